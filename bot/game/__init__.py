@@ -1,0 +1,1 @@
+"""The rules of Fan-Tan: immutable, pure, and built on the standard library alone."""

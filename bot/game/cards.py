@@ -1,0 +1,87 @@
+"""Cards, moves and their written names."""
+
+from collections.abc import Iterable
+from enum import Enum, IntEnum
+from typing import Final, NamedTuple
+
+SEVEN: Final = 7
+ACE: Final = 14
+_FACES: Final = {1: "A", 11: "J", 12: "Q", 13: "K", ACE: "A"}
+
+
+class MalformedMove(ValueError):
+    """The text names no card or move."""
+
+
+class Suit(IntEnum):
+    SPADES = 0
+    HEARTS = 1
+    DIAMONDS = 2
+    CLUBS = 3
+
+    @property
+    def letter(self) -> str:
+        return "SHDC"[self]
+
+    @property
+    def symbol(self) -> str:
+        return "♠♥♦♣"[self]
+
+
+class Card(NamedTuple):
+    """A card. Ranks run from 2 to 14 (the ace), so cards sort as they are written out."""
+
+    suit: Suit
+    rank: int
+
+    @property
+    def face(self) -> str:
+        return _FACES.get(self.rank) or str(self.rank)
+
+    def __str__(self) -> str:
+        return self.face + self.suit.letter
+
+    __repr__ = __str__
+
+
+class Pass(Enum):
+    PASS = "pass"
+
+    def __str__(self) -> str:
+        return "pass"
+
+
+PASS: Final = Pass.PASS
+Move = Card | Pass
+Hand = frozenset[Card]
+
+DECK: Final = tuple(Card(suit, rank) for suit in Suit for rank in range(2, ACE + 1))
+SEVEN_OF_DIAMONDS: Final = Card(Suit.DIAMONDS, SEVEN)
+
+_BY_NAME: Final[dict[str, Move]] = {"pass": PASS, **{str(card): card for card in DECK}}
+# Phones add a variation selector after a suit symbol.
+_SPELLINGS: Final = str.maketrans("♠♥♦♣♤♡♢♧", "SHDCSHDC", "\ufe0e\ufe0f")
+
+
+def parse_move(text: object) -> Move:
+    """Read `7S`, `10h`, `T♦` or `pass`, or raise MalformedMove."""
+    if isinstance(text, str):
+        if move := _BY_NAME.get(text):
+            return move
+        name = text.strip().upper().translate(_SPELLINGS)
+        if move := _BY_NAME.get("pass" if name == "PASS" else name.replace("T", "10")):
+            return move
+    raise MalformedMove(f"{text!r:.40} is not a card or a move; write 7S, 10H or pass")
+
+
+def parse_card(text: object) -> Card:
+    """Read a card as `parse_move` does, refusing `pass`."""
+    move = parse_move(text)
+    if move is PASS:
+        raise MalformedMove("pass is a move, not a card")
+    return move
+
+
+def names(moves: Iterable[Move]) -> list[str]:
+    """Write moves in output order: by suit, then 2 to A, with `pass` last."""
+    return [str(move) for move in sorted(moves, key=lambda move: (len(Suit), 0) if move is PASS else move)]

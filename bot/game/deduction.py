@@ -1,0 +1,67 @@
+"""What the passes prove about the cards that a seat cannot see."""
+
+from bot.game.cards import DECK, Card, Hand
+from bot.game.layout import Layout
+from bot.game.round import InvalidDeal
+from bot.game.view import SeatView
+
+
+def unseen(view: SeatView) -> Hand:
+    return frozenset(DECK).difference(view.hand, *(turn.cards for turn in view.history))
+
+
+def layouts(view: SeatView) -> list[Layout]:
+    """The layout that each turn of the history was made on."""
+    before = [Layout(view.rules.ace)]
+    for turn in view.history:
+        before.append(before[-1].reaching(turn.cards[-1]) if turn.cards else before[-1])
+    return before[:-1]
+
+
+def ruled_out(view: SeatView) -> list[Hand]:
+    """For each seat, the unseen cards that it cannot hold: it would have fouled too often.
+
+    A card that fits goes on fitting until it is laid, so holding it turns every pass since into a foul.
+    """
+    hidden = unseen(view)
+    passes: list[list[Hand]] = [[] for _ in view.counts]
+    laid: list[set[Card]] = [set() for _ in view.counts]
+    for turn, layout in zip(view.history, layouts(view), strict=True):
+        laid[turn.seat].update(turn.cards)
+        if not turn.cards:
+            passes[turn.seat].append(layout.open_cards())
+    return [
+        frozenset(
+            card
+            for card in hidden & view.layout.open_cards()
+            if sum(card in fitted or not fitted.isdisjoint(own) for fitted in passed) > view.rules.foul_limit
+        )
+        for passed, own in zip(passes, laid, strict=True)
+    ]
+
+
+def possible_hands(view: SeatView, barred: list[Hand]) -> list[Hand]:
+    """One way to hand out the unseen cards with no seat holding a `barred` one, or raise InvalidDeal."""
+    hands: list[list[Card]] = [[] for _ in view.counts]
+    hands[view.seat] = list(view.hand)
+    others = [seat for seat in range(view.players) if seat != view.seat]
+
+    def place(card: Card, tried: set[int]) -> bool:
+        seats = [seat for seat in others if seat not in tried and card not in barred[seat]]
+        for seat in seats:
+            if len(hands[seat]) < view.counts[seat]:
+                hands[seat].append(card)
+                return True
+        # Every seat that could hold it is full, so one of them must give a card up to another.
+        tried.update(seats)
+        for seat in seats:
+            for index, held in enumerate(hands[seat]):
+                if place(held, tried):
+                    hands[seat][index] = card
+                    return True
+        return False
+
+    for card in sorted(unseen(view)):
+        if not place(card, set()):
+            raise InvalidDeal(f"no deal fits these moves: the passes leave nobody to hold {card}")
+    return [frozenset(hand) for hand in hands]
