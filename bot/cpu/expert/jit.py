@@ -1,0 +1,52 @@
+"""How kernels are compiled, and the two machine instructions that they need."""
+
+import zlib
+from collections.abc import Callable
+from pathlib import Path
+from typing import Any, TypeVar, cast
+
+import numba
+import numpy as np
+from numba.extending import intrinsic
+from numpy.typing import NDArray
+
+Ints = NDArray[np.int64]
+Floats = NDArray[np.float32]
+Bytes = NDArray[np.uint8]
+_Function = TypeVar("_Function", bound=Callable[..., Any])
+
+# Numba's cache notices a change to a kernel's own file, but not to the files that it calls into.
+_STAMP = zlib.crc32(b"".join(path.read_bytes() for path in sorted(Path(__file__).parent.glob("*.py"))))
+
+
+def kernel(function: _Function) -> _Function:
+    """Compile a function that Python calls. It releases the GIL, and is cached on disk where that can be."""
+    function.__qualname__ += f"_{_STAMP:x}"
+    options = {"nogil": True, "error_model": "numpy", "no_cfunc_wrapper": True}
+    try:
+        return cast("_Function", numba.njit(cache=True, **options)(function))
+    except RuntimeError:  # no cache folder is writable
+        return cast("_Function", numba.njit(**options)(function))
+
+
+def inner(function: _Function) -> _Function:
+    """Compile a function that only kernels call. Calling it from Python would crash the process."""
+    options = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+    return cast("_Function", numba.njit(forceinline=True, **options)(function))
+
+
+def _count(_context: Any, _bits: Any) -> Any:
+    return numba.int64(numba.int64), lambda _c, builder, _s, args: builder.ctpop(args[0])
+
+
+def _lowest(_context: Any, _bits: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        return builder.cttz(args[0], context.get_constant(numba.boolean, True))
+
+    return numba.int64(numba.int64), generate
+
+
+#: How many bits are set.
+count: Callable[[int], int] = intrinsic(_count)
+#: The index of the lowest set bit.
+lowest: Callable[[int], int] = intrinsic(_lowest)

@@ -1,0 +1,47 @@
+"""The expert as the rest of the program sees it."""
+
+import random
+from pathlib import Path
+
+import numpy as np
+
+from bot.cpu.expert import duel, search
+from bot.cpu.expert.duel import Duel
+from bot.cpu.expert.search import Estimate
+from bot.game.cards import Move
+from bot.game.round import Round
+from bot.game.rules import Rules
+from bot.game.view import SeatView
+
+
+class Expert:
+    def __init__(self) -> None:
+        self._policies = np.load(Path(__file__).with_name("policy.npy")).astype(np.float32)
+
+    def warm_up(self) -> None:
+        """Compile every kernel now, so that no move has to wait for one."""
+        view = Round.deal(Rules(), 2, 1, random.Random(0)).view()
+        self.solve(view).winning_moves(view)
+        self.solve(view).trickiest(view, list(view.legal_moves()) * 2, 1)
+        self.estimate(view, 1)
+
+    def choose(self, view: SeatView, seed: int) -> Move:
+        legal = view.legal_moves()
+        if len(legal) == 1:
+            return legal[0]
+        if view.players == 2:
+            return duel.choose(view, _state(seed))
+        return search.estimate(view, self._policies, _state(seed))[0].move
+
+    def estimate(self, view: SeatView, seed: int) -> list[Estimate]:
+        """Every legal move with its estimated worth, best first."""
+        return search.estimate(view, self._policies, _state(seed), thorough=True)
+
+    def solve(self, view: SeatView) -> Duel:
+        """The exact solution of a two-player position."""
+        return Duel(view)
+
+
+def _state(seed: int) -> int:
+    """A well-mixed, non-zero generator state."""
+    return random.Random(seed).getrandbits(63) | 1

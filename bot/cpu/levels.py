@@ -1,0 +1,42 @@
+"""The ladder of CPU levels."""
+
+import math
+import random
+from enum import StrEnum
+from typing import Final
+
+from bot.cpu import expert
+from bot.cpu.reference import best_looking, merit
+from bot.game.cards import PASS, Move
+from bot.game.view import SeatView
+
+#: How many points of merit `normal` can overlook. It muddles close calls often and plain ones seldom.
+NORMAL_HAZE: Final = 7.0
+
+
+class Level(StrEnum):
+    EASY = "easy"
+    NORMAL = "normal"
+    HARD = "hard"
+    EXPERT = "expert"
+
+    @property
+    def rung(self) -> int:
+        return list(Level).index(self)
+
+
+def choose(level: Level, view: SeatView, rng: random.Random) -> Move:
+    """A legal move for the seat to move. The same view and seed give the same move."""
+    if level is Level.EXPERT:
+        return expert.load().choose(view, rng.getrandbits(63))
+    cards = [move for move in view.legal_moves() if move is not PASS]
+    if len(cards) < 2:
+        return cards[0] if cards else PASS
+    if level is Level.EASY:
+        return rng.choice(cards)
+    for card in cards:
+        if len(view.layout.path_to(card)) == len(view.hand):
+            return card
+    if level is Level.NORMAL:
+        return rng.choices(cards, [math.exp(merit(view, card) / NORMAL_HAZE) for card in cards])[0]
+    return rng.choice(best_looking(view))
