@@ -1,0 +1,135 @@
+"""Connections and transactions, with waits short enough to answer a click when storage fails."""
+
+import asyncio
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager, suppress
+from typing import Any, Final
+
+from sqlalchemy import URL, Table, event, exc, text
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
+
+from db.urls import describe, sqlite_path
+
+#: Seconds for each of the two waits that a write can meet: for its turn, and for the database.
+PATIENCE: Final = 1.0
+
+Connection = AsyncConnection
+
+
+class StorageUnavailable(RuntimeError):
+    """The database is locked, full or out of reach. It may well come back."""
+
+
+class Duplicate(RuntimeError):
+    """A write broke a constraint, usually because a racing write got there first."""
+
+
+class Database:
+    def __init__(self, url: URL, *, patience: float = PATIENCE) -> None:
+        self.url = url
+        self.path = sqlite_path(url)
+        self._patience = patience
+        # SQLite has one writer. Queueing here is fair, where its own busy handler sleeps and retries.
+        self._writer = asyncio.Semaphore(1 if self.path else 8)
+        arguments: dict[str, Any] = {"timeout": patience}
+        if not self.path:
+            arguments["command_timeout"] = 1.5 * patience
+            arguments["server_settings"] = {
+                "application_name": "fantan",
+                "lock_timeout": str(int(1000 * patience)),
+                "idle_in_transaction_session_timeout": str(int(10_000 * patience)),
+            }
+        # Transactions are begun by hand: the drivers would add round trips to every read.
+        self.engine = create_async_engine(
+            url,
+            isolation_level="AUTOCOMMIT",
+            skip_autocommit_rollback=True,
+            connect_args=arguments,
+            pool_size=4 if self.path else 10,
+            max_overflow=0,
+            pool_timeout=patience,
+            pool_pre_ping=not self.path,
+            hide_parameters=True,  # they hold hidden cards
+        )
+        if self.path:
+            event.listen(self.engine.sync_engine, "connect", _configure_sqlite)
+
+    def __str__(self) -> str:
+        return describe(self.url)
+
+    @asynccontextmanager
+    async def read(self) -> AsyncIterator[Connection]:
+        """A connection on which each statement stands alone."""
+        try:
+            async with self.engine.connect() as connection:
+                yield connection
+        except exc.IntegrityError as error:
+            raise Duplicate(str(error.orig)) from error
+        except exc.ProgrammingError:
+            raise
+        except Exception as error:
+            from_driver = type(error).__module__.startswith(("asyncpg", "sqlite3"))
+            if from_driver or isinstance(error, exc.DBAPIError | exc.TimeoutError | OSError):
+                cause = getattr(error, "orig", error)
+                raise StorageUnavailable(str(cause) or "it did not answer in time") from error
+            raise
+
+    @asynccontextmanager
+    async def write(self, *, one_statement: bool = False) -> AsyncIterator[Connection]:
+        """A transaction, committed when the block ends. SQLite needs none around a single statement."""
+        try:
+            async with asyncio.timeout(self._patience):
+                await self._writer.acquire()
+        except TimeoutError:
+            raise StorageUnavailable("too many writes are waiting") from None
+        try:
+            async with self.read() as connection:
+                if one_statement and self.path:
+                    yield connection
+                    return
+                await connection.exec_driver_sql("BEGIN IMMEDIATE" if self.path else "BEGIN")
+                try:
+                    yield connection
+                    await connection.exec_driver_sql("COMMIT")
+                except BaseException:
+                    await _abandon(connection)
+                    raise
+        finally:
+            self._writer.release()
+
+    async def ping(self) -> None:
+        async with self.read() as connection:
+            await connection.execute(text("SELECT version_num FROM alembic_version"))
+
+    async def flush_log(self) -> None:
+        """Empty SQLite's write-ahead log, which keeps old copies of deleted rows."""
+        if self.path:
+            with suppress(StorageUnavailable):
+                async with self.write(one_statement=True) as connection:
+                    await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+
+    async def close(self) -> None:
+        await self.engine.dispose()
+
+
+async def _abandon(connection: Connection) -> None:
+    """Leave no open transaction on a connection that returns to the pool."""
+    if not connection.invalidated:
+        try:
+            await connection.exec_driver_sql("ROLLBACK")
+        except Exception:
+            await connection.invalidate()
+
+
+def _configure_sqlite(connection: Any, _record: Any) -> None:
+    cursor = connection.cursor()
+    # FULL keeps a committed move through a power cut. secure_delete overwrites erased names.
+    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+        cursor.execute(f"PRAGMA {pragma}")
+    cursor.close()
+
+
+def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
+    """An INSERT that takes ON CONFLICT clauses, in this connection's dialect."""
+    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)

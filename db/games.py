@@ -1,0 +1,130 @@
+"""Queries on games, their seats and their rounds."""
+
+from collections.abc import AsyncIterator, Mapping, Sequence
+from typing import Any, Final, NamedTuple
+
+from sqlalchemy import ColumnElement, Row, and_, bindparam, delete, select, text, true, tuple_, update
+
+from db.engine import Connection
+from db.models import games, players, results, rounds, seats
+
+Values = Mapping[str, Any]
+
+
+class Shards(NamedTuple):
+    """The share of all servers that one process looks after."""
+
+    total: int = 1
+    ids: tuple[int, ...] = (0,)
+
+    def __str__(self) -> str:
+        return f"{','.join(map(str, self.ids))}/{self.total}"
+
+
+def _owned(shards: Shards) -> ColumnElement[bool]:
+    if len(shards.ids) == shards.total:
+        return true()
+    return (games.c.guild_id // (1 << 22) % shards.total).in_(shards.ids)
+
+
+# Statements on the path of a move are built once.
+_LOAD: Final = (
+    select(games, *(column for column in seats.c if column.name != "game_id"), players.c.name)
+    .select_from(games.outerjoin(seats))
+    .outerjoin(players, and_(players.c.user_id == seats.c.user_id, players.c.guild_id == games.c.guild_id))
+    .where(games.c.id == bindparam("game"))
+    .order_by(seats.c.seat)
+)
+_UPDATE: Final = update(games).where(games.c.id == bindparam("game"))
+_UPDATE_VERSION: Final = _UPDATE.where(games.c.version == bindparam("expected"))
+
+
+async def load(connection: Connection, game_id: int) -> Sequence[Row[Any]]:
+    """One row a seat, each with the game's columns and the person's name."""
+    return (await connection.execute(_LOAD, {"game": game_id})).all()
+
+
+async def insert(connection: Connection, values: Values) -> int:
+    return int((await connection.execute(games.insert().returning(games.c.id), values)).scalar_one())
+
+
+async def change(connection: Connection, game_id: int, version: int, values: Values) -> bool:
+    """Write a game's row, unless someone else has since it was at `version`."""
+    result = await connection.execute(_UPDATE_VERSION, {"game": game_id, "expected": version, **values})
+    return result.rowcount == 1
+
+
+async def replace_seats(connection: Connection, game_id: int, rows: Sequence[Values]) -> None:
+    await connection.execute(delete(seats).where(seats.c.game_id == game_id))
+    await connection.execute(seats.insert(), [{"game_id": game_id, **row} for row in rows])
+
+
+async def set_messages(
+    connection: Connection, game_id: int, board_id: int | None, ping_id: int | None
+) -> None:
+    await connection.execute(_UPDATE, {"game": game_id, "board_id": board_id, "ping_id": ping_id})
+
+
+async def mark_shown(connection: Connection, versions: Mapping[int, int]) -> None:
+    rows = [{"game": game, "expected": version, "stale": False} for game, version in sorted(versions.items())]
+    await connection.execute(_UPDATE_VERSION, rows)
+
+
+async def set_aside(connection: Connection, game_id: int, ending: str) -> None:
+    """Close a game without reading it, keeping its record."""
+    closed = {"ending": ending, "due_at": None, "slot": None, "host_id": None, "stale": False}
+    await connection.execute(_UPDATE, {"game": game_id, **closed})
+    await connection.execute(update(seats).where(seats.c.game_id == game_id).values(open=False))
+
+
+async def in_slot(connection: Connection, slot: str) -> int | None:
+    return await connection.scalar(select(games.c.id).where(games.c.slot == slot))
+
+
+async def open_for(connection: Connection, user_id: int) -> Sequence[Row[Any]]:
+    """The open games in which a person has a seat, oldest first."""
+    query = select(games.c.id, games.c.channel_id, games.c.day, games.c.practice, seats.c.quit).join(seats)
+    mine = query.where(seats.c.user_id == user_id, seats.c.open == true())
+    return (await connection.execute(mine.order_by(seats.c.game_id))).all()
+
+
+async def open_in(connection: Connection, place: str, place_id: int) -> Sequence[int]:
+    """The open games, daily deals aside, whose `channel_id` or `guild_id` is `place_id`."""
+    query = select(games.c.id).where(
+        games.c[place] == place_id, games.c.ending.is_(None), games.c.day.is_(None)
+    )
+    return (await connection.scalars(query)).all()
+
+
+async def soonest(connection: Connection, shards: Shards, limit: int) -> Sequence[Row[Any]]:
+    query = select(games.c.id, games.c.due_at).where(games.c.due_at.is_not(None), _owned(shards))
+    return (await connection.execute(query.order_by(games.c.due_at).limit(limit))).all()
+
+
+async def stale(connection: Connection, shards: Shards) -> Sequence[int]:
+    # Spelt as in the partial index, or SQLite would not use it.
+    return (await connection.scalars(select(games.c.id).where(text("stale"), _owned(shards)))).all()
+
+
+async def add_round(connection: Connection, game_id: int, number: int, record: str, now: float) -> None:
+    values = {"game_id": game_id, "number": number, "record": record, "finished_at": now}
+    await connection.execute(rounds.insert(), values)
+
+
+async def records_of(connection: Connection, game_id: int) -> Sequence[str]:
+    query = select(rounds.c.record).where(rounds.c.game_id == game_id).order_by(rounds.c.number)
+    return (await connection.scalars(query)).all()
+
+
+async def all_records(connection: Connection) -> AsyncIterator[str]:
+    """Every finished round, oldest first, read in short pages so that nothing is held open."""
+    order = (rounds.c.finished_at, rounds.c.game_id, rounds.c.number)
+    first = page = select(rounds.c.record, *order).order_by(*order).limit(1000)
+    while rows := (await connection.execute(page)).all():
+        for row in rows:
+            yield row.record
+        page = first.where(tuple_(*order) > tuple(rows[-1][1:]))
+
+
+async def results_of(connection: Connection, game_id: int) -> Sequence[Row[Any]]:
+    return (await connection.execute(select(results).where(results.c.game_id == game_id))).all()

@@ -1,0 +1,185 @@
+"""The schema. Times are seconds since 1970, days are ordinals, and direct messages are server 0."""
+
+from typing import Any
+
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Double,
+    ForeignKey,
+    Index,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    text,
+)
+
+metadata = MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_name)s",
+    }
+)
+
+
+def _key(name: str, kind: Any = BigInteger) -> Column[Any]:
+    return Column(name, kind, primary_key=True, autoincrement=False)
+
+
+def _game(*, primary_key: bool = True) -> Column[int]:
+    reference = ForeignKey("games.id", ondelete="CASCADE")
+    return Column("game_id", BigInteger, reference, primary_key=primary_key, nullable=False)
+
+
+def _required(kind: Any, *names: str) -> list[Column[Any]]:
+    return [Column(name, kind, nullable=False) for name in names]
+
+
+def _counters(*names: str) -> list[Column[int]]:
+    return [Column(name, Integer, nullable=False, server_default="0") for name in names]
+
+
+def _partial_index(name: str, column: str, condition: str) -> Index:
+    return Index(name, column, sqlite_where=text(condition), postgresql_where=text(condition))
+
+
+#: A lobby, a match in play or a finished one. The round in play is here, so that a move writes one row.
+games = Table(
+    "games",
+    metadata,
+    Column("id", BigInteger().with_variant(Integer, "sqlite"), primary_key=True),
+    *_required(BigInteger, "guild_id", "channel_id"),
+    *_required(Text, "kind", "options"),
+    *_required(Integer, "version", "round_number", "rounds_played", "pot"),
+    *_required(Boolean, "hinted", "practice"),
+    # The public board has yet to show this version.
+    *_required(Boolean, "stale"),
+    # The latest round in the public record format; null in the lobby.
+    Column("record", Text),
+    Column("ending", Text),
+    Column("host_id", BigInteger),
+    Column("day", Integer),
+    # Held while a game is open, where only one such game may be: see `bot.tables.opening`.
+    Column("slot", Text),
+    # Every open game has a deadline, and no finished one does.
+    Column("due_at", Double),
+    # Outages before this time are already allowed for in the deadline.
+    *_required(Double, "clock_from", "created_at"),
+    Column("board_id", BigInteger),
+    Column("ping_id", BigInteger),
+    Index(
+        "ix_games_slot",
+        "slot",
+        unique=True,
+        sqlite_where=text("slot IS NOT NULL"),
+        postgresql_where=text("slot IS NOT NULL"),
+    ),
+    _partial_index("ix_games_due", "due_at", "due_at IS NOT NULL"),
+    _partial_index("ix_games_open_channel", "channel_id", "ending IS NULL"),
+    _partial_index("ix_games_open_guild", "guild_id", "ending IS NULL"),
+    _partial_index("ix_games_stale", "id", "stale"),
+    sqlite_autoincrement=True,
+)
+
+#: A seat has a user or a CPU level. With neither, its owner has had their data erased.
+seats = Table(
+    "seats",
+    metadata,
+    _game(),
+    _key("seat", Integer),
+    Column("user_id", BigInteger),
+    Column("level", Text),
+    *_required(Boolean, "away", "quit", "wants_end", "open"),
+    *_required(Integer, "timeouts", "total", "rounds_won"),
+    Index("ix_seats_user", "user_id", "open"),
+)
+
+#: Every round that was won, in the public record format.
+rounds = Table(
+    "rounds",
+    metadata,
+    _game(),
+    _key("number", Integer),
+    *_required(Text, "record"),
+    *_required(Double, "finished_at"),
+    Index("ix_rounds_finished", "finished_at", "game_id", "number"),
+)
+
+#: One row for each person in each game that counted. The key is what makes a result count once.
+results = Table(
+    "results",
+    metadata,
+    _game(),
+    _key("user_id"),
+    *_required(BigInteger, "guild_id"),
+    *_required(Double, "finished_at"),
+    *_required(Integer, "place", "players"),
+    *_required(Boolean, "hinted"),
+    # The strongest CPU, in a game with no other people.
+    Column("level", Text),
+    Column("chips", Integer),
+    Column("rating", Integer),
+    Column("rating_change", Integer),
+    Column("provisional", Boolean),
+    Index("ix_results_user", "user_id", "guild_id", "finished_at"),
+)
+
+#: Running totals, kept as games end so that no leaderboard reads games. `period` is `all` or a month.
+standings = Table(
+    "standings",
+    metadata,
+    _key("guild_id"),
+    _key("period", Text),
+    _key("user_id"),
+    *_counters("games", "wins", "streak", "best_streak", "rounds", "rounds_won", "rated_games"),
+    *_counters("daily_day", "daily_streak", "days_played", "days_won"),
+    Column("chips", Integer),
+    Column("mu", Double),
+    Column("sigma", Double),
+    # The rating, raised above every provisional one once it is established.
+    Column("rating_order", Integer),
+    Index("ix_standings_user", "user_id"),
+)
+for _name, _order in {
+    "wins": (standings.c.wins.desc(), "games", "user_id"),
+    "rating": (standings.c.rating_order.desc(), "user_id"),
+    "chips": (standings.c.chips.desc(), "user_id"),
+    "daily": (standings.c.daily_streak.desc(), "user_id", "daily_day"),
+}.items():
+    Index(f"ix_standings_{_name}", standings.c.guild_id, standings.c.period, *_order)
+
+#: Each person's first attempt at a day's deal, in whichever server they made it.
+dailies = Table(
+    "dailies",
+    metadata,
+    _key("user_id"),
+    _key("day", Integer),
+    _game(primary_key=False),
+    *_required(BigInteger, "guild_id"),
+    *_required(Integer, "streak"),
+    # Null until the attempt ends.
+    Column("won", Boolean),
+    Column("held", Integer),
+    Index("ix_dailies_table", "guild_id", "day"),
+    Index("ix_dailies_game", "game_id"),
+)
+
+#: Last-seen display names, of people who have played.
+players = Table("players", metadata, _key("user_id"), _key("guild_id"), *_required(Text, "name"))
+
+#: A server's default options.
+servers = Table("servers", metadata, _key("guild_id"), *_required(Text, "options"))
+
+#: When each set of shards was last known to be serving.
+heartbeats = Table(
+    "heartbeats",
+    metadata,
+    _key("shards", Text),
+    *_required(Integer, "shard_count"),
+    *_required(Double, "seen_at"),
+)
+
+outages = Table("outages", metadata, _key("shards", Text), _key("began", Double), *_required(Double, "ended"))

@@ -1,0 +1,68 @@
+"""Queries on names, server defaults, and all that is stored about one person."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from sqlalchemy import Select, delete, select, update
+
+from db.engine import Connection, upsert
+from db.models import dailies, games, players, results, rounds, seats, servers, standings
+
+_PERSONAL = (players, standings, results, dailies)
+
+
+async def name_of(connection: Connection, guild_id: int, user_id: int) -> str | None:
+    query = select(players.c.name).where(players.c.user_id == user_id, players.c.guild_id == guild_id)
+    return await connection.scalar(query)
+
+
+async def add_name(connection: Connection, guild_id: int, user_id: int, name: str) -> None:
+    statement = upsert(connection, players).on_conflict_do_update(
+        ["user_id", "guild_id"], set_={"name": name}
+    )
+    await connection.execute(statement, {"guild_id": guild_id, "user_id": user_id, "name": name})
+
+
+async def rename(connection: Connection, guild_id: int, user_id: int, name: str) -> None:
+    person = (players.c.user_id == user_id, players.c.guild_id == guild_id)
+    await connection.execute(update(players).where(*person).values(name=name))
+
+
+async def server_options(connection: Connection, guild_id: int) -> str | None:
+    return await connection.scalar(select(servers.c.options).where(servers.c.guild_id == guild_id))
+
+
+async def set_server_options(connection: Connection, guild_id: int, options: str) -> None:
+    statement = upsert(connection, servers).on_conflict_do_update(["guild_id"], set_={"options": options})
+    await connection.execute(statement, {"guild_id": guild_id, "options": options})
+
+
+def _games_of(user_id: int) -> Select[int]:
+    return select(seats.c.game_id).where(seats.c.user_id == user_id)
+
+
+async def everything(connection: Connection, user_id: int) -> dict[str, list[dict[str, Any]]]:
+    """A person's rows, by table. Rounds still in play are left out, since they hold hidden cards."""
+    about_game = (games.c.guild_id, games.c.channel_id, games.c.kind, games.c.options, games.c.ending)
+    queries: dict[str, Any] = {
+        table.name: select(table).where(table.c.user_id == user_id) for table in _PERSONAL
+    }
+    queries["games"] = (
+        select(seats, *about_game, games.c.created_at).join(games).where(seats.c.user_id == user_id)
+    )
+    queries["rounds"] = select(rounds).where(rounds.c.game_id.in_(_games_of(user_id)))
+    return {
+        name: [row._asdict() for row in await connection.execute(query)] for name, query in queries.items()
+    }
+
+
+async def erase(connection: Connection, user_id: int, private_kinds: Sequence[str]) -> None:
+    """Remove a person. Games that were theirs alone go too; in shared games their seat stays, nameless."""
+    theirs = games.c.id.in_(_games_of(user_id))
+    await connection.execute(delete(games).where(theirs, games.c.kind.in_(private_kinds)))
+    # A new version stops any write in flight from putting the person back.
+    await connection.execute(update(games).where(theirs).values(version=games.c.version + 1))
+    await connection.execute(update(games).where(theirs, games.c.host_id == user_id).values(host_id=None))
+    await connection.execute(update(seats).where(seats.c.user_id == user_id).values(user_id=None))
+    for table in _PERSONAL:
+        await connection.execute(delete(table).where(table.c.user_id == user_id))
