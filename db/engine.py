@@ -5,6 +5,7 @@ from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
 from typing import Any, Final
 
+import sqlalchemy
 from sqlalchemy import URL, Table, event, exc, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
@@ -15,6 +16,7 @@ from db.urls import describe, sqlite_path
 PATIENCE: Final = 1.0
 
 Connection = AsyncConnection
+Row = sqlalchemy.Row[*tuple[Any, ...]]
 
 
 class StorageUnavailable(RuntimeError):

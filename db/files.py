@@ -33,9 +33,7 @@ def inspect_file(path: Path, *, thorough: bool = False) -> str | None:
             row = connection.execute("SELECT version_num FROM alembic_version").fetchone() if tables else None
             _check(connection, thorough=thorough)
     except sqlite3.DatabaseError as error:
-        if error.sqlite_errorname.startswith(
-            ("SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_BUSY", "SQLITE_IOERR")
-        ):
+        if error.sqlite_errorname.startswith(("SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_BUSY", "SQLITE_IOERR")):
             raise UnusableDatabase(f"{path} cannot be opened ({error}). Check its permissions.") from error
         raise UnusableDatabase(
             f"{path} is damaged or is not a database ({error}). It was left untouched. "

@@ -3,9 +3,9 @@
 from collections.abc import AsyncIterator, Mapping, Sequence
 from typing import Any, Final, NamedTuple
 
-from sqlalchemy import ColumnElement, Row, and_, bindparam, delete, select, text, true, tuple_, update
+from sqlalchemy import ColumnElement, and_, bindparam, delete, select, text, true, tuple_, update
 
-from db.engine import Connection
+from db.engine import Connection, Row
 from db.models import games, players, results, rounds, seats
 
 Values = Mapping[str, Any]
@@ -39,7 +39,7 @@ _UPDATE: Final = update(games).where(games.c.id == bindparam("game"))
 _UPDATE_VERSION: Final = _UPDATE.where(games.c.version == bindparam("expected"))
 
 
-async def load(connection: Connection, game_id: int) -> Sequence[Row[Any]]:
+async def load(connection: Connection, game_id: int) -> Sequence[Row]:
     """One row a seat, each with the game's columns and the person's name."""
     return (await connection.execute(_LOAD, {"game": game_id})).all()
 
@@ -59,9 +59,7 @@ async def replace_seats(connection: Connection, game_id: int, rows: Sequence[Val
     await connection.execute(seats.insert(), [{"game_id": game_id, **row} for row in rows])
 
 
-async def set_messages(
-    connection: Connection, game_id: int, board_id: int | None, ping_id: int | None
-) -> None:
+async def set_messages(connection: Connection, game_id: int, board_id: int | None, ping_id: int | None) -> None:
     await connection.execute(_UPDATE, {"game": game_id, "board_id": board_id, "ping_id": ping_id})
 
 
@@ -78,10 +76,10 @@ async def set_aside(connection: Connection, game_id: int, ending: str) -> None:
 
 
 async def in_slot(connection: Connection, slot: str) -> int | None:
-    return await connection.scalar(select(games.c.id).where(games.c.slot == slot))
+    return (await connection.execute(select(games.c.id).where(games.c.slot == slot))).scalar_one_or_none()
 
 
-async def open_for(connection: Connection, user_id: int) -> Sequence[Row[Any]]:
+async def open_for(connection: Connection, user_id: int) -> Sequence[Row]:
     """The open games in which a person has a seat, oldest first."""
     query = select(games.c.id, games.c.channel_id, games.c.day, games.c.practice, seats.c.quit).join(seats)
     mine = query.where(seats.c.user_id == user_id, seats.c.open == true())
@@ -90,13 +88,11 @@ async def open_for(connection: Connection, user_id: int) -> Sequence[Row[Any]]:
 
 async def open_in(connection: Connection, place: str, place_id: int) -> Sequence[int]:
     """The open games, daily deals aside, whose `channel_id` or `guild_id` is `place_id`."""
-    query = select(games.c.id).where(
-        games.c[place] == place_id, games.c.ending.is_(None), games.c.day.is_(None)
-    )
+    query = select(games.c.id).where(games.c[place] == place_id, games.c.ending.is_(None), games.c.day.is_(None))
     return (await connection.scalars(query)).all()
 
 
-async def soonest(connection: Connection, shards: Shards, limit: int) -> Sequence[Row[Any]]:
+async def soonest(connection: Connection, shards: Shards, limit: int) -> Sequence[Row]:
     query = select(games.c.id, games.c.due_at).where(games.c.due_at.is_not(None), _owned(shards))
     return (await connection.execute(query.order_by(games.c.due_at).limit(limit))).all()
 
@@ -126,5 +122,5 @@ async def all_records(connection: Connection) -> AsyncIterator[str]:
         page = first.where(tuple_(*order) > tuple(rows[-1][1:]))
 
 
-async def results_of(connection: Connection, game_id: int) -> Sequence[Row[Any]]:
+async def results_of(connection: Connection, game_id: int) -> Sequence[Row]:
     return (await connection.execute(select(results).where(results.c.game_id == game_id))).all()

@@ -55,9 +55,7 @@ def _upgrade(connection: Connection, database: Database) -> None:
     if is_current(revision, database):
         return
     if revision and database.path:
-        copy = database.path.with_name(
-            f"{database.path.name}.schema-{revision}-{time.strftime('%Y%m%d-%H%M%S')}"
-        )
+        copy = database.path.with_name(f"{database.path.name}.schema-{revision}-{time.strftime('%Y%m%d-%H%M%S')}")
         back_up(database.path, copy)
         log.info("Copied the database to %s before upgrading it", copy)
     command.upgrade(alembic_config(connection), "head")

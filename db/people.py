@@ -13,12 +13,12 @@ _PERSONAL = (players, standings, results, dailies)
 
 async def name_of(connection: Connection, guild_id: int, user_id: int) -> str | None:
     query = select(players.c.name).where(players.c.user_id == user_id, players.c.guild_id == guild_id)
-    return await connection.scalar(query)
+    return (await connection.execute(query)).scalar_one_or_none()
 
 
 async def add_name(connection: Connection, guild_id: int, user_id: int, name: str) -> None:
     statement = upsert(connection, players).on_conflict_do_update(
-        ["user_id", "guild_id"], set_={"name": name}
+        index_elements=["user_id", "guild_id"], set_={"name": name}
     )
     await connection.execute(statement, {"guild_id": guild_id, "user_id": user_id, "name": name})
 
@@ -29,11 +29,15 @@ async def rename(connection: Connection, guild_id: int, user_id: int, name: str)
 
 
 async def server_options(connection: Connection, guild_id: int) -> str | None:
-    return await connection.scalar(select(servers.c.options).where(servers.c.guild_id == guild_id))
+    return (
+        await connection.execute(select(servers.c.options).where(servers.c.guild_id == guild_id))
+    ).scalar_one_or_none()
 
 
 async def set_server_options(connection: Connection, guild_id: int, options: str) -> None:
-    statement = upsert(connection, servers).on_conflict_do_update(["guild_id"], set_={"options": options})
+    statement = upsert(connection, servers).on_conflict_do_update(
+        index_elements=["guild_id"], set_={"options": options}
+    )
     await connection.execute(statement, {"guild_id": guild_id, "options": options})
 
 
@@ -44,16 +48,10 @@ def _games_of(user_id: int) -> Select[int]:
 async def everything(connection: Connection, user_id: int) -> dict[str, list[dict[str, Any]]]:
     """A person's rows, by table. Rounds still in play are left out, since they hold hidden cards."""
     about_game = (games.c.guild_id, games.c.channel_id, games.c.kind, games.c.options, games.c.ending)
-    queries: dict[str, Any] = {
-        table.name: select(table).where(table.c.user_id == user_id) for table in _PERSONAL
-    }
-    queries["games"] = (
-        select(seats, *about_game, games.c.created_at).join(games).where(seats.c.user_id == user_id)
-    )
+    queries: dict[str, Any] = {table.name: select(table).where(table.c.user_id == user_id) for table in _PERSONAL}
+    queries["games"] = select(seats, *about_game, games.c.created_at).join(games).where(seats.c.user_id == user_id)
     queries["rounds"] = select(rounds).where(rounds.c.game_id.in_(_games_of(user_id)))
-    return {
-        name: [row._asdict() for row in await connection.execute(query)] for name, query in queries.items()
-    }
+    return {name: [row._asdict() for row in await connection.execute(query)] for name, query in queries.items()}
 
 
 async def erase(connection: Connection, user_id: int, private_kinds: Sequence[str]) -> None:

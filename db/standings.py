@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Final, NamedTuple
 
-from sqlalchemy import ColumnElement, Integer, Row, Table, and_, bindparam, case, cast, func, select, update
+from sqlalchemy import ColumnElement, Integer, Table, and_, bindparam, case, cast, func, select, update
 
-from db.engine import Connection, upsert
+from db.engine import Connection, Row, upsert
 from db.models import dailies, players, results, standings
 
 ALL_TIME: Final = "all"
@@ -24,16 +24,12 @@ async def lock(
     query = select(standings).where(
         standings.c.guild_id == guild_id, standings.c.period.in_(periods), standings.c.user_id.in_(user_ids)
     )
-    found = await connection.execute(
-        query.order_by(standings.c.user_id, standings.c.period).with_for_update()
-    )
+    found = await connection.execute(query.order_by(standings.c.user_id, standings.c.period).with_for_update())
     return {(row.period, row.user_id): row._asdict() for row in found}
 
 
 async def save(connection: Connection, rows: Sequence[Mapping[str, Any]]) -> None:
-    renamed = [
-        {f"key_{name}" if name in _KEY else name: value for name, value in row.items()} for row in rows
-    ]
+    renamed = [{f"key_{name}" if name in _KEY else name: value for name, value in row.items()} for row in rows]
     await connection.execute(_UPDATE, renamed)
 
 
@@ -72,16 +68,12 @@ async def count(connection: Connection, board: Ranking, above: int | None = None
 
 async def entries(
     connection: Connection, board: Ranking, *, offset: int = 0, limit: int = 1, user_id: int | None = None
-) -> Sequence[Row[Any]]:
+) -> Sequence[Row]:
     """A page of the board, or one person's entry, with each one's `figure` and `name`."""
     table = board.table
     # A subquery, not a join: names are looked up only for the rows that are returned.
-    name = select(players.c.name).where(
-        players.c.user_id == table.c.user_id, players.c.guild_id == table.c.guild_id
-    )
-    query = select(table, board.figure.label("figure"), name.scalar_subquery().label("name")).where(
-        board.members
-    )
+    name = select(players.c.name).where(players.c.user_id == table.c.user_id, players.c.guild_id == table.c.guild_id)
+    query = select(table, board.figure.label("figure"), name.scalar_subquery().label("name")).where(board.members)
     if user_id is None:
         query = query.order_by(board.figure.desc(), *board.then, table.c.user_id).offset(offset).limit(limit)
     else:
@@ -89,7 +81,7 @@ async def entries(
     return (await connection.execute(query)).all()
 
 
-async def totals(connection: Connection, guild_id: int, period: str, user_id: int) -> Row[Any] | None:
+async def totals(connection: Connection, guild_id: int, period: str, user_id: int) -> Row | None:
     key = zip(_KEY, (guild_id, period, user_id), strict=True)
     query = select(standings).where(*(standings.c[name] == value for name, value in key))
     return (await connection.execute(query)).first()
@@ -103,29 +95,21 @@ def _how_many(condition: ColumnElement[bool]) -> ColumnElement[int]:
     return func.coalesce(func.sum(cast(condition, Integer)), 0)
 
 
-async def by_level(connection: Connection, guild_id: int, user_id: int, since: float) -> Sequence[Row[Any]]:
+async def by_level(connection: Connection, guild_id: int, user_id: int, since: float) -> Sequence[Row]:
     """Rows of (level, wins, games). The level is null for games with other people."""
     query = select(results.c.level, _how_many(results.c.place == 1), func.count())
-    return (
-        await connection.execute(query.where(_of(guild_id, user_id, since)).group_by(results.c.level))
-    ).all()
+    return (await connection.execute(query.where(_of(guild_id, user_id, since)).group_by(results.c.level))).all()
 
 
-async def head_to_head(
-    connection: Connection, guild_id: int, user_id: int, other_id: int, since: float
-) -> Row[Any]:
+async def head_to_head(connection: Connection, guild_id: int, user_id: int, other_id: int, since: float) -> Row:
     """(ahead, behind, games) over the games that both were in."""
     other = results.alias()
-    query = select(
-        _how_many(results.c.place < other.c.place), _how_many(results.c.place > other.c.place), func.count()
-    )
+    query = select(_how_many(results.c.place < other.c.place), _how_many(results.c.place > other.c.place), func.count())
     both = results.join(other, and_(other.c.game_id == results.c.game_id, other.c.user_id == other_id))
     return (await connection.execute(query.select_from(both).where(_of(guild_id, user_id, since)))).one()
 
 
-async def recent(
-    connection: Connection, guild_id: int, user_id: int, since: float, limit: int
-) -> Sequence[Row[Any]]:
+async def recent(connection: Connection, guild_id: int, user_id: int, since: float, limit: int) -> Sequence[Row]:
     query = select(results).where(_of(guild_id, user_id, since))
     newest = query.order_by(results.c.finished_at.desc(), results.c.game_id.desc())
     return (await connection.execute(newest.limit(limit))).all()

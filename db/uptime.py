@@ -8,13 +8,11 @@ from db.models import heartbeats, outages
 
 
 async def beat(connection: Connection, shards: Shards, now: float) -> None:
-    statement = upsert(connection, heartbeats).on_conflict_do_update(["shards"], set_={"seen_at": now})
+    statement = upsert(connection, heartbeats).on_conflict_do_update(index_elements=["shards"], set_={"seen_at": now})
     await connection.execute(statement, {"shards": str(shards), "shard_count": shards.total, "seen_at": now})
 
 
-async def record_outage(
-    connection: Connection, shards: Shards, now: float, keep: float
-) -> list[tuple[float, float]]:
+async def record_outage(connection: Connection, shards: Shards, now: float, keep: float) -> list[tuple[float, float]]:
     """Count the time since the last heartbeat as an outage. Returns those of the last `keep` seconds."""
     # After a change of shard count, these servers were last served under another name.
     ours = or_(heartbeats.c.shards == str(shards), heartbeats.c.shard_count != shards.total)

@@ -64,9 +64,7 @@ def upgrade() -> None:
         sqlite_where=sa.text("slot IS NOT NULL"),
         postgresql_where=sa.text("slot IS NOT NULL"),
     )
-    op.create_index(
-        "ix_games_stale", "games", ["id"], sqlite_where=sa.text("stale"), postgresql_where=sa.text("stale")
-    )
+    op.create_index("ix_games_stale", "games", ["id"], sqlite_where=sa.text("stale"), postgresql_where=sa.text("stale"))
     op.create_table(
         "heartbeats",
         sa.Column("shards", sa.Text(), autoincrement=False, nullable=False),
@@ -144,9 +142,7 @@ def upgrade() -> None:
         sa.Column("streak", sa.Integer(), nullable=False),
         sa.Column("won", sa.Boolean(), nullable=True),
         sa.Column("held", sa.Integer(), nullable=True),
-        sa.ForeignKeyConstraint(
-            ["game_id"], ["games.id"], name=op.f("fk_dailies_game_id"), ondelete="CASCADE"
-        ),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_dailies_game_id"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("user_id", "day", name=op.f("pk_dailies")),
     )
     op.create_index("ix_dailies_game", "dailies", ["game_id"])
@@ -165,9 +161,7 @@ def upgrade() -> None:
         sa.Column("rating", sa.Integer(), nullable=True),
         sa.Column("rating_change", sa.Integer(), nullable=True),
         sa.Column("provisional", sa.Boolean(), nullable=True),
-        sa.ForeignKeyConstraint(
-            ["game_id"], ["games.id"], name=op.f("fk_results_game_id"), ondelete="CASCADE"
-        ),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_results_game_id"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("game_id", "user_id", name=op.f("pk_results")),
     )
     op.create_index("ix_results_user", "results", ["user_id", "guild_id", "finished_at"])
@@ -177,9 +171,7 @@ def upgrade() -> None:
         sa.Column("number", sa.Integer(), autoincrement=False, nullable=False),
         sa.Column("record", sa.Text(), nullable=False),
         sa.Column("finished_at", sa.Double(), nullable=False),
-        sa.ForeignKeyConstraint(
-            ["game_id"], ["games.id"], name=op.f("fk_rounds_game_id"), ondelete="CASCADE"
-        ),
+        sa.ForeignKeyConstraint(["game_id"], ["games.id"], name=op.f("fk_rounds_game_id"), ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("game_id", "number", name=op.f("pk_rounds")),
     )
     op.create_index("ix_rounds_finished", "rounds", ["finished_at", "game_id", "number"])

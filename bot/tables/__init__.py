@@ -1,0 +1,1 @@
+"""What people do: open, join, move, leave, time out, finish and rank. Nothing here knows of Discord."""

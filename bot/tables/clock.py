@@ -1,0 +1,89 @@
+"""Deadlines. They are rows, and time during which nobody could have moved does not count toward them."""
+
+import logging
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Final
+
+from bot.tables import play
+from bot.tables.changes import Tables
+from bot.tables.errors import Refused, StorageUnavailable
+from bot.tables.table import Table
+from db import games, uptime
+from db.games import Shards
+
+log = logging.getLogger(__name__)
+
+_BATCH: Final = 20
+#: The shortest and longest gaps between heartbeats.
+_BEAT: Final = (10.0, 7200.0)
+#: A tick this late means that the machine was asleep.
+_OVERSLEPT: Final = 10.0
+_KEEP_OUTAGES: Final = 90 * 24 * 3600
+_RETRY: Final = 60.0
+
+
+class Clock:
+    """Enforces the deadlines of one process's shards. Its owner calls `tick` at the times that it asks for."""
+
+    def __init__(self, tables: Tables, shards: Shards) -> None:
+        self._tables = tables
+        self._shards = shards
+        self._outages: list[tuple[float, float]] = []
+        self._was_down = True
+        self._failed: dict[int, float] = {}
+
+    def note_outage(self) -> None:
+        """Count the time from the last heartbeat to the next tick as an outage."""
+        self._was_down = True
+
+    def next_tick(self, due_at: float) -> float:
+        """When to tick, given a deadline. A crash is dated from the last tick, so they close in on it."""
+        now = self._tables.now()
+        return min(due_at, now + min(max((due_at - now) / 4, _BEAT[0]), _BEAT[1]))
+
+    async def tick(self, changed: Callable[[Table], None], planned: float | None = None) -> float | None:
+        """Act on the deadlines that have passed. Returns when to tick next, or None with no game open."""
+        now = self._tables.now()
+        self._was_down |= planned is not None and now > planned + _OVERSLEPT
+        self._failed = {game_id: until for game_id, until in self._failed.items() if until > now}
+        try:
+            await self.beat()
+            async with self._tables.database.read() as connection:
+                soonest = await games.soonest(connection, self._shards, _BATCH + len(self._failed))
+            for game in soonest:
+                if game.due_at <= now and game.id not in self._failed:
+                    await self._expire(game.id, changed)
+        except StorageUnavailable as error:
+            log.warning("The clock is stopped while the database is unavailable: %s", error)
+            self.note_outage()
+            return self._tables.now() + _BEAT[0]
+        return self.next_tick(min(self._failed.get(game.id, game.due_at) for game in soonest)) if soonest else None
+
+    async def beat(self) -> None:
+        async with self._tables.database.write(one_statement=not self._was_down) as connection:
+            now = self._tables.now()
+            if self._was_down:
+                self._outages = await uptime.record_outage(connection, self._shards, now, _KEEP_OUTAGES)
+            else:
+                await uptime.beat(connection, self._shards, now)
+        self._was_down = False
+
+    async def _expire(self, game_id: int, changed: Callable[[Table], None]) -> None:
+        try:
+            changed(await self._tables.change(game_id, self._due))
+        except StorageUnavailable:
+            raise
+        except Exception as error:
+            if not isinstance(error, Refused):
+                log.exception("Game %d could not be timed out", game_id)
+            self._failed[game_id] = self._tables.now() + _RETRY
+
+    def _due(self, table: Table) -> Table:
+        now = self._tables.now()
+        if table.due_at is None or table.due_at > now:
+            return table  # a click got there first
+        lost = sum(max(0, ended - max(began, table.clock_from)) for began, ended in self._outages)
+        if table.due_at + lost > now:
+            return replace(table, due_at=table.due_at + lost, clock_from=now)
+        return play.expire(table)

@@ -1,0 +1,22 @@
+"""How a request fails."""
+
+from db.engine import StorageUnavailable
+
+__all__ = ["AlreadyOpen", "Refused", "StorageUnavailable"]
+
+
+class Refused(Exception):
+    """The request changed nothing. `reason` names the explanation, and `details` fill it in."""
+
+    def __init__(self, reason: str, **details: object) -> None:
+        super().__init__(reason)
+        self.reason = reason
+        self.details = details
+
+
+class AlreadyOpen(Refused):
+    """The game asked for is one of which there can be only one, and `game_id` is it."""
+
+    def __init__(self, game_id: int) -> None:
+        super().__init__("already_open")
+        self.game_id = game_id

@@ -1,0 +1,32 @@
+"""The services of one running bot, wired together."""
+
+from collections.abc import Callable
+
+from bot.tables.boards import Boards
+from bot.tables.changes import Tables
+from bot.tables.clock import Clock
+from bot.tables.coaching import Coaching
+from bot.tables.opening import Opening
+from bot.tables.profiles import Profiles
+from bot.tables.stats import Stats
+from bot.tables.thinking import Thinker
+from db.engine import Database
+from db.games import Shards
+
+
+class Services:
+    def __init__(self, database: Database, shards: Shards, now: Callable[[], float]) -> None:
+        self.database = database
+        self.now = now
+        self.thinker = Thinker()
+        self.tables = Tables(database, self.thinker, now)
+        self.profiles = Profiles(self.tables)
+        self.opening = Opening(self.tables, self.profiles)
+        self.coaching = Coaching(self.tables)
+        self.clock = Clock(self.tables, shards)
+        self.stats = Stats(database, now)
+        self.boards = Boards(database, shards)
+
+    async def close(self) -> None:
+        self.thinker.close()
+        await self.database.close()

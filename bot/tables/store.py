@@ -1,0 +1,187 @@
+"""Tables to rows and back. Each change is one transaction, guarded by the game's version."""
+
+import json
+import logging
+from collections.abc import Sequence
+from dataclasses import replace
+from datetime import date
+from typing import Any
+
+from cachetools import LRUCache
+
+from bot.cpu.levels import Level
+from bot.game.match import Match
+from bot.game.records import from_record, to_record
+from bot.game.round import Round
+from bot.tables import limits, options, results, streaks
+from bot.tables.errors import Refused
+from bot.tables.table import Ending, Kind, RatingChange, Seat, Table
+from db import games, people
+from db.engine import Connection, Database
+
+log = logging.getLogger(__name__)
+
+
+class Overtaken(Exception):
+    """Another process changed the game between our read and our write."""
+
+
+def write_record(round_: Round) -> str:
+    return json.dumps(to_record(round_), separators=(",", ":"))
+
+
+class Store:
+    def __init__(self, database: Database) -> None:
+        self._database = database
+        # Saves replaying a round at each click. An entry is used only if its text is what the database holds.
+        self._rounds = LRUCache[int, tuple[str, Round]](2000)
+
+    async def load(self, game_id: int) -> Table:
+        async with self._database.read() as connection:
+            rows = await games.load(connection, game_id)
+            if not rows:
+                raise Refused("no_such_game")
+            outcomes = await games.results_of(connection, game_id) if rows[0].ending else ()
+        if rows[0].ending != Ending.UNREADABLE:
+            try:
+                return self._table(rows, outcomes)
+            except (ValueError, TypeError, KeyError, RecursionError) as error:
+                # The error's text could name a hidden card.
+                log.error("Game %d cannot be read (%s) and is set aside", game_id, type(error).__name__)
+            async with self._database.write() as connection:
+                await games.set_aside(connection, game_id, Ending.UNREADABLE)
+        raise Refused("unreadable")
+
+    async def create(self, table: Table, now: float) -> Table:
+        values = self._values(table) | {
+            "guild_id": table.guild_id,
+            "channel_id": table.channel_id,
+            "kind": table.kind.value,
+            "day": table.day.toordinal() if table.day else None,
+            "practice": table.practice,
+            "created_at": now,
+        }
+        async with self._database.write() as connection:
+            table = replace(table, id=await games.insert(connection, values))
+            if table.day and not table.practice and (user_id := table.seats[0].user_id):
+                await streaks.begin(connection, table, user_id, table.day)
+            return await self._write_details(connection, replace(table, seats=(), match=None), table, now, None)
+
+    async def save(self, old: Table, new: Table, now: float, held: int | None = None) -> Table:
+        """Commit `new` in place of `old`, or raise Overtaken. `held` is for a daily deal that ends."""
+        new = replace(new, version=old.version + 1)
+        plain_move = (new.seats, new.match, new.ending) == (old.seats, old.match, old.ending)
+        # Only what differs is written, which spares the indexes.
+        before, values = self._values(old), self._values(new)
+        values = {key: value for key, value in values.items() if value != before[key] or key == "stale"}
+        async with self._database.write(one_statement=plain_move) as connection:
+            if not await games.change(connection, old.id, old.version, values):
+                raise Overtaken
+            return new if plain_move else await self._write_details(connection, old, new, now, held)
+
+    async def _write_details(
+        self, connection: Connection, old: Table, new: Table, now: float, held: int | None
+    ) -> Table:
+        for seat in new.seats:
+            if seat.user_id is not None and old.find(seat.user_id) is None:
+                playing = [game for game in await games.open_for(connection, seat.user_id) if not game.quit]
+                if len(playing) >= limits.OPEN_GAMES:
+                    raise Refused("too_many_games", limit=limits.OPEN_GAMES)
+                await people.add_name(connection, new.guild_id, seat.user_id, seat.name or "")
+        await games.replace_seats(connection, new.id, [_seat_values(new, index) for index in range(len(new.seats))])
+        if new.match and new.round and new.match.rounds_played > (old.match.rounds_played if old.match else 0):
+            await games.add_round(connection, new.id, new.round_number, write_record(new.round), now)
+        if new.ending is None:
+            return new
+        if new.day is None:
+            return await results.settle(connection, new, now)
+        if not new.practice and (user_id := new.seats[0].user_id):
+            await streaks.finish(connection, new, user_id, new.day, held)
+        return new
+
+    def _values(self, table: Table) -> dict[str, Any]:
+        return {
+            "version": table.version,
+            "options": table.options.dumps(),
+            "record": self._record(table.id, table.round) if table.round else None,
+            "round_number": table.round_number,
+            "rounds_played": table.match.rounds_played if table.match else 0,
+            "pot": table.match.pot if table.match else 0,
+            "ending": table.ending.value if table.ending else None,
+            "host_id": table.host_id,
+            "hinted": table.hinted,
+            "slot": None if table.ending else table.slot,
+            "due_at": table.due_at,
+            "clock_from": table.clock_from,
+            "stale": table.kind is not Kind.DAILY,
+        }
+
+    def _record(self, game_id: int, round_: Round) -> str:
+        known = self._rounds.get(game_id)
+        if known is None or known[1] is not round_:
+            known = self._rounds[game_id] = (write_record(round_), round_)
+        return known[0]
+
+    def _round(self, game_id: int, record: str) -> Round:
+        known = self._rounds.get(game_id)
+        if known is None or known[0] != record:
+            known = self._rounds[game_id] = (record, from_record(json.loads(record)))
+        return known[1]
+
+    def _table(self, rows: Sequence[Any], outcomes: Sequence[Any]) -> Table:
+        game = rows[0]
+        chosen, match, round_ = options.loads(game.options), None, None
+        if game.record is not None:
+            round_ = self._round(game.id, game.record)
+            totals, won = tuple(row.total for row in rows), tuple(row.rounds_won for row in rows)
+            match = Match(chosen.match, totals, won, game.rounds_played, game.pot)
+        if game.seat is None or (round_ and round_.players != len(rows)):
+            raise ValueError("seats are missing")
+        changes = {
+            row.user_id: RatingChange(row.rating, row.rating_change, row.provisional)
+            for row in outcomes
+            if row.rating is not None
+        }
+        return Table(
+            kind=Kind(game.kind),
+            guild_id=game.guild_id,
+            channel_id=game.channel_id,
+            options=chosen,
+            seats=tuple(_seat(row, changes.get(row.user_id)) for row in rows),
+            id=game.id,
+            version=game.version,
+            host_id=game.host_id,
+            match=match,
+            round=round_,
+            round_number=game.round_number,
+            ending=Ending(game.ending) if game.ending else None,
+            hinted=game.hinted,
+            day=date.fromordinal(game.day) if game.day else None,
+            practice=game.practice,
+            slot=game.slot,
+            due_at=game.due_at,
+            clock_from=game.clock_from,
+            board_id=game.board_id,
+            ping_id=game.ping_id,
+        )
+
+
+def _seat(row: Any, rating: RatingChange | None) -> Seat:
+    level = Level(row.level) if row.level else None
+    return Seat(row.user_id, row.name, level, row.away, row.quit, row.timeouts, row.wants_end, rating)
+
+
+def _seat_values(table: Table, index: int) -> dict[str, Any]:
+    seat = table.seats[index]
+    return {
+        "seat": index,
+        "user_id": seat.user_id,
+        "level": seat.level.value if seat.level else None,
+        "away": seat.away,
+        "quit": seat.quit,
+        "timeouts": seat.timeouts,
+        "wants_end": seat.wants_end,
+        "open": table.ending is None,
+        "total": table.match.totals[index] if table.match else 0,
+        "rounds_won": table.match.rounds_won[index] if table.match else 0,
+    }

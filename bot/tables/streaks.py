@@ -1,0 +1,31 @@
+"""Counting a first attempt at the daily deal, inside the transactions that begin and end it."""
+
+from datetime import date
+
+from bot.tables.results import periods
+from bot.tables.table import Table
+from db import dailies, standings
+from db.engine import Connection
+
+
+async def begin(connection: Connection, table: Table, user_id: int, day: date) -> None:
+    """A day counts as played from its deal, so a game that runs past midnight keeps the streak."""
+    number = day.toordinal()
+    yesterday = await dailies.attempt(connection, user_id, number - 1)
+    streak = yesterday.streak + 1 if yesterday else 1
+    await dailies.begin(connection, user_id, number, table.guild_id, table.id, streak)
+    await _add_day(connection, table, user_id, day, "days_played")
+    for period, days in zip(periods(day), (streak, min(streak, day.day)), strict=True):
+        await dailies.spread_streak(connection, user_id, period, number, days)
+
+
+async def finish(connection: Connection, table: Table, user_id: int, day: date, held: int | None) -> None:
+    won = table.places()[0] == 1
+    await dailies.finish(connection, table.id, won, held)
+    if won:
+        await _add_day(connection, table, user_id, day, "days_won")
+
+
+async def _add_day(connection: Connection, table: Table, user_id: int, day: date, counter: str) -> None:
+    totals = await standings.lock(connection, table.guild_id, periods(day), [user_id])
+    await standings.save(connection, [total | {counter: total[counter] + 1} for total in totals.values()])
