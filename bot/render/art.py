@@ -1,0 +1,88 @@
+"""Suits and cards, drawn as shapes."""
+
+import io
+import math
+from functools import cache
+from typing import Final, Literal
+
+from PIL import Image, ImageDraw, ImageFont
+
+from bot.game.cards import Card, Suit
+
+Colour = tuple[int, int, int]
+Look = Literal["laid", "newest", "next", "empty"]
+
+FELT: Final = (24, 102, 72)
+_HOLLOW: Final = (14, 74, 52)
+_CHALK: Final = (190, 228, 208)
+_GOLD: Final = (255, 190, 30)
+_FACES: Final = {"laid": (255, 255, 255), "newest": (255, 244, 196)}
+_INKS: Final = ((24, 26, 32), (208, 28, 40), (22, 92, 214), (12, 122, 58))
+#: Shapes are drawn this many times too large and scaled down, which smooths their edges.
+_FINE: Final = 3
+
+
+@cache
+def font(size: int) -> ImageFont.FreeTypeFont | ImageFont.ImageFont:
+    return ImageFont.load_default(size)
+
+
+def png(image: Image.Image) -> bytes:
+    buffer = io.BytesIO()
+    image.save(buffer, "PNG", compress_level=1)
+    return buffer.getvalue()
+
+
+def _pip(draw: ImageDraw.ImageDraw, suit: Suit, centre: tuple[float, float], radius: float, ink: Colour) -> None:
+    def at(x: float, y: float) -> tuple[float, float]:
+        return centre[0] + x * radius, centre[1] + y * radius
+
+    turns = [step * math.tau / 90 for step in range(90)]
+    heart = [
+        (
+            math.sin(t) ** 3,
+            -(13 * math.cos(t) - 5 * math.cos(2 * t) - 2 * math.cos(3 * t) - math.cos(4 * t)) / 15,
+        )
+        for t in turns
+    ]
+    if suit is Suit.HEARTS:
+        draw.polygon([at(x, y * 0.98 - 0.13) for x, y in heart], ink)
+    elif suit is Suit.DIAMONDS:
+        draw.polygon([at(0, -1.05), at(0.8, 0), at(0, 1.05), at(-0.8, 0)], ink)
+    else:
+        draw.polygon([at(-0.06, 0), at(0.06, 0), at(0.12, 0.7), at(0.4, 1), at(-0.4, 1), at(-0.12, 0.7)], ink)
+        if suit is Suit.SPADES:
+            draw.polygon([at(x * 0.92, -y * 0.9 - 0.06) for x, y in heart], ink)
+        else:
+            for x, y, size in (0, -0.55, 0.45), (-0.52, 0.2, 0.45), (0.52, 0.2, 0.45), (0, 0, 0.25):
+                draw.circle(at(x, y), size * radius, ink)
+
+
+def card_tile(card: Card, look: Look, size: tuple[int, int]) -> Image.Image:
+    """One place on the felt. The rank fills the top of a card, so that it can be read on a phone."""
+    width, height = size[0] * _FINE, size[1] * _FINE
+    tile = Image.new("RGB", (width, height), FELT)
+    draw = ImageDraw.Draw(tile)
+    unit = min(width, height * 0.7)
+    edge, corner, rim = (0, 0, width - 1, height - 1), unit * 0.13, round(unit * 0.055)
+    if look in ("laid", "newest"):
+        ink = _INKS[card.suit]
+        draw.rounded_rectangle(edge, corner, _FACES[look], _GOLD, 2 * rim if look == "newest" else 0)
+    else:
+        ink = _CHALK
+        draw.rounded_rectangle(edge, corner, _HOLLOW, ink, rim if look == "next" else 0)
+    if look != "empty":
+        letters = font(round(unit * (0.62 if len(card.face) > 1 else 0.72)))
+        draw.text((width / 2, height * 0.47), card.face, ink, letters, "ms", stroke_width=round(unit * 0.022))
+        _pip(draw, card.suit, (width / 2, height * 0.72), unit * 0.25, ink)
+    return tile.reduce(_FINE)
+
+
+def suit_icon(suit: Suit) -> bytes:
+    """A suit on a white badge, which shows on a dark theme and on a disabled button alike."""
+    side = 128 * _FINE
+    icon = Image.new("RGBA", (side, side), (255, 255, 255, 0))
+    draw = ImageDraw.Draw(icon)
+    draw.rounded_rectangle((0, 0, side - 1, side - 1), side * 0.2, "white")
+    _pip(draw, suit, (side / 2, side / 2), side * 0.39, _INKS[suit])
+    return png(icon.reduce(_FINE))
