@@ -68,11 +68,5 @@ def _reasons(view: SeatView, move: Card) -> Iterator[Hint]:
 def _stuck_rival(view: SeatView) -> int | None:
     """A rival whose passes prove that they hold none of the cards that fit now."""
     barred, ends = deduction.ruled_out(view), view.layout.open_cards() - view.hand
-    passed = {turn.seat for turn in view.history if not turn.cards} - set(
-        view.rules.side(view.seat, view.players)
-    )
-    return (
-        None
-        if view.rules.foul_limit
-        else next((seat for seat in sorted(passed) if ends <= barred[seat]), None)
-    )
+    passed = {turn.seat for turn in view.history if not turn.cards} - set(view.rules.side(view.seat, view.players))
+    return None if view.rules.foul_limit else next((seat for seat in sorted(passed) if ends <= barred[seat]), None)

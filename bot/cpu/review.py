@@ -49,11 +49,7 @@ class Review:
     @property
     def moves_held(self) -> int:
         """How many of `seat`'s moves, from its first, kept a forced win."""
-        own = [
-            v.kind
-            for v, turn in zip(self.verdicts, self.round.history, strict=True)
-            if turn.seat == self.seat
-        ]
+        own = [v.kind for v, turn in zip(self.verdicts, self.round.history, strict=True) if turn.seat == self.seat]
         return next((index for index, kind in enumerate(own) if kind != "kept"), len(own))
 
 

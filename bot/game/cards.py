@@ -41,7 +41,8 @@ class Card(NamedTuple):
     def __str__(self) -> str:
         return self.face + self.suit.letter
 
-    __repr__ = __str__
+    def __repr__(self) -> str:
+        return str(self)
 
 
 class Pass(Enum):

@@ -80,9 +80,7 @@ class Match:
             figures = self._with_partners(scoring.points(last_round))
         # Partners are one side, so the side after the winners is second, not third.
         sides = {
-            min(rules.side(seat, self.players)): figure
-            for seat, figure in enumerate(figures)
-            if seat not in forfeits
+            min(rules.side(seat, self.players)): figure for seat, figure in enumerate(figures) if seat not in forfeits
         }
         return tuple(
             self.players if seat in forfeits else 1 + sum(other < figure for other in sides.values())

@@ -39,9 +39,7 @@ class Round:
         """Shuffle, with the operating system's randomness unless given `rng`, and deal."""
         deck = list(DECK)
         (rng or random.SystemRandom()).shuffle(deck)
-        return cls.begin(
-            rules, dealer, [deck[(seat - dealer - 1) % players :: players] for seat in range(players)]
-        )
+        return cls.begin(rules, dealer, [deck[(seat - dealer - 1) % players :: players] for seat in range(players)])
 
     @classmethod
     def begin(cls, rules: Rules, dealer: int, hands: Sequence[Iterable[Card]]) -> Self:
@@ -102,9 +100,7 @@ class Round:
         hands[turn.seat] = hands[turn.seat].difference(turn.cards)
         layout = self.layout if move is PASS else self.layout.reaching(move)
         to_move = (turn.seat + 1) % len(hands) if hands[turn.seat] else None
-        return Round(
-            self.rules, self.dealer, self.dealt, tuple(hands), layout, (*self.history, turn), to_move
-        )
+        return Round(self.rules, self.dealer, self.dealt, tuple(hands), layout, (*self.history, turn), to_move)
 
     def positions(self) -> list["Round"]:
         """The round as dealt, then after each of its moves."""

@@ -85,9 +85,7 @@ class Rules:
 
     def options(self) -> dict[str, Value]:
         """The options that differ from the default."""
-        return {
-            name: getattr(self, name) for name in ROUND_OPTIONS if getattr(self, name) != CHOICES[name][0]
-        }
+        return {name: getattr(self, name) for name in ROUND_OPTIONS if getattr(self, name) != CHOICES[name][0]}
 
     def check_seats(self, seats: int) -> None:
         if not MIN_SEATS <= seats <= MAX_SEATS:
@@ -112,7 +110,7 @@ MATCH_OPTIONS: Final = ("target", "rounds", "pot", "next_dealer")
 class MatchRules:
     """The options of a whole match."""
 
-    round: Rules = Rules()  # noqa: RUF009 - frozen, so safe to share
+    round: Rules = Rules()
     target: int = 10
     rounds: int = 1
     pot: Literal["round", "match"] = "round"

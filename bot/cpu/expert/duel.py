@@ -77,9 +77,7 @@ class Duel:
 
     def _succeeds(self, view: SeatView, move: Move, allowance: int) -> bool:
         mover = solver.RIVAL if view.seat == self._chaser else solver.CHASER
-        return solver.succeeds(
-            self._problem, self._memo, self._stack, _table_after(view, move), mover, allowance
-        )
+        return solver.succeeds(self._problem, self._memo, self._stack, _table_after(view, move), mover, allowance)
 
 
 def choose(view: SeatView, seed: int) -> Move:

@@ -34,7 +34,7 @@ class Habits(NamedTuple):
     #: The reference merit of each pattern.
     merits: Floats
     #: For each pattern, its softmax weight in each style.
-    weights: np.ndarray[tuple[int, int], np.dtype[np.float64]]
+    weights: Floats
 
 
 def line(bits: int, length: int, upward: bool) -> list[bool]:
@@ -82,9 +82,7 @@ def rank_cards(hand: int, style: int, centre: int, merits: Floats, priority: Flo
         card = lowest(cards)
         cards &= cards - 1
         state = advance(state)
-        priority[card] = (
-            SHARPNESS[style] * merits[pattern(hand, card, centre)] + _GUMBEL[below(state, _QUANTILES)]
-        )
+        priority[card] = SHARPNESS[style] * merits[pattern(hand, card, centre)] + _GUMBEL[below(state, _QUANTILES)]
     return state
 
 

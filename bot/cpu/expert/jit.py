@@ -11,7 +11,7 @@ from numba.extending import intrinsic
 from numpy.typing import NDArray
 
 Ints = NDArray[np.int64]
-Floats = NDArray[np.float32]
+Floats = NDArray[np.floating[Any]]
 Bytes = NDArray[np.uint8]
 _Function = TypeVar("_Function", bound=Callable[..., Any])
 
@@ -46,6 +46,12 @@ def _lowest(_context: Any, _bits: Any) -> Any:
     return numba.int64(numba.int64), generate
 
 
+def _plain(_context: Any, _number: Any) -> Any:
+    return numba.int64(numba.int64), lambda _c, _b, _s, args: args[0]
+
+
+#: A constant as an ordinary integer. Numba would compile a kernel once more for each literal passed to it.
+variable: Callable[[int], int] = intrinsic(_plain)
 #: How many bits are set.
 count: Callable[[int], int] = intrinsic(_count)
 #: The index of the lowest set bit.

@@ -5,7 +5,7 @@ few features of the whole hand, so the same card can be urgent in one hand and a
 It sees only what that seat could see.
 """
 
-from typing import Final
+from typing import Any, Final
 
 import numpy as np
 
@@ -76,10 +76,10 @@ def describe(hands: Ints, seat: int, table: int, centre: int, features: Floats) 
 def appeal(policy: Floats, features: Floats, first: int, second: int, longest: int) -> float:
     """The policy's score for the card with these rows. Sets the one feature that depends on the card."""
     features[7] = max(_needed(first), _needed(second)) >= longest
-    total = np.float32(0)
+    total: Any = np.float32(0)
     for feature in range(FEATURES):
         total += (policy[first, feature] + policy[second, feature]) * features[feature]
-    return total
+    return float(total)
 
 
 @kernel

@@ -73,9 +73,7 @@ def sample_deals(
     # Two spare rows hold the styles of a proposed swap.
     styles, fit = np.zeros((players + 2, STYLES), np.float32), np.zeros(players, np.float64)
     for seat in range(players):
-        fit[seat] = _likelihood(
-            hands[seat], turns[starts[seat] : starts[seat + 1]], centre, weights, styles[seat]
-        )
+        fit[seat] = _likelihood(hands[seat], turns[starts[seat] : starts[seat + 1]], centre, weights, styles[seat])
 
     deals, drawn = np.zeros((samples, players), np.int64), np.zeros((samples, players), np.int64)
     for sample in range(samples):
@@ -88,12 +86,8 @@ def sample_deals(
             if one == two or barred[one] >> cards[j] & 1 or barred[two] >> cards[i] & 1:
                 continue
             swap = 1 << cards[i] | 1 << cards[j]
-            first = _likelihood(
-                hands[one] ^ swap, turns[starts[one] : starts[one + 1]], centre, weights, styles[-1]
-            )
-            second = _likelihood(
-                hands[two] ^ swap, turns[starts[two] : starts[two + 1]], centre, weights, styles[-2]
-            )
+            first = _likelihood(hands[one] ^ swap, turns[starts[one] : starts[one + 1]], centre, weights, styles[-1])
+            second = _likelihood(hands[two] ^ swap, turns[starts[two] : starts[two + 1]], centre, weights, styles[-2])
             state = advance(state)
             if first * second * 2**24 > fit[one] * fit[two] * below(state, 2**24):
                 hands[one] ^= swap
@@ -142,18 +136,14 @@ def try_moves(
         hands = deals[sample]
         for other in range(players):
             if other != seat:
-                state = rank_cards(
-                    hands[other] & ~tables[0], styles[sample, other], centre, merits, priority, state
-                )
+                state = rank_cards(hands[other] & ~tables[0], styles[sample, other], centre, merits, priority, state)
         for option in range(len(tables)):
             for other in range(players):
                 passes[other] = 0
             winner, table = seat, tables[option]
             if hands[seat] & ~table:
                 after = (seat + 1) % players
-                winner, table = play_out(
-                    hands, table, after, seat, centre, runs, priority, policy, features, passes
-                )
+                winner, table = play_out(hands, table, after, seat, centre, runs, priority, policy, features, passes)
             totals[option, 0] += _gain(hands, winner, table, passes, stakes, side)
             totals[option, 1] += side >> winner & 1
     return totals

@@ -7,7 +7,7 @@ import numpy as np
 
 from bot.cpu.expert import bits, sampling
 from bot.cpu.expert.habits import habits
-from bot.cpu.expert.jit import Floats
+from bot.cpu.expert.jit import Floats, Ints
 from bot.cpu.expert.playout import policy_index
 from bot.game import deduction, scoring
 from bot.game.cards import PASS, Move
@@ -57,7 +57,7 @@ def estimate(view: SeatView, policies: Floats, seed: int, *, thorough: bool = Fa
     return sorted(estimates, key=lambda estimate: -estimate.gain)
 
 
-def _sample(view: SeatView, seed: int) -> tuple[sampling.Ints, sampling.Ints]:
+def _sample(view: SeatView, seed: int) -> tuple[Ints, Ints]:
     layout, barred = view.layout, deduction.ruled_out(view)
     dealt = [bits.mask(layout, hand) for hand in deduction.possible_hands(view, barred)]
     turns: list[list[tuple[int, int]]] = [[] for _ in view.counts]

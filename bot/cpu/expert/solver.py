@@ -10,7 +10,7 @@ import numpy as np
 
 from bot.cpu.expert.bits import ROW, advance, fitting, lay, path, playable
 from bot.cpu.expert.habits import PRIOR, RANDOM_STYLE, draw_style, favourite, pattern, rank_cards
-from bot.cpu.expert.jit import Bytes, Floats, Ints, count, inner, kernel, lowest
+from bot.cpu.expert.jit import Bytes, Floats, Ints, count, inner, kernel, lowest, variable
 
 #: A row has at most 50 states, and either player may be to move.
 MEMO_SIZE: Final = 2 * 50**4
@@ -62,7 +62,7 @@ def _steps(problem: Ints, cards: int) -> int:
 def _distinct_moves(problem: Ints, hand: int, table: int) -> int:
     """Legal moves, keeping one of those with only own cards behind: they all just spend a turn."""
     moves = playable(hand, table, problem[CENTRE], problem[RUNS] != 0)
-    tails = moves & problem[TAILS]
+    tails: int = moves & problem[TAILS]
     return moves ^ tails | tails & -tails
 
 
@@ -125,14 +125,14 @@ def succeeds(problem: Ints, memo: Bytes, stack: Ints, table: int, mover: int, al
 @inner
 def _slips(problem: Ints, memo: Bytes, stack: Ints, table: int, priority: Floats) -> bool:
     """Whether the rival, to move in a won position, throws the win away when both play by `priority`."""
-    centre, runs, mover = problem[CENTRE], problem[RUNS] != 0, np.int64(RIVAL)
+    centre, runs, mover = problem[CENTRE], problem[RUNS] != 0, variable(RIVAL)
     while problem[RIVAL] & ~table:
         hand = problem[mover] & ~table
         moves = hand & fitting(table, centre)
         if moves:
             table = lay(hand, table, favourite(moves, priority), centre, runs)
             chose = mover == RIVAL and (runs or moves & moves - 1 != 0)
-            if chose and succeeds(problem, memo, stack, table, mover ^ 1, np.int64(MUST_WIN)):
+            if chose and succeeds(problem, memo, stack, table, mover ^ 1, variable(MUST_WIN)):
                 return True
         mover ^= 1
     return False

@@ -56,16 +56,12 @@ def _learn(policy: Floats, gradient: Floats, players: int, centre: int, merits: 
                     cards[options] = lowest(moves)
                     moves &= moves - 1
                     tried = table | 1 << cards[options]
-                    winner, _ = play_out(
-                        hands, tried, after, seat, centre, False, priority, policy, features, passes
-                    )
+                    winner, _ = play_out(hands, tried, after, seat, centre, False, priority, policy, features, passes)
                     won[options] = winner == seat
                     options += 1
                 state = advance(state)
                 luck = below(state, 65536) / 65536
-                table |= 1 << _nudge(
-                    policy, gradient, hands, seat, table, centre, cards[:options], won, chances, luck
-                )
+                table |= 1 << _nudge(policy, gradient, hands, seat, table, centre, cards[:options], won, chances, luck)
             elif moves:
                 table |= 1 << favourite(moves, priority)
             if not hand & ~table:

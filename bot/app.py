@@ -1,0 +1,124 @@
+"""The Discord client: how it is configured, started and stopped."""
+
+import logging
+import re
+from collections.abc import Awaitable, Callable
+from typing import Any, Final
+
+import discord
+import yarl
+from discord.ext import commands
+
+from bot.health import serve_health
+from bot.metrics import Metrics
+from bot.settings import Settings, load_settings
+from bot.tables.services import Services
+from db.engine import Database
+from db.migrate import migrate
+
+log = logging.getLogger(__name__)
+
+PERMISSIONS: Final = discord.Permissions(
+    view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True, attach_files=True
+)
+_API: Final = discord.http.Route.BASE
+_GATEWAY: Final = discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY
+
+
+def invite_link(application_id: int) -> str:
+    return discord.utils.oauth_url(application_id, permissions=PERMISSIONS)
+
+
+def use_addresses(settings: Settings) -> None:
+    """Point discord.py at a proxy or stand-in, or back at Discord. It keeps both addresses process-wide."""
+    api = (settings.discord_api_url or _API).rstrip("/")
+    if not yarl.URL(api).path.strip("/"):
+        api += "/api"
+    discord.http.Route.BASE = re.sub(r"/api$", yarl.URL(_API).path, api)
+    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(settings.discord_gateway_url or _GATEWAY)
+
+
+class FanTanBot(commands.Bot):
+    def __init__(self, settings: Settings, **sharding: Any) -> None:
+        super().__init__(
+            commands.when_mentioned,
+            help_command=None,
+            # Messages are only counted, to tell when a board is buried. Their content is never requested.
+            intents=discord.Intents(guilds=True, messages=True),
+            allowed_mentions=discord.AllowedMentions.none(),
+            allowed_contexts=discord.app_commands.AppCommandContext(guild=True, dm_channel=True),
+            allowed_installs=discord.app_commands.AppInstallationType(guild=True),
+            max_messages=None,
+            max_ratelimit_timeout=30,
+            **sharding,
+        )
+        self.settings = settings
+        self.metrics = Metrics()
+        self.services = Services(
+            Database(settings.database_url), settings.shards, lambda: discord.utils.utcnow().timestamp()
+        )
+        #: Awaited, last first, while the bot can still reach Discord and the database.
+        self.before_close: list[Callable[[], Awaitable[None]]] = []
+        self._live_shards: set[int] = set()
+
+    @property
+    def connected(self) -> bool:
+        """Whether every one of this process's shards can receive clicks."""
+        return len(self._live_shards) == len(self.settings.shards.ids)
+
+    async def setup_hook(self) -> None:
+        settings = self.settings
+        log.info("Database: %s", self.services.database)
+        await migrate(settings.database_url)
+        if settings.health_port:
+            runner = await serve_health(
+                settings.health_host,
+                settings.health_port,
+                lambda: self.connected,
+                self.services.database,
+                self.metrics,
+            )
+            self.before_close.append(runner.cleanup)
+        await self.load_extension("cogs.extension")
+        if 0 in settings.shards.ids:  # one process speaks for all
+            try:
+                await self.tree.sync()
+            except (discord.HTTPException, discord.RateLimited) as error:
+                log.warning("The commands were not synced, so Discord keeps the ones it has: %s", error)
+        log.info("Invite the bot to a server: %s", invite_link(self.application_id or 0))
+
+    async def close(self) -> None:
+        while self.before_close:
+            await self.before_close.pop()()
+        await super().close()
+        await self.services.close()
+
+    async def on_message(self, _message: discord.Message, /) -> None:
+        """There are no text commands."""
+
+    async def on_ready(self) -> None:
+        log.info("Logged in as %s. Type /fantan start in Discord.", self.user)
+        self.services.thinker.warm_up()
+
+    def dispatch(self, event: str, /, *args: Any, **kwargs: Any) -> None:
+        """Also fold the connection events, of one shard or many, into `online` and `offline`."""
+        super().dispatch(event, *args, **kwargs)
+        prefix = "shard_" if self.settings.shard_count else ""
+        if event in (f"{prefix}connect", f"{prefix}resumed", f"{prefix}disconnect"):
+            was_connected, shard = self.connected, args[0] if prefix else 0
+            (self._live_shards.discard if event.endswith("disconnect") else self._live_shards.add)(shard)
+            if self.connected != was_connected:
+                super().dispatch("online" if self.connected else "offline")
+
+
+class ShardedFanTanBot(FanTanBot, commands.AutoShardedBot):
+    """The same bot, running some of the shards of a larger one."""
+
+
+def create_bot(settings: Settings | None = None) -> FanTanBot:
+    """The configured bot, not yet logged in. Reads the environment unless given `settings`; needs no token."""
+    settings = settings or load_settings()
+    use_addresses(settings)
+    if settings.shard_count is None:
+        return FanTanBot(settings)
+    return ShardedFanTanBot(settings, shard_count=settings.shard_count, shard_ids=list(settings.shards.ids))

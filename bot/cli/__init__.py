@@ -1,0 +1,1 @@
+"""The `fantan` command. Each subcommand imports only what it needs."""

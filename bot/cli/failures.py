@@ -1,0 +1,24 @@
+"""Turning a host's problems with settings and storage into a message and an exit status."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import contextmanager
+
+from bot.cli.exits import BAD_CONFIGURATION, Stop
+from bot.envfile import BadSettings
+from db.engine import StorageUnavailable
+from db.files import UnusableDatabase
+
+
+@contextmanager
+def explained() -> Iterator[None]:
+    try:
+        yield
+    except (BadSettings, UnusableDatabase) as error:
+        raise Stop(str(error), BAD_CONFIGURATION) from error
+    except StorageUnavailable as error:
+        raise Stop(f"The database in DATABASE_URL cannot be used: {error}") from error
+    except BrokenPipeError:
+        raise
+    except (OSError, sqlite3.Error) as error:
+        raise Stop(str(error)) from error

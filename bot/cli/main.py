@@ -1,0 +1,81 @@
+"""The command line's grammar."""
+
+import argparse
+import importlib
+import os
+import sys
+from collections.abc import Sequence
+from pathlib import Path
+
+from bot import __version__
+from bot.cli import exits
+from bot.game.rules import MAX_SEATS, MIN_SEATS, PRESETS
+
+
+def _positive(text: str) -> int:
+    if not text.isdecimal() or int(text) < 1:
+        raise argparse.ArgumentTypeError("must be a whole number from 1 up")
+    return int(text)
+
+
+def parser() -> argparse.ArgumentParser:
+    root = argparse.ArgumentParser("fantan", description="Fan-Tan (Sevens) for Discord. With no command, runs the bot.")
+    root.add_argument("--version", action="version", version=f"fantan {__version__}")
+    root.set_defaults(handler="run:run")
+    commands = root.add_subparsers(title="commands", metavar="[COMMAND]")
+
+    def command(name: str, module: str, summary: str) -> argparse.ArgumentParser:
+        added = commands.add_parser(name, help=summary, description=summary)
+        added.set_defaults(handler=f"{module}:{name}")
+        return added
+
+    check = command("check", "run", "check the settings, the database and the token, and print the invite link")
+    check.add_argument("--offline", action="store_true", help="stop before the token is sent anywhere")
+
+    demo = command("demo", "demo", "play the real bot in a browser, with no token")
+    demo.add_argument("--people", type=int, choices=range(1, MAX_SEATS + 1), default=4, help="how many to seat (4)")
+    demo.add_argument("--port", type=_positive, help="the port on 127.0.0.1 (any free one)")
+    demo.add_argument("--no-browser", action="store_true", help="only print the address")
+
+    command("export", "storage", "print every finished round as a record, oldest first")
+    replay = command("replay", "lines", "replay records, one a line")
+    replay.add_argument("file", nargs="?", metavar="FILE", default="-", help="standard input by default")
+    command("engine", "lines", "answer questions from standard input with a CPU's move")
+
+    arena = command("arena", "arena", "play CPU levels against each other")
+    arena.add_argument("--players", type=int, choices=range(MIN_SEATS, MAX_SEATS + 1), help="the table size")
+    arena.add_argument(
+        "--levels",
+        nargs="+",
+        default=["hard", "normal"],
+        help="a level for each seat; the last fills the rest",
+    )
+    arena.add_argument("--rules", default="classic", help=f"{', '.join(PRESETS)}, or a JSON object of options")
+    arena.add_argument("--rounds", type=_positive, default=1000, help="how many to play (1000)")
+    arena.add_argument("--seed", type=int, default=1, help="the same seed gives the same result (1)")
+    arena.add_argument("--jobs", type=_positive, default=1, help="processes to use (1)")
+
+    backup = command("backup", "storage", "copy the SQLite database, even while the bot runs")
+    backup.add_argument("file", metavar="FILE", type=Path)
+    restore = command("restore", "storage", "put a backup in the SQLite database's place")
+    restore.add_argument("file", metavar="FILE", type=Path)
+    transfer = command("transfer", "storage", "copy a SQLite database into the empty PostgreSQL one in DATABASE_URL")
+    transfer.add_argument("file", metavar="FILE", type=Path)
+    return root
+
+
+def main(argv: Sequence[str] | None = None) -> int:
+    args = parser().parse_args(argv)
+    module, function = args.handler.split(":")
+    try:
+        status: int = getattr(importlib.import_module(f"bot.cli.{module}"), function)(args)
+        sys.stdout.flush()
+    except exits.Stop as stop:
+        print(stop, file=sys.stderr)
+        return stop.status
+    except KeyboardInterrupt:
+        return exits.FAILED
+    except BrokenPipeError:  # the reader, such as `head`, has seen enough
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+        return exits.FAILED
+    return status

@@ -1,0 +1,81 @@
+"""`fantan export`, `backup`, `restore` and `transfer`."""
+
+import argparse
+import asyncio
+from pathlib import Path
+
+from sqlalchemy import URL
+
+from bot.cli.exits import BAD_CONFIGURATION, OK, Stop
+from bot.cli.failures import explained
+from bot.settings import load_settings
+from db import files, games
+from db import transfer as transferring
+from db.engine import Database
+from db.migrate import is_current, migrate
+from db.urls import describe, parse_url, sqlite_path
+
+
+@explained()
+def export(_args: argparse.Namespace) -> int:
+    url = load_settings().database_url
+    path = sqlite_path(url)
+    if path is None or path.exists():
+        asyncio.run(_print_records(url))
+    return OK
+
+
+async def _print_records(url: URL) -> None:
+    await migrate(url)
+    database = Database(url, patience=30)
+    try:
+        async with database.read() as connection:
+            async for record in games.all_records(connection):
+                print(record)
+    finally:
+        await database.close()
+
+
+@explained()
+def backup(args: argparse.Namespace) -> int:
+    path = _sqlite_file()
+    _require_games(path)
+    files.back_up(path, args.file)
+    print(f"Copied {path} to {args.file.resolve()}")
+    return OK
+
+
+@explained()
+def restore(args: argparse.Namespace) -> int:
+    path = _sqlite_file()
+    _require_games(args.file)
+    if args.file.resolve() == path:
+        raise Stop(f"{path} is the database itself. Name a backup of it.")
+    aside = files.restore(args.file, path)
+    print(f"Restored {path}" + (f". The file that was there is now {aside}" if aside else ""))
+    return OK
+
+
+@explained()
+def transfer(args: argparse.Namespace) -> int:
+    target = load_settings().database_url
+    if sqlite_path(target):
+        raise Stop("Set DATABASE_URL to the PostgreSQL database that is to receive the games.", BAD_CONFIGURATION)
+    _require_games(args.file)
+    copied = asyncio.run(transferring.transfer(parse_url(f"sqlite:///{args.file}"), target))
+    print(f"Copied {copied['games']} games ({sum(copied.values())} rows) to {describe(target)}")
+    return OK
+
+
+def _sqlite_file() -> Path:
+    path = sqlite_path(load_settings().database_url)
+    if path is None:
+        raise Stop("This command is for SQLite. For PostgreSQL, use pg_dump and pg_restore.")
+    return path
+
+
+def _require_games(path: Path) -> None:
+    revision = files.inspect_file(path, thorough=True) if path.is_file() else None
+    if revision is None:
+        raise Stop(f"There is no Fan-Tan database at {path.resolve()}.")
+    is_current(revision, path)

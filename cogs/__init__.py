@@ -1,0 +1,1 @@
+"""The Discord side: commands, buttons, screens, wording and delivery. No rules and no SQL."""

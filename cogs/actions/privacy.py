@@ -1,0 +1,39 @@
+"""Seeing, downloading and erasing one's own data."""
+
+import gzip
+from functools import partial
+
+from bot.tables.errors import Refused
+from cogs.desk import Ask
+from cogs.screens import questions
+from cogs.screens.parts import Attachment, Screen, layout
+from cogs.wording import say
+
+
+async def privacy(ask: Ask) -> None:
+    await ask.reply.private(questions.privacy())
+
+
+async def export(ask: Ask) -> None:
+    data = await ask.services.profiles.export(ask.caller)
+    if len(data) < ask.interaction.filesize_limit:
+        file = Attachment("fantan-data.json", lambda: data)
+    else:
+        file = Attachment("fantan-data.json.gz", partial(gzip.compress, data))
+    await ask.reply.private(Screen(say("privacy.file"), attachment=file))
+
+
+async def ask_to_erase(ask: Ask) -> None:
+    await ask.reply.replace(questions.confirm_erasure(ask.caller.id))
+
+
+async def erase(ask: Ask, user_id: int) -> None:
+    if user_id != ask.caller.id:
+        raise Refused("not_yours")
+    for table in await ask.services.profiles.erase(ask.caller):
+        ask.touch(table)
+    await ask.reply.replace(layout(say("privacy.erased")))
+
+
+async def cancel(ask: Ask) -> None:
+    await ask.reply.replace(layout(say("done.cancelled")))

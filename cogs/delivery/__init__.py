@@ -1,0 +1,1 @@
+"""Getting screens to Discord, and keeping them current whatever fails."""

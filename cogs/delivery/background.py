@@ -1,0 +1,74 @@
+"""Work that outlives a click: tasks that can be waited for, and alarms."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Coroutine
+from typing import Any
+
+from discord.ext import tasks
+
+log = logging.getLogger(__name__)
+
+
+class Work:
+    """Everything under way. Its size is the bot's load, and it is drained before the bot stops."""
+
+    def __init__(self) -> None:
+        self._tasks: set[asyncio.Task[Any]] = set()
+        self.stopping = False
+
+    def __len__(self) -> int:
+        return len(self._tasks)
+
+    def add(self, task: asyncio.Task[Any] | None) -> None:
+        if task:
+            self._tasks.add(task)
+            task.add_done_callback(self._finished)
+
+    def start(self, job: Coroutine[Any, Any, None]) -> None:
+        self.add(asyncio.create_task(job))
+
+    async def drain(self, seconds: float) -> None:
+        """Wait for what is running, and for what it starts. Whatever is left after `seconds` is cancelled."""
+        self.stopping, loop = True, asyncio.get_running_loop()
+        deadline = loop.time() + seconds
+        while self._tasks and loop.time() < deadline:
+            await asyncio.wait(self._tasks, timeout=deadline - loop.time())
+        for task in self._tasks:
+            task.cancel()
+
+    def _finished(self, task: asyncio.Task[Any]) -> None:
+        self._tasks.discard(task)
+        if not task.cancelled() and (error := task.exception()):
+            log.error("Background work failed", exc_info=error)
+
+
+class Alarm:
+    """Calls a function once, after a delay, unless it is cancelled or set again first.
+
+    It sleeps in a `tasks.loop`, which a simulator can fast-forward; a plain timer would make it wait.
+    """
+
+    def __init__(self) -> None:
+        self._loop: tasks.Loop[Any] | None = None
+
+    @property
+    def is_set(self) -> bool:
+        return self._loop is not None
+
+    def set(self, delay: float, ring: Callable[[], object]) -> None:
+        self.cancel()
+
+        async def lap() -> None:
+            if loop.current_loop:  # the first lap is at once, and the second after the delay
+                loop.stop()
+                self._loop = None
+                ring()
+
+        loop = self._loop = tasks.loop(seconds=max(delay, 0), reconnect=False)(lap)
+        loop.start()
+
+    def cancel(self) -> None:
+        if self._loop:
+            self._loop.cancel()
+            self._loop = None

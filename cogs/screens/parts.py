@@ -1,0 +1,100 @@
+"""A screen, and the pieces that screens are made of."""
+
+from collections.abc import Callable, Iterable, Sequence
+from dataclasses import dataclass
+from typing import Any, Final, NamedTuple
+
+import discord
+from discord import ui
+
+from cogs import ids
+from cogs.wording import say
+
+GREEN: Final = 0x186648
+GOLD: Final = 0xFFBE1E
+GREY: Final = 0x80848E
+#: Discord allows five buttons a row, but a phone fits four and drops the fifth onto a line of its own.
+ROW_WIDTH: Final = 4
+
+PRIMARY: Final = discord.ButtonStyle.primary
+PLAIN: Final = discord.ButtonStyle.secondary
+GO: Final = discord.ButtonStyle.success
+DANGER: Final = discord.ButtonStyle.danger
+
+Control = ui.Button[Any] | ui.Select[Any]
+
+
+class Attachment(NamedTuple):
+    name: str
+    #: Called off the event loop, when the message is sent.
+    make: Callable[[], bytes]
+    description: str | None = None
+
+    @property
+    def url(self) -> str:
+        return f"attachment://{self.name}"
+
+
+@dataclass(frozen=True, slots=True)
+class Screen:
+    """One message. With a LayoutView it is Components V2, and can have no content or embed."""
+
+    content: str | None = None
+    embed: discord.Embed | None = None
+    view: ui.View | ui.LayoutView | None = None
+    attachment: Attachment | None = None
+    #: The one person whom this message may ping.
+    pings: int | None = None
+
+    @property
+    def is_layout(self) -> bool:
+        return isinstance(self.view, ui.LayoutView)
+
+
+def button(
+    label: str, action: str, *arguments: object, style: discord.ButtonStyle = PLAIN, enabled: bool = True
+) -> ui.Button[Any]:
+    """A button whose label is the catalogue's `button.<label>`."""
+    custom_id = ids.make(action, *arguments)
+    return ui.Button(label=say(f"button.{label}"), custom_id=custom_id, style=style, disabled=not enabled)
+
+
+def select(
+    placeholder: str, options: Iterable[discord.SelectOption], action: str, *arguments: object
+) -> ui.Select[Any]:
+    return ui.Select(custom_id=ids.make(action, *arguments), placeholder=placeholder, options=list(options))
+
+
+def controls(*rows: Sequence[Control]) -> ui.View:
+    """Rows for a classic message."""
+    view = ui.View(timeout=None)
+    for number, row in enumerate(rows):
+        for control in row:
+            control.row = number
+            view.add_item(control)
+    # discord.py keeps every live view in memory. Clicks go through one router instead.
+    view.stop()
+    return view
+
+
+def layout(text: str, *rows: Sequence[Control], picture: Attachment | None = None) -> Screen:
+    """A Components V2 message. A row that is too long wraps."""
+    view = ui.LayoutView(timeout=None)
+    view.add_item(ui.TextDisplay(text))
+    if picture:
+        view.add_item(ui.MediaGallery(discord.MediaGalleryItem(picture.url, description=picture.description)))
+    for row in rows:
+        for start in range(0, len(row), ROW_WIDTH):
+            view.add_item(ui.ActionRow(*row[start : start + ROW_WIDTH]))
+    view.stop()
+    return Screen(view=view, attachment=picture)
+
+
+def paragraphs(*blocks: str | Iterable[str | None] | None) -> str:
+    """Join blocks of lines with blank lines between them, leaving out whatever is empty."""
+    texts = (block if isinstance(block, str) else "\n".join(filter(None, block or ())) for block in blocks)
+    return "\n\n".join(filter(None, texts))
+
+
+def dotted(*items: str | None) -> str:
+    return " · ".join(filter(None, items))

@@ -1,0 +1,69 @@
+"""Runs the clock for as long as players can reach the bot."""
+
+import asyncio
+import logging
+import math
+from contextlib import suppress
+from typing import Final
+
+from discord.ext import commands
+
+from bot.tables.errors import StorageUnavailable
+from bot.tables.table import Table
+from cogs.delivery.background import Alarm
+from cogs.desk import Desk
+
+log = logging.getLogger(__name__)
+
+_AFTER_AN_ERROR: Final = 30
+
+
+class Timekeeper(commands.Cog):
+    def __init__(self, desk: Desk) -> None:
+        self._desk = desk
+        self._clock = desk.services.clock
+        self._now = desk.services.now
+        self._alarm = Alarm()
+        self._planned = math.inf
+        self._running = False
+        self._ticking = asyncio.Lock()
+        desk.services.tables.watchers.append(self._committed)
+
+    @commands.Cog.listener()
+    async def on_online(self) -> None:
+        self._running = True
+        self._clock.note_outage()
+        self._ring()
+
+    @commands.Cog.listener("on_offline")
+    async def stop(self) -> None:
+        if self._running:
+            self._running, self._planned = False, math.inf
+            self._alarm.cancel()
+            with suppress(StorageUnavailable):
+                await self._clock.beat()  # the outage starts here
+
+    def _committed(self, table: Table) -> None:
+        if table.due_at is not None:
+            self._plan(self._clock.next_tick(table.due_at))
+
+    def _plan(self, when: float) -> None:
+        if self._running and when < self._planned:
+            self._planned = when
+            self._alarm.set(when - self._now(), self._ring)
+
+    def _ring(self) -> None:
+        planned, self._planned = self._planned, math.inf
+        self._desk.work.start(self._tick(planned))
+
+    async def _tick(self, planned: float) -> None:
+        async with self._ticking:
+            if not self._running:
+                return
+            try:
+                when = await self._clock.tick(self._desk.publisher.publish, planned)
+            except Exception:
+                log.exception("The clock failed, and will try again")
+                when = self._now() + _AFTER_AN_ERROR
+        if when is not None:
+            self._plan(when)
