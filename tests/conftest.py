@@ -1,0 +1,52 @@
+import logging
+import os
+import shutil
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+from bot.cpu import expert
+from bot.settings import Settings
+
+settings.register_profile(
+    "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)
+)
+settings.load_profile("seeded")
+
+pytest_plugins = ["tests.support.club", "tests.support.postgres"]
+
+
+@pytest.fixture(autouse=True)
+def clean_folder(tmp_path, monkeypatch):
+    """No test sees the developer's own settings or database."""
+    monkeypatch.chdir(tmp_path)
+    for name in Settings.model_fields:
+        monkeypatch.delenv(name.upper(), raising=False)
+
+
+@pytest.fixture(autouse=True)
+def logged_errors():
+    """Any ERROR in the log fails the test, unless the test takes it from this list."""
+    records = []
+    handler = logging.Handler(logging.ERROR)
+    handler.emit = records.append
+    logging.getLogger().addHandler(handler)
+    yield records
+    logging.getLogger().removeHandler(handler)
+    assert not [logging.Formatter().format(record) for record in records]
+
+
+@pytest.fixture(scope="session")
+def compiled():
+    player = expert.load()
+    player.warm_up()
+    return player
+
+
+@pytest.fixture(scope="session")
+def chromium():
+    names = ("chromium", "chromium-browser", "google-chrome")
+    found = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, names)), None)
+    if not found:
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("no Chromium: install it, or set CHROMIUM to its path")
+    return found

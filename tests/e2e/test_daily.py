@@ -1,0 +1,78 @@
+from bot.cpu.levels import Level
+from bot.cpu.review import review
+from tests.support.club import private_answer, text
+from tests.support.payloads import move_buttons
+
+DAY = 24 * 3600
+
+
+async def test_the_daily_deal_is_private_winnable_and_shared_without_spoilers(club):
+    await club.slash(club.ann, "start")
+    public = [message.id for message in club.messages() if not message.ephemeral]
+    hand = (await club.slash(club.ann, "daily")).response
+    assert club.file(hand).startswith(b"\x89PNG")
+    assert "then you can share" in private_answer(await club.press(club.ann, hand, "ft:share:2026-01-01"))
+    await club.finish(club.ann, level=Level.EXPERT)
+    assert "You won" in text(hand)
+    assert [message.id for message in club.messages() if not message.ephemeral] == public
+    assert "do not have a seat" in private_answer(await club.press(club.bob, club.boards()[0], "ft:review:2:1:0:open"))
+
+    shared = (await club.ann.click(hand, label="Share")).response
+    assert (shared.ephemeral, shared.content) == (False, "🃏 Fan-Tan daily 2026-01-01: **Ann** won · streak 1 day")
+    assert "`1` **Ann** · won" in private_answer(await club.ann.click(hand, label="Today's table"))
+    assert club.game("ending", 1) is None
+
+
+async def test_everyone_meets_the_same_deal_and_the_same_answers(club):
+    for person in club.ann, club.bob:
+        await club.slash(person, "daily")
+        await club.finish(person, level=Level.EASY)
+    assert club.round(1) == club.round(2)
+    held = review(club.round(), 0).moves_held
+    assert f"held the win for {held} move" in text(club.hand(club.bob))
+    assert club.sql("SELECT won, held FROM dailies") == [(0, held)] * 2
+
+
+async def test_only_the_first_attempt_counts_across_servers(club):
+    other = club.env.create_guild("Other")
+    there, ann_there = other.create_text_channel("there"), other.add_member(club.ann.user)
+    await club.slash(club.ann, "daily")
+    await club.turn(club.ann, level=Level.EXPERT)
+    assert len(move_buttons((await club.slash(ann_there, "daily", channel=there)).response.components)) == 26
+    await club.slash(club.ann, "leave")
+
+    assert "practice" in private_answer(await club.slash(ann_there, "daily", channel=there))
+    await club.finish(ann_there, level=Level.EXPERT, channel=there)
+    assert "First attempt: held the win for 1 move" in text(club.hand(ann_there, there))
+    assert club.sql("SELECT guild_id, won, held FROM dailies") == [(club.guild.id, 0, 1)]
+    assert "Nobody here" in text((await club.slash(ann_there, "stats", channel=there, by="today")).response)
+
+
+async def test_midnight_and_a_restart_in_mid_game_lose_nothing(club):
+    await club.env.advance_time(DAY - 60)
+    await club.slash(club.ann, "daily")
+    await club.turn(club.ann, level=Level.EXPERT)
+    await club.env.advance_time(120)
+    await club.restart()
+    assert "2026-01-01" in private_answer(await club.slash(club.ann, "daily"))
+    await club.finish(club.ann, level=Level.EXPERT)
+    assert "2026-01-02" in private_answer(await club.slash(club.ann, "daily"))
+    assert club.sql("SELECT streak, won FROM dailies ORDER BY day") == [(1, 1), (2, None)]
+    assert club.round(1).dealt != club.round(2).dealt
+
+
+async def test_a_streak_counts_days_played_in_a_row_and_lapses(club):
+    async def streaks(**options):
+        return text((await club.slash(club.bob, "stats", by="daily", **options)).response)
+
+    await club.env.advance_time(29 * DAY)
+    for _ in range(3):
+        await club.slash(club.ann, "daily")
+        await club.slash(club.ann, "leave")
+        await club.env.advance_time(DAY)
+    assert "**Ann** · 3 days in a row · 0 won" in await streaks()
+    assert "**Ann** · 1 day in a row" in await streaks(period="month")
+    await club.env.advance_time(DAY)
+    assert "Nobody here" in await streaks()
+    await club.slash(club.ann, "daily")
+    assert "1 day in a row" in await streaks()

@@ -1,0 +1,69 @@
+import json
+
+from bot.tables import limits
+from tests.support.club import private_answer, text
+
+
+async def history_for(club, person):
+    """A finished table, a daily deal, a game in direct messages, and one of each kind still open."""
+    await club.table(person, club.bob)
+    await club.finish(person, club.bob)
+    await club.slash(person, "daily")
+    await person.user.slash("fantan start")
+    await club.slash(person, "start")
+    lobby = await club.table(person, club.bob, deal=False)
+    return lobby, await club.table(person, club.bob, cpus=["easy"])
+
+
+async def test_the_download_holds_the_callers_data_and_no_hidden_card_or_other_person(club):
+    await history_for(club, club.ann)
+    screen = (await club.slash(club.ann, "privacy")).response
+    assert "stores your Discord id" in text(screen)
+    sent = (await club.ann.click(screen, label="Download my data")).response
+    data = json.loads(club.file(sent))
+    assert sent.ephemeral
+    assert {row["name"] for row in data["players"]} == {"Ann"}
+    assert (len(data["games"]), len(data["results"]), len(data["dailies"])) == (6, 1, 1)
+    assert [row["record"] for row in data["rounds"]] == [json.loads(club.game("record", 1))]
+    assert club.file(sent).count(b'"hands"') == 1
+    assert str(club.bob.id).encode() not in club.file(sent)
+
+    for _ in range(limits.EXPORTS[0]):
+        answer = await club.ann.click(screen, label="Download my data")
+    assert "a lot at once" in private_answer(answer)
+
+
+async def test_erasure_leaves_no_trace_and_other_peoples_games_whole(club):
+    gone = club.member("Zebulon")
+    lobby, board = await history_for(club, gone)
+    bobs = [club.sql(f"SELECT * FROM {table} WHERE user_id = ?", club.bob.id) for table in ("results", "standings")]
+    screen = (await club.slash(gone, "privacy")).response
+    await gone.click(screen, label="Erase my data")
+    assert b"Zebulon" in b"".join(file.read_bytes() for file in club.path.parent.glob("fantan.db*"))
+    assert "someone else's" in private_answer(await club.press(club.bob, board, f"ft:erase:{gone.id}"))
+    await gone.click(screen, label="Yes, erase it all")
+
+    def traces():
+        tables = [name for (name,) in club.sql("SELECT name FROM sqlite_master WHERE type = 'table'")]
+        dump = repr([club.sql(f"SELECT * FROM {table}") for table in tables])
+        return [trace for trace in ("Zebulon", str(gone.id), str(gone.user.dm_channel.id)) if trace in dump]
+
+    assert traces() == []
+    assert not any(b"Zebulon" in file.read_bytes() for file in club.path.parent.glob("fantan.db*"))
+    assert [club.sql(f"SELECT * FROM {table}") for table in ("results", "standings")] == bobs
+    assert "**Bob** · host" in text(lobby)
+    assert "Former player" in text(board)
+    assert not any("Zebulon" in text(message) for message in club.boards()[1:])
+    await club.finish(club.bob)
+    assert [user for user, _ in club.results()] == [club.bob.id] * 2
+    assert "Review" in private_answer(await club.bob.click(club.boards()[0], label="Review"))
+    assert traces() == []
+
+
+async def test_cancelling_erases_nothing(club):
+    await club.slash(club.ann, "start")
+    before = club.games()
+    screen = (await club.slash(club.ann, "privacy")).response
+    await club.ann.click(screen, label="Erase my data")
+    await club.ann.click(screen, label="Cancel")
+    assert club.games() == before

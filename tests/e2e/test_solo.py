@@ -1,0 +1,222 @@
+import json
+
+import discord
+import pytest
+
+from bot.cpu.levels import Level
+from bot.game.cards import names
+from bot.game.records import from_record
+from tests.support.club import private_answer, text
+from tests.support.payloads import enabled_moves, labels, move_buttons
+
+DAY = 24 * 3600
+
+
+async def test_start_posts_the_board_and_a_private_hand_with_only_legal_cards_enabled(club):
+    started = await club.slash(club.ann, "start")
+
+    board, (hand,) = started.response, started.followups
+    assert not board.ephemeral
+    assert text(board).count("waits for its 7") == 4
+    assert club.file(board).startswith(b"\x89PNG")
+    assert hand.ephemeral
+    dealt = club.round().hands[0]
+    assert list(move_buttons(hand.components)) == [*names(dealt), "pass"]
+    assert len(dealt) == 26
+    assert enabled_moves(hand.components) == [name for name in names(dealt) if name[0] == "7"] != []
+
+
+async def test_every_hand_of_a_game_enables_exactly_the_legal_moves(club):
+    await club.slash(club.ann, "start", level="hard")
+    offered = []
+    while club.round().turn is not None:
+        offered.append(enabled_moves(club.hand(club.ann).components))
+        assert offered[-1] == names(club.round().legal_moves())
+        await club.turn(club.ann, level=Level.EASY)
+    assert ["pass"] in offered
+
+
+@pytest.mark.parametrize(
+    ("cpu", "own", "winner", "place"), [("easy", Level.HARD, "Ann", 1), ("expert", Level.EASY, "CPU (expert)", 2)]
+)
+async def test_a_whole_game_ends_on_the_board_and_in_the_stats(club, cpu, own, winner, place):
+    await club.slash(club.ann, "start", level=cpu)
+    await club.finish(club.ann, level=own)
+
+    board = club.board()
+    assert f"**{winner}** wins" in text(board)
+    assert f"{max(club.round().cards_left)} card" in text(board)
+    assert labels(board.components) == ["Rematch", "Review", "Record"]
+    assert club.results() == [(club.ann.id, place)]
+    record = "1 win in 1 game (100%) · streak 1" if place == 1 else "0 wins in 1 game (0%) · streak 0"
+    assert f"**Ann** · {record}" in text((await club.slash(club.ann, "stats")).response)
+    assert f"{cpu} CPU: {2 - place} of 1" in text((await club.slash(club.bob, "stats", player=club.ann)).response)
+    file = club.file((await club.bob.click(board, label="Record")).response)
+    assert from_record(json.loads(file)) == club.round()
+
+
+async def test_a_solo_move_makes_two_calls_and_none_under_the_global_limit(club):
+    since = len(club.env.http_requests)
+    await club.slash(club.ann, "start")
+    while club.round().turn is not None:
+        before = len(club.env.http_requests)
+        await club.turn(club.ann)
+        assert len(club.env.http_requests) - before == 2
+    assert {call.path.split("/")[1] for call in club.env.http_requests[since:]} == {"interactions", "webhooks"}
+
+
+async def test_old_buttons_carry_on_after_a_restart_and_the_result_counts_once(club):
+    await club.slash(club.ann, "start")
+    await club.turn(club.ann)
+    await club.restart()
+    await club.turn(club.ann)
+    assert f"**Ann** · {club.round().cards_left[0]} cards" in text(club.board())
+
+    await club.finish(club.ann)
+    await club.restart()
+    await club.env.advance_time(8 * DAY)
+    assert len(club.results()) == len(club.boards()) == 1
+    assert club.sql("SELECT games FROM standings") == [(1,), (1,)]
+
+
+async def test_the_board_is_edited_by_its_id_once_its_token_has_expired(club):
+    await club.slash(club.ann, "start")
+    await club.env.advance_time(901)
+    await club.turn(club.ann)
+    assert club.env.http_requests[-1].path == f"/channels/{club.channel.id}/messages/{club.board().id}"
+    assert "**Ann** · 25 cards" in text(club.board())
+
+
+async def test_the_hand_comes_back_and_only_a_buried_board_moves(club):
+    board = (await club.slash(club.ann, "start")).response
+    assert len(move_buttons((await club.ann.click(board, label="My hand")).response.components)) == 27
+    await club.chat(2)
+    assert "Your turn" in private_answer(await club.slash(club.ann, "hand"))
+    assert [one.id for one in club.boards()] == [board.id]
+
+    await club.chat(3)
+    brought = await club.slash(club.ann, "hand")
+    assert [one.id for one in club.boards()] == [brought.response.id] != [board.id]
+    await club.turn(club.ann)
+    assert "**Ann** · 25 cards" in text(brought.response)
+
+
+async def test_a_board_buried_before_a_restart_still_comes_down(club):
+    first = (await club.slash(club.ann, "start")).response
+    await club.restart()
+    assert (await club.slash(club.ann, "hand")).response.ephemeral
+    await club.chat(5)
+    await club.restart()
+    brought = await club.slash(club.ann, "hand")
+    assert [one.id for one in club.boards()] == [brought.response.id] != [first.id]
+
+
+async def test_a_deleted_board_is_posted_again(club):
+    board = (await club.slash(club.ann, "start")).response
+    await club.member("Mod", manage_messages=True).delete(board)
+    await club.slash(club.ann, "hand")
+    assert [one.id for one in club.boards()] == [club.game("board_id")] != [board.id]
+
+
+@pytest.mark.parametrize("command", ["leave", "end"])
+async def test_resigning_is_a_loss_even_for_a_moderator(club, command):
+    mod = club.member("Mod", manage_messages=True)
+    await club.slash(mod, "start")
+    assert "counts as a loss" in private_answer(await club.slash(mod, command))
+    assert "**Mod** resigned" in text(club.board())
+    assert club.results() == [(mod.id, 2)]
+    assert "Game over" in text(club.hand(mod))
+
+
+async def test_a_solo_game_waits_seven_days_from_the_last_move(club):
+    await club.slash(club.ann, "start")
+    await club.env.advance_time(6 * DAY)
+    await club.turn(club.ann)
+    await club.env.advance_time(7 * DAY - 5)
+    assert club.results() == []
+    await club.env.advance_time(10)
+    assert club.results() == [(club.ann.id, 2)]
+    assert "resigned" in text(club.board())
+    assert club.pings() == []
+
+
+async def test_a_second_start_offers_to_carry_on_or_resign(club):
+    await club.slash(club.ann, "start")
+    before = club.games()
+    offer = (await club.slash(club.ann, "start")).response
+    assert offer.ephemeral
+    await club.ann.click(offer, label="Carry on")
+    assert len(move_buttons(offer.components)) == 27
+    assert club.games() == before
+
+    await club.ann.click((await club.slash(club.ann, "start")).response, label="Resign")
+    assert club.results() == [(club.ann.id, 2)]
+    assert not (await club.slash(club.ann, "start")).response.ephemeral
+
+
+async def test_rematch_deals_the_same_game_again(club):
+    await club.slash(club.ann, "start", level="hard", cpus=2, ace="low")
+    await club.slash(club.ann, "leave")
+    board = club.board()
+    assert "do not have a seat" in private_answer(await club.bob.click(board, label="Rematch"))
+    again = await club.ann.click(board, label="Rematch")
+    assert "CPU 2 (hard)" in text(again.response)
+    assert (club.game("id"), club.round().rules.ace, club.round().turn) == (2, "low", 0)
+    assert "already have a game" in private_answer(await club.ann.click(board, label="Rematch"))
+
+
+async def test_games_in_a_channel_a_thread_and_direct_messages_keep_apart(club):
+    await club.env.bot.get_channel(club.channel.id).create_thread(name="side", type=discord.ChannelType.public_thread)
+    thread, user = club.channel.threads[0], club.env.create_user("solitary")
+    await club.slash(club.ann, "start")
+    await club.slash(club.bob, "start")
+    await club.slash(club.ann, "start", channel=thread)
+    await club.finish(club.ann, channel=thread)
+    await user.slash("fantan start")
+    await club.finish(user, channel=user.dm_channel)
+
+    assert club.sql("SELECT version > 0 FROM games ORDER BY id") == [(0,), (0,), (1,), (1,)]
+    assert "solitary" not in text((await club.slash(club.ann, "stats")).response)
+    assert "in 1 game" in text((await user.slash("fantan stats")).response)
+    assert "only in a server" in private_answer(await user.slash("fantan host"))
+
+
+async def test_seven_cpus_with_automatic_passing_never_ask_for_a_pass(club):
+    await club.slash(club.ann, "start", cpus=7, auto_pass=True, rounds=3)
+    while not club.game("ending"):
+        if club.round().turn is None:
+            await club.env.advance_time(31)
+        else:
+            assert "pass" not in enabled_moves(club.hand(club.ann).components)
+            await club.turn(club.ann)
+    rounds = [from_record(json.loads(record)) for (record,) in club.sql("SELECT record FROM rounds")]
+    assert [round_.dealer for round_ in rounds] == [7, 0, 1]
+    assert any(turn.seat == 0 and not turn.cards for round_ in rounds for turn in round_.history)
+
+
+async def test_a_run_is_labelled_and_laid_by_its_last_card(club):
+    await club.slash(club.ann, "start", preset="quick")
+    while not (runs := [b for b in move_buttons(club.hand(club.ann).components).items() if "→" in b[1]["label"]]):
+        await club.turn(club.ann)
+    (move, button), played = runs[0], len(club.round().history)
+    assert "lays every card from the first to the last" in text(club.hand(club.ann))
+    await club.tap(club.ann, move)
+    laid = club.round().history[played].cards
+    assert button["label"] == f"{laid[0].face}→{laid[-1].face}"
+
+
+async def test_rules_teach_the_game_with_a_picture_and_six_tactics(club):
+    shown = await club.slash(club.ann, "rules")
+    assert "its **7** starts it" in private_answer(shown)
+    assert "6. **If you must open a suit" in private_answer(shown)
+    assert club.file(shown.response).startswith(b"\x89PNG")
+
+
+async def test_suit_emojis_are_uploaded_once_and_text_stands_in_when_they_fail(club):
+    await club.restart()
+    assert len(club.env.backend.application_emojis) == 4
+    club.env.inject_error("GET", "/applications/*/emojis", status=403, code=50001)
+    await club.restart()
+    await club.slash(club.ann, "start")
+    name, button = next(iter(move_buttons(club.hand(club.ann).components).items()))
+    assert (button["label"], button.get("emoji")) == (f"{name[:-1]}♠\ufe0e", None)

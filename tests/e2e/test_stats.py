@@ -1,0 +1,81 @@
+from tests.support.club import private_answer, text
+
+
+async def resign(club, person, **options):
+    await club.slash(person, "start", **options)
+    await club.slash(person, "leave")
+
+
+async def test_an_empty_board_invites_the_first_game(club):
+    for ranking in "wins", "rating", "chips", "daily", "today":
+        assert "`/fantan " in text((await club.slash(club.ann, "stats", by=ranking)).response)
+    assert "has not finished a game" in text((await club.slash(club.ann, "stats", player=club.bob)).response)
+
+
+async def test_the_leaderboard_pages_and_shows_each_caller_their_own_place(club):
+    await club.slash(club.ann, "start", level="easy")
+    await club.finish(club.ann)
+    others = [club.member(f"P{number}") for number in range(11)]
+    for person in others:
+        await resign(club, person)
+
+    board = (await club.slash(others[-1], "stats")).response
+    assert text(board).splitlines()[1].startswith("`1` **Ann** · 1 win")
+    assert "Your place**\n`2` **P10**" in text(board)
+    assert "P9" not in text(board)
+    await others[-1].click(board, label="Next")
+    assert "`2` **P9**" in text(board)
+    assert "page 2 of 2" in text(board)
+    assert "Your place**\n`1` **Ann**" in private_answer(await club.ann.click(board, label="Back"))
+    assert "page 2 of 2" in text(board)
+    await club.pick(others[-1], board, "rank", "rating")
+    assert "? is provisional" in text(board)
+
+
+async def test_this_month_starts_afresh(club):
+    await resign(club, club.ann)
+    await club.env.advance_time(32 * 24 * 3600)
+    await resign(club, club.bob)
+    board = (await club.slash(club.bob, "stats", period="month")).response
+    assert "Ann" not in text(board)
+    await club.bob.click(board, label="All time")
+    assert "Ann" in text(board)
+
+
+async def test_one_server_never_sees_anothers_people(club):
+    await resign(club, club.ann)
+    other = club.env.create_guild("Other")
+    there, ann_there = other.create_text_channel("there"), other.add_member(club.ann.user)
+    assert "Nobody" in text((await club.slash(ann_there, "stats", channel=there)).response)
+    assert "has not finished" in text((await club.slash(ann_there, "stats", channel=there, player=ann_there)).response)
+
+
+async def test_a_rating_changes_with_the_game_and_shows_on_the_board_and_the_players_page(club):
+    await club.table(club.ann, club.bob)
+    await club.finish(club.ann, club.bob)
+    rows = club.sql("SELECT rating, rating_change FROM results ORDER BY place")
+    change = rows[0][1]
+    assert change > 0
+    assert rows == [(1000 + change, change), (1000 - change, -change)]
+    assert f"rating {1000 + change} (+{change}, provisional)" in text(club.board())
+
+    page = (await club.slash(club.bob, "stats", player=club.ann)).response
+    ahead = int(club.round().winner == 0)
+    assert f"They came ahead {ahead} and you came ahead {1 - ahead}, in 1 game" in text(page)
+    assert f"best {ahead}" in text(page)
+    assert "of 2 against people" in text(page)
+    assert club.file(page).startswith(b"\x89PNG")
+
+
+async def test_only_presets_are_rated_whatever_the_matchs_length(club):
+    await resign(club, club.ann, ace="low")
+    await resign(club, club.ann, preset="chips", rounds=4)
+    assert club.sql("SELECT rating IS NOT NULL FROM results ORDER BY game_id") == [(0,), (1,)]
+
+
+async def test_a_rating_is_provisional_for_ten_games_and_ranks_below_established_ones(club):
+    for _ in range(10):
+        await resign(club, club.ann)
+    await resign(club, club.bob, level="hard")
+    first, second = text((await club.slash(club.ann, "stats", by="rating")).response).splitlines()[1:3]
+    assert ("Ann" in first, "?" in first, "Bob" in second, "?" in second) == (True, False, True, True)

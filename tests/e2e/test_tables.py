@@ -1,0 +1,256 @@
+import json
+
+from bot.game.cards import PASS
+from bot.game.records import from_record
+from bot.game.scoring import score
+from tests.support.club import private_answer, text
+from tests.support.payloads import enabled_moves, labels, move_buttons
+
+
+async def pair(club, **options):
+    """A table for two. Returns whoever moves first, and the other."""
+    await club.table(club.ann, club.bob, **options)
+    first = club.to_move(club.ann, club.bob)
+    return first, club.bob if first is club.ann else club.ann
+
+
+def rounds_of(club):
+    return [from_record(json.loads(record)) for (record,) in club.sql("SELECT record FROM rounds ORDER BY number")]
+
+
+async def test_a_mixed_table_of_eight_plays_to_the_end_and_hostile_names_ping_nobody(club):
+    hostile = ["@everyone `x` **<@1>**", "[a](https://a.bc)\u202e", "😀" * 32]
+    people = [club.ann, *map(club.member, hostile)]
+    board = await club.table(*people, cpus=["easy", "normal", "hard", "expert"])
+    while club.round().turn is not None:
+        await club.env.advance_time(16)
+        assert [ping._message.ping_user_ids for ping in club.pings()] == [[club.to_move(*people).id]]
+        await club.turn(*people)
+
+    left = club.round().cards_left
+    assert club.results() == [(person.id, 1 + sum(n < left[seat] for n in left)) for seat, person in enumerate(people)]
+    assert "@\u200beveryone \\`x\\` \\*\\*\\<@\u200b1\\>\\*\\*" in text(board)
+    assert "https://" not in text(board)
+    assert not any(message._message.mention_everyone for message in club.messages())
+    assert club.pings() == []
+
+
+async def test_hands_update_by_themselves_and_a_click_out_of_turn_is_refused(club):
+    first, second = await pair(club)
+    waiting, before = club.hand(second), club.games()
+    assert enabled_moves(waiting.components) == []
+    assert "Refresh" in labels(waiting.components)
+    early = await club.press(second, waiting, next(iter(move_buttons(waiting.components).values()))["custom_id"])
+    assert "not your turn" in private_answer(early)
+    assert club.games() == before
+    await club.turn(first)
+    assert enabled_moves(waiting.components) == [str(move) for move in club.round().legal_moves()]
+
+
+async def test_the_public_board_is_the_same_whatever_the_hidden_cards_are(club):
+    await pair(club)
+    await club.turn(club.ann, club.bob)
+    await club.restart()
+    shown = (text(club.board()), club.board().components, club.file(club.board()))
+    record = json.loads(club.game("record"))
+    record["hands"][0][0], record["hands"][1][0] = record["hands"][1][0], record["hands"][0][0]
+    club.sql("UPDATE games SET record = ?, stale = 1", json.dumps(record))
+    picture = club.board().attachments[0].id
+    await club.restart()
+    assert club.board().attachments[0].id != picture
+    assert (text(club.board()), club.board().components, club.file(club.board())) == shown
+
+
+async def test_a_ping_comes_after_fifteen_quiet_seconds_and_goes_when_the_turn_does(club):
+    first, _ = await pair(club)
+    await club.env.advance_time(14)
+    assert club.pings() == []
+    await club.env.advance_time(2)
+    (ping,) = club.pings()
+    assert (ping._message.ping_user_ids, labels(ping.components)) == ([first.id], ["My hand"])
+    await club.turn(first)
+    assert club.pings() == []
+
+
+async def test_pings_do_not_pile_up_across_a_restart_in_mid_round(club):
+    first, second = await pair(club)
+    await club.env.advance_time(16)
+    await club.restart()
+    await club.turn(first)
+    assert [ping._message.ping_user_ids for ping in club.pings()] == [[second.id]]
+
+
+async def test_a_ping_comes_at_once_when_the_hand_is_too_old_to_update(club):
+    first, second = await pair(club, clock=3600)
+    await club.env.advance_time(901)
+    await club.turn(first)
+    assert [ping._message.ping_user_ids for ping in club.pings()] == [[second.id]]
+
+
+async def test_a_time_out_makes_one_move_and_two_hand_the_seat_over_until_its_owner_returns(club):
+    late, prompt = await pair(club)
+    assert f"<t:{round(club.env.now().timestamp()) + 120}:R>" in text(club.board())
+    await club.env.advance_time(119)
+    assert len(club.round().history) == 0
+    await club.env.advance_time(2)
+    assert len(club.round().history) == 1
+    assert "missed a turn" in text(club.board())
+
+    await club.turn(prompt)
+    await club.env.advance_time(121)
+    await club.turn(prompt)
+    assert len(club.round().history) == 5
+    assert "away, a CPU plays" in text(club.board())
+
+    dealt = club.round().dealt
+    await late.click(club.board(), label="My hand")
+    assert "away" not in text(club.board())
+    await club.finish(late, prompt)
+    assert club.round().dealt == dealt
+    assert dict(club.results())[[club.ann, club.bob][club.round().winner].id] == 1
+
+
+async def test_a_move_between_two_time_outs_keeps_the_seat(club):
+    late, prompt = await pair(club)
+    await club.env.advance_time(121)
+    for _ in range(3):
+        await club.turn(late, prompt)
+    await club.env.advance_time(121)
+    assert club.sql("SELECT sum(away), sum(timeouts) FROM seats") == [(0, 1)]
+
+
+async def test_a_table_that_everyone_abandons_closes_as_a_loss_for_all(club):
+    await pair(club, clock=30)
+    await club.env.advance_time(125)
+    assert "Everyone left" in text(club.board())
+    assert club.results() == [(club.ann.id, 2), (club.bob.id, 2)]
+    assert club.pings() == []
+
+
+async def test_time_that_the_bot_was_down_is_not_held_against_anyone(club):
+    await pair(club)
+    await club.env.advance_time(40)
+    with club.env.time_context():
+        await club.env.bot.before_close[0]()
+    await club.env.advance_time(5000)
+    await club.restart()
+    assert f"<t:{round(club.env.now().timestamp()) + 80}:R>" in text(club.board())
+    await club.env.advance_time(79)
+    assert len(club.round().history) == 0
+    await club.env.advance_time(2)
+    assert len(club.round().history) == 1
+
+
+async def test_the_host_leaving_is_a_loss_even_after_coming_back_and_the_game_goes_on(club):
+    await pair(club, cpus=["easy"])
+    assert "counts as a loss" in private_answer(await club.slash(club.ann, "leave"))
+    await club.turn(club.bob)
+    hand = (await club.ann.click(club.board(), label="My hand")).response
+    await club.ann.click(hand, label="Take my seat back")
+    await club.finish(club.ann, club.bob)
+    places = dict(club.results())
+    assert (places[club.ann.id], len(club.results())) == (3, 2)
+    assert places[club.bob.id] < 3
+
+
+async def test_everyone_agreeing_ends_a_game_without_a_result_except_for_who_left(club):
+    cy = club.member("Cy")
+    board = await club.table(club.ann, club.bob, cy)
+    await club.slash(cy, "leave")
+    due = club.game("due_at")
+    assert "once everyone" in private_answer(await club.slash(club.ann, "end"))
+    assert "**Ann** asked to end the game (1 of 2)" in text(board)
+    assert club.game("due_at") == due
+    assert "You left" in private_answer(await cy.click(board, label="Agree to end"))
+    await club.bob.click(board, label="Agree to end")
+    assert "without a result" in text(board)
+    assert club.results() == [(cy.id, 3)]
+
+
+async def test_the_last_person_cannot_end_a_game_to_dodge_a_loss(club):
+    await pair(club)
+    await club.slash(club.ann, "end")
+    await club.slash(club.bob, "leave")
+    assert club.game("ending") is None
+    await club.slash(club.ann, "end")
+    assert club.results() == [(club.ann.id, 2), (club.bob.id, 2)]
+
+
+async def test_a_moderator_ends_a_game_and_a_passer_by_cannot(club):
+    await pair(club)
+    assert "no game" in private_answer(await club.slash(club.member("Cy"), "end"))
+    await club.slash(club.member("Mod", manage_messages=True), "end")
+    assert (club.game("ending"), club.results()) == ("stopped", [])
+
+
+async def test_a_points_match_runs_to_its_target_through_restarts_and_chat(club):
+    people = [club.ann, club.bob]
+    first_board = await club.table(*people, cpus=["normal", "easy"], preset="family", next_dealer="winner")
+    await club.finish_round(*people)
+    assert "Scores" in text(first_board)
+    await club.restart()
+    await club.chat(5)
+    await club.env.advance_time(31)
+    assert [board.id for board in club.boards()] == [club.game("board_id")] != [first_board.id]
+    assert "round 2" in text(club.board())
+    for person in people:
+        await person.click(club.board(), label="My hand")
+    await club.finish(*people)
+
+    rounds = rounds_of(club)
+    totals = [sum(score(round_)[seat] for round_ in rounds) for seat in range(4)]
+    assert max(totals) >= 10 > max(total - last for total, last in zip(totals, score(rounds[-1]), strict=True))
+    assert [round_.dealer for round_ in rounds[1:]] == [round_.winner for round_ in rounds[:-1]]
+    assert club.results() == [(people[seat].id, 1 + sum(t < totals[seat] for t in totals)) for seat in (0, 1)]
+    assert f"of {len(rounds)} rounds won" in text((await club.slash(club.ann, "stats", player=club.ann)).response)
+    assert club.file((await club.ann.click(club.board(), label="Record")).response).count(b"\n") == len(rounds)
+
+
+async def test_two_presses_of_next_round_deal_once(club):
+    await pair(club, rounds=3)
+    await club.finish_round(club.ann, club.bob)
+    for person in club.ann, club.bob:
+        await club.press(person, club.board(), "ft:next:1:1")
+    assert (club.game("round_number"), club.round().history) == (2, ())
+
+
+async def test_a_chips_match_confirms_and_announces_a_foul(club):
+    await pair(club, preset="chips", passing="penalty", card_penalty=True, rounds=2)
+    while club.round().legal_moves() == (PASS,):
+        await club.turn(club.ann, club.bob)
+    fouler, before = club.to_move(club.ann, club.bob), club.games()
+    assert "costs 3 chips" in private_answer(await club.tap(fouler, "pass"))
+    assert club.games() == before
+    await fouler.click(club.hand(fouler), label="Yes, foul for 3 chips")
+    assert "a foul, 3 chips" in text(club.board())
+    assert f"Pot: {4 + len(club.round().history)} chips" in text(club.board())
+
+    await club.finish(club.ann, club.bob)
+    net = sum(score(round_)[0] for round_ in rounds_of(club))
+    ranking = text((await club.slash(club.ann, "stats", by="chips")).response)
+    assert f"**Ann** · {net:+} chip" in ranking
+    assert f"**Bob** · {-net:+} chip" in ranking
+
+
+async def test_resigning_does_not_save_the_chips_already_staked(club):
+    await club.slash(club.ann, "start", preset="chips")
+    await club.slash(club.ann, "leave")
+    assert club.sql("SELECT chips FROM results") == [(-1,)]
+
+
+async def test_partners_win_together(club):
+    people = [club.ann, club.bob, club.member("Cy"), club.member("Di")]
+    await club.table(*people, teams=True)
+    assert "Your partner is **Cy**" in text(club.hand(club.ann))
+    await club.finish(*people)
+    side = club.round().winner % 2
+    assert club.results() == [(person.id, 1 if seat % 2 == side else 2) for seat, person in enumerate(people)]
+    assert ["**Ann** and **Cy** win!", "**Bob** and **Di** win!"][side] in text(club.board())
+
+
+async def test_a_changed_nickname_shows_at_the_next_interaction(club):
+    await pair(club)
+    for person in club.ann, club.bob:
+        club.env.backend.get_guild(club.guild.id).members[person.id].nick = "Renamed"
+    await club.turn(club.ann, club.bob)
+    assert "**Renamed** · " in text(club.board())

@@ -1,0 +1,75 @@
+"""Reading messages as Discord's JSON, and holding them to Discord's limits."""
+
+import re
+
+from bot.game.cards import MalformedMove, parse_move
+
+
+def walk(components):
+    for component in components:
+        yield component
+        yield from walk(component.get("components", []))
+
+
+def move_of(component):
+    try:
+        return parse_move(component.get("custom_id", "").rsplit(":", 1)[-1])
+    except MalformedMove:
+        return None
+
+
+def move_buttons(components):
+    """Each move button, by the name of its move."""
+    return {str(move_of(part)): part for part in walk(components) if move_of(part)}
+
+
+def enabled_moves(components):
+    return [name for name, button in move_buttons(components).items() if not button.get("disabled")]
+
+
+def labels(components):
+    return [part["label"] for part in walk(components) if "label" in part]
+
+
+def embed_texts(embed):
+    fields = [text for field in embed.get("fields", []) for text in (field["name"], field["value"])]
+    return [embed.get("title", ""), embed.get("description", ""), *fields, embed.get("footer", {}).get("text", "")]
+
+
+def words(content, embeds, components):
+    """All of a message's text, with emoji tags as their names."""
+    texts = [content or "", *(text for embed in embeds for text in embed_texts(embed))]
+    texts += [part["content"] for part in walk(components) if part["type"] == 10]
+    return re.sub(r"<:(\w+):\d+>", r"\1", "\n".join(filter(None, texts))).replace("\u00a0", " ")
+
+
+def size(text):
+    return len(text.encode("utf-16-le")) // 2
+
+
+def assert_within_limits(payload, uploaded=()):
+    parts = list(walk(payload.get("components") or []))
+    embeds = payload.get("embeds") or []
+    custom_ids = [part["custom_id"] for part in parts if "custom_id" in part]
+    assert len(custom_ids) == len(set(custom_ids))
+    assert all(len(custom_id) <= 100 for custom_id in custom_ids)
+    assert all(size(part.get("label") or "") <= 80 for part in parts)
+    assert all(1 <= len(part["components"]) <= 5 for part in parts if part["type"] == 1)
+    for menu in (part for part in parts if part["type"] == 3):
+        assert 1 <= len(menu["options"]) == len({option["value"] for option in menu["options"]}) <= 25
+        assert all(size(option.get(key) or "") <= 100 for option in menu["options"] for key in ("label", "description"))
+    if any(part["type"] == 10 for part in parts):
+        assert len(parts) <= 40
+        assert sum(size(part["content"]) for part in parts if part["type"] == 10) <= 4000
+        assert not embeds
+        assert not payload.get("content")
+    else:
+        assert len(payload.get("components") or []) <= 5
+        assert size(payload.get("content") or "") <= 2000
+    for embed in embeds:
+        assert size(embed.get("description", "")) <= 4096
+        assert all(size(field["value"]) <= 1024 for field in embed.get("fields", []))
+        assert sum(map(size, embed_texts(embed))) <= 6000
+    urls = [embed["image"]["url"] for embed in embeds if "image" in embed]
+    urls += [item["media"]["url"] for part in parts for item in part.get("items", [])]
+    assert {url.removeprefix("attachment://") for url in urls} <= set(uploaded)
