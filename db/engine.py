@@ -1,7 +1,7 @@
 """Connections and transactions, with waits short enough to answer a click when storage fails."""
 
 import asyncio
-from collections.abc import AsyncIterator
+from collections.abc import AsyncIterator, Awaitable
 from contextlib import asynccontextmanager, suppress
 from typing import Any, Final
 
@@ -32,6 +32,7 @@ class Database:
         self.url = url
         self.path = sqlite_path(url)
         self._patience = patience
+        self._abandoned: set[asyncio.Task[None]] = set()
         # SQLite has one writer. Queueing here is fair, where its own busy handler sleeps and retries.
         self._writer = asyncio.Semaphore(1 if self.path else 8)
         arguments: dict[str, Any] = {"timeout": patience}
@@ -60,12 +61,28 @@ class Database:
     def __str__(self) -> str:
         return describe(self.url)
 
+    async def _connect(self) -> Connection:
+        if self.path:
+            return await self.engine.connect()
+        # Finding out that a server has gone silent takes the pool several time-outs. Let it do so unwatched.
+        attempt = asyncio.ensure_future(self.engine.connect())
+        try:
+            async with asyncio.timeout(1.2 * self._patience):
+                return await asyncio.shield(attempt)
+        except (TimeoutError, asyncio.CancelledError):
+            self._abandoned.add(cleanup := asyncio.create_task(_release(attempt)))
+            cleanup.add_done_callback(self._abandoned.discard)
+            raise
+
     @asynccontextmanager
     async def read(self) -> AsyncIterator[Connection]:
         """A connection on which each statement stands alone."""
         try:
-            async with self.engine.connect() as connection:
+            connection = await self._connect()
+            try:
                 yield connection
+            finally:
+                await asyncio.shield(connection.close())
         except exc.IntegrityError as error:
             raise Duplicate(str(error.orig)) from error
         except exc.ProgrammingError:
@@ -95,7 +112,7 @@ class Database:
                     yield connection
                     await connection.exec_driver_sql("COMMIT")
                 except BaseException:
-                    await _abandon(connection)
+                    await _roll_back(connection)
                     raise
         finally:
             self._writer.release()
@@ -115,7 +132,12 @@ class Database:
         await self.engine.dispose()
 
 
-async def _abandon(connection: Connection) -> None:
+async def _release(attempt: Awaitable[Connection]) -> None:
+    with suppress(Exception):
+        await (await attempt).close()
+
+
+async def _roll_back(connection: Connection) -> None:
     """Leave no open transaction on a connection that returns to the pool."""
     if not connection.invalidated:
         try:

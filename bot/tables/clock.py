@@ -61,13 +61,17 @@ class Clock:
         return self.next_tick(min(self._failed.get(game.id, game.due_at) for game in soonest)) if soonest else None
 
     async def beat(self) -> None:
-        async with self._tables.database.write(one_statement=not self._was_down) as connection:
-            now = self._tables.now()
-            if self._was_down:
-                self._outages = await uptime.record_outage(connection, self._shards, now, _KEEP_OUTAGES)
-            else:
-                await uptime.beat(connection, self._shards, now)
-        self._was_down = False
+        """Record that players can reach the bot now."""
+        was_down, self._was_down, now = self._was_down, False, self._tables.now()
+        try:
+            async with self._tables.database.write(one_statement=not was_down) as connection:
+                if was_down:
+                    self._outages = await uptime.record_outage(connection, self._shards, now, _KEEP_OUTAGES)
+                else:
+                    await uptime.beat(connection, self._shards, now)
+        except StorageUnavailable:
+            self.note_outage()
+            raise
 
     async def _expire(self, game_id: int, changed: Callable[[Table], None]) -> None:
         try:

@@ -112,7 +112,7 @@ class Publisher:
                 await sync()
         except (CallFailed, StorageUnavailable) as error:
             if isinstance(error, CallFailed) and error.kind is Failure.CHANNEL_GONE:
-                show.stage.silent_until = float("inf")
+                show.stage.go_dark()
                 self._work.start(self.close_games("channel_id", show.stage.table.channel_id))
             elif not show.retry.is_set and show.failures < len(_RETRY_AFTER):
                 log.warning("Game %d: a message is not up to date yet (%s)", game_id, error)
@@ -129,7 +129,7 @@ class Publisher:
         """Close the games of a channel or server that is gone."""
         with suppress(StorageUnavailable):  # their own deadlines will close them instead
             for table in await self._services.tables.stop_all(place, place_id):
-                self.stage(table).silent_until = float("inf")
+                self.stage(table).go_dark()
                 self.publish(table)
 
     def _rest(self, show: _Show) -> None:

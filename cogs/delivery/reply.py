@@ -1,8 +1,9 @@
 """Answering one interaction, within Discord's three seconds."""
 
 import asyncio
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Final
+from typing import Any, Final
 
 import discord
 
@@ -11,6 +12,8 @@ from cogs.screens.parts import Screen
 
 #: If no answer is ready by now, ask Discord to wait. The rest of the three seconds is for the network.
 DEFER_AFTER: Final = 1.7
+
+_Response = discord.InteractionCallbackResponse[Any]
 
 
 class Reply:
@@ -53,28 +56,15 @@ class Reply:
         source = self._interaction.message
         surface = self.line(source.id if source else None, original=True)
         parts = await for_editing(screen)
-        if await self._claim():
-            try:
-                await self._calls.make(self._interaction.response.edit_message(**parts))
-            except CallFailed as failed:
-                if failed.kind is not Failure.ANSWERED:
-                    raise
-            else:
-                return surface
-        await self._calls.edit_by_token(self._interaction, surface, screen)
+        if not await self._respond(lambda: self._interaction.response.edit_message(**parts)):
+            await self._calls.edit_by_token(self._interaction, surface, screen)
         return surface
 
     async def _send(self, screen: Screen, *, private: bool) -> Surface:
         token, first = self._interaction, not self._answered
         parts = await for_sending(screen) if first else {}
-        if await self._claim():
-            try:
-                sent = await self._calls.make(self._interaction.response.send_message(**parts, ephemeral=private))
-                return self.line(sent.message_id, original=True)
-            except CallFailed as failed:
-                if failed.kind is not Failure.ANSWERED:
-                    self._answered = False  # an apology may still get through
-                    raise
+        if sent := await self._respond(lambda: token.response.send_message(**parts, ephemeral=private)):
+            return self.line(sent.message_id, original=True)
         if not (first and self._deferral and self._interaction.message is None):
             return self.line(await self._calls.follow_up(token, screen, private=private))
         thinking = self.line(original=True)
@@ -87,13 +77,20 @@ class Reply:
             await self._calls.delete(0, thinking)
         return surface
 
-    async def _claim(self) -> bool:
-        """Whether the one initial response is still ours to make."""
+    async def _respond(self, call: Callable[[], Awaitable[_Response | None]]) -> _Response | None:
+        """Make the one initial response, or return None if it has been made or deferred already."""
         self._timer.cancel()
-        free, self._answered = not self._answered and self._deferral is None, True
+        first, self._answered = not self._answered, True
         if self._deferral:
             await self._deferral
-        return free
+        elif first:
+            try:
+                return await self._calls.make(call())
+            except CallFailed as failed:
+                if failed.kind is not Failure.ANSWERED:
+                    self._answered = False  # an apology may still get through
+                    raise
+        return None
 
     def _start_deferring(self) -> None:
         self._deferral = asyncio.create_task(self._defer())

@@ -4,6 +4,7 @@ All of this is disposable. After a restart the board is found by its stored id, 
 """
 
 import logging
+import math
 from collections.abc import Callable
 from contextlib import suppress
 from dataclasses import dataclass, replace
@@ -42,7 +43,7 @@ class Stage:
         self.table = table
         self.board = Surface(table.board_id)
         self.hands: dict[int, Surface] = {}
-        self.silent_until = 0.0
+        self._silent_until = 0.0
         self._props = props
         self._now = props.services.now
         self._nudge = nudge
@@ -59,7 +60,7 @@ class Stage:
 
     @property
     def silenced(self) -> bool:
-        return self._now() < self.silent_until
+        return self._now() < self._silent_until
 
     @property
     def settled(self) -> bool:
@@ -77,7 +78,12 @@ class Stage:
         """Make a message the one live board."""
         if self.board.message_id not in (None, surface.message_id):
             self._discarded.append(self.board)
-        self.board, self._board_round, self.silent_until = surface, self.table.round_number, 0
+        self.board, self._board_round, self._silent_until = surface, self.table.round_number, 0
+
+    def go_dark(self) -> None:
+        """The channel is gone, and every message with it."""
+        self._silent_until = math.inf
+        self.hands.clear()
 
     def close(self) -> None:
         self._quiet.cancel()
@@ -129,7 +135,7 @@ class Stage:
 
     def _fall_silent(self, failed: CallFailed) -> None:
         log.warning("Game %d: its channel refused a message (%s); play goes on in private", self.table.id, failed)
-        self.silent_until = self._now() + SILENCE
+        self._silent_until = self._now() + SILENCE
 
     async def sync_hand(self, user_id: int) -> None:
         table, line = self.table, self.hands.get(user_id)
