@@ -1,20 +1,22 @@
 """Connections and transactions, with waits short enough to answer a click when storage fails."""
 
 import asyncio
-from collections.abc import AsyncIterator, Awaitable
-from contextlib import asynccontextmanager, suppress
-from typing import Any, Final
+from collections.abc import AsyncIterator, Awaitable, Callable
+from contextlib import asynccontextmanager, nullcontext, suppress
+from typing import Any, Final, TypeVar
 
 import sqlalchemy
 from sqlalchemy import URL, Table, event, exc, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
+from db import sqlite_setup
 from db.urls import describe, sqlite_path
 
 #: Seconds for each of the two waits that a write can meet: for its turn, and for the database.
 PATIENCE: Final = 1.0
 
+_T = TypeVar("_T")
 Connection = AsyncConnection
 Row = sqlalchemy.Row[*tuple[Any, ...]]
 
@@ -32,6 +34,8 @@ class Database:
         self.url = url
         self.path = sqlite_path(url)
         self._patience = patience
+        self._submitted: list[tuple[Callable[[Connection], Awaitable[Any]], asyncio.Future[Any]]] = []
+        self._committer: asyncio.Task[None] | None = None
         self._abandoned: set[asyncio.Task[None]] = set()
         # SQLite has one writer. Queueing here is fair, where its own busy handler sleeps and retries.
         self._writer = asyncio.Semaphore(1 if self.path else 8)
@@ -49,14 +53,14 @@ class Database:
             isolation_level="AUTOCOMMIT",
             skip_autocommit_rollback=True,
             connect_args=arguments,
-            pool_size=4 if self.path else 10,
+            pool_size=5 if self.path else 10,
             max_overflow=0,
             pool_timeout=patience,
             pool_pre_ping=not self.path,
             hide_parameters=True,  # they hold hidden cards
         )
         if self.path:
-            event.listen(self.engine.sync_engine, "connect", _configure_sqlite)
+            event.listen(self.engine.sync_engine, "connect", sqlite_setup.configure)
 
     def __str__(self) -> str:
         return describe(self.url)
@@ -95,8 +99,46 @@ class Database:
             raise
 
     @asynccontextmanager
-    async def write(self, *, one_statement: bool = False) -> AsyncIterator[Connection]:
-        """A transaction, committed when the block ends. SQLite needs none around a single statement."""
+    async def write(self) -> AsyncIterator[Connection]:
+        """A transaction, committed when the block ends."""
+        async with self._turn_to_write() as connection, self._transaction(connection):
+            yield connection
+
+    async def submit(self, statement: Callable[[Connection], Awaitable[_T]]) -> _T:
+        """Run and commit a single statement.
+
+        On SQLite, those that arrive while one is being flushed to disk share the next flush, so a slow
+        disk costs latency but not throughput.
+        """
+        if not self.path:
+            async with self.write() as connection:
+                return await statement(connection)
+        done: asyncio.Future[_T] = asyncio.get_running_loop().create_future()
+        self._submitted.append((statement, done))
+        if self._committer is None or self._committer.done():
+            self._committer = asyncio.create_task(self._commit_submitted())
+        return await done
+
+    async def _commit_submitted(self) -> None:
+        while self._submitted:
+            batch = self._submitted  # which goes on growing until the turn comes
+            try:
+                async with self._turn_to_write() as connection:
+                    self._submitted = []
+                    async with self._transaction(connection) if len(batch) > 1 else nullcontext():
+                        outcomes = [await statement(connection) for statement, _ in batch]
+            except Exception as error:
+                self._submitted = [] if self._submitted is batch else self._submitted
+                for _, done in batch:
+                    if not done.cancelled():
+                        done.set_exception(error)
+            else:
+                for (_, done), outcome in zip(batch, outcomes, strict=True):
+                    if not done.cancelled():
+                        done.set_result(outcome)
+
+    @asynccontextmanager
+    async def _turn_to_write(self) -> AsyncIterator[Connection]:
         try:
             async with asyncio.timeout(self._patience):
                 await self._writer.acquire()
@@ -104,18 +146,19 @@ class Database:
             raise StorageUnavailable("too many writes are waiting") from None
         try:
             async with self.read() as connection:
-                if one_statement and self.path:
-                    yield connection
-                    return
-                await connection.exec_driver_sql("BEGIN IMMEDIATE" if self.path else "BEGIN")
-                try:
-                    yield connection
-                    await connection.exec_driver_sql("COMMIT")
-                except BaseException:
-                    await _roll_back(connection)
-                    raise
+                yield connection
         finally:
             self._writer.release()
+
+    @asynccontextmanager
+    async def _transaction(self, connection: Connection) -> AsyncIterator[None]:
+        await connection.exec_driver_sql("BEGIN IMMEDIATE" if self.path else "BEGIN")
+        try:
+            yield
+            await connection.exec_driver_sql("COMMIT")
+        except BaseException:
+            await _roll_back(connection)
+            raise
 
     async def ping(self) -> None:
         async with self.read() as connection:
@@ -125,7 +168,7 @@ class Database:
         """Empty SQLite's write-ahead log, which keeps old copies of deleted rows."""
         if self.path:
             with suppress(StorageUnavailable):
-                async with self.write(one_statement=True) as connection:
+                async with self._turn_to_write() as connection:
                     await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     async def close(self) -> None:
@@ -144,14 +187,6 @@ async def _roll_back(connection: Connection) -> None:
             await connection.exec_driver_sql("ROLLBACK")
         except Exception:
             await connection.invalidate()
-
-
-def _configure_sqlite(connection: Any, _record: Any) -> None:
-    cursor = connection.cursor()
-    # FULL keeps a committed move through a power cut. secure_delete overwrites erased names.
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
-        cursor.execute(f"PRAGMA {pragma}")
-    cursor.close()
 
 
 def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:

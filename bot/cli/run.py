@@ -2,14 +2,15 @@
 
 import argparse
 import asyncio
+import gc
 import getpass
 import logging
 import os
 import signal
 import sys
-from collections.abc import Iterator
+from collections.abc import Coroutine, Iterator
 from contextlib import contextmanager, suppress
-from typing import Final
+from typing import Any, Final
 
 import aiohttp
 import discord
@@ -49,7 +50,7 @@ def run(_args: argparse.Namespace) -> int:
     start_logging(settings)
     bot = create_bot(settings)
     with _discord_explained():
-        asyncio.run(_serve(bot, token))
+        _run_loop(_serve(bot, token))
     if bot.services.thinker.warming:
         os._exit(OK)  # everything is saved, and a compiler thread cannot be interrupted
     return OK
@@ -73,6 +74,16 @@ def check(args: argparse.Namespace) -> int:
         name, application_id = asyncio.run(_identify(token))
     print(f"Token: fine, for {name}\nInvite link: {invite_link(application_id)}")
     return OK
+
+
+def _run_loop(main: Coroutine[Any, Any, None]) -> None:
+    """Run on uvloop where it is installed: it wakes from the database's threads in half the time."""
+    try:
+        import uvloop
+    except ImportError:
+        asyncio.run(main)
+    else:
+        uvloop.run(main)
 
 
 def _token(settings: Settings) -> str:
@@ -153,4 +164,7 @@ async def _connect(bot: FanTanBot, token: str) -> None:
         if log_ins["remaining"] < SPARE_LOG_INS:
             log.warning("Few of today's log-ins are left; waiting %d s for more", log_ins["reset_after"] / 1000)
             await asyncio.sleep(log_ins["reset_after"] / 1000)
+    # A full collection stops every click. Leave start-up's objects out of them, and make them rarer.
+    gc.freeze()
+    gc.set_threshold(20_000, 20, 20)
     await bot.connect()

@@ -13,8 +13,7 @@ class Boards:
         self._shards = shards
 
     async def set_messages(self, game_id: int, board_id: int | None, ping_id: int | None) -> None:
-        async with self._database.write(one_statement=True) as connection:
-            await games.set_messages(connection, game_id, board_id, ping_id)
+        await self._database.submit(lambda connection: games.set_messages(connection, game_id, board_id, ping_id))
 
     async def mark_shown(self, versions: Mapping[int, int]) -> None:
         """Record that these versions, by game, have reached Discord."""

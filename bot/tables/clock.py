@@ -64,7 +64,7 @@ class Clock:
         """Record that players can reach the bot now."""
         was_down, self._was_down, now = self._was_down, False, self._tables.now()
         try:
-            async with self._tables.database.write(one_statement=not was_down) as connection:
+            async with self._tables.database.write() as connection:
                 if was_down:
                     self._outages = await uptime.record_outage(connection, self._shards, now, _KEEP_OUTAGES)
                 else:

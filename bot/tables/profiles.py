@@ -32,8 +32,7 @@ class Profiles:
             async with self._database.read() as connection:
                 stored = await people.name_of(connection, *key)
             if stored not in (None, caller.name):
-                async with self._database.write(one_statement=True) as connection:
-                    await people.rename(connection, *key, caller.name)
+                await self._database.submit(lambda connection: people.rename(connection, *key, caller.name))
             self._names[key] = caller.name
 
     async def defaults(self, guild_id: int) -> Options:

@@ -5,6 +5,7 @@ import logging
 from collections.abc import Sequence
 from dataclasses import replace
 from datetime import date
+from functools import partial
 from typing import Any
 
 from cachetools import LRUCache
@@ -74,10 +75,15 @@ class Store:
         # Only what differs is written, which spares the indexes.
         before, values = self._values(old), self._values(new)
         values = {key: value for key, value in values.items() if value != before[key] or key == "stale"}
-        async with self._database.write(one_statement=plain_move) as connection:
-            if not await games.change(connection, old.id, old.version, values):
-                raise Overtaken
-            return new if plain_move else await self._write_details(connection, old, new, now, held)
+        write_row = partial(games.change, game_id=old.id, version=old.version, values=values)
+        if plain_move:
+            if await self._database.submit(write_row):
+                return new
+        else:
+            async with self._database.write() as connection:
+                if await write_row(connection):
+                    return await self._write_details(connection, old, new, now, held)
+        raise Overtaken
 
     async def _write_details(
         self, connection: Connection, old: Table, new: Table, now: float, held: int | None
