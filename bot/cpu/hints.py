@@ -56,7 +56,7 @@ def _reasons(view: SeatView, move: Card) -> Iterator[Hint]:
             yield Hint(move, "keeps_seven", card)
     if gates and not opened and (stuck := _stuck_rival(view)) is not None:
         yield Hint(move, "keeps_blocked", gates[0], stuck)
-    if not behind:
+    if not behind and not opened:
         yield Hint(move, "ends_row")
     if gates:
         yield Hint(move, "keeps_gate", gates[0])

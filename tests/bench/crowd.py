@@ -93,7 +93,7 @@ def summary(made, seconds):
     shed = sum("very busy" in one.said for one in made)
     others = sum(bool(one.said) for one in made) - shed
     return (
-        f"{len(made)} clicks ({len(made) / seconds:.0f} a second); answered in: median {percentile(times, 0.5):.0f} ms, "
+        f"{len(made)} clicks ({len(made) / seconds:.0f} a second); answers: median {percentile(times, 0.5):.0f} ms, "
         f"99% {percentile(times, 0.99):.0f} ms, slowest {max(times):.0f} ms; "
         f"not acknowledged within 3 s: {sum(one.took is None for one in made)}; "
         f"told to try again: {shed}; other refusals: {others}"

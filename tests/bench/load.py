@@ -51,7 +51,7 @@ async def main(args, folder):
             await until(lambda: "expert is ready" in bot.log, 120)
             ours, calls = await cost_of_a_click(discord, bot, args.rate)
             print(
-                f"CPU a click: bare {yardstick:.2f} ms, ours {ours:.2f} ms, {ours / yardstick:.1f} times; {calls:.2f} calls"
+                f"CPU a click: bare {yardstick:.2f} ms, ours {ours:.2f} ms ({ours / yardstick:.1f}x), {calls:.2f} calls"
             )
 
             # One table in five has four people.

@@ -30,7 +30,7 @@ class Estimate(NamedTuple):
 def estimate(view: SeatView, policies: Floats, seed: int, *, thorough: bool = False) -> list[Estimate]:
     """The legal moves, best first. Unless `thorough`, only those that lasted to the final stage."""
     layout, moves = view.layout, list(view.legal_moves())
-    deals, styles = _sample(view, seed)
+    deals, styles = sample(view, seed)
     stakes = _stakes(view)
     side = sum(1 << seat for seat in view.rules.side(view.seat, view.players))
     tables = np.array([bits.table_mask(layout if move is PASS else layout.reaching(move)) for move in moves])
@@ -57,7 +57,8 @@ def estimate(view: SeatView, policies: Floats, seed: int, *, thorough: bool = Fa
     return sorted(estimates, key=lambda estimate: -estimate.gain)
 
 
-def _sample(view: SeatView, seed: int) -> tuple[Ints, Ints]:
+def sample(view: SeatView, seed: int) -> tuple[Ints, Ints]:
+    """Deals that fit the view, and a style for each seat in each."""
     layout, barred = view.layout, deduction.ruled_out(view)
     dealt = [bits.mask(layout, hand) for hand in deduction.possible_hands(view, barred)]
     turns: list[list[tuple[int, int]]] = [[] for _ in view.counts]

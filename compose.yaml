@@ -1,0 +1,16 @@
+services:
+  fantan:
+    build: .
+    environment:
+      DISCORD_TOKEN: ${DISCORD_TOKEN:?put DISCORD_TOKEN in .env}
+      DATABASE_URL: ${DATABASE_URL:-}
+    volumes:
+      - data:/data
+    # Docker cannot spare status 78 from restarts. The bot itself stops short of Discord's daily log-in limit.
+    restart: unless-stopped
+    read_only: true
+    tmpfs: [/tmp]
+    cap_drop: [ALL]
+
+volumes:
+  data:

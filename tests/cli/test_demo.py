@@ -1,0 +1,77 @@
+import re
+import subprocess
+from pathlib import Path
+
+import pytest
+from playwright.async_api import async_playwright, expect
+
+from tests.support.command import FANTAN
+
+
+@pytest.fixture
+async def page(chromium, compiled):
+    Path(".env").write_text("DATABASE_URL=sqlite:///mine.db")
+    with subprocess.Popen(
+        [FANTAN, "demo", "--no-browser"], stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True
+    ) as demo:
+        try:
+            address = re.fullmatch(r"Play at (http://127\.0\.0\.1:\S+)\n", demo.stdout.readline())[1]
+            async with async_playwright() as playwright:
+                only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+                browser = await playwright.chromium.launch(executable_path=chromium, args=[only_loopback])
+                opened = await browser.new_page(viewport={"width": 420, "height": 1400})
+                await opened.goto(address)
+                expect.set_options(timeout=30_000)
+                yield opened
+                await browser.close()
+        finally:
+            demo.terminate()
+        assert (demo.wait(30), demo.stderr.read()) == (0, "")
+    assert [path.name for path in Path().iterdir()] == [".env"]
+
+
+def chat(page):
+    return page.locator("#channel-message-list")
+
+
+async def ready(page):
+    await page.wait_for_function("() => window.simcordPreview?.ready && !window.simcordPreview.pendingAction")
+
+
+async def press(page, name):
+    await ready(page)
+    await chat(page).get_by_role("button", name=name, exact=True).last.click()
+
+
+async def command(page, name):
+    await ready(page)
+    await page.locator("#channel-composer-input").fill(f"/fantan {name}")
+    await page.get_by_role("option").filter(has_text=f"fantan {name}").click()
+    await page.locator("#send-message").click()
+
+
+async def test_a_game_in_the_demo_is_played_to_its_end_in_a_browser(page):
+    lit = chat(page).locator("button:enabled").filter(has_text=re.compile(r"^\s*(\d+|[JQKA]|Pass)\s*$"))
+    over = chat(page).get_by_role("button", name="Rematch")
+    for _ in range(150):
+        await ready(page)
+        await expect(lit.or_(over).first).to_be_visible()
+        if await over.count():
+            break
+        await lit.first.click()
+    await expect(chat(page)).to_contain_text("Standings")
+    await command(page, "stats")
+    await expect(chat(page)).to_contain_text(re.compile(r"Player 1 · \d wins? in 1 game"))
+
+
+async def test_the_demo_seats_several_people_and_switches_between_them(page):
+    await command(page, "host")
+    await expect(chat(page)).to_contain_text("Seats (1 of 8)")
+    await page.locator("#viewer-picker").select_option(label="Player 2")
+    await expect(chat(page)).not_to_contain_text("Only you can see this")
+    await press(page, "Join")
+    await expect(chat(page)).to_contain_text("Seats (2 of 8)")
+    await page.locator("#viewer-picker").select_option(label="Player 1")
+    await expect(chat(page)).to_contain_text("Only you can see this")
+    await press(page, "Deal")
+    await expect(chat(page)).to_contain_text("Cards left: Player 2 26")

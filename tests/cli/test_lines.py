@@ -1,0 +1,115 @@
+import json
+import subprocess
+import sys
+
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.cli.lines import answer_line, answer_question, replay_record
+from tests.support.command import FANTAN, fantan
+from tests.support.games import cases
+
+RECORD, QUESTION = cases("rounds.jsonl")[1], cases("solved.jsonl")[1]
+LINE = json.dumps(RECORD["record"])
+
+
+def answers(done):
+    return [json.loads(line) for line in done.stdout.splitlines()]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
+def test_replay_reads_files_as_windows_saves_them(tmp_path, encoding):
+    (tmp_path / "games").write_bytes(f"\r\n{LINE}\r\n  \r\n{LINE.lower()}".encode(encoding))
+    done = fantan("replay", "games")
+    assert (done.returncode, answers(done)) == (0, [RECORD["expect"]] * 2)
+
+
+def test_a_bad_line_gets_an_error_and_the_rest_are_still_answered():
+    illegal = json.dumps(RECORD["record"] | {"moves": ["7S", "2S"]})
+    padded = LINE + " " * (65536 - len(LINE))
+    lines = ["{", "[" * 60_000, padded + " ", "x" * 200_000, illegal, "9" * 5000, padded]
+    done = fantan("replay", stdin="\n".join(lines).encode() + b"\n\xff\xfe\n")
+    assert done.returncode == 1
+    assert [list(answer) for answer in answers(done)] == [
+        *[["error"]] * 4, ["error", "move"], ["error"], list(RECORD["expect"]), ["error"]
+    ]  # fmt: skip
+    assert answers(done)[4]["move"] == 2
+    assert "64 KiB" in answers(done)[2]["error"]
+
+
+def test_a_missing_file_is_named():
+    done = fantan("replay", "nothing.jsonl")
+    assert (done.returncode, done.stderr) == (1, "nothing.jsonl cannot be read: No such file or directory\n")
+
+
+def test_the_engine_answers_each_question_before_reading_the_next(compiled):
+    with subprocess.Popen([FANTAN, "engine"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as engine:
+
+        def ask(**changes):
+            print(json.dumps(QUESTION["question"] | changes), file=engine.stdin, flush=True)
+            return json.loads(engine.stdout.readline())
+
+        assert ask()["winning"] == QUESTION["winning"]
+        assert ask()["move"] in QUESTION["winning"]
+        by_seed = [ask(level="easy", seed=seed) for seed in range(8)]
+        assert by_seed == [ask(level="easy", seed=seed) for seed in range(8)]
+        assert len({answer["move"] for answer in by_seed}) > 1
+        assert "easy, normal, hard, expert" in ask(level="genius")["error"]
+    assert engine.returncode == 1
+
+
+def test_commands_that_need_no_search_import_neither_numba_nor_discord():
+    done = fantan("-X", "importtime", "-m", "bot", "replay", stdin=LINE.encode(), program=[sys.executable])
+    assert answers(done) == [RECORD["expect"]]
+    assert not any(heavy in done.stderr for heavy in ("numba", "numpy", "discord", "sqlalchemy"))
+
+
+_json = st.recursive(
+    st.none()
+    | st.booleans()
+    | st.integers()
+    | st.floats()
+    | st.text(max_size=5)
+    | st.sampled_from(["7S", "pass", "low"]),
+    lambda inner: st.lists(inner, max_size=4) | st.dictionaries(st.sampled_from(["ace", "runs", "x"]), inner),
+    max_leaves=6,
+)
+
+
+def mutated(data, value):
+    """The same JSON with one part replaced or dropped."""
+    if not isinstance(value, dict | list) or not value or data.draw(st.integers(0, 4)) == 0:
+        return data.draw(_json)
+    copy, key = value.copy(), data.draw(st.sampled_from(list(value) if isinstance(value, dict) else range(len(value))))
+    if data.draw(st.integers(0, 4)) == 0:
+        del copy[key]
+    else:
+        copy[key] = mutated(data, value[key])
+    return copy
+
+
+@pytest.mark.parametrize(
+    ("sample", "respond", "key"),
+    [(RECORD["record"], replay_record, "legal"), (QUESTION["question"] | {"seed": 1}, answer_question, "move")],
+    ids=["records", "questions"],
+)
+@given(data=st.data())
+@settings(max_examples=500)
+def test_fuzzed_input_gets_an_answer_or_an_error(compiled, sample, respond, key, data):
+    answer = answer_line(json.dumps(mutated(data, sample)), respond)
+    assert answer.get("error") or key in answer
+
+
+def test_the_arena_repeats_from_its_seed_in_any_number_of_processes():
+    arguments = ("arena", "--players", 3, "--levels", "hard,easy", "--rules", "family", "--rounds", 40, "--seed", 9)
+    done = fantan(*arguments)
+    assert done.stdout == fantan(*arguments, "--jobs", 2).stdout
+    assert [line.split()[0] for line in done.stdout.splitlines()[1:]] == ["hard", "easy", "easy"]
+    assert "95% interval" in done.stdout
+    assert "40/40 rounds" in done.stderr
+
+
+@pytest.mark.parametrize("arguments", [["--levels", "genius"], ["--rules", "{"], ["--rules", '{"teams": true}']])
+def test_a_wrong_arena_argument_is_a_usage_error(arguments):
+    assert fantan("arena", *arguments).returncode == 2

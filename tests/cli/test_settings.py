@@ -1,0 +1,128 @@
+import os
+import re
+import select
+import stat
+from pathlib import Path
+
+import pytest
+
+from bot import __version__
+from bot.envfile import BadSettings
+from bot.settings import Settings, load_settings
+from tests.support.command import FANTAN, NOWHERE, fantan
+
+EXAMPLE = Path(__file__).parents[2] / ".env.example"
+
+
+def token_in(data):
+    Path(".env").write_bytes(data)
+    return load_settings().discord_token.get_secret_value()
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "utf-32", "cp1252"])
+@pytest.mark.parametrize("ending", ["\n", "\r\n", "\r"])
+def test_env_is_read_in_any_editors_encoding(encoding, ending):
+    assert token_in(ending.join(["# café", "SHARD_COUNT=", "DISCORD_TOKEN=a.b-c", ""]).encode(encoding)) == "a.b-c"
+
+
+@pytest.mark.parametrize(
+    "line",
+    [
+        "DISCORD_TOKEN =  a.b-c  ",
+        "DISCORD_TOKEN=Bot a.b-c",
+        'DISCORD_TOKEN=" bot a.b -c "',
+        "export DISCORD_TOKEN='a.b-c' # mine",
+        "set discord_token=a.b-c",
+        '$env:DISCORD_TOKEN = "a.b-c"',
+        '"DISCORD_TOKEN=a.b-c" ',
+        "DISCORD_TOKEN=“a.b-c”\u200b",
+        "DISCORD_TOKEN=a.b-c\nDISCORD_TOKEN=\nDATABASE_URL= # none",
+    ],
+)
+def test_the_token_is_read_however_it_was_pasted(line):
+    assert token_in(line.encode()) == "a.b-c"
+
+
+@pytest.mark.parametrize(("first", "appended"), [("utf-8", "utf-16-le"), ("utf-8", "utf-16"), ("utf-16", "utf-8")])
+def test_a_line_appended_by_another_shell_is_read(first, appended):
+    assert token_in(EXAMPLE.read_text().encode(first) + "DISCORD_TOKEN=a.b-c\r\n".encode(appended)) == "a.b-c"
+
+
+def test_the_environment_wins_unless_it_is_blank_and_paths_keep_their_backslashes(monkeypatch):
+    Path(".env").write_text('DISCORD_TOKEN=file\nSHARD_COUNT=4\nSHARD_IDS=0, 2-3\nDATABASE_URL="sqlite:///a\\new$x.db"')
+    monkeypatch.setenv("DISCORD_TOKEN", "environment")
+    monkeypatch.setenv("SHARD_COUNT", " ")
+    settings = load_settings()
+    assert (settings.discord_token.get_secret_value(), settings.shards) == ("environment", (4, (0, 2, 3)))
+    assert settings.database_url.database.endswith("a\\new$x.db")
+    assert "environment" not in repr(settings)
+
+
+def test_the_example_names_every_setting_and_loads_as_it_is():
+    assert set(re.findall(r"^#? ?([A-Z_]+)=", EXAMPLE.read_text(), re.M)) == {
+        name.upper() for name in Settings.model_fields
+    }
+    Path(".env").write_text(EXAMPLE.read_text())
+    assert load_settings().database_url.database == str(Path("fantan.db").resolve())
+
+
+@pytest.mark.parametrize(
+    ("line", "mend"),
+    [
+        ("SHARD_COUNT=two", "SHARD_COUNT must be a whole number"),
+        ("SHARD_IDS=1", "SHARD_IDS needs SHARD_COUNT"),
+        ("SHARD_COUNT=2\nSHARD_IDS=2", "less than SHARD_COUNT"),
+        ("SHARD_IDS=first", "such as 0,1"),
+        ("DATABASE_URL=mysql://ann:s3cret@host/db", "DATABASE_URL is neither"),
+        ("DATABASE_URL=s3cret", "DATABASE_URL is not a database address"),
+        ("DATABASE_URL=sqlite://s3cret.db", "three slashes"),
+        ("DISCORD_API_URL=s3cret.example", "DISCORD_API_URL must be an address"),
+        ("DISCORD_GATEWAY_URL=http://x", "begins with ws://"),
+        ("DISCORD_TOKEN=<s3cret>", "DISCORD_TOKEN has characters"),
+        ("HEALTH_PORT=70000", "HEALTH_PORT must be a port"),
+        ("# mine\ns3cret", "Line 2"),
+    ],
+)
+def test_a_wrong_setting_is_named_with_its_mend_and_never_quoted(line, mend):
+    Path(".env").write_text(line)
+    with pytest.raises(BadSettings, match=mend) as raised:
+        load_settings()
+    assert "s3cret" not in str(raised.value)
+
+
+def test_exit_statuses():
+    assert (fantan("--version").stdout, fantan("shuffle").returncode) == (f"fantan {__version__}\n", 2)
+    assert fantan(SHARD_COUNT="0").returncode == 78
+    assert fantan("check", "--offline", DISCORD_TOKEN="a.b-c").returncode == 0
+    unreachable = fantan("check", DISCORD_TOKEN="a.b-c")
+    assert (unreachable.returncode, "cannot be reached" in unreachable.stderr) == (1, True)
+
+
+def test_without_a_token_or_a_terminal_the_setting_is_named():
+    Path(".env.txt").write_text("DISCORD_TOKEN=a.b-c")
+    done = fantan()
+    assert done.returncode == 78
+    assert "DISCORD_TOKEN is not set" in done.stderr
+    assert "rename it to .env" in done.stderr
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_at_a_terminal_the_token_is_asked_for_and_saved_for_its_owner_alone():
+    pty = pytest.importorskip("pty")
+    Path(".env").write_text("DISCORD_TOKEN=\nLOG_LEVEL=WARNING\n")
+    child, terminal = pty.fork()
+    if not child:
+        os.execve(FANTAN, [FANTAN], os.environ | NOWHERE)
+
+    def read_until(word, seen=""):
+        while word not in seen:
+            assert select.select([terminal], [], [], 60)[0]
+            seen += os.read(terminal, 4096).decode()
+        return seen
+
+    assert "fantan demo" in read_until("Paste the token")
+    os.write(terminal, b" Bot a.b-c \n")
+    assert "a.b-c" not in read_until("cannot be reached")
+    os.waitpid(child, 0)
+    assert Path(".env").read_text() == "LOG_LEVEL=WARNING\nDISCORD_TOKEN=a.b-c\n"
+    assert stat.S_IMODE(Path(".env").stat().st_mode) == 0o600

@@ -1,0 +1,50 @@
+"""Slow work is deferred, and its answer still reaches the right audience."""
+
+import asyncio
+
+import pytest
+
+from cogs import desk
+from cogs.delivery import reply
+from tests.support.club import private_answer, text
+
+
+@pytest.fixture
+def slow(club, monkeypatch):
+    async def dawdle(_caller):
+        await asyncio.sleep(0.05)
+
+    monkeypatch.setattr(reply, "DEFER_AFTER", 0.01)
+    monkeypatch.setattr(club.env.bot.services.profiles, "refresh_name", dawdle)
+
+
+async def test_a_deferred_game_is_played_as_any_other(club, slow):
+    started = await club.slash(club.ann, "start")
+    assert (started.response.ephemeral, started.followups[0].ephemeral) == (False, True)
+    assert (await club.turn(club.ann)).deferred
+    assert "**Ann** · 25 cards" in text(started.response)
+    assert "Cards left" in private_answer(await club.slash(club.ann, "hand"))
+    assert "do not have a seat" in text((await club.bob.click(club.board(), label="My hand")).followups[0])
+    assert "Players" in text(club.board())
+
+
+async def test_a_refusal_after_a_public_deferral_is_still_private(club, slow):
+    refused = await club.slash(club.ann, "start", teams=True)
+    assert refused.response is None
+    assert [(message.ephemeral, "`teams`" in text(message)) for message in club.messages()] == [(True, True)]
+
+
+async def test_a_board_after_a_private_deferral_is_still_public(club, slow):
+    await club.slash(club.ann, "start")
+    await club.chat(5)
+    board, hand = (await club.slash(club.ann, "hand")).followups
+    assert ([one.id for one in club.boards()], hand.ephemeral) == ([board.id], True)
+
+
+async def test_past_its_capacity_the_bot_says_so_and_changes_nothing(club, monkeypatch):
+    await club.slash(club.ann, "start")
+    monkeypatch.setattr(desk, "MOST_REQUESTS", 0)
+    await club.restart()
+    before = club.games()
+    assert "very busy" in private_answer(await club.turn(club.ann))
+    assert club.games() == before

@@ -1,0 +1,135 @@
+import random
+import re
+from dataclasses import replace
+from datetime import date
+from itertools import product
+from pathlib import Path
+
+import discord
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from bot.cpu.hints import explain
+from bot.cpu.levels import Level
+from bot.game.cards import DECK, Suit
+from bot.game.match import Match
+from bot.game.round import Round
+from bot.game.rules import Rules
+from bot.tables import play
+from bot.tables.errors import Refused
+from bot.tables.options import Options
+from bot.tables.table import Ending, Kind, RatingChange, Seat, Table
+from cogs import ids
+from cogs.router import ACTIONS
+from cogs.screens.board import board
+from cogs.screens.cards import Suits
+from cogs.screens.hand import hand
+from cogs.screens.names import bold, plain
+from cogs.screens.options import editor
+from cogs.screens.questions import which_game
+from cogs.wording import CATALOGUE, say
+from tests.support import payloads
+from tests.support.games import match_rules, seeds
+
+BIGGEST = 2**63 - 1
+SUITS = Suits()
+SUITS.emojis = {suit: discord.PartialEmoji(name=suit.name.lower(), id=BIGGEST) for suit in Suit}
+names = st.sampled_from(["*" * 32, "@" * 32, "😀" * 32, "𝔄" * 32, "ع`" * 16]) | st.text(max_size=32)
+
+
+def assert_fits(screen):
+    components = screen.view.to_components() if screen.view else []
+    embeds = [screen.embed.to_dict()] if screen.embed else []
+    uploaded = [screen.attachment.name] if screen.attachment else []
+    payloads.assert_within_limits({"content": screen.content, "embeds": embeds, "components": components}, uploaded)
+    for part in payloads.walk(components):
+        if "custom_id" in part:
+            action, _ = ids.parse(part["custom_id"])
+            assert (payloads.move_of(part) is not None) == (action in ("move", "foul"))
+    return components
+
+
+def table_for(round_, seats, options, kind=Kind.TABLE, **more):
+    match = Match.begin(options.match, len(seats))
+    return Table(kind, 1, 1, options, seats, BIGGEST, match=match, round=round_, round_number=1, due_at=2e9, **more)
+
+
+async def test_every_shape_of_26_card_hand_fits():
+    seats = (Seat(BIGGEST, "*" * 32), Seat(level=Level.EXPERT))
+    shapes = [shape for shape in product(range(14), repeat=4) if sum(shape) == 26]
+    for shape in shapes:
+        cards = [card for card in DECK if card.rank - 2 < shape[card.suit]]
+        round_ = Round.begin(Rules(), 1, [cards, set(DECK) - set(cards)])
+        # The daily hand has a picture; the solo one has Hint.
+        kind, day = (Kind.DAILY, date(2026, 1, 1)) if shape[0] >= shape[1] else (Kind.SOLO, None)
+        assert (
+            len(payloads.move_buttons(assert_fits(hand(table_for(round_, seats, Options(), kind, day=day), 0, SUITS))))
+            == 27
+        )
+    assert len(shapes) == 1834
+
+
+@given(st.integers(2, 8).flatmap(lambda n: st.tuples(st.lists(names, min_size=n, max_size=n), match_rules(n))), seeds)
+@settings(max_examples=40)
+async def test_every_message_of_any_game_fits(people_and_rules, seed):
+    (people, rules), rng = people_and_rules, random.Random(seed)
+    rating, options = RatingChange(-1000, -100, True), Options(rules, clock=86_400, auto_pass=True)
+    seats = tuple(Seat(BIGGEST - n, name, quit=n > 0, wants_end=True, rating=rating) for n, name in enumerate(people))
+    table = table_for(Round.deal(rules.round, len(seats), 0, rng), seats, options, host_id=BIGGEST)
+    assert_fits(board(replace(table, round=None, match=None), SUITS))
+    assert_fits(editor("House rules", options, len(seats), "option", BIGGEST))
+    assert_fits(which_game("choose.which", [replace(table, id=n) for n in range(30)], 1, "end"))
+    while table.turn is not None:
+        view = table.round.view()
+        move = rng.choice(view.legal_moves())
+        if rng.random() < 0.3:
+            assert_fits(board(table, SUITS))
+            assert_fits(hand(table, view.seat, SUITS, hint=explain(view, move), confirm_foul=rng.random() < 0.2))
+            assert_fits(hand(table, rng.randrange(len(seats)), SUITS, notice=say("refused.stale")))
+        table = play.after(table, move)
+    for ending in (None, Ending.PLAYED, Ending.FORFEITED, Ending.STOPPED):
+        assert_fits(board(replace(table, ending=ending), SUITS))
+        assert_fits(hand(replace(table, ending=ending), 0, SUITS))
+
+
+@given(names | st.sampled_from(["@everyone", "<@1>", "<t:1:R>", "[a](http://b.cd)", "discord.gg/x", "a\n# b", "x\\"]))
+@settings(max_examples=300)
+def test_a_name_is_never_markup_a_link_or_a_mention(name):
+    shown = bold(name)
+    assert shown[:2] == shown[-2:] == "**"
+    unescaped = re.sub(r"\\.", "", shown[2:-2])
+    assert not re.search(r"[\\*_~`|<>\[\]\n\u202a-\u202e]|@(?!\u200b)|://|\w\.\w\w+/", unescaped)
+    assert shown.count("\u2068") == shown.count("\u2069")
+
+
+@pytest.mark.parametrize(
+    ("name", "shown"),
+    [("Zoë O'Neil", "Zoë O'Neil"), ("桜" * 32, "桜" * 15 + "…"), ("علي", "\u2068علي\u2069"), (" ", "Player")],
+)
+def test_names_keep_their_letters_and_their_place_in_the_line(name, shown):
+    assert plain(name) == shown
+
+
+@given(
+    st.lists(
+        st.sampled_from([*ACTIONS, "1", "7S", "pass", "open", "wins", "all", "", "-1", "١"]) | st.text(), max_size=7
+    )
+)
+@settings(max_examples=600)
+def test_a_fuzzed_custom_id_is_understood_or_refused(parts):
+    try:
+        action, arguments = ids.parse(":".join(["ft", *parts]))
+    except Refused:
+        return
+    assert len(arguments) == len(ids.ARGUMENTS[action])
+
+
+def test_every_action_has_a_handler_and_every_literal_key_has_wording():
+    assert set(ACTIONS) == set(ids.ARGUMENTS)
+    root = Path(__file__).parents[2]
+    source = "".join(path.read_text("utf-8") for folder in ("bot", "cogs") for path in (root / folder).rglob("*.py"))
+    assert set(re.findall(r'(?:Refused|IllegalMove)\("(\w+)"', source)) - set(CATALOGUE["refused"]) == {"confirm_foul"}
+    assert set(re.findall(r'\bbutton\("(\w+)"', source)) <= set(CATALOGUE["button"])
+    used = [(section, key) for section, key in re.findall(r'"(\w+)\.(\w+)"', source) if section in CATALOGUE]
+    assert {(section, key) for section, key in used if key not in CATALOGUE[section]} == {("board", "png")}

@@ -1,0 +1,118 @@
+import random
+from collections import Counter
+from datetime import date, timedelta
+
+from hypothesis import given, settings
+
+from bot.cpu.arena import play_round
+from bot.cpu.daily import daily_deal
+from bot.cpu.hints import explain, hint
+from bot.cpu.levels import Level, choose
+from bot.cpu.review import review
+from bot.game.cards import PASS, names
+from bot.game.round import Round
+from bot.game.rules import Rules
+from cogs.wording import CATALOGUE
+from tests.support import plain_search
+from tests.support.games import finished_rounds, positions
+
+
+def holds(round_, advice):
+    """Check a reason against the whole deal, which the hint could not see."""
+    move, reason, card, seat = advice
+    layout, after = round_.layout, round_.play(move)
+    hand, cards = after.hands[round_.turn], [other for other in round_.legal_moves() if other is not PASS]
+    opened = after.layout.open_cards() - layout.open_cards()
+    on_its_path = card in hand and move in layout.path_to(card)
+    kept_back = card in hand and card in after.layout.open_cards() and card in layout.open_cards()
+    blocks = any(card in layout.path_to(other) for held in after.hands if held is not hand for other in held)
+    return {
+        "no_card": lambda: not cards,
+        "foul": lambda: after.history[-1].foul,
+        "goes_out": lambda: after.winner == round_.turn,
+        "only_card": lambda: cards == [move],
+        "last_two": lambda: hand == {card} and card in after.layout.open_cards(),
+        "far_card": lambda: on_its_path and not hand.issuperset(after.layout.path_to(card)),
+        "own_chain": lambda: card in opened and opened <= hand,
+        "keeps_seven": lambda: kept_back and card.rank == 7,
+        "keeps_blocked": lambda: (
+            kept_back
+            and not opened
+            and any(turn.seat == seat and not turn.cards for turn in round_.history)
+            and after.hands[seat].isdisjoint(after.layout.open_cards())
+        ),
+        "ends_row": lambda: not opened - hand and layout.place(move) in (0, 12),
+        "keeps_gate": lambda: kept_back and blocks,
+        "opens_own": lambda: on_its_path,
+        "spares_others": lambda: kept_back,
+        "sheds": lambda: len(hand) < len(round_.hands[round_.turn]),
+    }[reason]()
+
+
+def test_every_reason_that_a_hint_gives_holds_in_its_position():
+    seen = Counter()
+
+    @given(finished_rounds())
+    @settings(max_examples=80)
+    def check(round_):
+        for position in round_.positions()[:-1]:
+            for move in position.legal_moves():
+                advice = explain(position.view(), move)
+                assert holds(position, advice), advice
+                seen[advice.reason] += 1
+
+    check()
+    assert set(seen) == set(CATALOGUE["hint"]) - {"play", "pass"}
+
+
+@given(positions(players=[2], strict=True))
+@settings(max_examples=30)
+def test_a_hint_one_on_one_keeps_a_forced_win(compiled, round_):
+    winning = compiled.solve(round_.view()).winning_moves(round_.view())
+    assert hint(round_.view(), Level.EXPERT).move in (winning or round_.legal_moves())
+
+
+@given(finished_rounds(players=[2], strict=True))
+@settings(max_examples=15)
+def test_review_verdicts_match_the_solver_and_plain_search(compiled, round_):
+    found, winner = review(round_, 0), None
+    for position, move, verdict in zip(round_.positions(), round_.moves, found.verdicts, strict=False):
+        view = position.view()
+        small = sum(position.cards_left) < 32
+        winning = plain_search.winning_moves(position) if small else compiled.solve(view).winning_moves(view)
+        assert verdict.kind == ("kept" if move in winning else "threw" if winning else "lost")
+        assert list(verdict.better) == ([] if move in winning else winning)
+        winner = (view.seat if winning else 1 - view.seat) if winner is None else winner
+    assert found.winnable == (winner == 0)
+    assert (len(found.key_moves) % 2 == 0) == (round_.winner == winner)
+
+
+def test_an_estimated_review_judges_only_the_reviewed_seats_choices(compiled):
+    rng = random.Random(4)
+    round_ = play_round(Round.deal(Rules(), 4, 0, rng), [Level.EASY] * 4, rng)
+    found = review(round_, 2)
+    assert found.winnable is None
+    assert [verdict.kind != "unseen" for verdict in found.verdicts] == [turn.seat == 2 for turn in round_.history]
+    assert all(0 <= chance <= 1 for verdict in found.verdicts for chance in verdict.chances or ())
+    assert found.verdicts[found.turning_point].kind == "weaker"
+
+
+def test_the_solvers_line_wins_thirty_daily_deals_and_random_play_does_not(compiled):
+    deals, lucky = [daily_deal(date(2026, 1, 1) + timedelta(days=37 * step)) for step in range(30)], 0
+    for round_ in deals:
+        assert (round_.rules, round_.turn) == (Rules(), 0)
+        lucky += sum(play_round(round_, [Level.EASY, Level.EXPERT], random.Random(n)).winner == 0 for n in range(3))
+        while round_.turn is not None:
+            view = round_.view()
+            own = view.seat == 0 and compiled.solve(view).winning_moves(view)
+            round_ = round_.play(own[-1] if own else choose(Level.EXPERT, view, random.Random(0)))
+        assert round_.winner == 0
+    assert len({deal.dealt for deal in deals}) == 30
+    assert lucky <= 1
+
+
+def test_a_days_deal_is_the_same_in_every_version(compiled):
+    assert (
+        " ".join(names(daily_deal(date(2026, 12, 25)).dealt[0]))
+        == "5S 7S 10S JS QS KS AS 2H 3H 4H 6H 7H 8H 9H 10H QH KH 7D JD AD 5C 6C 9C JC QC KC"
+    )

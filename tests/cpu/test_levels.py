@@ -1,0 +1,125 @@
+import random
+from dataclasses import replace
+
+import numpy as np
+import pytest
+from hypothesis import given, settings
+
+from bot.cpu.arena import Arena, interval
+from bot.cpu.expert import bits, search, training
+from bot.cpu.levels import Level, choose
+from bot.cpu.reference import best_looking
+from bot.game import deduction
+from bot.game.cards import PASS, Card
+from bot.game.records import replayed
+from bot.game.round import Round
+from bot.game.rules import Rules
+from tests.support.games import positions, seeds
+
+
+def redealt(round_, rng):
+    """The same play from another deal, in which the unseen cards have changed hands wherever they could."""
+    others = [seat for seat in range(round_.players) if seat != round_.turn]
+    for _ in range(12):
+        one, two = rng.sample(others, 2)
+        swap = {rng.choice(sorted(round_.hands[seat])) for seat in (one, two)}
+        dealt = [hand ^ swap if seat in (one, two) else hand for seat, hand in enumerate(round_.dealt)]
+        try:
+            other = replayed(Round.begin(round_.rules, round_.dealer, dealt), list(round_.moves))
+        except ValueError:
+            continue
+        if (other.history, other.turn) == (round_.history, round_.turn):
+            round_ = other
+    return round_
+
+
+@given(positions())
+@settings(max_examples=150)
+def test_every_level_plays_legally_under_every_option(compiled, round_):
+    for level in Level:
+        move = choose(level, round_.view(), random.Random(1))
+        assert move in round_.legal_moves()
+        assert level is Level.EXPERT or move is not PASS or round_.legal_moves() == (PASS,)
+
+
+def test_redealing_the_hidden_cards_gives_the_same_move_from_the_same_seed(compiled):
+    changed = []
+
+    @given(positions(players=range(3, 9)), seeds)
+    def check(round_, seed):
+        other = redealt(round_, random.Random(seed))
+        changed.append(other.hands != round_.hands)
+        assert other.view() == round_.view()
+        for level in Level:
+            assert choose(level, other.view(), random.Random(seed)) == choose(level, round_.view(), random.Random(seed))
+
+    check()
+    assert sum(changed) > len(changed) / 2
+
+
+@given(positions(players=range(3, 9)))
+def test_sampled_hands_fit_all_that_the_seat_has_seen(compiled, round_):
+    view, layout = round_.view(), round_.layout
+    barred, table = deduction.ruled_out(view), bits.table_mask(layout)
+    assert not any(hand & cards for hand, cards in zip(round_.hands, barred, strict=True))
+    for deal in search.sample(view, 1)[0][::50].tolist():
+        hands = [hand & ~table for hand in deal]
+        assert (sum(deal), tuple(hand.bit_count() for hand in hands)) == (bits.ALL, view.counts)
+        assert hands[view.seat] == bits.mask(layout, view.hand)
+        assert not any(hand & bits.mask(layout, cards) for hand, cards in zip(hands, barred, strict=True))
+
+
+@given(positions())
+@settings(max_examples=200)
+def test_hard_is_the_reference_player_under_the_classic_rules(round_):
+    view = replace(round_.view(), rules=Rules(), layout=round_.layout)
+
+    def score(card):
+        total, ranks = 0, [*range(2, 15)] if round_.rules.ace == "high" else [14, *range(2, 14)]
+        at, seven = ranks.index(card.rank), ranks.index(7)
+        for line in [ranks[:at][::-1]] * (at <= seven) + [ranks[at + 1 :]] * (at >= seven):
+            marks = "".join("o" if Card(card.suit, rank) in view.hand else "." for rank in line)
+            total += 2 * marks.rstrip(".").count(".") - 2 * (len(marks) - len(marks.rstrip("."))) + marks.count("o")
+        return total
+
+    scores = {move: score(move) for move in view.legal_moves() if move is not PASS}
+    assert set(best_looking(view)) == ({card for card in scores if scores[card] == max(scores.values())} or {PASS})
+
+
+def outcomes(levels, rules, rounds):
+    arena = Arena(tuple(levels), rules, seed=5)
+    return np.mean([arena.play(number)[0] for number in range(rounds)], axis=0)
+
+
+@pytest.mark.parametrize("rung", [1, 2, 3])
+def test_each_level_beats_the_one_below_it_but_not_always(compiled, rung):
+    won, _ = outcomes([list(Level)[rung], list(Level)[rung - 1]], Rules(), 200)
+    assert 0.62 <= won <= 0.85
+
+
+@pytest.mark.parametrize(
+    "rules",
+    [
+        Rules(runs=True, ace="low"),
+        Rules(scoring="points", opening="seven_of_diamonds"),
+        Rules(scoring="chips", passing="penalty", card_penalty=True, teams=True),
+    ],
+    ids=["runs", "points", "chips, fouls and partners"],
+)
+def test_thinking_levels_do_better_than_chance_under_house_rules(compiled, rules):
+    def merit(level, rounds):
+        won, score = outcomes([level, *[Level.EASY] * 3], rules, rounds)
+        return {"none": won, "points": -score, "chips": score}[rules.scoring]
+
+    chance = merit(Level.EASY, 200)
+    assert min(merit(Level.NORMAL, 200), merit(Level.HARD, 200), merit(Level.EXPERT, 60)) > chance
+
+
+def test_the_interval_is_wilsons():
+    assert interval(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
+
+
+def test_training_repeats_from_its_seed():
+    first, again, other = (training.train((3,), steps=2, seed=seed) for seed in (1, 1, 2))
+    assert np.array_equal(first, again)
+    assert not np.array_equal(first, other)

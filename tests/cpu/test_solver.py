@@ -1,0 +1,76 @@
+import random
+
+from hypothesis import given, settings
+
+from bot.cpu.expert import bits
+from bot.cpu.levels import Level, choose
+from bot.game.cards import PASS, names
+from bot.game.questions import read_question
+from bot.game.round import Round
+from bot.game.rules import Rules
+from tests.support import plain_search
+from tests.support.games import cases, finished_rounds, positions
+
+
+def first_with(round_, cards):
+    """The first position with at most this many cards in play, or else the last one."""
+    played = round_.positions()[:-1]
+    return next((position for position in played if sum(position.cards_left) <= cards), played[-1])
+
+
+def test_all_60_solved_positions_agree(compiled):
+    solved = cases("solved.jsonl")
+    views = [read_question(case["question"]) for case in solved]
+    assert len(solved) == 60
+    assert [names(compiled.solve(view).winning_moves(view)) for view in views] == [case["winning"] for case in solved]
+
+
+@given(positions())
+@settings(max_examples=300)
+def test_the_kernels_legal_moves_are_the_rules_own(round_):
+    view, layout = round_.view(), round_.layout
+    found = bits.playable(bits.mask(layout, view.hand), bits.table_mask(layout), layout.centre, round_.rules.runs)
+    if view.must_open:  # the forced opening is left to the rules: kernels only start from moves that they allow
+        found &= bits.ROW << 32
+    assert found == bits.mask(layout, [move for move in view.legal_moves() if move is not PASS])
+
+
+@given(finished_rounds(players=[2], strict=True))
+@settings(max_examples=150)
+def test_the_solver_agrees_with_plain_search(compiled, round_):
+    position = first_with(round_, 33)
+    assert compiled.solve(position.view()).winning_moves(position.view()) == plain_search.winning_moves(position)
+
+
+def test_the_solver_agrees_with_plain_search_from_the_deal(compiled):
+    for seed in range(8):
+        rules = Rules(ace=["high", "low"][seed % 2], opening=["any_seven", "seven_of_diamonds"][seed // 4])
+        round_ = Round.deal(rules, 2, 0, random.Random(seed))
+        assert compiled.solve(round_.view()).winning_moves(round_.view()) == plain_search.winning_moves(round_)
+
+
+@given(finished_rounds(players=[2], strict=True))
+@settings(max_examples=120)
+def test_the_expert_keeps_every_win_and_with_scoring_wins_most_or_loses_least(compiled, round_):
+    position = first_with(round_, 14)
+    values = plain_search.move_values(position)
+    assert values[compiled.choose(position.view(), seed=1)] == max(values.values())
+
+
+def test_in_a_lost_position_the_expert_sets_traps(compiled):
+    """From deals that it should lose, it beats the reference player more often than idle moves do."""
+
+    def wins(round_, tricky):
+        rng = random.Random(0)
+        while round_.turn is not None:
+            view = round_.view()
+            if view.seat == 0 and not tricky:
+                move = (compiled.solve(view).winning_moves(view) or view.legal_moves())[0]
+            else:
+                move = choose(Level.HARD if view.seat else Level.EXPERT, view, rng)
+            round_ = round_.play(move)
+        return round_.winner == 0
+
+    deals = [Round.deal(Rules(), 2, 1, random.Random(seed)) for seed in range(80)]
+    lost = [deal for deal in deals if not compiled.solve(deal.view()).winning_moves(deal.view())]
+    assert sum(wins(deal, True) for deal in lost) > sum(wins(deal, False) for deal in lost)

@@ -1,0 +1,57 @@
+"""Rounds and rules for property tests."""
+
+import json
+import random
+from pathlib import Path
+
+from hypothesis import strategies as st
+
+from bot.game.round import Round
+from bot.game.rules import CHOICES, TEAM_SEATS, MatchRules, Rules
+
+DATA = Path(__file__).parents[1] / "data"
+seeds = st.integers(0, 2**32)
+
+
+def cases(name):
+    return [json.loads(line) for line in (DATA / name).read_text().splitlines()]
+
+
+def option(name):
+    return st.sampled_from(CHOICES[name])
+
+
+@st.composite
+def rules_for(draw, players, strict=False):
+    chosen = {name: draw(option(name)) for name in ("ace", "opening", "runs", "scoring")}
+    if chosen["scoring"] == "chips":
+        chosen |= {"card_penalty": draw(st.booleans()), "passing": "strict" if strict else draw(option("passing"))}
+    return Rules(**chosen, teams=players in TEAM_SEATS and draw(st.booleans()))
+
+
+@st.composite
+def match_rules(draw, players):
+    rules = draw(rules_for(players))
+    length = {"target": 10} if rules.scoring == "points" else {"rounds": draw(st.integers(1, 4))}
+    pot = draw(option("pot")) if rules.scoring == "chips" else "round"
+    return MatchRules(rules, **length, pot=pot, next_dealer=draw(option("next_dealer")))
+
+
+def played_at_random(round_, rng):
+    for _ in range(52 * 8 + 3 * 8):  # a card in every circuit, but for the fouls
+        if round_.turn is not None:
+            round_ = round_.play(rng.choice(round_.legal_moves()))
+    assert round_.turn is None, "the round did not end"
+    return round_
+
+
+@st.composite
+def finished_rounds(draw, players=range(2, 9), strict=False):
+    seats, rng = draw(st.sampled_from(players)), random.Random(draw(seeds))
+    return played_at_random(Round.deal(draw(rules_for(seats, strict)), seats, rng.randrange(seats), rng), rng)
+
+
+@st.composite
+def positions(draw, **kinds):
+    """A round with a seat to move."""
+    return random.Random(draw(seeds)).choice(draw(finished_rounds(**kinds)).positions()[:-1])

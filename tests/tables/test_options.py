@@ -1,0 +1,45 @@
+import random
+from statistics import mean
+
+import pytest
+
+from bot.cpu.arena import play_round
+from bot.cpu.levels import Level
+from bot.game.match import Match
+from bot.game.round import Round
+from bot.tables.errors import Refused
+from bot.tables.limits import Allowance
+from bot.tables.options import CHOICES, Options, loads
+
+
+def test_a_preset_replaces_the_round_options_and_leaves_the_rest():
+    options = Options().changed({"ace": "low", "clock": 30, "rounds": 3}).changed({"preset": "chips", "runs": True})
+    assert options.dumps() == '{"runs": true, "scoring": "chips", "rounds": 3, "clock": 30}'
+    assert loads(options.dumps()) == options
+
+
+def test_every_options_first_choice_is_its_default():
+    assert Options().values() == {name: values[0] for name, values in CHOICES.items()}
+
+
+@pytest.mark.parametrize(("seats", "teams"), [(2, False), (4, False), (8, False), (6, True)])
+def test_the_likely_length_of_a_points_match_is_near_what_is_played(seats, teams):
+    options, rng, lengths = Options().changed({"scoring": "points", "target": 50, "teams": teams}), random.Random(1), []
+    for _ in range(4):
+        match = Match.begin(options.match, seats)
+        while not match.over:
+            deal = Round.deal(options.rules, seats, match.rounds_played % seats, rng)
+            match = match.after(play_round(deal, [Level.NORMAL] * seats, rng))
+        lengths.append(match.rounds_played)
+    assert options.likely_rounds(seats) == pytest.approx(mean(lengths), rel=0.3)
+
+
+def test_an_allowance_renews_when_its_window_ends(time):
+    allowance = Allowance(2, 10, time)
+    allowance.spend(1)
+    time.now += 9
+    allowance.spend(1)
+    with pytest.raises(Refused, match="slow_down"):
+        allowance.spend(1)
+    time.now += 2
+    allowance.spend(1)

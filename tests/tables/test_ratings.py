@@ -1,0 +1,41 @@
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.cpu.levels import Level
+from bot.tables.ratings import ANCHORS, Skill, rate
+
+
+def alone(players):
+    return [(seat,) for seat in range(players)]
+
+
+@given(st.lists(st.integers(0, 3), min_size=2, max_size=8))
+def test_tied_players_move_alike_and_are_never_rated_below_those_they_beat(figures):
+    places = [1 + sum(other < figure for other in figures) for figure in figures]
+    after = [rate([Skill()] * len(places), alone(len(places)), places, seat).mu for seat in range(len(places))]
+    for place, mu in zip(places, after, strict=True):
+        for other_place, other_mu in zip(places, after, strict=True):
+            assert (abs(mu - other_mu) < 1e-9) if place == other_place else (mu > other_mu) == (place < other_place)
+
+
+def test_partners_rise_and_fall_together():
+    sides = [(seat, (seat + 2) % 4) for seat in range(4)]
+    after = [rate([Skill()] * 4, sides, [1, 2, 1, 2], seat).rating for seat in range(4)]
+    assert after[0] == after[2] > 1000 > after[1] == after[3]
+
+
+def record(level, results):
+    skill = Skill()
+    for won in results:
+        skill = rate([skill, level], alone(2), [2 - won, 1 + won], 0)
+    return skill.rating
+
+
+def test_beating_easy_a_hundred_times_cannot_top_the_board():
+    assert 1000 < record(Level.EASY, [True] * 100) <= ANCHORS[Level.NORMAL].rating
+    assert record(Level.EASY, [True] * 100) < record(Level.HARD, [True, False] * 10)
+
+
+def test_an_even_record_against_a_level_settles_at_its_anchor():
+    for level in Level:
+        assert abs(record(level, [True, False] * 100) - ANCHORS[level].rating) < 25

@@ -1,0 +1,170 @@
+"""The same behaviour on SQLite and on PostgreSQL, with races between separate processes' services."""
+
+import asyncio
+import json
+import random
+from functools import partial
+
+import pytest
+from sqlalchemy import text
+
+from bot.cpu.levels import Level, choose
+from bot.tables import lobby, play, results
+from bot.tables.errors import AlreadyOpen, Refused
+from bot.tables.results import day_of
+from bot.tables.table import Caller, Ending
+from db.games import Shards
+
+GUILD = 2**63 - 1
+ANN, BOB, CY = (Caller(2**62 + n, name, GUILD, 2**63 - 2) for n, name in enumerate(["Ann", "Bob'); --", "Cy 😀"]))
+
+
+async def act(services, table, caller, action, *args):
+    return await services.tables.change(table.id, lambda latest: action(latest, caller, *args), caller)
+
+
+def a_move(table, level=Level.HARD):
+    caller = next(one for one in (ANN, BOB, CY) if one.id == table.seats[table.turn].user_id)
+    chosen = choose(level, table.round.view(), random.Random(0))
+    return partial(play.move, caller=caller, seat=table.turn, position=table.position, move=chosen, foul_agreed=True)
+
+
+async def finish(services, table, level=Level.HARD):
+    while not table.ending:
+        table = await services.tables.change(table.id, play.expire if table.turn is None else a_move(table, level))
+    return table
+
+
+async def pair(services, host=ANN, **options):
+    table = await services.opening.host(host, options)
+    await act(services, table, BOB._replace(guild_id=host.guild_id), lobby.join)
+    return await act(services, table, host, lobby.deal)
+
+
+async def rows(services, query):
+    async with services.database.read() as connection:
+        return (await connection.execute(text(query))).all()
+
+
+async def test_what_was_committed_is_what_another_process_reads(process):
+    first = process()
+    table = await pair(first, preset="chips", rounds=2, pot="match")
+    assert await process().tables.get(table.id) == table
+    table = await finish(first, table)
+    assert await process().tables.get(table.id) == table
+    assert len((await first.coaching.records(table.id, ANN))[1]) == 2
+
+
+async def test_clicks_racing_in_four_processes_make_one_move(process):
+    processes = [process() for _ in range(4)]
+    table = await pair(processes[0])
+    clicks = [services.tables.change(table.id, a_move(table)) for services in processes * 5]
+    outcomes = await asyncio.gather(*clicks, return_exceptions=True)
+    assert [outcome.reason for outcome in outcomes if isinstance(outcome, Refused)] == ["stale"] * 19
+    assert len((await processes[0].tables.get(table.id)).round.history) == 1
+
+
+@pytest.mark.parametrize("head_start", [0, 0.002, 0.02])
+async def test_a_click_racing_the_clock_makes_one_move(process, time, head_start):
+    clicker, timer = process(), process()
+    table = await pair(clicker)
+    await timer.clock.beat()
+    time.now += 121
+
+    async def click():
+        await asyncio.sleep(head_start)
+        return await clicker.tables.change(table.id, a_move(table))
+
+    clicked, _ = await asyncio.gather(click(), timer.clock.tick(lambda _: None), return_exceptions=True)
+    after = await clicker.tables.get(table.id)
+    assert len(after.round.history) == 1
+    assert after.seats[table.turn].timeouts == isinstance(clicked, Refused)
+
+
+async def test_two_joins_racing_for_the_last_seat_seat_one(process):
+    first, second = process(), process()
+    table = await first.opening.host(ANN, {})
+    for _ in range(6):
+        await act(first, table, ANN, lobby.add_cpu, Level.EASY)
+    joins = act(first, table, BOB, lobby.join), act(second, table, CY, lobby.join)
+    outcomes = await asyncio.gather(*joins, return_exceptions=True)
+    assert [outcome.reason for outcome in outcomes if isinstance(outcome, Refused)] == ["table_full"]
+    assert len((await first.tables.get(table.id)).seats) == 8
+
+
+async def test_racing_starts_open_one_solo_game(process):
+    starts = [process().opening.solo(ANN, Level.EASY, 1, {}) for _ in range(3)]
+    outcomes = await asyncio.gather(*starts, return_exceptions=True)
+    assert sorted(isinstance(outcome, AlreadyOpen) for outcome in outcomes) == [False, True, True]
+
+
+async def test_games_that_end_together_all_count_once(process):
+    services = process()
+    tables = [await pair(services) for _ in range(5)]
+    await asyncio.gather(*(finish(process(), table) for table in tables))
+    board = await services.stats.leaderboard(ANN, "wins", "all", 1)
+    assert [entry.figures["games"] for entry in board.entries] == [5, 5]
+    assert sum(entry.figures["wins"] for entry in board.entries) == 5
+    page = await services.stats.player(BOB, ANN.id, "month")
+    assert page.head_to_head == (page.totals["wins"], 5 - page.totals["wins"], 5)
+    rated = await services.stats.leaderboard(ANN, "rating", "month", 1)
+    assert rated.own.figures["rating_order"] == 1000 + sum(game["rating_change"] for game in page.recent)
+
+
+async def test_a_game_and_its_result_commit_together_or_not_at_all(process, monkeypatch):
+    services = process()
+    table = await services.opening.solo(ANN, Level.EASY, 1, {})
+    with monkeypatch.context() as patch:
+        patch.setattr(results.standings, "save", lambda *_: 1 / 0)
+        with pytest.raises(ZeroDivisionError):
+            await act(services, table, ANN, play.leave)
+    assert await services.tables.get(table.id) == table
+    assert await rows(services, "SELECT * FROM results") == await rows(services, "SELECT * FROM standings") == []
+    assert (await act(services, table, ANN, play.leave)).ending is Ending.FORFEITED
+
+
+async def test_a_process_runs_the_clocks_of_its_own_shards_only(process, time):
+    owners = [process(Shards(2, (shard,))) for shard in (0, 1)]
+    tables = [await pair(owners[0], ANN._replace(guild_id=(2**40 + shard << 22) + 7)) for shard in (0, 1)]
+    for services, table in zip(owners, tables, strict=True):
+        await services.clock.beat()
+        assert await services.boards.left_behind() == [table.id]
+    time.now += 121
+    for services, table in zip(owners, tables, strict=True):
+        changed = []
+        await services.clock.tick(changed.append)
+        assert [one.id for one in changed] == [table.id]
+
+
+@pytest.mark.parametrize("cause", ["a crash", "a new shard count", "a machine asleep"])
+async def test_an_outage_is_added_to_the_deadline_once(process, time, cause):
+    services = process()
+    table = await pair(services)
+    time.now += 50
+    planned = await services.clock.tick(lambda _: None)
+    time.now += 1000
+    if cause != "a machine asleep":
+        services, planned = process(Shards(2, (0, 1)) if cause == "a new shard count" else None), None
+    await services.clock.tick(lambda _: None, planned)
+    assert (await services.tables.get(table.id)).due_at == table.due_at + 1000
+    time.now += 71
+    await services.clock.tick(lambda _: None)
+    assert len((await services.tables.get(table.id)).round.history) == 1
+
+
+async def test_the_daily_deal_streaks_defaults_export_and_erasure(process, time, compiled):
+    services = process()
+    await services.profiles.set_defaults(ANN._replace(manager=True), {"board": "compact"})
+    for _ in range(2):
+        time.now += 86_400
+        table = await finish(services, await services.opening.daily(ANN), Level.EXPERT)
+    assert table.options.board == "compact"
+    assert (await services.stats.daily_result(ANN.id, day_of(time.now)))[1:] == (True, 26, 2)
+    for ranking in "daily", "today":
+        assert (await services.stats.leaderboard(ANN, ranking, "all", 1)).own.place == 1
+    await finish(services, await pair(services))
+    assert len(json.loads(await services.profiles.export(ANN))["rounds"]) == 3
+
+    await services.profiles.erase(ANN)
+    assert not any(json.loads(await services.profiles.export(ANN)).values())
+    assert (await services.stats.player(BOB, BOB.id, "all")).totals["games"] == 1
