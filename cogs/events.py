@@ -13,7 +13,7 @@ class Events(commands.Cog):
 
     @commands.Cog.listener()
     async def on_online(self) -> None:
-        self._desk.work.start(self._publisher.catch_up())
+        self._publisher.catch_up()
 
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:

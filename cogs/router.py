@@ -24,6 +24,8 @@ ACTIONS: Final[dict[str, Callable[..., Awaitable[None]]]] = {
     "bring": finding.bring,
     "leave": finding.leave,
     "end": finding.end,
+    "agree": finding.agree,
+    "stand": hosting.stand_up,
     "join": hosting.join,
     "deal": hosting.deal,
     "cpu": hosting.add_cpu,

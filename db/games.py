@@ -59,8 +59,9 @@ async def replace_seats(connection: Connection, game_id: int, rows: Sequence[Val
     await connection.execute(seats.insert(), [{"game_id": game_id, **row} for row in rows])
 
 
-async def set_messages(connection: Connection, game_id: int, board_id: int | None, ping_id: int | None) -> None:
-    await connection.execute(_UPDATE, {"game": game_id, "board_id": board_id, "ping_id": ping_id})
+async def set_messages(connection: Connection, game_id: int, values: Values) -> None:
+    """Not guarded by the version: which messages show a game is no part of its state."""
+    await connection.execute(_UPDATE, {"game": game_id, **values})
 
 
 async def mark_shown(connection: Connection, versions: Mapping[int, int]) -> None:

@@ -70,6 +70,8 @@ games = Table(
     *_required(Double, "clock_from", "created_at"),
     Column("board_id", BigInteger),
     Column("ping_id", BigInteger),
+    # The turn that the ping is for, as "round moves".
+    Column("pinged", Text),
     Index(
         "ix_games_slot",
         "slot",

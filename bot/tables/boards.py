@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
+from bot.tables.table import Position
 from db import games
 from db.engine import Database
 from db.games import Shards
@@ -12,8 +13,11 @@ class Boards:
         self._database = database
         self._shards = shards
 
-    async def set_messages(self, game_id: int, board_id: int | None, ping_id: int | None) -> None:
-        await self._database.submit(lambda connection: games.set_messages(connection, game_id, board_id, ping_id))
+    async def set_messages(
+        self, game_id: int, board_id: int | None, ping_id: int | None, pinged: Position | None
+    ) -> None:
+        values = {"board_id": board_id, "ping_id": ping_id, "pinged": pinged and f"{pinged.round} {pinged.moves}"}
+        await self._database.submit(lambda connection: games.set_messages(connection, game_id, values))
 
     async def mark_shown(self, versions: Mapping[int, int]) -> None:
         """Record that these versions, by game, have reached Discord."""

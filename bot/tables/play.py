@@ -90,17 +90,24 @@ def _handed_over(table: Table, index: int, *, quit_: bool) -> Table:
 def end(table: Table, caller: Caller) -> Table:
     """A moderator stops a game. A player votes to, or resigns if there is nobody to agree with."""
     table.require_open()
-    index = table.find(caller.id)
     if table.in_lobby:
         if not caller.moderator:
             lobby.require_host(table, caller)
         return lobby.close(table)
-    others = [seat for seat in table.seats if seat.present and seat.user_id != caller.id]
-    if index is not None and not others:
+    if table.find(caller.id) is not None and _alone(table, caller):
         return leave(table, caller)
-    if caller.moderator:
-        return stop(table)
+    return stop(table) if caller.moderator else vote_to_end(table, caller)
+
+
+def _alone(table: Table, caller: Caller) -> bool:
+    return not any(seat.present and seat.user_id != caller.id for seat in table.seats)
+
+
+def vote_to_end(table: Table, caller: Caller) -> Table:
+    table.require_open()
     table = return_if_minded(table, caller)
+    if _alone(table, caller):
+        raise Refused("nobody_to_agree")
     if table.seats[table.seat_of(caller)].away:
         raise Refused("you_left")
     return _stopped_if_agreed(table.with_seat(table.seat_of(caller), wants_end=True))

@@ -47,7 +47,9 @@ async def settle(connection: Connection, table: Table, now: float) -> Table:
         for total in lifetime, month:
             _count(total, table, index, places[index] == 1, chips)
         if table.rated:
-            before, after = _skill(lifetime), ratings.rate(skills, sides, places, index)
+            # Those who forfeit share last place, but none of them has earned a draw.
+            ranks = [place + (seat == index and table.seats[index].forfeits) for seat, place in enumerate(places)]
+            before, after = _skill(lifetime), ratings.rate(skills, sides, ranks, index)
             provisional = lifetime["rated_games"] + 1 < ratings.ESTABLISHED_AFTER
             for total in lifetime, month:
                 total.update(after._asdict(), rating_order=after.rating + (0 if provisional else ESTABLISHED))

@@ -16,7 +16,7 @@ from bot.game.records import from_record, to_record
 from bot.game.round import Round
 from bot.tables import limits, options, results, streaks
 from bot.tables.errors import Refused
-from bot.tables.table import Ending, Kind, RatingChange, Seat, Table
+from bot.tables.table import Ending, Kind, Position, RatingChange, Seat, Table
 from db import games, people
 from db.engine import Connection, Database
 
@@ -169,6 +169,7 @@ class Store:
             clock_from=game.clock_from,
             board_id=game.board_id,
             ping_id=game.ping_id,
+            pinged=Position(*map(int, game.pinged.split())) if game.pinged else None,
         )
 
 

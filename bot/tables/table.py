@@ -104,6 +104,7 @@ class Table:
     clock_from: float = 0
     board_id: int | None = None
     ping_id: int | None = None
+    pinged: Position | None = None
 
     @property
     def in_lobby(self) -> bool:

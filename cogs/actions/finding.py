@@ -5,7 +5,7 @@ from collections.abc import Awaitable, Callable, Sequence
 from bot.tables import play
 from bot.tables.errors import Refused
 from bot.tables.table import Ending, Kind, Table
-from cogs.actions.showing import post_board, show_hand, update_lobby
+from cogs.actions.showing import post_board, show_hand
 from cogs.desk import Ask
 from cogs.screens.parts import layout
 from cogs.screens.questions import MOST_CHOICES, which_game
@@ -64,11 +64,13 @@ async def bring(ask: Ask, game_id: int) -> None:
 
 
 async def leave(ask: Ask, game_id: int) -> None:
-    table, source = await ask.act(game_id, play.leave), ask.interaction.message
-    if table.round is None and source and not source.flags.ephemeral:
-        await update_lobby(ask, table)
-    else:
-        await _report(ask, table, "done.left_table" if table.round else "done.left_lobby")
+    table = await ask.act(game_id, play.leave)
+    await _report(ask, table, "done.left_table" if table.round else "done.left_lobby")
+
+
+async def agree(ask: Ask, game_id: int) -> None:
+    table = await ask.act(game_id, play.vote_to_end)
+    await _report(ask, table, "done.ended" if table.ending else "done.voted")
 
 
 async def end(ask: Ask, game_id: int) -> None:

@@ -27,6 +27,11 @@ async def join(ask: Ask, game_id: int) -> None:
     await update_lobby(ask, await ask.act(game_id, lobby.join))
 
 
+async def stand_up(ask: Ask, game_id: int) -> None:
+    """The lobby's own Leave, which must not give up a game that was dealt a moment before."""
+    await update_lobby(ask, await ask.act(game_id, lobby.leave))
+
+
 async def deal(ask: Ask, game_id: int) -> None:
     await update_lobby(ask, await ask.act(game_id, lobby.deal))
 

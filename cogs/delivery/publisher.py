@@ -41,10 +41,11 @@ class Publisher:
         self._services = props.services
         self._work = work
         self._shows = TTLCache[int, _Show](100_000, _REMEMBER, self._services.now)
-        # A slow click must not draw an older position over a final one.
-        self._finished = TTLCache[int, int](100_000, 120, self._services.now)
+        # Kept briefly, so that a slow answer which shows an older position is drawn over with the final one.
+        self._finished = TTLCache[int, _Show](100_000, 120, self._services.now)
         self._shown: dict[int, int] = {}
         self._flush = Alarm()
+        self._catch_up_again = Alarm()
 
     def stage(self, table: Table) -> Stage:
         return self._show(table).stage
@@ -63,7 +64,7 @@ class Publisher:
             show.stage.hands.pop(user_id, None)
 
     def publish(self, table: Table) -> None:
-        if table.kind is Kind.DAILY or table.version <= self._finished.get(table.id, -1):
+        if table.kind is Kind.DAILY:
             return
         show = self._show(table)
         stage = show.stage
@@ -80,15 +81,21 @@ class Publisher:
                 self._work.start(self._run(show, key, sync))
             show.running[key] = True
 
-    async def catch_up(self) -> None:
+    def catch_up(self) -> None:
         """Redraw the boards that a crash left behind."""
-        for count, game_id in enumerate(await self._services.boards.left_behind(), 1):
-            if self._work.stopping:
-                return
-            for table in await self._services.tables.readable([game_id]):
-                self.publish(table)
-            if count % _CATCH_UP_RATE == 0:
-                await asyncio.sleep(1)
+        self._work.start(self._catch_up())
+
+    async def _catch_up(self) -> None:
+        try:
+            for count, game_id in enumerate(await self._services.boards.left_behind(), 1):
+                if self._work.stopping:
+                    return
+                for table in await self._services.tables.readable([game_id]):
+                    self.publish(table)
+                if count % _CATCH_UP_RATE == 0:
+                    await asyncio.sleep(1)
+        except StorageUnavailable:
+            self._catch_up_again.set(_RETRY_AFTER[1], self.catch_up)
 
     async def close(self) -> None:
         for show in self._shows.values():
@@ -98,7 +105,11 @@ class Publisher:
         self._flush.cancel()
 
     def _show(self, table: Table) -> _Show:
-        show = self._shows.get(table.id) or _Show(Stage(table, self._props, self.publish))
+        show = (
+            self._shows.get(table.id)
+            or self._finished.pop(table.id, None)
+            or _Show(Stage(table, self._props, self.publish))
+        )
         self._shows[table.id] = show  # which renews its time
         if table.version >= show.stage.table.version:
             show.stage.table = table
@@ -114,9 +125,11 @@ class Publisher:
             if isinstance(error, CallFailed) and error.kind is Failure.CHANNEL_GONE:
                 show.stage.go_dark()
                 self._work.start(self.close_games("channel_id", show.stage.table.channel_id))
-            elif not show.retry.is_set and show.failures < len(_RETRY_AFTER):
+            elif not show.retry.is_set:
                 log.warning("Game %d: a message is not up to date yet (%s)", game_id, error)
-                show.retry.set(_RETRY_AFTER[show.failures], lambda: self.publish(show.stage.table))
+                show.retry.set(
+                    _RETRY_AFTER[min(show.failures, len(_RETRY_AFTER) - 1)], lambda: self.publish(show.stage.table)
+                )
                 show.failures += 1
         except Exception:
             log.exception("Game %d could not be shown", game_id)
@@ -137,7 +150,7 @@ class Publisher:
         if table.ending:
             show.stage.close()
             self._shows.pop(table.id, None)
-            self._finished[table.id] = table.version
+            self._finished[table.id] = show
         self._shown[table.id] = table.version
         self._plan_flush()
 

@@ -6,7 +6,6 @@ All of this is disposable. After a restart the board is found by its stored id, 
 import logging
 import math
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, replace
 from typing import Final
 
@@ -53,10 +52,12 @@ class Stage:
         self._discarded: list[Surface] = []
         self._nameless = False
         self._ping_id = table.ping_id
-        self._pinged: Position | None = None
+        self._pinged = table.pinged
+        self._no_pings_until = 0.0
+        self._last_try_left = True
         self._waiting_at: Position | None = None
         self._quiet = Alarm()
-        self._saved_ids = (table.board_id, table.ping_id)
+        self._saved_ids = (table.board_id, table.ping_id, table.pinged)
 
     @property
     def silenced(self) -> bool:
@@ -82,13 +83,16 @@ class Stage:
 
     def go_dark(self) -> None:
         """The channel is gone, and every message with it."""
-        self._silent_until = math.inf
+        self._silent_until, self._last_try_left = math.inf, False
         self.hands.clear()
 
     def close(self) -> None:
         self._quiet.cancel()
 
     async def sync_board(self) -> None:
+        if self.table.ending and self._last_try_left:
+            # Nothing later would put the result up, so it is worth one call even to a channel that refused.
+            self._silent_until, self._last_try_left = 0, False
         # A token that fails, a message that is gone and a blocked name each leave another way to try.
         for _ in range(3):
             table, surface = self.table, self.board
@@ -98,10 +102,21 @@ class Stage:
                 await self._draw_board(table, surface)
             except CallFailed as failed:
                 self._recover(failed, surface)
-        while self._discarded:
-            with suppress(CallFailed):
-                await self._props.calls.delete(self.table.channel_id, self._discarded.pop())
         await self._save_ids()
+        await self._clear_away()
+
+    async def _clear_away(self) -> None:
+        """Delete old boards and pings. In an archived thread that must wait until a new message wakes it."""
+        for _ in range(len(self._discarded)):
+            if self._discarded and not self.silenced:
+                surface = self._discarded.pop(0)
+                try:
+                    await self._props.calls.delete(self.table.channel_id, surface)
+                except CallFailed as failed:
+                    if failed.kind in (Failure.PASSING, Failure.FROZEN):
+                        self._discarded.append(surface)
+                    if failed.kind is Failure.PASSING:
+                        raise
 
     async def _draw_board(self, table: Table, surface: Surface) -> None:
         shown = (
@@ -163,35 +178,39 @@ class Stage:
 
     async def sync_ping(self) -> None:
         """Keep at most one ping in the channel, for the person whose turn it is."""
-        table, user_id, calls = self.table, self._to_ping(), self._props.calls
+        table, user_id = self.table, self._to_ping()
         if user_id is None:
             self._quiet.cancel()
         elif self._waiting_at != table.position:
             self._waiting_at = table.position
             self._quiet.set(QUIET_BEFORE_PING, lambda: self._nudge(self.table))
-        if self.silenced or (user_id is not None and self._pinged == table.position):
+        if user_id is not None and self._pinged == table.position:
             return
         if self._ping_id is not None:
-            try:
-                await calls.delete(table.channel_id, Surface(self._ping_id))
-            except CallFailed as failed:
-                if failed.kind is Failure.PASSING:
-                    raise
+            self._discarded.append(Surface(self._ping_id))
             self._ping_id = None
+        await self._clear_away()
         line = self.hands.get(user_id or 0)
         if user_id is not None and not (self._quiet.is_set and line and line.token(self._now())):
-            try:
-                self._ping_id = await calls.post(table.channel_id, ping(table, user_id))
-            except CallFailed as failed:
-                if failed.kind in (Failure.PASSING, Failure.CHANNEL_GONE):
-                    raise
-                self._fall_silent(failed)
-            self._pinged = table.position
+            await self._ping(table, user_id)
+            await self._clear_away()
         await self._save_ids()
+
+    async def _ping(self, table: Table, user_id: int) -> None:
+        try:
+            if not self.silenced and self._now() >= self._no_pings_until:
+                self._ping_id = await self._props.calls.post(table.channel_id, ping(table, user_id))
+        except CallFailed as failed:
+            if failed.kind in (Failure.PASSING, Failure.CHANNEL_GONE):
+                raise
+            # Sending needs a permission that editing does not, so the board may be fine.
+            log.warning("Game %d: its channel refused a turn ping (%s)", table.id, failed)
+            self._no_pings_until = self._now() + SILENCE
+        self._pinged = table.position
 
     async def _save_ids(self) -> None:
         # The board and the ping are synced side by side, so either id can change during the write.
-        while (current := (self.board.message_id, self._ping_id)) != self._saved_ids:
+        while (current := (self.board.message_id, self._ping_id, self._pinged)) != self._saved_ids:
             await self._props.services.boards.set_messages(self.table.id, *current)
             self._saved_ids = current
 

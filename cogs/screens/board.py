@@ -207,5 +207,5 @@ def _buttons(table: Table) -> list[Control]:
     else:
         buttons.append(button("how_to_play", "rules"))
     if votes(table, seat_names(table)):
-        buttons.append(button("agree_to_end", "end", table.id, style=DANGER))
+        buttons.append(button("agree_to_end", "agree", table.id, style=DANGER))
     return buttons

@@ -41,7 +41,7 @@ def lobby(table: Table) -> Screen:
     )
     buttons = [
         button("join", "join", table.id, style=GO),
-        button("leave", "leave", table.id),
+        button("leave", "stand", table.id),
         button("deal", "deal", table.id, style=PRIMARY),
         button("house_rules", "options", table.id),
     ]

@@ -118,9 +118,8 @@ async def main():
             await fill(path := Path(folder, "fantan.db"), finished)
             figures.append(await leaderboards(path) | await running(folder))
     for name, small in figures[0].items():
-        print(
-            f"{name}: {small:.1f} ms, then {figures[1][name]:.1f} ms with ten times the games ({figures[1][name] / small:.2f}x)"
-        )
+        large = figures[1][name]
+        print(f"{name}: {small:.1f} ms, then {large:.1f} ms with ten times the games ({large / small:.2f}x)")
 
 
 if __name__ == "__main__":

@@ -98,6 +98,13 @@ def test_exit_statuses():
     assert (unreachable.returncode, "cannot be reached" in unreachable.stderr) == (1, True)
 
 
+def test_a_path_that_the_console_cannot_show_is_escaped():
+    done = fantan(
+        "check", "--offline", DISCORD_TOKEN="a.b-c", DATABASE_URL="sqlite:///café.db", PYTHONIOENCODING="ascii"
+    )
+    assert (done.returncode, "caf\\xe9.db" in done.stdout) == (0, True)
+
+
 def test_without_a_token_or_a_terminal_the_setting_is_named():
     Path(".env.txt").write_text("DISCORD_TOKEN=a.b-c")
     done = fantan()

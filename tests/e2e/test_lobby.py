@@ -125,3 +125,12 @@ async def test_a_groups_rematch_opens_one_lobby_with_the_same_rules(club):
     for line in "**Bob** · host", "**Ann**", "CPU (hard)", "Rules: Quick", "5 minutes":
         assert line in text(lobby)
     assert club.game("id") == 2
+
+
+async def test_a_leave_that_crosses_the_deal_gives_up_nothing(club):
+    lobby = await club.table(club.ann, club.bob, deal=False)
+    leave = lobby.components[0]["components"][1]["custom_id"]
+    await club.ann.click(lobby, label="Deal")
+    before = club.games()
+    assert "have been dealt" in private_answer(await club.press(club.bob, lobby, leave))
+    assert club.games() == before

@@ -123,6 +123,7 @@ async def test_a_table_that_everyone_abandons_closes_as_a_loss_for_all(club):
     await pair(club, clock=30)
     await club.env.advance_time(125)
     assert "Everyone left" in text(club.board())
+    assert club.sql("SELECT rating_change < 0 FROM results") == [(1,), (1,)]
     assert club.results() == [(club.ann.id, 2), (club.bob.id, 2)]
     assert club.pings() == []
 
@@ -171,6 +172,7 @@ async def test_the_last_person_cannot_end_a_game_to_dodge_a_loss(club):
     await pair(club)
     await club.slash(club.ann, "end")
     await club.slash(club.bob, "leave")
+    assert "nobody to agree" in private_answer(await club.press(club.ann, club.board(), "ft:agree:1"))
     assert club.game("ending") is None
     await club.slash(club.ann, "end")
     assert club.results() == [(club.ann.id, 2), (club.bob.id, 2)]

@@ -50,7 +50,7 @@ async def test_expired_tokens_deleted_boards_and_a_503_on_the_channel_are_all_su
     await until(lambda: sql("SELECT board_id FROM games") == [(int(channel.boards()[0]["id"]),)])
 
 
-async def test_what_is_forbidden_is_tried_once_and_the_game_is_finished_in_private(discord, bot):
+async def test_what_is_forbidden_is_tried_again_only_for_the_result_and_the_game_is_finished_in_private(discord, bot):
     for status, code in (403, 50001), (403, 50013), (400, 160005):
         channel, ann, _ = await solo(discord)
         before = discord.count(status=status)
@@ -58,7 +58,8 @@ async def test_what_is_forbidden_is_tried_once_and_the_game_is_finished_in_priva
         discord.fail("POST", "channels/*", status, code, times=999)
         while ann.moves():
             await ann.play()
-        assert (ending(channel), discord.count(status=status) - before) == ("played", 1)
+        await until(lambda: not sql("SELECT id FROM games WHERE stale"))
+        assert (ending(channel), discord.count(status=status) - before) == ("played", 2)
         discord.mend()
 
 
@@ -104,3 +105,14 @@ async def test_a_deleted_emoji_falls_back_to_text(discord, bot):
     assert "Your game is safe" in text(await ann.play())
     await until(lambda: "♠" in text(ann.hand()))
     assert "♠" in text(await ann.play())
+
+
+async def test_a_slow_answer_is_drawn_over_once_the_game_has_ended(discord, bot):
+    channel, ann, _ = await solo(discord)
+    discord.fail("POST", "interactions/*", delay=1)
+    slow = await ann.click(ann.hand(), ann.moves()[0])
+    await until(lambda: stored_round(channel).history)
+    await asyncio.sleep(0.2)
+    await ann.slash("leave")
+    await slow.answer
+    await until(lambda: "Game over" in text(ann.hand()))

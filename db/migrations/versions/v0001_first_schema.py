@@ -32,6 +32,7 @@ def upgrade() -> None:
         sa.Column("created_at", sa.Double(), nullable=False),
         sa.Column("board_id", sa.BigInteger(), nullable=True),
         sa.Column("ping_id", sa.BigInteger(), nullable=True),
+        sa.Column("pinged", sa.Text(), nullable=True),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_games")),
         sqlite_autoincrement=True,
     )
