@@ -1,5 +1,6 @@
 """Settings: from the environment, then from `.env` in the working folder."""
 
+import difflib
 import os
 import re
 from pathlib import Path
@@ -102,7 +103,13 @@ def clean_token(pasted: str) -> str:
 
 def load_settings() -> Settings:
     """Read the settings now, or raise BadSettings. A blank value counts as unset."""
-    given = read_env(ENV_FILE) | {name: value.strip() for name, value in os.environ.items() if value.strip()}
+    saved = read_env(ENV_FILE)
+    given = saved | {name: value.strip() for name, value in os.environ.items() if value.strip()}
+    known = [name.upper() for name in Settings.model_fields]
+    for name in saved.keys() - known:
+        # Other programs' settings are welcome in the file. A near miss would silently start an empty database.
+        for meant in difflib.get_close_matches(name, [one for one in known if one not in given], 1, 0.9):
+            raise BadSettings(f"{name} in {ENV_FILE.resolve()} is not a setting. Rename it to {meant}, or remove it.")
     values: dict[str, Any] = {name: given[name.upper()] for name in Settings.model_fields if name.upper() in given}
     try:
         return Settings(**values)

@@ -37,7 +37,7 @@ def inspect_file(path: Path, *, thorough: bool = False) -> str | None:
             raise UnusableDatabase(f"{path} cannot be opened ({error}). Check its permissions.") from error
         raise UnusableDatabase(
             f"{path} is damaged or is not a database ({error}). It was left untouched. "
-            "Bring back a copy with: fantan restore FILE"
+            "A sound backup can take its place: see fantan restore --help"
         ) from error
     return str(row[0]) if row else None
 
@@ -61,6 +61,8 @@ def back_up(source: Path, target: Path) -> None:
     """Write a consistent copy, even while the bot plays. Never overwrites, and leaves no half-made file."""
     if target.exists():
         raise FileExistsError(f"{target} already exists; choose another name")
+    if not target.parent.is_dir():
+        raise FileNotFoundError(f"The folder {target.parent.resolve()} does not exist")
     partial = target.with_name(f"{target.name}.{os.getpid()}.partial")
     try:
         partial.touch(mode=0o600)
@@ -82,7 +84,8 @@ def restore(backup: Path, target: Path) -> Path | None:
     back_up(backup, incoming)
     replaced = target.exists()
     # The log goes with its file: left behind, it would be applied to the restored one.
-    for suffix in ("", "-wal", "-shm"):
+    Path(f"{target}-shm").unlink(missing_ok=True)
+    for suffix in ("", "-wal"):
         if (old := Path(f"{target}{suffix}")).exists():
             old.rename(f"{aside}{suffix}")
     incoming.rename(target)

@@ -3,6 +3,7 @@
 import asyncio
 import logging
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Final
 
@@ -41,6 +42,8 @@ async def migrate(url: URL, *, thorough: bool = False) -> None:
             revision = await asyncio.to_thread(inspect_file, database.path, thorough=thorough)
             if is_current(revision, database):
                 return
+            with suppress(OSError):  # SQLite will say why, if the file cannot be made
+                database.path.touch(mode=0o600)  # it holds hidden cards and people's names
         async with database.write() as connection:
             if not database.path:
                 await connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})")

@@ -83,10 +83,11 @@ async def _keep_time(env: Any, page: Any) -> None:
     """Move the simulator's clock with the real one, and redraw the page when the bot has acted by itself."""
     import simcord
 
-    closed, seen = asyncio.ensure_future(page.wait_closed()), len(env.http_requests)
+    closed = asyncio.ensure_future(page.wait_closed())
     while not (await asyncio.wait([closed], timeout=1))[0]:
         with suppress(simcord.SetupError):  # a click is being handled; the next second will do
+            calls = len(env.http_requests)
             await env.advance_time(max(0.0, time.time() - env.now().timestamp()))
-            if len(env.http_requests) != seen:
+            # Only then: a refresh makes the page reject a click that is already on its way.
+            if len(env.http_requests) != calls:
                 await page.refresh()
-                seen = len(env.http_requests)

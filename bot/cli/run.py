@@ -102,6 +102,9 @@ def _ask_for_token() -> None:
     print(_HOW_TO_GET_A_TOKEN)
     with suppress(EOFError):
         while pasted := getpass.getpass("Paste the token (it will not show), then press Enter: ").strip():
+            if pasted.isdecimal():
+                print("That is the application's id. The token is on the Bot page, and has dots in it.")
+                continue
             try:
                 token = clean_token(pasted)
             except ValueError as error:

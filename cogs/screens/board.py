@@ -145,7 +145,8 @@ def _absence(table: Table, seat: Seat) -> str | None:
 def _players(table: Table, names: Sequence[str]) -> list[str]:
     round_ = table.dealt[1]
     return [
-        ("`▸` " if index == table.turn else f"`{index + 1}` ")
+        f"`{index + 1}` "
+        + ("▸ " if index == table.turn else "")
         + dotted(
             names[index],
             say("count.cards", count=round_.cards_left[index]),

@@ -79,13 +79,16 @@ def _situation(table: Table, view: SeatView, names: Sequence[str], suits: Suits)
     newcomer = table.round_number == 1 and all(turn.seat != view.seat for turn in view.history)
     opens = view.must_open and view.turn == view.seat
     return [
-        [say("daily.promise" if table.day and not table.practice else "hand.first_turn") if newcomer else None],
+        [say("hand.first_turn"), say("daily.promise") if table.day and not table.practice else None]
+        if newcomer
+        else [],
         suits.ends(view.layout) if view.history else [],
         [
             say("hand.must_open", card=suits.cards([SEVEN_OF_DIAMONDS])) if opens else None,
             say("hand.partner", name=names[side[1]]) if len(side) > 1 else None,
             dotted(counts, board.time_left(table) if view.turn == view.seat else None),
             board.votes(table, names),
+            say("hand.timed_out") if table.seats[view.seat].timeouts and not table.seats[view.seat].away else None,
             say("hand.still_a_loss") if table.seats[view.seat].quit else None,
         ],
     ]
@@ -97,7 +100,15 @@ def _outcome(table: Table, seat: int, names: Sequence[str], daily: DailyResult |
     own = dotted(place, total, board.rating_change(table.seats[seat]))
     result = say("daily.result", **daily_outcome(daily)) if daily else None
     won_alone = table.ending and not stopped and [names[seat]] == board.winners(table, names)
-    return [[None if won_alone else board.headline(table, names), own and say("hand.own_result", result=own), result]]
+    explained = say("daily.held_means") if daily and not daily.won else None
+    return [
+        [
+            None if won_alone else board.headline(table, names),
+            own and say("hand.own_result", result=own),
+            result,
+            explained,
+        ]
+    ]
 
 
 def _help(view: SeatView, legal: Sequence[Move]) -> str | None:

@@ -68,7 +68,7 @@ def _cpu_menu(table: Table) -> Control:
         for level in Level
         if level is not Level.EXPERT or not expert.why_unavailable()
     ]
-    return select(say("lobby.add_cpu"), choices, "cpu", table.id)
+    return select(say("lobby.add_cpu"), choices, "cpu", table.id, state=table.version)
 
 
 def _removal_menu(table: Table) -> list[Control]:
@@ -79,4 +79,4 @@ def _removal_menu(table: Table) -> list[Control]:
         if not _hosts(table, index)
     }
     choices = [discord.SelectOption(label=label, value=value) for value, label in labels.items()]
-    return [select(say("lobby.remove"), choices, "remove", table.id)] if choices else []
+    return [select(say("lobby.remove"), choices, "remove", table.id, state=table.version)] if choices else []

@@ -89,4 +89,4 @@ def _menus(options: Options, seats: int, action: tuple[object, ...]) -> Iterator
             )
             for value in (sorted(values) if name == "clock" else values)
         ]
-        yield select(title, choices, str(action[0]), *action[1:], name)
+        yield select(title, choices, str(action[0]), *action[1:], name, state=options)

@@ -1,5 +1,6 @@
 """A screen, and the pieces that screens are made of."""
 
+import zlib
 from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from typing import Any, Final, NamedTuple
@@ -60,9 +61,12 @@ def button(
 
 
 def select(
-    placeholder: str, options: Iterable[discord.SelectOption], action: str, *arguments: object
+    placeholder: str, options: Iterable[discord.SelectOption], action: str, *arguments: object, state: object = None
 ) -> ui.Select[Any]:
-    return ui.Select(custom_id=ids.make(action, *arguments), placeholder=placeholder, options=list(options))
+    """A menu. A client may remember what was picked by the menu's id, so that changes with `state`."""
+    custom_id = ids.make(action, *arguments)
+    number = zlib.crc32(f"{custom_id} {state}".encode()) >> 1
+    return ui.Select(custom_id=custom_id, placeholder=placeholder, options=list(options), id=number)
 
 
 def controls(*rows: Sequence[Control]) -> ui.View:

@@ -24,7 +24,7 @@ def review_step(table: Table, review: Review, number: int, rounds: int, step: in
         name=name,
     )
     if keys:
-        overview = say("review.key_moves", moves=", ".join(map(str, keys)))
+        overview = say("review.key_moves", moves=listed(map(str, keys)), count=len(keys))
     else:
         overview = say("review.no_key_moves" if exact else "review.no_weaker_moves")
     line = "review.turning_point" if keys and index == review.turning_point else "review.step"

@@ -80,6 +80,7 @@ def test_the_example_names_every_setting_and_loads_as_it_is():
         ("DISCORD_GATEWAY_URL=http://x", "begins with ws://"),
         ("DISCORD_TOKEN=<s3cret>", "DISCORD_TOKEN has characters"),
         ("HEALTH_PORT=70000", "HEALTH_PORT must be a port"),
+        ("DATABSE_URL=sqlite:///s3cret.db", "Rename it to DATABASE_URL"),
         ("# mine\ns3cret", "Line 2"),
     ],
 )

@@ -19,7 +19,7 @@ async def test_the_daily_deal_is_private_winnable_and_shared_without_spoilers(cl
 
     shared = (await club.ann.click(hand, label="Share")).response
     assert (shared.ephemeral, shared.content) == (False, "🃏 Fan-Tan daily 2026-01-01: **Ann** won · streak 1 day")
-    assert "`1` **Ann** · won" in private_answer(await club.ann.click(hand, label="Today's table"))
+    assert "`1` **Ann** · won" in private_answer(await club.ann.click(hand, label="Today's results"))
     assert club.game("ending", 1) is None
 
 

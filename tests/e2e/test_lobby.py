@@ -110,10 +110,10 @@ async def test_a_solo_game_does_not_block_a_table_and_commands_ask_which_is_mean
     await club.slash(club.ann, "start")
     await club.table(club.bob, club.ann)
     asked = (await club.slash(club.ann, "hand")).response
-    assert labels(asked.components) == ["1. Solo game: CPU (normal)", "2. Table: Bob"]
-    await club.ann.click(asked, label="2. Table: Bob")
+    assert labels(asked.components) == ["1. Solo against CPU (normal)", "2. Table with Bob"]
+    await club.ann.click(asked, label="2. Table with Bob")
     assert "**Bob**" in text(asked)
-    await club.ann.click((await club.slash(club.ann, "leave")).response, label="1. Solo game: CPU (normal)")
+    await club.ann.click((await club.slash(club.ann, "leave")).response, label="1. Solo against CPU (normal)")
     assert club.sql("SELECT ending FROM games ORDER BY id") == [("forfeited",), (None,)]
 
 

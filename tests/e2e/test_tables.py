@@ -95,6 +95,7 @@ async def test_a_time_out_makes_one_move_and_two_hand_the_seat_over_until_its_ow
     await club.env.advance_time(2)
     assert len(club.round().history) == 1
     assert "missed a turn" in text(club.board())
+    assert "Your time ran out" in text(club.hand(late))
 
     await club.turn(prompt)
     await club.env.advance_time(121)
