@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import AsyncIterator, Awaitable, Callable
 from contextlib import asynccontextmanager, nullcontext, suppress
+from functools import cache
 from typing import Any, Final, TypeVar
 
 import sqlalchemy
@@ -192,3 +193,15 @@ async def _roll_back(connection: Connection) -> None:
 def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
     """An INSERT that takes ON CONFLICT clauses, in this connection's dialect."""
     return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+
+
+def insert_if_new(connection: Connection, table: Table) -> sqlalchemy.Insert:
+    """An INSERT that leaves alone any row with the same key."""
+    if connection.dialect.name == "sqlite":
+        return _insert_or_ignore(table)
+    return postgresql.insert(table).on_conflict_do_nothing()
+
+
+@cache
+def _insert_or_ignore(table: Table) -> sqlalchemy.Insert:
+    return table.insert().prefix_with("OR IGNORE")

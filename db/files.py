@@ -7,8 +7,8 @@ from contextlib import closing
 from pathlib import Path
 from typing import Final
 
-#: How much of a large file is checked at start-up, in SQLite's steps, so that start-up does not grow with it.
-_START_UP_STEPS: Final = 300_000
+#: Past this many bytes, start-up checks only the header and schema, so that it does not grow with the file.
+_CHECKED_WHOLE: Final = 50_000_000
 
 
 class UnusableDatabase(RuntimeError):
@@ -31,7 +31,8 @@ def inspect_file(path: Path, *, thorough: bool = False) -> str | None:
             if tables and "alembic_version" not in tables:
                 raise UnusableDatabase(f"{path} is another program's database. It was left untouched.")
             row = connection.execute("SELECT version_num FROM alembic_version").fetchone() if tables else None
-            _check(connection, thorough=thorough)
+            if thorough or path.stat().st_size <= _CHECKED_WHOLE:
+                _check(connection)
     except sqlite3.DatabaseError as error:
         if error.sqlite_errorname.startswith(("SQLITE_CANTOPEN", "SQLITE_READONLY", "SQLITE_BUSY", "SQLITE_IOERR")):
             raise UnusableDatabase(f"{path} cannot be opened ({error}). Check its permissions.") from error
@@ -42,15 +43,8 @@ def inspect_file(path: Path, *, thorough: bool = False) -> str | None:
     return str(row[0]) if row else None
 
 
-def _check(connection: sqlite3.Connection, *, thorough: bool) -> None:
-    if not thorough:
-        connection.set_progress_handler(lambda: 1, _START_UP_STEPS)
-    try:
-        (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
-    except sqlite3.OperationalError as error:
-        if error.sqlite_errorname == "SQLITE_INTERRUPT":
-            return
-        raise
+def _check(connection: sqlite3.Connection) -> None:
+    (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
     if verdict != "ok":
         damage = sqlite3.DatabaseError(verdict.splitlines()[-1])
         damage.sqlite_errorname = "SQLITE_CORRUPT"

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import Select, delete, select, update
 
-from db.engine import Connection, upsert
+from db.engine import Connection, insert_if_new, upsert
 from db.models import dailies, games, players, results, rounds, seats, servers, standings
 
 _PERSONAL = (players, standings, results, dailies)
@@ -17,10 +17,9 @@ async def name_of(connection: Connection, guild_id: int, user_id: int) -> str | 
 
 
 async def add_name(connection: Connection, guild_id: int, user_id: int, name: str) -> None:
-    statement = upsert(connection, players).on_conflict_do_update(
-        index_elements=["user_id", "guild_id"], set_={"name": name}
+    await connection.execute(
+        insert_if_new(connection, players), {"guild_id": guild_id, "user_id": user_id, "name": name}
     )
-    await connection.execute(statement, {"guild_id": guild_id, "user_id": user_id, "name": name})
 
 
 async def rename(connection: Connection, guild_id: int, user_id: int, name: str) -> None:

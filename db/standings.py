@@ -5,7 +5,7 @@ from typing import Any, Final, NamedTuple
 
 from sqlalchemy import ColumnElement, Integer, Table, and_, bindparam, case, cast, func, select, update
 
-from db.engine import Connection, Row, upsert
+from db.engine import Connection, Row, insert_if_new
 from db.models import dailies, players, results, standings
 
 ALL_TIME: Final = "all"
@@ -20,7 +20,7 @@ async def lock(
     # One order for every transaction, so that two cannot wait for each other.
     keys = [(guild_id, period, user) for user in sorted(user_ids) for period in sorted(periods)]
     rows = [dict(zip(_KEY, key, strict=True)) for key in keys]
-    await connection.execute(upsert(connection, standings).on_conflict_do_nothing(), rows)
+    await connection.execute(insert_if_new(connection, standings), rows)
     query = select(standings).where(
         standings.c.guild_id == guild_id, standings.c.period.in_(periods), standings.c.user_id.in_(user_ids)
     )

@@ -2,7 +2,7 @@
 
 from sqlalchemy import delete, func, or_, select
 
-from db.engine import Connection, upsert
+from db.engine import Connection, insert_if_new, upsert
 from db.games import Shards
 from db.models import heartbeats, outages
 
@@ -19,7 +19,7 @@ async def record_outage(connection: Connection, shards: Shards, now: float, keep
     last = await connection.scalar(select(func.max(heartbeats.c.seen_at)).where(ours))
     if last is not None and last < now:
         values = {"shards": str(shards), "began": last, "ended": now}
-        await connection.execute(upsert(connection, outages).on_conflict_do_nothing(), values)
+        await connection.execute(insert_if_new(connection, outages), values)
     await beat(connection, shards, now)
     await connection.execute(delete(outages).where(outages.c.ended < now - keep))
     rows = await connection.execute(select(outages).where(outages.c.shards == str(shards)))

@@ -167,7 +167,9 @@ async def _connect(bot: FanTanBot, token: str) -> None:
         if log_ins["remaining"] < SPARE_LOG_INS:
             log.warning("Few of today's log-ins are left; waiting %d s for more", log_ins["reset_after"] / 1000)
             await asyncio.sleep(log_ins["reset_after"] / 1000)
-    # A full collection stops every click. Leave start-up's objects out of them, and make them rarer.
+    # A collection stops every click. Leave start-up's objects out of them, and let a click's objects die young.
     gc.freeze()
-    gc.set_threshold(20_000, 20, 20)
+    gc.set_threshold(5000)
+    # A database thread needs the GIL several times a statement, and other writes wait while it does.
+    sys.setswitchinterval(0.0005)
     await bot.connect()

@@ -60,13 +60,14 @@ class Alarm:
         self.cancel()
 
         async def lap() -> None:
-            if loop.current_loop:  # the first lap is at once, and the second after the delay
-                loop.stop()
+            # The first lap is at once, and the second after the delay.
+            if self._loop and self._loop.current_loop:
+                self._loop.stop()
                 self._loop = None
                 ring()
 
-        loop = self._loop = tasks.loop(seconds=max(delay, 0), reconnect=False)(lap)
-        loop.start()
+        self._loop = tasks.loop(seconds=max(delay, 0), reconnect=False)(lap)
+        self._loop.start()
 
     def cancel(self) -> None:
         if self._loop:

@@ -33,6 +33,8 @@ class Reply:
         self._timer.cancel()
         # The interaction is kept for its token, and the clicked message is most of its size.
         self._interaction.message = None
+        with suppress(AttributeError):
+            del self._interaction._cs_response  # type: ignore[attr-defined]  # a cycle, which would outlive it
 
     def line(self, message_id: int | None = None, *, original: bool = False) -> Surface:
         """A way to reach this person, or one message, for as long as the token lasts."""

@@ -3,7 +3,6 @@
 import asyncio
 import random
 import time
-from collections import deque
 
 import psutil
 
@@ -32,6 +31,12 @@ class Party:
     def __init__(self, discord, size, level):
         self.channel, self.level = Channel(discord, GUILD), level
         self.people = [self.channel.person(f"Player {seat}") for seat in range(size)]
+
+        self.last = None
+
+    @property
+    def awaiting_answer(self):
+        return self.last and not self.last.answer.done() and time.monotonic() < self.last.sent_at + 5
 
     async def open(self):
         self.channel.messages.clear()
@@ -65,16 +70,14 @@ async def seat(parties):
 
 
 async def drive(parties, rate, seconds):
-    """Click `rate` times a second, each time at the party that has waited longest. Returns the interactions."""
-    rng, ready, made, began = random.Random(1), deque(parties), [], time.monotonic()
-    rng.shuffle(ready)
+    """Click `rate` times a second, each time at a table chosen at random. Returns the interactions."""
+    rng, made, began = random.Random(1), [], time.monotonic()
     due = began
     while (due := due + rng.expovariate(rate)) < began + seconds > time.monotonic():
         await asyncio.sleep(due - time.monotonic())
-        for _ in range(min(len(ready), 20)):
-            party = ready[0]
-            ready.rotate(-1)
-            if interaction := await party.click(rng):
+        for party in rng.choices(parties, k=20):
+            if not party.awaiting_answer and (interaction := await party.click(rng)):
+                party.last = interaction
                 made.append(interaction)
                 interaction.said = ""
                 interaction.answer.add_done_callback(lambda _, one=interaction: _note(one))

@@ -4,6 +4,7 @@ Needs about 3 GB of temporary disk. Run it on an idle machine.
 """
 
 import asyncio
+import os
 import random
 import sqlite3
 import tempfile
@@ -116,6 +117,7 @@ async def main():
     for finished in (100_000, 1_000_000):
         with tempfile.TemporaryDirectory() as folder:
             await fill(path := Path(folder, "fantan.db"), finished)
+            os.sync()  # or the bot's first flushes would wait for the filling
             figures.append(await leaderboards(path) | await running(folder))
     for name, small in figures[0].items():
         large = figures[1][name]

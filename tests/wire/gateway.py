@@ -1,5 +1,6 @@
 """The gateway half of a loopback stand-in for Discord: just the events that the bot uses."""
 
+import asyncio
 import json
 import secrets
 from collections import deque
@@ -64,6 +65,7 @@ class Gateway:
     async def _receive(self, socket, message):
         op, data = message["op"], message.get("d")
         if op == 1:
+            await asyncio.sleep(0.01)  # discord.py misreads an acknowledgement that beats its own bookkeeping
             await socket.send_json({"op": 11})
         elif op == 2 and (data["token"] != TOKEN or self.reject_with):
             await socket.close(code=self.reject_with or 4004)
