@@ -52,6 +52,8 @@ class FanTanBot(commands.Bot):
             max_ratelimit_timeout=30,
             **sharding,
         )
+        # Every board edit comes back as this event, which nothing here uses and which is costly to parse.
+        self._connection.parsers["MESSAGE_UPDATE"] = lambda _data: None
         self.settings = settings
         self.metrics = Metrics()
         self.services = Services(

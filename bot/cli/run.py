@@ -171,5 +171,5 @@ async def _connect(bot: FanTanBot, token: str) -> None:
     gc.freeze()
     gc.set_threshold(5000)
     # A database thread needs the GIL several times a statement, and other writes wait while it does.
-    sys.setswitchinterval(0.0005)
+    sys.setswitchinterval(0.001)
     await bot.connect()

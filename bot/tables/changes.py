@@ -8,6 +8,8 @@ from dataclasses import replace
 from typing import Final
 from weakref import WeakValueDictionary
 
+from cachetools import TTLCache
+
 from bot.cpu.review import review
 from bot.tables import play
 from bot.tables.errors import AlreadyOpen, Refused
@@ -20,6 +22,8 @@ from db.engine import Database, Duplicate
 log = logging.getLogger(__name__)
 
 _ATTEMPTS: Final = 5
+#: Seconds. Message ids change without the version, and the publisher remembers those for longer than this.
+_TRUST_A_READ: Final = 300
 
 
 class Tables:
@@ -32,15 +36,15 @@ class Tables:
         self._store = Store(database)
         # The version guards a game. These locks only keep racing clicks from searching in vain.
         self._locks = WeakValueDictionary[int, asyncio.Lock]()
+        # Each entry is a one-item list, changed in place so that it expires a fixed time after its read.
+        self._recent = TTLCache[int, list[Table]](2000, _TRUST_A_READ, now)
 
     async def get(self, game_id: int, caller: Caller | None = None) -> Table:
-        table = await self._store.load(game_id)
-        # After a restore from backup, an old button's id can belong to another game.
-        if caller and table.channel_id != caller.channel_id and table.kind is not Kind.DAILY:
-            raise Refused("no_such_game")
-        if caller and table.kind is Kind.DAILY:
-            table.seat_of(caller)
-        return table
+        return _open_to(caller, await self._store.load(game_id))
+
+    def forget_names(self) -> None:
+        """Call when a stored name changes, since that does not change any game's version."""
+        self._recent.clear()
 
     async def readable(self, game_ids: Sequence[int]) -> list[Table]:
         """These games, less any that are gone or cannot be read."""
@@ -65,18 +69,31 @@ class Tables:
     async def change(self, game_id: int, action: Callable[[Table], Table], caller: Caller | None = None) -> Table:
         """Apply `action` to the latest state of a game, and return what was committed."""
         async with self._locks.setdefault(game_id, asyncio.Lock()):
+            # Try the state that was last committed here, which saves a read. Only a write can vouch for it,
+            # by its version, so any other outcome is decided afresh from the database.
+            if recent := self._recent.get(game_id):
+                with suppress(Refused, Overtaken):
+                    if (new := action(_open_to(caller, recent[0]))) != recent[0]:
+                        recent[0] = await self._commit(recent[0], new)
+                        return recent[0]
             for _ in range(_ATTEMPTS):
+                self._recent.pop(game_id, None)
                 old = await self.get(game_id, caller)
-                new = action(old)
-                if new == old:
+                if (new := action(old)) == old:
                     return old
-                new = self._timed(old, await self.thinker.replies(new))
+                recent = self._recent[game_id] = [old]
                 with suppress(Overtaken):
-                    new = await self._store.save(old, new, self.now(), await self._moves_held(new))
-                    if new.ending:
-                        log.info("Game %d ended (%s)", new.id, new.ending)
-                    return self._announced(new)
+                    recent[0] = await self._commit(old, new)
+                    return recent[0]
         raise Refused("busy")
+
+    async def _commit(self, old: Table, new: Table) -> Table:
+        new = self._timed(old, await self.thinker.replies(new))
+        new = await self._store.save(old, new, self.now(), await self._moves_held(new))
+        if new.ending:
+            log.info("Game %d ended (%s)", new.id, new.ending)
+            self._recent.pop(new.id, None)
+        return self._announced(new)
 
     async def games_of(self, caller: Caller) -> list[Table]:
         """The caller's open games in this channel."""
@@ -119,3 +136,12 @@ class Tables:
         for watcher in self.watchers:
             watcher(table)
         return table
+
+
+def _open_to(caller: Caller | None, table: Table) -> Table:
+    if caller and table.kind is Kind.DAILY:
+        table.seat_of(caller)
+    elif caller and table.channel_id != caller.channel_id:
+        # After a restore from backup, an old button's id can belong to another game.
+        raise Refused("no_such_game")
+    return table

@@ -33,6 +33,7 @@ class Profiles:
                 stored = await people.name_of(connection, *key)
             if stored not in (None, caller.name):
                 await self._database.submit(lambda connection: people.rename(connection, *key, caller.name))
+                self._tables.forget_names()
             self._names[key] = caller.name
 
     async def defaults(self, guild_id: int) -> Options:

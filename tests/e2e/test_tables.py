@@ -253,6 +253,7 @@ async def test_partners_win_together(club):
 
 async def test_a_changed_nickname_shows_at_the_next_interaction(club):
     await pair(club)
+    await club.turn(club.ann, club.bob)
     for person in club.ann, club.bob:
         club.env.backend.get_guild(club.guild.id).members[person.id].nick = "Renamed"
     await club.turn(club.ann, club.bob)

@@ -55,6 +55,16 @@ async def test_what_was_committed_is_what_another_process_reads(process):
     assert len((await first.coaching.records(table.id, ANN))[1]) == 2
 
 
+async def test_processes_that_take_turns_never_act_on_what_they_remember(process):
+    processes = [process(), process()]
+    table = await pair(processes[0])
+    for services in processes * 4:
+        table = await services.tables.change(table.id, a_move(table))
+    await act(processes[0], table, ANN, play.vote_to_end)
+    assert len((await processes[1].tables.change(table.id, lambda same: same)).round.history) == 8
+    assert (await act(processes[1], table, BOB, play.vote_to_end)).ending is Ending.STOPPED
+
+
 async def test_clicks_racing_in_four_processes_make_one_move(process):
     processes = [process() for _ in range(4)]
     table = await pair(processes[0])
