@@ -81,13 +81,20 @@ async def _run(settings: Settings, args: argparse.Namespace) -> None:
 
 async def _keep_time(env: Any, page: Any) -> None:
     """Move the simulator's clock with the real one, and redraw the page when the bot has acted by itself."""
-    import simcord
+    # SimCord allows one operation at a time, and a click that overlaps another leaves the page stuck. It has no
+    # hook for waiting, so its handler is wrapped; the version is pinned.
+    turn, handle_click = asyncio.Lock(), page._action
 
+    async def click_in_turn(*arguments: Any) -> Any:
+        async with turn:
+            return await handle_click(*arguments)
+
+    page._action = click_in_turn
     closed = asyncio.ensure_future(page.wait_closed())
     while not (await asyncio.wait([closed], timeout=1))[0]:
-        with suppress(simcord.SetupError):  # a click is being handled; the next second will do
+        async with turn:
             calls = len(env.http_requests)
             await env.advance_time(max(0.0, time.time() - env.now().timestamp()))
             # Only then: a refresh makes the page reject a click that is already on its way.
-            if len(env.http_requests) != calls:
+            if len(env.http_requests) != calls and not closed.done():
                 await page.refresh()

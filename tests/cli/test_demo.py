@@ -35,12 +35,17 @@ def chat(page):
 
 
 async def ready(page):
-    await page.wait_for_function("() => window.simcordPreview?.ready && !window.simcordPreview.pendingAction")
+    await page.wait_for_function("() => window.simcordPreview?.ready")
 
 
 async def press(page, name):
     await ready(page)
     await chat(page).get_by_role("button", name=name, exact=True).last.click()
+
+
+async def view_as(page, name):
+    await ready(page)
+    await page.locator("#viewer-picker").select_option(label=name)
 
 
 async def command(page, name):
@@ -67,11 +72,11 @@ async def test_a_game_in_the_demo_is_played_to_its_end_in_a_browser(page):
 async def test_the_demo_seats_several_people_and_switches_between_them(page):
     await command(page, "host")
     await expect(chat(page)).to_contain_text("Seats (1 of 8)")
-    await page.locator("#viewer-picker").select_option(label="Player 2")
+    await view_as(page, "Player 2")
     await expect(chat(page)).not_to_contain_text("Only you can see this")
     await press(page, "Join")
     await expect(chat(page)).to_contain_text("Seats (2 of 8)")
-    await page.locator("#viewer-picker").select_option(label="Player 1")
+    await view_as(page, "Player 1")
     await expect(chat(page)).to_contain_text("Only you can see this")
     await press(page, "House rules")
     await ready(page)
