@@ -87,7 +87,7 @@ async def test_an_unreachable_server_is_reported_in_time_and_play_resumes(
         link.set(trouble)
         click = await ann.click(ann.hand(), ann.moves()[0])
         assert "no move was made" in text(await click.answer)
-        assert not click.deferred
+        assert time.monotonic() - click.sent_at < 3  # Discord's deadline, which a deferral must not hide
         link.set("up")
         assert (await server.fetchval("SELECT version FROM games")) == 0
         for _ in range(5):  # the pool may take a moment to drop its dead connections

@@ -2,6 +2,7 @@ import asyncio
 import signal
 import socket
 import sqlite3
+import time
 from contextlib import closing
 
 import aiohttp
@@ -43,7 +44,7 @@ async def test_simultaneous_starts_open_one_game_and_simultaneous_joins_fill_one
 async def test_sigterm_finishes_the_move_in_flight_and_exits_in_time(discord, bot, channel):
     ann = channel.person()
     await ann.start()
-    discord.fail("POST", "interactions/*", delay=1)
+    discord.fail("POST", "interactions/*", delay=1.5)
     click = await ann.click(ann.hand(), ann.moves()[0])
     await until(lambda: stored_round(channel).history)
     bot.child.send_signal(signal.SIGTERM)
@@ -133,7 +134,7 @@ async def test_a_locked_or_full_database_is_reported_in_time_and_play_resumes(bo
             resource.prlimit(bot.child.pid, resource.RLIMIT_FSIZE, (1, resource.RLIM_INFINITY))
         click = await ann.click(ann.hand(), ann.moves()[0])
         assert "no move was made" in text(await click.answer)
-        assert not click.deferred  # so the stand-in's three seconds held for the answer itself
+        assert time.monotonic() - click.sent_at < 3  # Discord's deadline, which a deferral must not hide
     resource.prlimit(bot.child.pid, resource.RLIMIT_FSIZE, (resource.RLIM_INFINITY,) * 2)
     assert stored_round(channel).history == ()
     await ann.play()
