@@ -12,7 +12,7 @@ from bot.cpu.levels import Level
 #: Rated games before a rating stops being provisional.
 ESTABLISHED_AFTER: Final = 10
 #: How often each level beats the one below it, one on one, in the arena.
-LADDER: Final = {Level.NORMAL: 0.76, Level.HARD: 0.78, Level.EXPERT: 0.78}
+LADDER: Final = {Level.NORMAL: 0.745, Level.HARD: 0.763, Level.EXPERT: 0.755}
 
 _MODEL: Final = BradleyTerryFull(tau=0.25)
 
