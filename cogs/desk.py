@@ -12,7 +12,7 @@ import discord
 
 from bot.app import FanTanBot
 from bot.tables import limits
-from bot.tables.errors import Refused, StorageUnavailable
+from bot.tables.errors import Refused, StorageUnavailable, WritesQueued
 from bot.tables.table import Caller, Table
 from cogs.delivery.background import Work
 from cogs.delivery.calls import CallFailed, Calls, Failure
@@ -32,6 +32,8 @@ _P = ParamSpec("_P")
 
 #: Requests being handled at once. Past this, new ones are told to try again rather than left to time out.
 MOST_REQUESTS: Final = 100
+#: In a crowd an answer queues on its way out too, so a slow one is deferred this many seconds sooner.
+_WAY_OUT_IN_A_CROWD: Final = 0.7
 
 
 class Desk:
@@ -50,6 +52,7 @@ class Desk:
         self.allowance = limits.Allowance(*limits.REQUESTS)
         self._capacity = limits.Capacity(MOST_REQUESTS)
         self._door = Door(bot, self.calls, self.chatter, self.work)
+        self._door.on_turned_away = self._note_outage
         self._door.guard(lambda: self._capacity.in_use, MOST_REQUESTS, self._busy)
         bot.metrics.in_flight.set_function(self.work.__len__)
 
@@ -64,7 +67,8 @@ class Desk:
         public: bool = False,
     ) -> None:
         """`public` says whether the answer is expected to be, in case it must be deferred."""
-        began, place, late = time.perf_counter(), Place.of(interaction), self._door.lateness(interaction.id)
+        began, place = time.perf_counter(), Place.of(interaction)
+        late = self._door.lateness(interaction.id) + (_WAY_OUT_IN_A_CROWD if self._door.crowded else 0)
         reply = Reply(interaction, self.calls, self.services.now(), public=public, late=late, pictures=place.can_upload)
         ask = Ask(self, interaction, reply, place)
         self.work.add(asyncio.current_task())
@@ -80,8 +84,7 @@ class Desk:
             ask.reply.close()
             # Only now, so that the messages which the answer itself updated are not drawn twice.
             for table in ask.touched.values():
-                self.publisher.stage(table).room.visited(place, reply.line() if reply.shown else None)
-                self.publisher.publish(table)
+                self.publisher.visited(table, place, reply.line() if reply.shown else None)
         self.bot.metrics.requests.labels(outcome).inc()
         self.bot.metrics.seconds.observe(time.perf_counter() - began)
 
@@ -98,10 +101,12 @@ class Desk:
         except Refused as refusal:
             outcome, text = "busy" if refusal.reason == "busy" else "refused", explain(refusal, ask.say)
         except StorageUnavailable as error:
-            log.warning("%s: the database is unavailable (%s)", ask.subject, error)
+            outcome = "busy" if isinstance(error, WritesQueued) and self._door.crowded else "storage"
+            if outcome == "storage":
+                log.warning("%s: the database is unavailable (%s)", ask.subject, error)
             self._note_outage()
             self._door.narrow()
-            outcome, text = "storage", ask.say("refused.storage")
+            text = ask.say(f"refused.{outcome}")
         except Exception as error:
             if isinstance(error, CallFailed) and error.kind is not Failure.REJECTED:
                 log.warning("%s: Discord did not take the answer (%s)", ask.subject, error)

@@ -2,8 +2,8 @@
 
 import asyncio
 import math
-from collections.abc import AsyncIterator, Awaitable, Callable
-from contextlib import asynccontextmanager, nullcontext, suppress
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from contextlib import asynccontextmanager, contextmanager, nullcontext, suppress
 from functools import cache
 from typing import Any, Final, TypeVar
 
@@ -14,6 +14,7 @@ from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
 from db import postgres_setup, sqlite_setup
 from db.faults import StorageUnavailable as StorageUnavailable
+from db.faults import WritesQueued as WritesQueued
 from db.faults import driver_error, is_outage
 from db.urls import TLS_PARAMETERS, describe, sqlite_path
 
@@ -39,6 +40,8 @@ class Database:
         self._submitted: list[tuple[Callable[[Connection], Awaitable[Any]], asyncio.Future[Any]]] = []
         self._committer: asyncio.Task[None] | None = None
         self._last_written = -math.inf
+        self._kept: Connection | None = None
+        self._closed = False
         self._abandoned: set[asyncio.Task[None]] = set()
         # SQLite has one writer. Queueing here is fair, where its own busy handler sleeps and retries.
         self._writer = asyncio.Semaphore(1 if self.path else 8)
@@ -80,18 +83,12 @@ class Database:
     @asynccontextmanager
     async def read(self) -> AsyncIterator[Connection]:
         """A connection on which each statement stands alone."""
-        try:
+        with _sorted_errors():
             connection = await self._connect()
             try:
                 yield connection
             finally:
                 await asyncio.shield(connection.close())
-        except exc.IntegrityError as error:
-            raise Duplicate(str(error.orig)) from error
-        except Exception as error:
-            if is_outage(error):
-                raise StorageUnavailable(str(driver_error(error)) or "it did not answer in time") from error
-            raise
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[Connection]:
@@ -136,11 +133,23 @@ class Database:
     async def _turn_to_write(self) -> AsyncIterator[Connection]:
         await (self._queue_to_write() if self._writer.locked() else self._writer.acquire())
         try:
-            async with self.read() as connection:
+            async with self._sqlite_writer() if self.path else self.read() as connection:
                 yield connection
             self._last_written = asyncio.get_running_loop().time()
         finally:
             self._writer.release()
+
+    @asynccontextmanager
+    async def _sqlite_writer(self) -> AsyncIterator[Connection]:
+        """The same connection for as long as it works, since each write empties every other connection's cache."""
+        with _sorted_errors():
+            connection, self._kept = self._kept or await self._connect(), None
+            try:
+                yield connection
+                self._kept = None if self._closed else connection
+            finally:
+                if self._kept is None:
+                    await asyncio.shield(connection.close())
 
     async def _queue_to_write(self) -> None:
         """Wait while the writes ahead are succeeding. When none is, the database is in trouble: say so in time."""
@@ -160,7 +169,7 @@ class Database:
             async with asyncio.timeout(None) as limit:
                 await self._writer.acquire()
         except TimeoutError:
-            raise StorageUnavailable("too many writes are waiting") from None
+            raise WritesQueued("too many writes are waiting") from None
         finally:
             watch.cancel()
 
@@ -192,7 +201,22 @@ class Database:
                     await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
 
     async def close(self) -> None:
+        kept, self._kept, self._closed = self._kept, None, True
+        if kept:
+            await kept.close()
         await self.engine.dispose()
+
+
+@contextmanager
+def _sorted_errors() -> Iterator[None]:
+    try:
+        yield
+    except exc.IntegrityError as error:
+        raise Duplicate(str(error.orig)) from error
+    except Exception as error:
+        if is_outage(error):
+            raise StorageUnavailable(str(driver_error(error)) or "it did not answer in time") from error
+        raise
 
 
 async def _release(attempt: Awaitable[Connection]) -> None:

@@ -63,6 +63,8 @@ DECK: Final = tuple(Card(suit, rank) for suit in Suit for rank in range(2, ACE +
 SEVEN_OF_DIAMONDS: Final = Card(Suit.DIAMONDS, SEVEN)
 
 _BY_NAME: Final[dict[str, Move]] = {"pass": PASS, **{str(card): card for card in DECK}}
+_NAMES: Final = {move: name for name, move in _BY_NAME.items()}
+_OUTPUT_ORDER: Final[dict[Move, int]] = {PASS: len(DECK), **{card: place for place, card in enumerate(DECK)}}
 # Phones add a variation selector after a suit symbol.
 _SPELLINGS: Final = str.maketrans("♠♥♦♣♤♡♢♧", "SHDCSHDC", "\ufe0e\ufe0f")
 
@@ -93,4 +95,4 @@ def pips(cards: Iterable[Card]) -> int:
 
 def names(moves: Iterable[Move]) -> list[str]:
     """Write moves in output order: by suit, then 2 to A, with `pass` last."""
-    return [str(move) for move in sorted(moves, key=lambda move: (len(Suit), 0) if move is PASS else move)]
+    return [_NAMES[move] for move in sorted(moves, key=_OUTPUT_ORDER.__getitem__)]

@@ -57,6 +57,8 @@ class SeatView(Public):
     @property
     def discards(self) -> Line:
         """The cards that this seat has put face down, in order."""
+        if not self.game.has_discards:
+            return ()
         return tuple(turn.secret for turn in self.history if turn.act is Act.DISCARD and turn.secret)
 
     @property

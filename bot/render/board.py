@@ -1,7 +1,7 @@
 """The picture of the four rows."""
 
 from collections.abc import Collection, Iterator
-from functools import cache, lru_cache
+from functools import lru_cache
 from typing import Final, NamedTuple
 
 from PIL import Image
@@ -38,8 +38,14 @@ class _Tiles(NamedTuple):
     faces: dict[tuple[Card, Look], Image.Image]
 
 
-@cache
+_TILES: Final[dict[Grid, _Tiles]] = {}
+
+
 def _tiles(grid: Grid) -> _Tiles:
+    return _TILES.get(grid) or _TILES.setdefault(grid, _paint_tiles(grid))
+
+
+def _paint_tiles(grid: Grid) -> _Tiles:
     """Every tile in one shared palette, so that any rows can be stacked into one picture."""
     width, height = grid.card
     sheet = Image.new("RGB", (width * len(DECK), height * len(_LOOKS) + height + grid.gap[1]), FELT)
@@ -53,22 +59,34 @@ def _tiles(grid: Grid) -> _Tiles:
     return _Tiles(felt, {key: sheet.crop(box) for key, box in boxes.items()})
 
 
+def _grid(layout: Layout, compact: bool, two_colours: bool) -> Grid:
+    # Piles cannot show a card beyond a gap, or a row that grows inward.
+    compact = compact and not layout.apart and not any(map(layout.inward, Suit))
+    grid = COMPACT if compact else FULL
+    return grid._replace(two_colours=True) if two_colours else grid
+
+
+def is_quick(layout: Layout, *, compact: bool = False, two_colours: bool = False) -> bool:
+    """Whether `draw_board` has its cards painted already, which is nearly all of the first picture's time."""
+    return _grid(layout, compact, two_colours) in _TILES
+
+
 def draw_board(
     layout: Layout, newest: Collection[Card] = (), *, compact: bool = False, two_colours: bool = False
 ) -> bytes:
     """The rows as a PNG, with the `newest` cards in gold and the places that can be filled next outlined."""
-    # Piles cannot show a card beyond a gap, or a row that grows inward.
-    compact = compact and not layout.apart and not any(map(layout.inward, Suit))
-    grid, fitting = (COMPACT if compact else FULL)._replace(two_colours=two_colours), layout.open_cards()
-    rows: list[list[_Place]] = [[] for _ in range(grid.rows)]
-    for suit in Suit:
-        for row, card, beneath in _piles(layout, suit) if compact else ((suit, card, 0) for card in layout.row(suit)):
-            look: Look = "next" if card in fitting else "empty"
-            if layout.has(card):
-                look = "newest" if card in newest else "laid"
-            rows[row].append((card, look, beneath))
+    grid, laid = _grid(layout, compact, two_colours), layout.cards()
+    # Where a card has two looks, the later one stands.
+    looks: dict[Card, Look] = dict.fromkeys(layout.open_cards(), "next")
+    looks.update(dict.fromkeys(laid, "laid"))
+    looks.update(dict.fromkeys(laid.intersection(newest), "newest"))
+    if grid.columns == FULL.columns:
+        rows = [tuple([(card, looks.get(card, "empty"), 0) for card in layout.row(suit)]) for suit in Suit]
+    else:
+        piles = ([(card, looks.get(card, "empty"), beneath) for card, beneath in _piles(layout, suit)] for suit in Suit)
+        rows = list(zip(*piles, strict=True))
     margin = _strip(grid, ())
-    return stacked_png(_tiles(grid).felt, [margin, *(_strip(grid, tuple(row)) for row in rows), margin])
+    return stacked_png(_tiles(grid).felt, [margin, *(_strip(grid, row) for row in rows), margin])
 
 
 @lru_cache(maxsize=1500)
@@ -85,11 +103,11 @@ def _strip(grid: Grid, places: tuple[_Place, ...]) -> Strip:
     return encode_strip(picture)
 
 
-def _piles(layout: Layout, suit: Suit) -> Iterator[tuple[int, Card, int]]:
+def _piles(layout: Layout, suit: Suit) -> Iterator[tuple[Card, int]]:
     """A suit as a column: the pile on its 8, its 7, and the pile on its 6, with how many cards lie beneath."""
     row, centre = layout.row(suit), layout.centre
     low, high = layout.spans[suit] or (centre, centre)
     top, bottom = max(high, centre + 1), min(low, centre - 1)
-    yield 0, row[top], top - centre - 1
-    yield 1, row[centre], 0
-    yield 2, row[bottom], centre - bottom - 1
+    yield row[top], top - centre - 1
+    yield row[centre], 0
+    yield row[bottom], centre - bottom - 1

@@ -1,8 +1,8 @@
 """How a request fails."""
 
-from db.engine import StorageUnavailable
+from db.engine import StorageUnavailable, WritesQueued
 
-__all__ = ["AlreadyOpen", "Refused", "StorageUnavailable"]
+__all__ = ["AlreadyOpen", "Refused", "StorageUnavailable", "WritesQueued"]
 
 
 class Refused(Exception):

@@ -38,7 +38,8 @@ def move(table: Table, caller: Caller, seat: int, position: Position, move: Move
     if turn.foul and not foul_agreed:
         raise Refused("confirm_foul")
     taps = tuple(position.moves if index == seat else table.last_tap(index) for index in range(len(table.seats)))
-    return after(table.with_seat(seat, timeouts=0).changed(taps=taps), move)
+    table = table.with_seat(seat, timeouts=0) if table.seats[seat].timeouts else table
+    return after(table.changed(taps=taps), move)
 
 
 def follow(table: Table, caller: Caller) -> Table:

@@ -48,7 +48,7 @@ def write_record(round_: Round) -> str:
 class Store:
     def __init__(self, database: Database) -> None:
         self._database = database
-        # Saves replaying a round at each click. An entry is used only if its text is what the database holds.
+        # Saves replaying an open game's round at each click. An entry is used only if its text is what is stored.
         self._rounds = LRUCache[int, tuple[str, Round]](2000)
 
     async def load(self, game_id: int) -> Table:
@@ -102,6 +102,8 @@ class Store:
         # Only what differs is written, which spares the indexes.
         before, values = self._values(old), self._values(new)
         values = {key: value for key, value in values.items() if value != before[key] or key == "stale"}
+        if new.ending:
+            self._rounds.pop(new.id, None)
         write_row = partial(games.change, game_id=old.id, version=old.version, values=values)
         if plain_move:
             if await self._database.submit(write_row):
@@ -160,17 +162,19 @@ class Store:
             known = self._rounds[game_id] = (write_record(round_), round_)
         return known[0]
 
-    def _round(self, game_id: int, record: str) -> Round:
-        known = self._rounds.get(game_id)
-        if known is None or known[0] != record:
-            known = self._rounds[game_id] = (record, from_record(json.loads(record)))
+    def _round(self, game: Any) -> Round:
+        known = self._rounds.pop(game.id, None)
+        if known is None or known[0] != game.record:
+            known = (game.record, from_record(json.loads(game.record)))
+        if not game.ending:
+            self._rounds[game.id] = known
         return known[1]
 
     def _table(self, rows: Sequence[Any], outcomes: Sequence[Any], guests: Sequence[Any]) -> Table:
         game = rows[0]
         chosen, match, round_ = options.loads(game.options), None, None
         if game.record is not None:
-            round_ = self._round(game.id, game.record)
+            round_ = self._round(game)
             totals, won = tuple(row.total for row in rows), tuple(row.rounds_won for row in rows)
             match = Match(chosen.match, totals, won, game.rounds_played, game.pot)
         if game.seat is None or (round_ and round_.players != len(rows)):

@@ -202,7 +202,7 @@ class Calls:
 async def _files(screen: Screen) -> list[discord.File]:
     if (attachment := screen.attachment) is None:
         return []
-    data = await asyncio.to_thread(attachment.make)
+    data = attachment.make() if attachment.quick else await asyncio.to_thread(attachment.make)
     return [discord.File(io.BytesIO(data), attachment.name, description=attachment.description)]
 
 

@@ -31,7 +31,9 @@ class Door:
         self._chatter = chatter
         self._work = work
         self._usual_delay = math.inf
-        self._measured_at = self._narrow_until = time.monotonic()
+        self._measured_at = self._narrow_until = self._crowded_until = time.monotonic()
+        #: Called when someone is turned away.
+        self.on_turned_away: Callable[[], None] = lambda: None
         #: Let in since the event loop last ran, and so not yet counted by the desk.
         self._entering = 0
         self._refusals = asyncio.Semaphore(_MOST_REFUSALS)
@@ -47,6 +49,8 @@ class Door:
             full = serving() + self._entering >= (most // 4 if time.monotonic() < self._narrow_until else most)
             if full and data["type"] in _COMMANDS_AND_CLICKS:
                 self._bot.metrics.requests.labels("busy").inc()
+                self._crowded_until = time.monotonic() + _NARROW_FOR
+                self.on_turned_away()
                 text = busy(int(data.get("member", data)["user"]["id"]), data.get("locale", ""))
                 self._work.start(self._turn_away(data["id"], data["token"], text))
                 return
@@ -63,6 +67,11 @@ class Door:
                 parse_message(data)
 
         parsers["INTERACTION_CREATE"], parsers["MESSAGE_CREATE"] = on_interaction, on_message
+
+    @property
+    def crowded(self) -> bool:
+        """Whether anyone has just been turned away."""
+        return time.monotonic() < self._crowded_until
 
     def narrow(self) -> None:
         """The bot is not keeping up, so take on a quarter of the usual work for a moment."""

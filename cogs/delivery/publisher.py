@@ -16,6 +16,7 @@ from bot.tables.table import Table
 from cogs.delivery.background import Alarm, Work
 from cogs.delivery.calls import CallFailed, Failure, Surface
 from cogs.delivery.edits import Redo
+from cogs.delivery.place import Place
 from cogs.delivery.readers import own_locale
 from cogs.delivery.stage import Props, Stage
 from cogs.screens.parts import Screen
@@ -92,9 +93,17 @@ class Publisher:
                 return True
         return False
 
-    def publish(self, table: Table) -> None:
+    def visited(self, table: Table, place: Place, line: Surface | None) -> None:
+        """A request that concerned `table` is over. `line` is its token, if it was answered."""
         show = self._show(table)
-        syncs = self._hand_syncs(show)
+        show.stage.room.visited(place, line)
+        self._publish(show)
+
+    def publish(self, table: Table) -> None:
+        self._publish(self._show(table))
+
+    def _publish(self, show: _Show) -> None:
+        table, syncs = show.stage.table, self._hand_syncs(show)
         if table.mode.has_board:
             syncs["board"] = show.stage.sync_board
             if table.mode.clocked:

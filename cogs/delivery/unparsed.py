@@ -3,8 +3,11 @@
 They use its request layer, with its rate limits and errors. Every wire test of a move fails if that changes.
 """
 
+import secrets
+from collections.abc import Sequence
 from typing import Any, Final
 
+import aiohttp
 import discord
 from discord.http import HTTPClient, Route, handle_message_parameters
 from discord.webhook.async_ import async_context, interaction_message_response_params
@@ -12,9 +15,37 @@ from discord.webhook.async_ import async_context, interaction_message_response_p
 _CALLBACK: Final = "/interactions/{webhook_id}/{webhook_token}/callback"
 
 
-def _connection(http: HTTPClient) -> dict[str, Any]:
+class _InOnePiece:
+    """Stands in for the session, to send a form as a single body.
+
+    aiohttp writes each part's boundary, headers and data apart, which makes nine packets of a board.
+    """
+
+    def __init__(self, session: aiohttp.ClientSession, form: Sequence[dict[str, Any]]) -> None:
+        self._session = session
+        self._form = form
+
+    def request(self, method: str, url: str, *, data: object, headers: dict[str, str], **rest: Any) -> object:
+        boundary, pieces = secrets.token_hex(16), list[bytes]()
+        for part in self._form:
+            head = f'--{boundary}\r\nContent-Disposition: form-data; name="{part["name"]}"'
+            if "filename" in part:  # always one of our own, so there is nothing to escape
+                head += f'; filename="{part["filename"]}"\r\nContent-Type: {part["content_type"]}'
+                pieces += f"{head}\r\n\r\n".encode(), part["value"].read(), b"\r\n"
+            else:
+                pieces.append(f"{head}\r\nContent-Type: application/json\r\n\r\n{part['value']}\r\n".encode())
+        body = b"".join((*pieces, f"--{boundary}--\r\n".encode()))
+        headers = headers | {"Content-Type": f"multipart/form-data; boundary={boundary}"}
+        return self._session.request(method, url, data=body, headers=headers, **rest)
+
+
+def _connection(http: HTTPClient, form: Sequence[dict[str, Any]] | None = None) -> dict[str, Any]:
     session = http._HTTPClient__session  # type: ignore[attr-defined]
-    return {"session": session, "proxy": http.proxy, "proxy_auth": http.proxy_auth}
+    return {
+        "session": _InOnePiece(session, form) if form else session,
+        "proxy": http.proxy,
+        "proxy_auth": http.proxy_auth,
+    }
 
 
 async def respond(http: HTTPClient, interaction_id: int | str, token: str, payload: dict[str, Any] | None) -> None:
@@ -37,12 +68,13 @@ async def edit_original(interaction: discord.Interaction, parts: dict[str, Any])
     """Edit the message that an interaction was answered with. Returns its id."""
     client = interaction.client
     with handle_message_parameters(previous_allowed_mentions=client.allowed_mentions, **parts) as params:
+        small = all(file.filename.endswith(".png") for file in params.files or ())
         message = await async_context.get().edit_original_interaction_response(
             interaction.application_id,
             interaction.token,
             payload=params.payload,
             multipart=params.multipart,
             files=params.files,
-            **_connection(client.http),
+            **_connection(client.http, params.multipart if small else None),
         )
     return int(message["id"])

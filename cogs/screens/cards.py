@@ -10,7 +10,7 @@ from bot.game.cards import PASS, Card, Line, Move, Suit
 from bot.game.layout import Layout
 from bot.game.turns import Act, Phase
 from bot.game.view import SeatView, Turn
-from bot.render.board import draw_board
+from bot.render.board import draw_board, is_quick
 from bot.render.emojis import suit_name
 from cogs.screens.parts import Attachment, dotted
 from cogs.wording import ENGLISH, Words
@@ -46,6 +46,10 @@ class Suits:
         emoji = self.known.get(suit_name(suit, self.two_colours))
         # The backslash stops Discord turning the symbol into a black emoji.
         return str(emoji) if emoji else f"\\{suit.symbol}\ufe0e"
+
+    def pictures(self, names: Iterable[str]) -> str:
+        """These emojis side by side. Raises KeyError if one cannot be used now."""
+        return "".join([f"<:{name}:{self.known[name].id}>" for name in names])
 
     def label(self, suit: Suit, text: str) -> tuple[str, discord.PartialEmoji | None]:
         """A card button's label, which names the suit for a screen reader, and an emoji for a menu, which has room."""
@@ -128,8 +132,9 @@ def board_picture(
     rows = say("format.semicolon").join(
         say.setting(say(f"suit.{suit.name.lower()}"), _ends(layout, suit, "", say)) for suit in Suit
     )
-    draw = partial(draw_board, layout, cards, compact=style == "compact", two_colours=deck == "two")
-    return Attachment("board.png", draw, say("row.picture", rows=rows))
+    look = {"compact": style == "compact", "two_colours": deck == "two"}
+    draw = partial(draw_board, layout, cards, **look)
+    return Attachment("board.png", draw, say("row.picture", rows=rows), is_quick(layout, **look))
 
 
 def _faces(cards: Iterable[Card]) -> str:

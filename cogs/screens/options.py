@@ -1,6 +1,7 @@
 """House rules in plain words, and the menus that change them."""
 
 from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
 
 import discord
 
@@ -110,6 +111,7 @@ def summary(table: Table, seats: int, say: Words) -> list[str]:
     ]
 
 
+@lru_cache(maxsize=256)
 def in_brief(options: Options, seats: int, say: Words = ENGLISH) -> str:
     """The preset, or each option that differs from the game's usual form."""
     values = options.values()

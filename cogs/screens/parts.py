@@ -28,9 +28,11 @@ Control = ui.Button[Any] | ui.Select[Any] | ui.MentionableSelect[Any] | ui.Chann
 
 class Attachment(NamedTuple):
     name: str
-    #: Called off the event loop, when the message is sent.
+    #: Called when the message is sent: off the event loop, unless it is `quick`.
     make: Callable[[], bytes]
     description: str | None = None
+    #: It takes less time to make than to hand to a thread.
+    quick: bool = False
 
     @property
     def url(self) -> str:

@@ -4,8 +4,11 @@ import asyncio
 
 import pytest
 
+from bot.tables.errors import StorageUnavailable, WritesQueued
 from cogs import desk
 from cogs.delivery import reply
+from cogs.delivery.door import Door
+from cogs.wording import say
 from tests.support.club import private_answer, text
 
 
@@ -48,3 +51,29 @@ async def test_past_its_capacity_the_bot_says_so_and_changes_nothing(club, monke
     before = club.games()
     assert "very busy" in private_answer(await club.turn(club.ann))
     assert club.games() == before
+
+
+@pytest.mark.parametrize(
+    ("error", "crowded", "reason"),
+    [(WritesQueued, True, "busy"), (WritesQueued, False, "storage"), (StorageUnavailable, True, "storage")],
+)
+async def test_a_write_that_only_queued_behind_a_crowd_is_not_blamed_on_the_database(
+    club, monkeypatch, caplog, error, crowded, reason
+):
+    async def refuse(_statement):
+        raise error
+
+    await club.slash(club.ann, "start")
+    monkeypatch.setattr(Door, "crowded", crowded)
+    monkeypatch.setattr(club.env.bot.services.database, "submit", refuse)
+    assert private_answer(await club.turn(club.ann)) == say(f"refused.{reason}")
+    assert ("database is unavailable" in caplog.text) == (reason == "storage")
+
+
+async def test_in_a_crowd_slow_work_is_deferred_sooner(club, slow, monkeypatch):
+    await club.slash(club.ann, "start")
+    monkeypatch.setattr(reply, "DEFER_AFTER", 600)
+    monkeypatch.setattr(desk, "_WAY_OUT_IN_A_CROWD", 600)
+    assert not (await club.turn(club.ann)).deferred
+    monkeypatch.setattr(Door, "crowded", True)
+    assert (await club.turn(club.ann)).deferred

@@ -1,12 +1,13 @@
 import asyncio
 import sqlite3
+from pathlib import Path
 
 import aiosqlite
 import pytest
 from sqlalchemy import exc, text
 
 from db import sqlite_setup
-from db.engine import Database, StorageUnavailable
+from db.engine import Database, Duplicate, WritesQueued
 from db.locks import locks_on
 from db.migrate import migrate
 from db.urls import parse_url
@@ -46,7 +47,34 @@ async def test_a_write_waits_for_as_long_as_the_queue_moves_but_not_for_ever(mon
         patch.setattr(loop, "time", lambda: now)
         outcomes = await asyncio.gather(*(slow_write() for _ in range(writes)), return_exceptions=True)
     await database.close()
-    assert [type(one) for one in outcomes] == [type(None)] * (writes - refused) + [StorageUnavailable] * refused
+    assert [type(one) for one in outcomes] == [type(None)] * (writes - refused) + [WritesQueued] * refused
+
+
+async def test_sqlite_keeps_one_writer_and_a_failed_or_cancelled_write_leaves_nothing_on_it():
+    database, begun = Database(parse_url("sqlite:///a.db")), asyncio.Event()
+
+    async def insert(number, then=None):
+        async with database.write() as connection:
+            await connection.execute(text("INSERT INTO numbers VALUES (:number)"), {"number": number})
+            await (then or asyncio.sleep(0))
+            return connection
+
+    async def hang():
+        begun.set()
+        await asyncio.Future()
+
+    await database.submit(lambda connection: connection.execute(text("CREATE TABLE numbers (n INTEGER UNIQUE)")))
+    assert await insert(1) is await insert(2)
+    with pytest.raises(Duplicate):
+        await insert(2)
+    hung = asyncio.create_task(insert(3, hang()))
+    await begun.wait()
+    hung.cancel()
+    await insert(4)
+    async with database.read() as connection:
+        assert (await connection.scalars(text("SELECT n FROM numbers"))).all() == [1, 2, 4]
+    await database.close()
+    assert not Path("a.db-wal").exists()  # SQLite removes it with the last connection
 
 
 async def test_aiosqlite_still_sends_cursors_through_the_private_method_that_we_shorten():

@@ -7,7 +7,7 @@ from PIL import Image, ImageChops
 from bot.game.cards import Suit, parse_card
 from bot.game.layout import Layout
 from bot.render.art import suit_icon
-from bot.render.board import FULL, draw_board
+from bot.render.board import FULL, draw_board, is_quick
 from bot.render.chart import draw_ratings
 from bot.render.strips import encode_strip, stacked_png
 
@@ -45,6 +45,13 @@ def test_marking_the_newest_card_changes_only_its_own_place(ace, column):
 def test_different_rows_give_different_pictures(compact):
     layouts = [laid(), laid("7S"), laid("7H"), laid("8S"), laid("9S"), laid("6S"), laid("AS", "2S")]
     assert len({opened(draw_board(layout, compact=compact)).tobytes() for layout in layouts}) == len(layouts)
+
+
+def test_a_picture_is_quick_only_once_its_own_cards_are_painted(monkeypatch):
+    monkeypatch.setattr("bot.render.board._TILES", {})
+    assert not is_quick(laid())
+    draw_board(laid())
+    assert [is_quick(laid("8H"), **look) for look in ({}, {"compact": True}, {"two_colours": True})] == [1, 0, 0]
 
 
 def test_suit_icons_are_the_size_that_discord_wants():

@@ -6,7 +6,8 @@ import time
 
 from tests.support import payloads
 from tests.wire.gateway import BOT
-from tests.wire.standin import EPHEMERAL, LAYOUT, Interaction, thread_payload
+from tests.wire.messages import EPHEMERAL, LAYOUT
+from tests.wire.standin import Interaction, thread_payload
 
 _OPTION_TYPES = {str: 3, int: 4, bool: 5}
 ATTACH_FILES, EMBED_LINKS, MENTION_EVERYONE = 1 << 15, 1 << 14, 1 << 17

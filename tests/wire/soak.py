@@ -14,10 +14,11 @@ from pathlib import Path
 
 from tests.support import payloads
 from tests.wire.books import hand_is_current, shows, sql, stored_table
+from tests.wire.messages import EPHEMERAL
 from tests.wire.people import Channel, custom_id, until
 from tests.wire.process import GUILD, Process, altered
 from tests.wire.scenes import QUICK_PINGS, all_quiet, turns_last
-from tests.wire.standin import EPHEMERAL, StandIn
+from tests.wire.standin import StandIn
 
 #: In seconds. An outage outlasts a turn, so that a deadline falls within every one.
 TURN, OUTAGE, LONGEST_DELAY = 4, 6, 1.0

@@ -9,7 +9,8 @@ from urllib.parse import urlsplit
 from aiohttp import web
 
 from tests.wire.gateway import Gateway
-from tests.wire.standin import Failed, StandIn
+from tests.wire.messages import Failed
+from tests.wire.standin import StandIn
 
 BAN_PAGE = (
     "<!DOCTYPE html>\n<html><head><title>Access denied | discord.com used Cloudflare to restrict access</title></head>"

@@ -5,10 +5,10 @@ import pytest
 from cogs.wording import say
 from tests.support import payloads
 from tests.wire.books import board_is_current, hand_is_current, newest_table, shows, sql, stored_table
+from tests.wire.messages import EPHEMERAL
 from tests.wire.people import Channel, custom_id, text, until
 from tests.wire.process import altered
 from tests.wire.scenes import QUICK_PINGS, all_quiet, pair, to_move
-from tests.wire.standin import EPHEMERAL
 
 
 async def press(person, message, label):

@@ -53,6 +53,19 @@ async def test_time_for_which_the_database_refused_taps_is_given_back(process, c
     assert timeouts() == 0
 
 
+async def test_time_for_which_a_crowd_kept_taps_out_is_given_back(discord, process, channel):
+    narrow = "from cogs import desk; desk.MOST_REQUESTS = 4"
+    await process(command=altered(turns_last(10), "clock._BEAT = (60.0, 7200.0)", narrow)).start()
+    board, first, _ = await pair(channel)
+    due = newest_table(channel).due_at
+    discord.fail("POST", "interactions/*", delay=2, times=4)
+    for _ in range(4):
+        await channel.person().click(board, "ft:rules")
+    assert text(await first.play()) == say("refused.busy")
+    await until(lambda: newest_table(channel).due_at > due)
+    assert timeouts() == 0
+
+
 async def test_a_start_with_the_clock_a_day_fast_does_not_stretch_turns(process, channel):
     fast = "import datetime as d, discord; discord.utils.utcnow = lambda: d.datetime.now(d.UTC) + d.timedelta(days=1)"
     bot = await process().start()
