@@ -10,6 +10,7 @@ from collections.abc import Awaitable, Callable, Collection
 from datetime import date
 from typing import TYPE_CHECKING, Annotated, Any, Concatenate, Final, Generic, ParamSpec, TypeVar
 
+import discord
 from discord import ButtonStyle, ui
 
 from bot.cpu.levels import Level
@@ -79,6 +80,17 @@ def write_id(name: str, *arguments: object) -> str:
     return ":".join((PREFIX, name, *texts)).rstrip(":")
 
 
+class Face(ui.Button[Any]):
+    """A drawn button. discord.py's constructor fills its fields by reflection, which is slow for 26 cards a move."""
+
+    def __init__(self, label: str, custom_id: str, style: ButtonStyle, enabled: bool) -> None:
+        ui.Item.__init__(self)  # type: ignore[no-untyped-call]
+        self._provided_custom_id = True
+        self._underlying = discord.Button(
+            {"type": 2, "label": label, "custom_id": custom_id, "style": style.value, "disabled": not enabled}
+        )
+
+
 class Button(Generic[_P]):
     """Call it with the reader's language and its arguments to draw it. `route` names the action that a click runs."""
 
@@ -102,7 +114,7 @@ class Button(Generic[_P]):
 
         def draw(say: Words, /, *args: _P.args, **kwargs: _P.kwargs) -> ui.Button[Any]:
             text, custom_id = say(f"button.{label or self.label}", **values), self.id(*args, **kwargs)
-            return ui.Button(label=text, custom_id=custom_id, style=style or self.style, disabled=not enabled)
+            return Face(text, custom_id, style or self.style, enabled)
 
         return draw
 

@@ -101,12 +101,13 @@ class Desk:
         except Refused as refusal:
             outcome, text = "busy" if refusal.reason == "busy" else "refused", explain(refusal, ask.say)
         except StorageUnavailable as error:
-            outcome = "busy" if isinstance(error, WritesQueued) and self._door.crowded else "storage"
-            if outcome == "storage":
+            if isinstance(error, WritesQueued) and self._door.crowded:
+                outcome, text = "busy", ask.say("refused.busy")
+            else:
                 log.warning("%s: the database is unavailable (%s)", ask.subject, error)
+                outcome, text = "storage", ask.say("refused.storage")
             self._note_outage()
             self._door.narrow()
-            text = ask.say(f"refused.{outcome}")
         except Exception as error:
             if isinstance(error, CallFailed) and error.kind is not Failure.REJECTED:
                 log.warning("%s: Discord did not take the answer (%s)", ask.subject, error)

@@ -2,6 +2,7 @@
 
 import asyncio
 import math
+import sqlite3
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, nullcontext, suppress
 from functools import cache
@@ -211,8 +212,8 @@ class Database:
 def _sorted_errors() -> Iterator[None]:
     try:
         yield
-    except exc.IntegrityError as error:
-        raise Duplicate(str(error.orig)) from error
+    except (exc.IntegrityError, sqlite3.IntegrityError) as error:
+        raise Duplicate(str(driver_error(error))) from error
     except Exception as error:
         if is_outage(error):
             raise StorageUnavailable(str(driver_error(error)) or "it did not answer in time") from error

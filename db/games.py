@@ -20,6 +20,7 @@ from sqlalchemy import (
     update,
 )
 
+from db.direct import rows_changed
 from db.engine import Connection, Row
 from db.models import games, guests, players, preferences, results, rounds, seats, servers
 
@@ -76,8 +77,7 @@ async def insert(connection: Connection, values: Values) -> int:
 
 async def change(connection: Connection, game_id: int, version: int, values: Values) -> bool:
     """Write a game's row, unless someone else has since it was at `version`."""
-    result = await connection.execute(_UPDATE_VERSION, {"game": game_id, "expected": version, **values})
-    return result.rowcount == 1
+    return await rows_changed(connection, _UPDATE_VERSION, {"game": game_id, "expected": version, **values}) == 1
 
 
 async def replace_seats(connection: Connection, game_id: int, rows: Sequence[Values]) -> None:

@@ -6,6 +6,7 @@ from typing import Any, Final, NamedTuple
 from sqlalchemy import (
     ColumnElement,
     Integer,
+    Join,
     Select,
     Table,
     and_,
@@ -165,27 +166,32 @@ async def first_wins(connection: Connection, guild_id: int, user_id: int) -> Seq
     return (await connection.execute(query.where(_of(guild_id, user_id, 0), _WON).group_by(results.c.level))).all()
 
 
+_RIVAL: Final = results.alias()
+_AHEAD: Final = results.c.place < _RIVAL.c.place
+_BEHIND: Final = results.c.place > _RIVAL.c.place
+
+
+def _beside(rival_id: int) -> Join:
+    """Each result with a rival's from the same game."""
+    return results.join(_RIVAL, and_(_RIVAL.c.game_id == results.c.game_id, _RIVAL.c.user_id == rival_id))
+
+
 async def head_to_head(
     connection: Connection, guild_id: int, user_id: int, other_id: int, since: float, game: str | None = None
 ) -> Row:
     """(ahead, behind, games) over the games that both were in."""
-    other = results.alias()
-    query = select(_how_many(results.c.place < other.c.place), _how_many(results.c.place > other.c.place), func.count())
-    both = results.join(other, and_(other.c.game_id == results.c.game_id, other.c.user_id == other_id))
-    return (await connection.execute(query.select_from(both).where(_of(guild_id, user_id, since, game)))).one()
+    query = select(_how_many(_AHEAD), _how_many(_BEHIND), func.count()).select_from(_beside(other_id))
+    return (await connection.execute(query.where(_of(guild_id, user_id, since, game)))).one()
 
 
 async def gains_from(
     connection: Connection, guild_id: int, user_id: int, other_id: int, since: float, game: str
 ) -> Row:
     """(rating, lead, games): the net gain from one rival, and the lead in games that counted between people."""
-    other, counted = results.alias(), results.c.among_people == true()
+    counted = results.c.among_people == true()
     rating = func.coalesce(func.sum(results.c.rating_change / (results.c.players - 1)), 0)
-    ahead, behind = (
-        _how_many(counted & way) for way in (results.c.place < other.c.place, results.c.place > other.c.place)
-    )
-    both = results.join(other, and_(other.c.game_id == results.c.game_id, other.c.user_id == other_id))
-    query = select(rating, ahead - behind, _how_many(counted)).select_from(both)
+    lead = _how_many(counted & _AHEAD) - _how_many(counted & _BEHIND)
+    query = select(rating, lead, _how_many(counted)).select_from(_beside(other_id))
     return (await connection.execute(query.where(_of(guild_id, user_id, since, game)))).one()
 
 

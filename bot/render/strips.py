@@ -37,7 +37,7 @@ def stacked_png(model: Image.Image, strips: Sequence[Strip]) -> bytes:
     zlib_header, last_block = b"\x78\x9c", b"\x03\x00"
     chunks = {
         b"IHDR": struct.pack(">IIBBBBB", model.width, sum(strip.height for strip in strips), 8, 3, 0, 0, 0),
-        b"PLTE": bytes(model.getpalette() or ()),
+        b"PLTE": model.palette.tobytes() if model.palette else b"",
         b"IDAT": b"".join((zlib_header, *(s.deflated for s in strips), last_block, struct.pack(">HH", high, low))),
         b"IEND": b"",
     }

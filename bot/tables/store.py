@@ -38,11 +38,12 @@ class Overtaken(Exception):
     """Another process changed the game between our read and our write."""
 
 
+_COMPACT: Final = json.JSONEncoder(separators=(",", ":"), check_circular=False)
 _options_text: Final = lru_cache(maxsize=256)(options.Options.dumps)
 
 
 def write_record(round_: Round) -> str:
-    return json.dumps(to_record(round_), separators=(",", ":"))
+    return _COMPACT.encode(to_record(round_))
 
 
 class Store:

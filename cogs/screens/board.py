@@ -36,7 +36,7 @@ def board(table: Table, suits: Suits, say: Words = ENGLISH) -> Screen:
     embed.set_footer(text=_small_print(table, say))
     if table.ending and table.mode.personal:
         embed.description = paragraphs([*top, *standings.lines(table, names, suits, say)])
-        return Screen(embed=embed, view=controls(_buttons(table, names, say)))
+        return Screen(embed=embed, view=controls(_buttons(table, say)))
 
     latest = [turn.seen_by(None) for turn in round_.history[-round_.players if in_play else -1 :]]
     if in_play:
@@ -51,9 +51,7 @@ def board(table: Table, suits: Suits, say: Words = ENGLISH) -> Screen:
     embed.description = paragraphs([*top, votes(table, names, say)], suits.rows(round_.layout, say), *details)
     deck = table.seats[0].preferences.deck if table.mode.personal else "four"
     picture = board_picture(round_.layout, latest, table.options.board, deck, say=say)
-    return Screen(
-        embed=embed.set_image(url=picture.url), view=controls(_buttons(table, names, say)), attachment=picture
-    )
+    return Screen(embed=embed.set_image(url=picture.url), view=controls(_buttons(table, say)), attachment=picture)
 
 
 def shared_result(table: Table, suits: Suits, say: Words) -> Screen:
@@ -119,7 +117,7 @@ def _players(table: Table, names: Sequence[str], say: Words) -> list[str]:
     ]
 
 
-def _buttons(table: Table, names: Sequence[str], say: Words) -> list[Control]:
+def _buttons(table: Table, say: Words) -> list[Control]:
     if table.ending:
         onward = (
             buttons.ranks(say, table.fixture.tournament_id, 1, "open")
@@ -130,7 +128,7 @@ def _buttons(table: Table, names: Sequence[str], say: Words) -> list[Control]:
     row: list[Control] = [buttons.my_hand(say, table.id), buttons.rules(say, table.id)]
     if table.between_rounds:
         row = [buttons.next_round(say, table.id, table.round_number), row[0], review_button(table, say)]
-    if votes(table, names, say):
+    if seats.voting(table):
         row.append(buttons.agree(say, table.id))
     # Friends who have not installed the app have no commands to leave with.
     return [*row, buttons.ways_out(say, table.id)] if table.mode.clocked else row

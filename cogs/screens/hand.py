@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from bot.cpu.hints import Hint
-from bot.game.cards import PASS, pips
+from bot.game.cards import PASS, Card, pips
 from bot.game.turns import Ask
 from bot.game.view import SeatView
 from bot.tables import leaving, play
@@ -108,24 +108,31 @@ def _seats(table: Table, view: SeatView, names: Sequence[str], suits: Suits, say
 def _notes(table: Table, view: SeatView, names: Sequence[str], suits: Suits, say: Words) -> list[str | None]:
     own, layout_ = table.seats[view.seat], view.layout
     dead = in_row_order(layout_, view.killed & view.hand)
-    down = say("hand.face_down", cards=suits.cards(view.discards), pips=say("count.pips", count=pips(view.discards)))
-    late = "hand.timed_out_alone" if leaving.alone(table, own.user_id) else "hand.timed_out"
-    late = "hand.timed_out_claims" if leaving.can_claim(table, view.seat) else late
     return [
         *(
             f"{suits.icon(card.suit)} {way}"
             for card in sorted(layout_.open_cards())
             if (way := direction(layout_, card.suit, say))
         ),
-        down if view.discards else None,
+        _face_down(view.discards, suits, say) if view.discards else None,
         say("hand.dead", cards=suits.cards(dead)) if dead else None,
         _last_round(table, view, names, say),
         seats.votes(table, names, say),
-        say(late) if own.timeouts and not own.away and table.clocked else None,
+        _timed_out(table, view.seat, say) if own.timeouts and not own.away and table.clocked else None,
         say("hand.still_a_loss") if own.quit else say("hand.come_back") if own.away else None,
         say("hand.may_claim") if leaving.can_claim(table, view.seat) else None,
         say("daily.decided") if table.decided else None,
     ]
+
+
+def _face_down(cards: Sequence[Card], suits: Suits, say: Words) -> str:
+    return say("hand.face_down", cards=suits.cards(cards), pips=say("count.pips", count=pips(cards)))
+
+
+def _timed_out(table: Table, seat: int, say: Words) -> str:
+    if leaving.can_claim(table, seat):
+        return say("hand.timed_out_claims")
+    return say("hand.timed_out_alone" if leaving.alone(table, table.seats[seat].user_id) else "hand.timed_out")
 
 
 def _last_round(table: Table, view: SeatView, names: Sequence[str], say: Words) -> str | None:

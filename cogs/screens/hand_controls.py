@@ -16,7 +16,7 @@ from cogs import buttons
 from cogs.buttons import DANGER, GO, PLAIN, PRIMARY
 from cogs.screens import seats
 from cogs.screens.cards import Suits, card_label, in_row_order, move_face
-from cogs.screens.names import plain, seat_name, seat_names
+from cogs.screens.names import plain, seat_name
 from cogs.screens.parts import MOST_OPTIONS, ROW_WIDTH, Control, menu
 from cogs.wording import Words
 
@@ -40,8 +40,7 @@ def card_controls(table: Table, view: SeatView, asked: Ask, suits: Suits, say: W
         lit = card in legal
         face = move_face(view.layout, card, view.rules.runs and lit)
         style = PLAIN if not lit else PRIMARY if face == card.face else GO
-        label = card_label(card.suit, face)
-        return ui.Button(label=label, style=style, disabled=not lit, custom_id=f"{ahead_of_move}{card}")
+        return buttons.Face(card_label(card.suit, face), f"{ahead_of_move}{card}", style, lit)
 
     cards = legal if short else in_row_order(view.layout, view.hand)
     by_suit = [list(map(card_button, suit)) for _, suit in groupby(cards, key=lambda card: card.suit)]
@@ -85,7 +84,7 @@ def other_controls(table: Table, view: SeatView, asked: Ask, confirm_foul: bool,
         row.append(buttons.finish(say, table.id))
     elif leaving.can_claim(table, view.seat):
         row.append(buttons.claim(say, table.id))
-    elif seats.votes(table, seat_names(table, say), say):
+    elif seats.voting(table):
         row.append((buttons.withdraw if own.wants_end else buttons.agree)(say, table.id))
     elif not table.mode.has_board and _is_early(table, view) and asked is not Ask.PASS:
         row.append(buttons.rules(say, table.id))

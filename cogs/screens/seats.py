@@ -38,11 +38,17 @@ def next_deal(table: Table, say: Words) -> str | None:
     return say("board.next_round", due=round(table.due_at or 0)) if table.clocked and not table.ending else None
 
 
+def voting(table: Table) -> bool:
+    """Whether someone has asked the others to end the game."""
+    asked = any(seat.wants_end for seat in table.seats)
+    return asked and not table.ending and sum(seat.present for seat in table.seats) > 1
+
+
 def votes(table: Table, names: Sequence[str], say: Words = ENGLISH) -> str | None:
+    if not voting(table):
+        return None
     asking = [name for name, seat in zip(names, table.seats, strict=True) if seat.wants_end]
     needed = sum(seat.present for seat in table.seats)
-    if table.ending or not asking or needed < 2:
-        return None
     return say("board.votes", names=say.listed(asking), count=len(asking), needed=needed)
 
 

@@ -3,7 +3,7 @@
 import tomllib
 from collections.abc import Iterable, Iterator
 from datetime import date
-from functools import cached_property
+from functools import cached_property, lru_cache
 from importlib.resources import files
 from typing import Any, Final, Literal
 
@@ -49,8 +49,8 @@ class Words:
             return entry
         count = values.get("count")
         if isinstance(entry, dict):
-            rule = self._locale.ordinal_form if key.startswith("ordinal.") else self._locale.plural_form
-            entry = entry.get(rule(count if isinstance(count, int) else 0)) or entry["other"]
+            form = _form(self, count if isinstance(count, int) else 0, key.startswith("ordinal."))
+            entry = entry.get(form) or entry["other"]
         if isinstance(count, int):
             values["count"] = self.number(count)
         if isinstance(day := values.get("day"), date):
@@ -91,3 +91,8 @@ class Words:
 
     def setting(self, name: str, value: str) -> str:
         return self("format.setting", name=name, value=value)
+
+
+@lru_cache(maxsize=1024)
+def _form(words: Words, count: int, ordinal: bool) -> str:
+    return (words._locale.ordinal_form if ordinal else words._locale.plural_form)(count)

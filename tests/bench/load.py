@@ -35,11 +35,11 @@ async def cost_of_a_click(discord, bot, folder, rate):
         try:
             sides = {await bare.start(): await warmed_up(other, rate), bot: await warmed_up(discord, rate)}
             spent, clicks, calls, rng = Counter(), Counter(), discord.count(), random.Random(1)
-            for _ in range(20):
+            for _ in range(60):
                 for process, parties in sides.items():
                     before = cpu_seconds(process)
-                    clicks[process] += len(await drive(rng.sample(parties, len(parties)), rate, 100 / rate))
-                    await asyncio.sleep(0.1)
+                    clicks[process] += len(await drive(rng.sample(parties, len(parties)), rate, 50 / rate))
+                    await asyncio.sleep(0.05)
                     spent[process] += cpu_seconds(process) - before
         finally:
             await bare.kill()

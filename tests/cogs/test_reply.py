@@ -77,3 +77,21 @@ async def test_in_a_crowd_slow_work_is_deferred_sooner(club, slow, monkeypatch):
     assert not (await club.turn(club.ann)).deferred
     monkeypatch.setattr(Door, "crowded", True)
     assert (await club.turn(club.ann)).deferred
+
+
+async def test_a_game_that_is_private_by_preference_keeps_even_its_thinking_private(club, monkeypatch):
+    async def dawdle(table):
+        replies[0]._start_deferring()
+        await replies[0]._deferral
+        shown.extend(message.ephemeral for message in club.messages())
+        return await create(table)
+
+    await club.prefer(club.ann, private=True)
+    tables, replies, shown = club.env.bot.services.tables, [], []
+    create = tables.create
+    monkeypatch.setattr(tables, "create", dawdle)
+    monkeypatch.setattr(
+        desk, "Reply", lambda *args, **kwargs: replies.append(reply.Reply(*args, **kwargs)) or replies[0]
+    )
+    await club.slash(club.ann, "start")
+    assert (shown, "Your turn" in text(club.hand(club.ann))) == ([True], True)

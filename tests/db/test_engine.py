@@ -4,9 +4,24 @@ from pathlib import Path
 
 import aiosqlite
 import pytest
-from sqlalchemy import exc, text
+from sqlalchemy import (
+    BigInteger,
+    Boolean,
+    Column,
+    Float,
+    Integer,
+    MetaData,
+    Table,
+    Text,
+    bindparam,
+    exc,
+    select,
+    text,
+    update,
+)
 
 from db import sqlite_setup
+from db.direct import rows_changed
 from db.engine import Database, Duplicate, WritesQueued
 from db.locks import locks_on
 from db.migrate import migrate
@@ -75,6 +90,35 @@ async def test_sqlite_keeps_one_writer_and_a_failed_or_cancelled_write_leaves_no
         assert (await connection.scalars(text("SELECT n FROM numbers"))).all() == [1, 2, 4]
     await database.close()
     assert not Path("a.db-wal").exists()  # SQLite removes it with the last connection
+
+
+async def test_a_direct_update_stores_and_fails_as_any_other_does(database_url):
+    things = Table(
+        "things",
+        MetaData(),
+        Column("id", Integer, primary_key=True),
+        *(Column(name, kind) for name, kind in (("big", BigInteger), ("flag", Boolean), ("time", Float))),
+        Column("name", Text, unique=True),
+    )
+    database, by_id = (
+        Database(parse_url(database_url), patience=10),
+        update(things).where(things.c.id == bindparam("at")),
+    )
+    values = {"name": "'; é 😀", "time": 1.5, "flag": True, "big": 2**63 - 1}
+
+    def change(at, **values):
+        return database.submit(lambda connection: rows_changed(connection, by_id, {"at": at, **values}))
+
+    async with database.write() as connection:
+        await connection.run_sync(things.create)
+        await connection.execute(things.insert(), [{"id": 1, "name": "a"}, {"id": 2, "name": "b"}])
+    with pytest.raises(Duplicate):
+        await change(1, name="b")
+    assert await asyncio.gather(change(1, **values), change(2, name=None), change(3, flag=True)) == [1, 1, 0]
+    async with database.read() as connection:
+        stored = [row._asdict() for row in await connection.execute(select(things).order_by(things.c.id))]
+    await database.close()
+    assert stored == [{"id": 1, **values}, {"id": 2, **dict.fromkeys(values)}]
 
 
 async def test_aiosqlite_still_sends_cursors_through_the_private_method_that_we_shorten():

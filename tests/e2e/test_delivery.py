@@ -157,6 +157,8 @@ async def test_chat_is_counted_only_while_a_game_is_open_and_nothing_is_kept_of_
     assert stages() == 1
     assert not desk.calls.edits._traffic
     assert len(desk.publisher._owners) <= 3
+    await club.ann.click(club.board(), label="Review")
+    assert list(desk.services.tables._store._rounds) == [0]  # the latest deal, from before it had a number
 
 
 @pytest.mark.parametrize(

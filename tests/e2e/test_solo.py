@@ -226,3 +226,10 @@ async def test_suit_emojis_are_uploaded_once_and_text_stands_in_when_they_fail(c
     name, button = next(iter(move_buttons(club.hand(club.ann).components).items()))
     assert (button["label"], button.get("emoji")) == (f"{name[:-1]}♠\ufe0e", None)
     assert f"**[{name[:-1]}]**" in text(club.hand(club.ann)).splitlines()[1]
+
+
+async def test_hard_stands_in_for_a_usual_level_that_this_host_has_turned_off(club, monkeypatch):
+    await club.prefer(club.ann, level="expert")
+    monkeypatch.setattr("bot.cpu.expert._allowed", False)
+    assert "EXPERT=off" in private_answer(await club.slash(club.ann, "start", level="expert"))
+    assert "CPU (hard)" in text((await club.slash(club.ann, "start")).response)

@@ -17,7 +17,9 @@ from bot.tables.options import Options
 from bot.tables.table import Caller
 from bot.tables.tournaments import entering, seating
 from bot.tables.tournaments.formats import FORMATS, _share_beaten
-from bot.tables.tournaments.model import Bout, State, Tournament
+from bot.tables.tournaments.model import Bout, Entry, State, Tournament
+from cogs.screens.tournament import standings_page
+from cogs.wording import ENGLISH
 from tests.support.games import played_at_random
 from tests.tables.test_storage import rows
 
@@ -94,3 +96,25 @@ async def test_in_a_duplicate_even_a_random_cpu_answers_the_same_moves_the_same_
         )
         played.append((table.round, relabelled(table.round, back)))
     assert (len({seen for seen, _ in played}) > 1, len({same for _, same in played})) == (True, 1)
+
+
+@pytest.mark.parametrize(
+    ("scores", "lines"),
+    [
+        ([(1, 0), (0.5, 0.5), (0, 0)], ["10 pts · tie-break 1", "10 pts · tie-break 0", "0 pts"]),
+        ([(0.5, 0.5), (0.5, 0.5), (0.5, 0.5)], ["10 pts", "10 pts", "10 pts"]),
+    ],
+)
+def test_a_tie_break_is_shown_only_where_it_parted_equal_points(scores, lines):
+    bouts = [
+        Bout(stage, entry, 1, entry, True, score)
+        for entry, own in enumerate(scores)
+        for stage, score in enumerate(own, 1)
+    ]
+    entries = tuple(Entry(number, number + 1) for number in range(len(scores)))
+    event = Tournament(
+        1, 1, 1, "tables", Options(), Level.EASY, 2, state=State.FINISHED, entries=entries, bouts=tuple(bouts)
+    )
+    shown = standings_page(event, 1, 99, ENGLISH)
+    text = shown.embed.description if shown.embed else shown.view.children[0].content
+    assert [line.split(" · ", 1)[1] for line in text.splitlines() if line.startswith("`")] == lines

@@ -1,7 +1,8 @@
 """Games in the states that many tests start from."""
 
+from cogs.wording import say
 from tests.wire.books import sql
-from tests.wire.people import Channel, until
+from tests.wire.people import Channel, custom_id, until
 from tests.wire.process import GUILD
 
 QUICK_PINGS = "from cogs.delivery import ping; ping.QUIET_BEFORE_PING = 0.2"
@@ -32,6 +33,14 @@ async def pair(channel, **options):
 
 async def to_move(people):
     return await until(lambda: next((person for person in people if person.moves()), None))
+
+
+async def press(person, message, label):
+    return await (await person.click(message, custom_id(message, say(f"button.{label}")))).answer
+
+
+async def resign(person, board):
+    await press(person, await press(person, board, "exit"), "resign")
 
 
 def timeouts():

@@ -6,17 +6,9 @@ from cogs.wording import say
 from tests.support import payloads
 from tests.wire.books import board_is_current, hand_is_current, newest_table, shows, sql, stored_table
 from tests.wire.messages import EPHEMERAL
-from tests.wire.people import Channel, custom_id, text, until
+from tests.wire.people import Channel, text, until
 from tests.wire.process import altered
-from tests.wire.scenes import QUICK_PINGS, all_quiet, pair, to_move
-
-
-async def press(person, message, label):
-    return await (await person.click(message, custom_id(message, say(f"button.{label}")))).answer
-
-
-async def resign(person, board):
-    await press(person, await press(person, board, "exit"), "resign")
+from tests.wire.scenes import QUICK_PINGS, all_quiet, pair, press, resign, to_move
 
 
 def told(person, key):

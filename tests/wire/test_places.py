@@ -1,9 +1,11 @@
 """Playing where the bot can only answer. The stand-in counts any use of its own token there as a violation."""
 
+import pytest
+
 from tests.wire.books import board_is_current, hand_is_current, newest_table, sql
 from tests.wire.people import STRANGE_GUILD, Channel, custom_id, until
 from tests.wire.process import GUILD, altered
-from tests.wire.scenes import QUICK_PINGS, all_quiet, pair, solo, to_move
+from tests.wire.scenes import QUICK_PINGS, all_quiet, pair, resign, solo, to_move
 
 #: The bot's clock runs ahead by the number of seconds in the file `later`.
 MOVABLE_CLOCK = (
@@ -116,3 +118,18 @@ async def test_a_game_on_tokens_alone_outlives_the_bots_removal_from_the_server(
     await until(lambda: sql("SELECT ending FROM games ORDER BY id") == [(None,), ("stopped",)])
     await (await to_move(people)).play()
     await until(lambda: board_is_current(thread))
+
+
+@pytest.mark.parametrize(("age", "moved"), [(0, False), (130, True)])
+async def test_on_tokens_alone_a_result_is_moved_down_once_its_board_is_likely_buried(
+    discord, process, tmp_path, age, moved
+):
+    await process(command=altered(MOVABLE_CLOCK)).start()
+    group = Channel.group_dm(discord)
+    board, first, second = await pair(group, clock=86_400)
+    wait(tmp_path, age)
+    for person in first, second:
+        await resign(person, board)
+    await until(lambda: newest_table(group).ending and board_is_current(group) and len(group.boards()) == 1)
+    await all_quiet()
+    assert (group.boards() != [board]) == moved
