@@ -13,6 +13,7 @@ from pathlib import Path
 
 import simcord
 from playwright.async_api import async_playwright
+from simcord.backend import serializers
 
 from bot.app import create_bot
 from bot.cli.demo import suit_assets
@@ -20,6 +21,7 @@ from bot.cli.demo_page import show_pictures_quickly
 from bot.cpu import expert
 from bot.cpu.levels import Level
 from bot.game.turns import Ask
+from cogs import buttons
 from cogs.wording import LANGUAGES
 from tests.support.club import Club
 
@@ -126,8 +128,23 @@ async def clubs(club):
         await club.env.advance_time(4)
         yield f"{format_}-podium", [notice]
     yield "my-deals", [(await club.click(ann, notice, "compare")).response]
-    yield "moderate", [(await club.slash(ann, "moderate")).response]
-    yield "policy", [(await club.slash(ann, "settings", thread=False)).response]
+    yield "duplicate-call", [[one for one in club.messages() if one._message.ping_user_ids][-1]]
+    panel = (await club.slash(ann, "moderate")).response
+    yield "moderate", [panel]
+    await ann.select(panel, [club.bob], custom_id=buttons.dossier.id())
+    yield "moderate-person", [panel]
+    await club.click(ann, panel, buttons.moderate.name)
+    yield "moderate-confirm", [panel]
+    policy = (await club.slash(ann, "settings", thread=False)).response
+    yield "policy", [policy]
+    await ann.select(policy, [club.channel], custom_id="ft:bulletin")
+    await club.env.advance_time(24 * 3600)
+    yield "daily-post", club.boards()[-1:]
+    guild = serializers.guild_create_payload(club.env.backend, club.env.backend.get_guild(club.guild.id))
+    club.env.backend.emit("GUILD_CREATE", guild | {"unavailable": None})
+    await club.env.settle()
+    club.channel = club.first_channel
+    yield "greeting", club.messages()[-1:]
 
 
 SCENES = {scene.__name__: scene for scene in (solo, tables, regional, pages, clubs)}
@@ -150,7 +167,7 @@ async def main(folder, names, devices, language):
     async with simcord.run(create_bot(), settle_timeout=60) as env, async_playwright() as playwright:
         await env.settle()
         club, assets = Club(env, Path("fantan.db")), await suit_assets(env.bot)
-        club.ann = club.member("Ann", manage_guild=True)
+        club.ann, club.first_channel = club.member("Ann", manage_guild=True), club.channel
         await club.slash(club.ann, "settings", language=language)
         await club.slash(club.ann, "preferences", language=language)
         browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
