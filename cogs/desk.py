@@ -52,11 +52,12 @@ class Desk:
         self.allowance = limits.Allowance(*limits.REQUESTS)
         self._capacity = limits.Capacity(MOST_REQUESTS)
         self._door = Door(bot, self.calls, self.chatter, self.work)
-        self._door.on_turned_away = self._note_outage
-        self._door.guard(lambda: self._capacity.in_use, MOST_REQUESTS, self._busy)
+        self._door.guard(lambda: self._capacity.in_use, MOST_REQUESTS, self._turned_away)
         bot.metrics.in_flight.set_function(self.work.__len__)
 
-    def _busy(self, user_id: int, locale: str) -> str:
+    def _turned_away(self, user_id: int, locale: str) -> str:
+        """What to tell someone for whom there is no room."""
+        self.services.clock.note_turned_away(user_id)
         return words(own_locale(self.services.profiles.known_language(user_id), locale))("refused.busy")
 
     async def serve(
@@ -102,11 +103,11 @@ class Desk:
             outcome, text = "busy" if refusal.reason == "busy" else "refused", explain(refusal, ask.say)
         except StorageUnavailable as error:
             if isinstance(error, WritesQueued) and self._door.crowded:
-                outcome, text = "busy", ask.say("refused.busy")
+                outcome, text = "busy", self._turned_away(ask.caller.id, ask.interaction.locale.value)
             else:
                 log.warning("%s: the database is unavailable (%s)", ask.subject, error)
                 outcome, text = "storage", ask.say("refused.storage")
-            self._note_outage()
+                self._note_outage()
             self._door.narrow()
         except Exception as error:
             if isinstance(error, CallFailed) and error.kind is not Failure.REJECTED:

@@ -8,6 +8,7 @@ from typing import Final
 
 from discord.ext import commands
 
+from bot.tables.clock import DURING_AN_OUTAGE
 from bot.tables.errors import StorageUnavailable
 from bot.tables.table import Table
 from cogs.delivery.background import Alarm
@@ -17,8 +18,6 @@ from cogs.desk import Desk
 log = logging.getLogger(__name__)
 
 _AFTER_AN_ERROR: Final = 30
-#: Seconds until the next look, while people cannot play.
-_DURING_AN_OUTAGE: Final = 2
 #: discord.py can take this many seconds to notice that a connection is dead.
 _NOTICED_WITHIN: Final = 120
 
@@ -55,7 +54,7 @@ class Timekeeper(commands.Cog):
 
     def _note_outage(self) -> None:
         self._clock.note_outage()
-        self._plan(self._now() + _DURING_AN_OUTAGE)
+        self._plan(self._now() + DURING_AN_OUTAGE)
 
     def _committed(self, table: Table) -> None:
         if table.due_at is not None:

@@ -7,6 +7,8 @@ from dataclasses import replace
 from functools import partial
 from typing import Final
 
+from cachetools import TTLCache
+
 from bot.tables import play
 from bot.tables.changes import Tables
 from bot.tables.errors import Refused, StorageUnavailable
@@ -23,6 +25,10 @@ _BEAT: Final = (10.0, 7200.0)
 _OVERSLEPT: Final = 10.0
 _KEEP_OUTAGES: Final = 90 * 24 * 3600
 _RETRY: Final = 60.0
+#: Seconds until the next look, while people cannot play.
+DURING_AN_OUTAGE: Final = 2
+#: Someone who was turned away within this many seconds of their deadline gets that many more.
+_ANOTHER_TRY: Final = 30
 
 
 class Clock:
@@ -35,10 +41,16 @@ class Clock:
         self._was_down = True
         self._beaten_at = -math.inf
         self._failed: dict[int, float] = {}
+        # Kept well past their use, since a busy bot may come to a deadline late.
+        self._turned_away = TTLCache[int, float](20_000, 4 * _ANOTHER_TRY, tables.now)
 
     def note_outage(self) -> None:
         """Count the time from the last heartbeat to the next tick as an outage."""
         self._was_down = True
+
+    def note_turned_away(self, user_id: int) -> None:
+        """The bot was too busy for this person's tap. Others may have got through, so no other clock is held."""
+        self._turned_away[user_id] = self._tables.now()
 
     def next_tick(self, due_at: float) -> float:
         """When to tick, given a deadline. A crash is dated from the last tick, so they close in on it."""
@@ -69,6 +81,8 @@ class Clock:
             log.warning("The clock is stopped while the database is unavailable: %s", error)
             self.note_outage()
             return self._tables.now() + _BEAT[0]
+        if self._was_down:  # again, so what is overdue is still overdue
+            return self._tables.now() + DURING_AN_OUTAGE
         return self.next_tick(min(self._failed.get(game.id, game.due_at) for game in soonest)) if soonest else None
 
     async def beat(self, seconds_ago: float = 0) -> None:
@@ -125,6 +139,9 @@ class Clock:
         if self._was_down:
             return table  # an outage has come to light during this tick, and the next one allows for it
         lost = sum(max(0, ended - max(began, table.clock_from)) for began, ended in self._outages)
-        if table.due_at + lost > alive_at:
-            return replace(table, due_at=table.due_at + lost, clock_from=now)
-        return play.expire(table)
+        due_at = table.due_at + lost
+        if table.turn is not None:
+            tried_at = self._turned_away.get(table.seats[table.turn].user_id or 0, -math.inf)
+            if tried_at > max(table.clock_from, table.due_at - _ANOTHER_TRY):
+                due_at = max(due_at, now + min(_ANOTHER_TRY, table.allowance))
+        return replace(table, due_at=due_at, clock_from=now) if due_at > alive_at else play.expire(table)

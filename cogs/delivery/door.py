@@ -1,6 +1,7 @@
 """Gateway events, before discord.py parses them: the cheapest moment to turn a click away, or to ignore chat."""
 
 import asyncio
+import logging
 import math
 import time
 from collections.abc import Callable
@@ -12,11 +13,14 @@ from cogs.delivery.background import Work
 from cogs.delivery.calls import CallFailed, Calls
 from cogs.delivery.chatter import Chatter
 
+log = logging.getLogger(__name__)
+
 #: Discord's deadline for an answer, in seconds.
 _DEADLINE: Final = 3.0
 #: With clicks arriving this many seconds late, the bot is not keeping up.
 _BEHIND: Final = 0.5
 _NARROW_FOR: Final = 2
+_WARN_EVERY: Final = 60
 #: Refusals under way at once. Each may need a connection of its own.
 _MOST_REFUSALS: Final = 200
 #: Seconds a second by which the usual delay is allowed to have grown.
@@ -32,8 +36,7 @@ class Door:
         self._work = work
         self._usual_delay = math.inf
         self._measured_at = self._narrow_until = self._crowded_until = time.monotonic()
-        #: Called when someone is turned away.
-        self.on_turned_away: Callable[[], None] = lambda: None
+        self._warned_at = -math.inf
         #: Let in since the event loop last ran, and so not yet counted by the desk.
         self._entering = 0
         self._refusals = asyncio.Semaphore(_MOST_REFUSALS)
@@ -48,9 +51,7 @@ class Door:
                 self.narrow()
             full = serving() + self._entering >= (most // 4 if time.monotonic() < self._narrow_until else most)
             if full and data["type"] in _COMMANDS_AND_CLICKS:
-                self._bot.metrics.requests.labels("busy").inc()
-                self._crowded_until = time.monotonic() + _NARROW_FOR
-                self.on_turned_away()
+                self._note_crowd()
                 text = busy(int(data.get("member", data)["user"]["id"]), data.get("locale", ""))
                 self._work.start(self._turn_away(data["id"], data["token"], text))
                 return
@@ -87,6 +88,14 @@ class Door:
         self._usual_delay = min(delay, self._usual_delay + _DRIFT * max(now - self._measured_at, 0))
         self._measured_at = now
         return delay - self._usual_delay
+
+    def _note_crowd(self) -> None:
+        now = time.monotonic()
+        self._bot.metrics.requests.labels("busy").inc()
+        self._crowded_until = now + _NARROW_FOR
+        if now > self._warned_at + _WARN_EVERY:
+            self._warned_at = now
+            log.warning("Clicks are arriving faster than they can be served, so some are being told to try again")
 
     def _entered(self) -> None:
         self._entering = 0

@@ -39,13 +39,9 @@ class _InOnePiece:
         return self._session.request(method, url, data=body, headers=headers, **rest)
 
 
-def _connection(http: HTTPClient, form: Sequence[dict[str, Any]] | None = None) -> dict[str, Any]:
+def _connection(http: HTTPClient) -> dict[str, Any]:
     session = http._HTTPClient__session  # type: ignore[attr-defined]
-    return {
-        "session": _InOnePiece(session, form) if form else session,
-        "proxy": http.proxy,
-        "proxy_auth": http.proxy_auth,
-    }
+    return {"session": session, "proxy": http.proxy, "proxy_auth": http.proxy_auth}
 
 
 async def respond(http: HTTPClient, interaction_id: int | str, token: str, payload: dict[str, Any] | None) -> None:
@@ -68,13 +64,16 @@ async def edit_original(interaction: discord.Interaction, parts: dict[str, Any])
     """Edit the message that an interaction was answered with. Returns its id."""
     client = interaction.client
     with handle_message_parameters(previous_allowed_mentions=client.allowed_mentions, **parts) as params:
-        small = all(file.filename.endswith(".png") for file in params.files or ())
+        connection = _connection(client.http)
+        # A download can be large enough to be worth sending in pieces.
+        if params.multipart and all(file.filename.endswith(".png") for file in params.files or ()):
+            connection["session"] = _InOnePiece(connection["session"], params.multipart)
         message = await async_context.get().edit_original_interaction_response(
             interaction.application_id,
             interaction.token,
             payload=params.payload,
             multipart=params.multipart,
             files=params.files,
-            **_connection(client.http, params.multipart if small else None),
+            **connection,
         )
     return int(message["id"])

@@ -174,3 +174,18 @@ async def test_the_board_of_a_game_that_cannot_be_read_says_so_once(club, logged
     made = calls_during(club)
     await club.press(club.ann, board, "ft:hand:1")
     assert made() == 1
+
+
+async def test_trouble_that_comes_back_during_a_tick_does_not_set_the_clock_spinning(club, monkeypatch):
+    async def beat_and_fail():
+        await beat()
+        clock.note_outage()
+
+    await club.pair(clock=30)
+    services = club.env.bot.services
+    clock, beat = services.clock, services.clock.beat
+    club.sql("UPDATE games SET due_at = due_at - 60, version = version + 1")
+    with monkeypatch.context() as patch:
+        patch.setattr(clock, "beat", beat_and_fail)
+        assert await clock.tick(lambda _table: None) > services.now() + 1
+    assert club.round().history == ()

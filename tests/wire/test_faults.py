@@ -25,6 +25,7 @@ async def test_a_boards_form_is_whole_to_another_reader_even_when_it_is_sent_aga
     kind, body = discord.last_upload
     form = email.message_from_bytes(f"Content-Type: {kind}\r\n\r\n".encode() + body)
     fields, picture = form.get_payload()
+    assert fields.get_content_type() == "application/json"  # aiohttp, which writes it in pieces, calls it text
     names = [part.get_param("name", header="Content-Disposition") for part in (fields, picture)]
     assert (names, form.defects, discord.count(status=429)) == (["payload_json", "files[0]"], [], 1)
     assert json.loads(fields.get_payload(decode=True))["attachments"][0]["filename"] == picture.get_filename()

@@ -152,3 +152,13 @@ async def test_chat_is_not_even_parsed_in_a_channel_without_a_game(discord, desk
     await channel.chat(1)
     await watched.chat(1)
     assert (await heard).channel.id == watched.id
+
+
+async def test_the_door_is_crowded_for_a_moment_after_it_turns_someone_away(desk, channel, monkeypatch):
+    seen = []
+    monkeypatch.setattr(desk._capacity, "_free", 0)
+    monkeypatch.setattr(desk.services.clock, "note_turned_away", lambda _user_id: seen.append(desk._door.crowded))
+    assert not desk._door.crowded
+    await (await channel.person().slash("rules")).answer
+    assert seen == [True]
+    await until(lambda: not desk._door.crowded)

@@ -53,17 +53,22 @@ async def test_time_for_which_the_database_refused_taps_is_given_back(process, c
     assert timeouts() == 0
 
 
-async def test_time_for_which_a_crowd_kept_taps_out_is_given_back(discord, process, channel):
-    narrow = "from cogs import desk; desk.MOST_REQUESTS = 4"
-    await process(command=altered(turns_last(10), "clock._BEAT = (60.0, 7200.0)", narrow)).start()
+async def test_a_crowd_holds_the_clock_of_whoever_it_kept_out_and_no_other(discord, process, channel):
+    narrow = "from cogs import desk; from cogs.delivery import door; desk.MOST_REQUESTS, door._BEHIND = 4, 1e9"
+    bot = await process(command=altered(turns_last(10), narrow)).start()
     board, first, _ = await pair(channel)
+    _, _, waiting = await pair(other := Channel(discord, GUILD))
     due = newest_table(channel).due_at
     discord.fail("POST", "interactions/*", delay=2, times=4)
     for _ in range(4):
         await channel.person().click(board, "ft:rules")
-    assert text(await first.play()) == say("refused.busy")
-    await until(lambda: newest_table(channel).due_at > due)
-    assert timeouts() == 0
+    refused = [await first.click(first.hand(), first.moves()[0]), await waiting.slash("rules")]
+    assert [text(await one.answer) for one in refused] == [say("refused.busy")] * 2
+    await until(lambda: newest_table(other).position.moves)
+    assert timeouts() == 1
+    assert (newest_table(channel).position.moves, newest_table(channel).due_at >= due + 10) == (0, True)
+    await until(lambda: newest_table(channel).position.moves)
+    assert bot.log.count("told to try again") == 1
 
 
 async def test_a_start_with_the_clock_a_day_fast_does_not_stretch_turns(process, channel):
