@@ -4,6 +4,8 @@ import asyncio
 import logging
 from typing import Final, NoReturn
 
+from sqlalchemy import URL
+
 from bot.logins import TURNS
 from bot.settings import Settings
 from db.faults import StorageUnavailable
@@ -18,6 +20,15 @@ _GRACE: Final = 2
 
 class AlreadyRunning(RuntimeError):
     """Another process serves some of the same servers. The message says which, and what to do."""
+
+
+async def is_running(url: URL) -> bool:
+    """Whether any copy of the bot is serving from a database."""
+    locks = locks_on(url)
+    try:
+        return bool(await locks.other_groups(TURNS))
+    finally:
+        await locks.release()
 
 
 class Claim:

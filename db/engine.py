@@ -1,6 +1,7 @@
 """Connections and transactions, with waits short enough to answer a click when storage fails."""
 
 import asyncio
+import logging
 import math
 import sqlite3
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
@@ -19,10 +20,13 @@ from db.faults import WritesQueued as WritesQueued
 from db.faults import driver_error, is_outage
 from db.urls import TLS_PARAMETERS, describe, sqlite_path
 
+log = logging.getLogger(__name__)
+
 #: Seconds for each of the two waits that a write can meet: for its turn, and for the database.
 PATIENCE: Final = 1.0
 #: How many times as long a wait may last when it is this machine that is slow, and the database is sound.
 _WHEN_BUSY: Final = 10
+_FLUSH_AGAIN: Final = 15
 
 _T = TypeVar("_T")
 Connection = AsyncConnection
@@ -40,6 +44,7 @@ class Database:
         self._patience = patience
         self._submitted: list[tuple[Callable[[Connection], Awaitable[Any]], asyncio.Future[Any]]] = []
         self._committer: asyncio.Task[None] | None = None
+        self._flusher: asyncio.Task[None] | None = None
         self._last_written = -math.inf
         self._kept: Connection | None = None
         self._closed = False
@@ -147,10 +152,13 @@ class Database:
             connection, self._kept = self._kept or await self._connect(), None
             try:
                 yield connection
-                self._kept = None if self._closed else connection
-            finally:
-                if self._kept is None:
-                    await asyncio.shield(connection.close())
+            except BaseException:
+                await asyncio.shield(connection.close())
+                raise
+            if self._closed:
+                await connection.close()
+            else:
+                self._kept = connection
 
     async def _queue_to_write(self) -> None:
         """Wait while the writes ahead are succeeding. When none is, the database is in trouble: say so in time."""
@@ -194,14 +202,29 @@ class Database:
         except exc.DBAPIError as error:  # the statement is right, so the tables have been taken away
             raise StorageUnavailable(str(error.orig)) from error
 
-    async def flush_log(self) -> None:
-        """Empty SQLite's write-ahead log, which keeps old copies of deleted rows."""
-        if self.path:
-            with suppress(StorageUnavailable):
-                async with self._turn_to_write() as connection:
-                    await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")
+    async def flush_log(self) -> bool:
+        """Empty SQLite's write-ahead log, which keeps old copies of deleted rows. If it cannot now, keep trying."""
+        if not self.path or await self._checkpoint():
+            return True
+        if self._flusher is None or self._flusher.done():
+            log.warning("Erased rows stay in %s-wal for as long as another program is using the database", self.path)
+            self._flusher = asyncio.create_task(self._keep_flushing())
+        return False
+
+    async def _keep_flushing(self) -> None:
+        while not await self._checkpoint():  # noqa: ASYNC110 - it is another program that is waited for
+            await asyncio.sleep(_FLUSH_AGAIN)
+
+    async def _checkpoint(self) -> bool:
+        with suppress(StorageUnavailable):
+            async with self._turn_to_write() as connection:
+                return await sqlite_setup.empty_log(connection, self._patience)
+        return False
 
     async def close(self) -> None:
+        if self._flusher:
+            self._flusher.cancel()
+            await asyncio.wait([self._flusher])
         kept, self._kept, self._closed = self._kept, None, True
         if kept:
             await kept.close()

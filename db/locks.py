@@ -10,7 +10,7 @@ from typing import Any, Final, Protocol
 from sqlalchemy import URL, text
 
 from db.engine import Connection, Database
-from db.faults import StorageUnavailable, file_trouble
+from db.faults import StorageUnavailable, UnusableDatabase, file_trouble
 from db.files import create_private
 from db.urls import sqlite_path
 
@@ -53,8 +53,10 @@ class _FileLocks:
     def __init__(self, database: Path) -> None:
         self._database = database
         self._held: list[sqlite3.Connection] = []
+        self._inode: int | None = None
 
     async def take(self, group: int, number: int) -> bool:
+        self._inode = _inode(self._database)
         if connection := self._lock(Path(f"{self._database}.lock-{group}-{number}")):
             self._held.append(connection)
         return connection is not None
@@ -71,7 +73,13 @@ class _FileLocks:
         return found
 
     async def renew(self) -> None:
-        """A file's lock lasts as long as its process."""
+        """A file's lock lasts as long as its process. But SQLite would go on committing to a file that is gone."""
+        with suppress(OSError):  # a disk that does not answer is no sign of that
+            if _inode(self._database) != self._inode:
+                raise UnusableDatabase(
+                    f"{self._database} was deleted or replaced while the bot ran, so moves were no longer being kept. "
+                    "Put a backup in its place with fantan restore, or start again as it is."
+                )
 
     async def release(self) -> None:
         while self._held:
@@ -91,6 +99,13 @@ class _FileLocks:
                 return None
             raise file_trouble(path, error) from error
         return connection
+
+
+def _inode(path: Path) -> int | None:
+    try:
+        return path.stat().st_ino
+    except FileNotFoundError:
+        return None
 
 
 class _AdvisoryLocks:

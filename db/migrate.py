@@ -68,6 +68,8 @@ async def _migrate_file(database: Database, path: Path, thorough: bool, read_onl
             version = await connection.scalar(text("PRAGMA user_version"))
             await connection.exec_driver_sql(f"PRAGMA user_version = {version}")
     except StorageUnavailable as error:
+        if isinstance(error.__cause__, OSError):  # from the copy, and it names its own file and remedy
+            raise
         raise file_trouble(path, driver_error(error.__cause__ or error)) from error
 
 
@@ -103,7 +105,10 @@ def _upgrade(connection: Connection, database: Database) -> None:
         return
     if revision and database.path:
         copy = database.path.with_name(f"{database.path.name}.schema-{revision}-{time.strftime('%Y%m%d-%H%M%S')}")
-        back_up(database.path, copy)
+        try:
+            back_up(database.path, copy)
+        except OSError as error:
+            raise OSError(f"it is copied before an upgrade, and {error}") from error
         log.info("Copied the database to %s before upgrading it", copy)
     command.upgrade(alembic_config(connection), "head")
 

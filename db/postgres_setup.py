@@ -27,7 +27,8 @@ def connection_arguments(url: URL, patience: float) -> dict[str, Any]:
         tls["sslrootcert"] = _public_roots()
     return {
         "dsn": f"postgresql://?{urlencode(tls)}",  # asyncpg takes these in no other form
-        "timeout": patience,
+        # A click does not wait this long for a distant server, but the connection is there for the next one.
+        "timeout": 10 * patience,
         "command_timeout": 1.5 * patience,
         "statement_cache_size": 0,
         "prepared_statement_cache_size": 0,

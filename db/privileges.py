@@ -47,6 +47,10 @@ def server_trouble(url: URL, error: StorageUnavailable) -> StorageUnavailable | 
     """The same failure to start, with the address and the remedy."""
     cause, name, role = driver_error(error.__cause__ or error), describe(url), url.username or "the_role"
     state = getattr(cause, "sqlstate", None) or ""
+    if state == PERMISSION_DENIED and "for database" in str(cause):
+        return UnusableDatabase(
+            f'{name} keeps its role out. As the owner, run GRANT CONNECT ON DATABASE "{url.database}" TO "{role}";'
+        )
     if state == _NO_SCHEMA or (state == PERMISSION_DENIED and "alembic_version" not in str(cause)):
         return UnusableDatabase(
             f"{name} needs its tables made or upgraded, and its role may not do that ({error}). "

@@ -1,7 +1,12 @@
-"""How each new SQLite connection is set up."""
+"""What only SQLite needs: how each connection is set up, and how its log is emptied."""
 
 import sqlite3
-from typing import Any
+from typing import Any, Final
+
+from sqlalchemy.ext.asyncio import AsyncConnection
+
+#: Milliseconds for which emptying the log waits for readers. Every write waits with it.
+_FOR_READERS: Final = 300
 
 
 def configure(connection: Any, _record: Any) -> None:
@@ -11,6 +16,15 @@ def configure(connection: Any, _record: Any) -> None:
         cursor.execute(f"PRAGMA {pragma}")
     cursor.close()
     _skip_needless_trips(connection.driver_connection)
+
+
+async def empty_log(connection: AsyncConnection, patience: float) -> bool:
+    """Returns False if a reader still needs what is in it. `patience` is the connection's usual wait, in seconds."""
+    await connection.exec_driver_sql(f"PRAGMA busy_timeout = {_FOR_READERS}")
+    try:
+        return not (await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")).scalar()
+    finally:
+        await connection.exec_driver_sql(f"PRAGMA busy_timeout = {int(1000 * patience)}")
 
 
 def _skip_needless_trips(driver: Any) -> None:

@@ -40,7 +40,9 @@ def parse_url(text: str) -> URL:
         raise ValueError(
             'needs the PostgreSQL driver; in the project folder, run pip install -c constraints.txt ".[postgres]"'
         )
-    return url.set(drivername="postgresql+asyncpg", query=_parameters(url))
+    log_in = {name: values[-1] for name, values in url.normalized_query.items()}
+    user, password = url.username or log_in.get("user"), url.password or log_in.get("password")
+    return url.set(drivername="postgresql+asyncpg", username=user, password=password, query=_parameters(url))
 
 
 def _escape_password(text: str) -> str:

@@ -5,11 +5,13 @@ import asyncio
 import sys
 import time
 
+from bot.claim import is_running
 from bot.cli.exits import OK, USAGE, Stop
 from bot.cli.failures import explained
 from bot.cpu import expert
 from bot.settings import Settings, load_settings
 from bot.tables.services import Services
+from bot.tables.table import Caller
 from db.engine import Database
 from db.migrate import migrate
 from db.urls import describe, sqlite_path
@@ -44,6 +46,22 @@ async def _erase(settings: Settings, person: int | None, server: int) -> bool:
     expert.allow(settings.expert)  # CPUs move on at a table that the person leaves
     services = Services(Database(settings.database_url, patience=30), settings.shards, time.time)
     try:
-        return await (services.profiles.erase_person(person) if person else services.profiles.erase_server(server))
+        if person and await _among_people(services, person) and await is_running(settings.database_url):
+            raise Stop(
+                f"Nothing was erased: person {person} is in a game with other people, whom the running bot would leave "
+                "waiting. Stop the bot first, or wait for that game to end. Or they can use /fantan privacy at once."
+            )
+        found = await (services.profiles.erase_person(person) if person else services.profiles.erase_server(server))
+        if not await services.database.flush_log():
+            raise Stop(
+                f"What was erased is still in {services.database}-wal, because another program is reading the "
+                "database. Close that program, and run this again."
+            )
+        return found
     finally:
         await services.close()
+
+
+async def _among_people(services: Services, person: int) -> bool:
+    tables = await services.tables.all_games_of(Caller(person, "", 0, 0))
+    return any(table.round and not table.against_cpus for table in tables)

@@ -57,6 +57,14 @@ def test_a_full_disk_is_named_with_a_status_that_is_retried(database, new):
     assert fantan("check", "--offline", **TOKEN).returncode == 0
 
 
+def test_no_room_for_the_copy_before_an_upgrade_is_named_with_a_status_that_is_retried():
+    shutil.copy(DATA / "release-1.0.0.db", "fantan.db")
+    done = fantan("check", "--offline", program=["prlimit", "--fsize=40000", FANTAN], **TOKEN)
+    assert (done.returncode, "permissions" in done.stderr) == (1, False)
+    assert all(words in done.stderr for words in ("before an upgrade", "fantan.db.schema-0001", "Make room"))
+    assert fantan("check", "--offline", **TOKEN).returncode == 0
+
+
 def test_a_backup_that_does_not_fit_is_named_and_leaves_nothing(database):
     done = fantan("backup", "copy.db", program=["prlimit", "--fsize=40000", FANTAN])
     assert (done.returncode, list(Path().glob("copy*"))) == (1, [])

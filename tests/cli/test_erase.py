@@ -1,9 +1,12 @@
 import os
+import sqlite3
 import subprocess
+from contextlib import closing
 from pathlib import Path
 
 import pytest
 
+from bot.claim import Claim
 from tests.support.command import FANTAN, fantan
 
 
@@ -25,6 +28,28 @@ async def test_a_person_and_then_a_server_are_erased_beside_a_running_bot(played
     assert "Nothing is stored" in fantan("erase", "--person", played.ann.id, "--yes").stdout
     assert "Erased server" in fantan("erase", "--server", played.guild.id, "--yes").stdout
     assert (names(played), played.sql("SELECT * FROM games")) == ([], [])
+
+
+async def test_a_game_among_people_is_not_changed_behind_a_running_bots_back(club):
+    await club.pair()
+    before, running = club.games(), Claim(club.env.bot.settings)
+    await running.stake()
+    refused = fantan("erase", "--person", club.ann.id, "--yes")
+    await running.release()
+    assert (refused.returncode, "Stop the bot first" in refused.stderr, club.games()) == (1, True, before)
+    assert "Erased person" in fantan("erase", "--person", club.ann.id, "--yes").stdout
+
+
+async def test_a_name_that_another_programs_read_keeps_in_the_log_is_not_called_erased(played):
+    def in_the_log():
+        return b"Ann" in Path("fantan.db-wal").read_bytes()
+
+    with closing(sqlite3.connect("fantan.db", isolation_level=None)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM players").fetchall()
+        done = fantan("erase", "--person", played.ann.id, "--yes")
+        assert (done.returncode, done.stdout, "run this again" in done.stderr, in_the_log()) == (1, "", True, True)
+    assert (fantan("erase", "--person", played.ann.id, "--yes").returncode, in_the_log()) == (0, False)
 
 
 async def test_nothing_is_erased_without_a_yes(played):

@@ -1,5 +1,6 @@
 import asyncio
 import sqlite3
+from contextlib import closing
 from pathlib import Path
 
 import aiosqlite
@@ -119,6 +120,21 @@ async def test_a_direct_update_stores_and_fails_as_any_other_does(database_url):
         stored = [row._asdict() for row in await connection.execute(select(things).order_by(things.c.id))]
     await database.close()
     assert stored == [{"id": 1, **values}, {"id": 2, **dict.fromkeys(values)}]
+
+
+async def test_a_log_that_a_reader_holds_is_emptied_once_it_lets_go(monkeypatch, caplog):
+    monkeypatch.setattr("db.engine._FLUSH_AGAIN", 0.01)
+    database = Database(parse_url("sqlite:///a.db"), patience=7)
+    await database.submit(lambda connection: connection.execute(text("CREATE TABLE names (name TEXT)")))
+    with closing(sqlite3.connect("a.db", isolation_level=None)) as reader:
+        reader.execute("BEGIN")
+        reader.execute("SELECT * FROM names").fetchall()
+        await database.submit(lambda connection: connection.execute(text("DROP TABLE names")))
+        assert (await database.flush_log(), "a.db-wal" in caplog.text) == (False, True)
+    await asyncio.wait_for(database._flusher, 30)
+    async with database.write() as connection:
+        assert (Path("a.db-wal").stat().st_size, await connection.scalar(text("PRAGMA busy_timeout"))) == (0, 7000)
+    await database.close()
 
 
 async def test_aiosqlite_still_sends_cursors_through_the_private_method_that_we_shorten():

@@ -4,6 +4,7 @@ import asyncio
 import re
 import secrets
 import shutil
+from contextlib import closing, suppress
 
 import asyncpg
 import pytest
@@ -137,3 +138,40 @@ async def test_a_wrong_name_is_told_from_a_server_that_is_down(postgres_url):
         await migrate(url.set(database="no_such_name"))
     with pytest.raises(StorageUnavailable, match=r"127\.0\.0\.1:1.*server is running"):
         await migrate(url.set(host="127.0.0.1", port=1))
+
+
+def test_a_log_in_can_be_given_as_parameters():
+    url = parse_url("postgres://db.example/cards?user=ann&password=k3y")
+    assert (url.username, url.password, describe(url)) == ("ann", "k3y", "postgresql://ann:***@db.example/cards")
+
+
+async def test_a_role_that_may_not_connect_is_let_in_once_the_advice_is_followed(owner, guest):
+    await owner.execute(f"REVOKE CONNECT ON DATABASE {make_url(guest).database} FROM PUBLIC")
+    with pytest.raises(UnusableDatabase, match="keeps its role out") as refused:
+        await write_and_read(guest)
+    await owner.execute(re.findall("GRANT.*?;", str(refused.value))[0])
+    await (await asyncpg.connect(guest)).close()
+
+
+async def test_a_server_that_is_slow_to_connect_to_serves_the_next_click(postgres_url):
+    url, let_in = parse_url(postgres_url), asyncio.Event()
+
+    async def pipe(reader, writer):
+        with closing(writer), suppress(OSError):
+            while data := await reader.read(65536):
+                writer.write(data)
+
+    async def relay(reader, writer):
+        await let_in.wait()
+        far_reader, far_writer = await asyncio.open_connection(url.host, url.port)
+        await asyncio.gather(pipe(reader, far_writer), pipe(far_reader, writer))
+
+    async with await asyncio.start_server(relay, "127.0.0.1", 0) as server:
+        database = Database(url.set(host="127.0.0.1", port=server.sockets[0].getsockname()[1]))
+        with pytest.raises(StorageUnavailable):
+            async with database.read():
+                pass
+        let_in.set()
+        await asyncio.wait(database._abandoned)
+        assert database.engine.pool.checkedin() == 1
+        await database.close()
