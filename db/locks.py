@@ -77,8 +77,8 @@ class _FileLocks:
         with suppress(OSError):  # a disk that does not answer is no sign of that
             if _inode(self._database) != self._inode:
                 raise UnusableDatabase(
-                    f"{self._database} was deleted or replaced while the bot ran, so moves were no longer being kept. "
-                    "Put a backup in its place with fantan restore, or start again as it is."
+                    f"{self._database} was moved, deleted or replaced while the bot ran, and the last moves may be "
+                    "lost. Put it back, or a backup in its place with fantan restore, and start the bot again."
                 )
 
     async def release(self) -> None:

@@ -142,6 +142,6 @@ class Clock:
         due_at = table.due_at + lost
         if table.turn is not None:
             tried_at = self._turned_away.get(table.seats[table.turn].user_id or 0, -math.inf)
-            if tried_at > max(table.clock_from, table.due_at - _ANOTHER_TRY):
+            if max(table.clock_from, table.due_at - _ANOTHER_TRY) < tried_at <= now:
                 due_at = max(due_at, now + min(_ANOTHER_TRY, table.allowance))
         return replace(table, due_at=due_at, clock_from=now) if due_at > alive_at else play.expire(table)

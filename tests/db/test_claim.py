@@ -69,6 +69,6 @@ async def test_a_bot_whose_file_is_taken_from_under_it_stops_and_says_so(monkeyp
     Path("a.db").rename("b.db")
     if replaced:
         shutil.copy("b.db", "a.db")
-    with pytest.raises(UnusableDatabase, match=r"a\.db was deleted or replaced.*fantan restore"):
+    with pytest.raises(UnusableDatabase, match=r"a\.db was moved, deleted or replaced.*fantan restore"):
         await asyncio.wait_for(keeping, 30)
     await ours.release()
