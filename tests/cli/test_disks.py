@@ -15,7 +15,10 @@ from db.urls import parse_url
 from tests.support.command import FANTAN, fantan
 from tests.support.games import DATA
 
-pytestmark = pytest.mark.skipif(not shutil.which("setpriv"), reason="needs Linux and its util-linux programs")
+pytestmark = [
+    pytest.mark.slow,
+    pytest.mark.skipif(not shutil.which("setpriv"), reason="needs Linux and its util-linux programs"),
+]
 IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
 #: Root may write to anything, unless it gives that up.
 AS_A_USER = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] * IS_ROOT + [FANTAN]
@@ -71,7 +74,6 @@ def test_a_backup_that_does_not_fit_is_named_and_leaves_nothing(database):
     assert f"{database.with_name('copy.db')} cannot be written" in done.stderr
 
 
-@pytest.mark.slow
 @pytest.mark.parametrize("command", ["replay", "engine", "arena --rounds 2", "export"])
 def test_output_to_a_full_disk_is_explained(command):
     shutil.copy(DATA / "release-1.0.0.db", "fantan.db")

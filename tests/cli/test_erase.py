@@ -30,6 +30,7 @@ async def test_a_person_and_then_a_server_are_erased_beside_a_running_bot(played
     assert (names(played), played.sql("SELECT * FROM games")) == ([], [])
 
 
+@pytest.mark.slow
 async def test_a_game_among_people_is_not_changed_behind_a_running_bots_back(club):
     await club.pair()
     before, running = club.games(), Claim(club.env.bot.settings)
@@ -40,6 +41,7 @@ async def test_a_game_among_people_is_not_changed_behind_a_running_bots_back(clu
     assert "Erased person" in fantan("erase", "--person", club.ann.id, "--yes").stdout
 
 
+@pytest.mark.slow
 async def test_a_name_that_another_programs_read_keeps_in_the_log_is_not_called_erased(played):
     def in_the_log():
         return b"Ann" in Path("fantan.db-wal").read_bytes()

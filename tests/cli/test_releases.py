@@ -80,6 +80,7 @@ async def test_every_released_database_opens_and_its_games_finish(released, comp
 
 
 @each_release
+@pytest.mark.slow
 async def test_transfer_moves_everything_into_postgresql_once(released, postgres_url, compiled):
     shutil.copy(released, "fantan.db")
     moved = await asyncio.to_thread(fantan, "transfer", "fantan.db", DATABASE_URL=postgres_url)

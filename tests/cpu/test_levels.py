@@ -92,6 +92,7 @@ def outcomes(levels, rules, rounds):
 
 
 @pytest.mark.parametrize("rung", [1, 2, 3])
+@pytest.mark.slow
 def test_each_level_beats_the_one_below_it_but_not_always(compiled, rung):
     won, _ = outcomes([list(Level)[rung], list(Level)[rung - 1]], Rules(), 200)
     assert 0.62 <= won <= 0.85
@@ -106,6 +107,7 @@ def test_each_level_beats_the_one_below_it_but_not_always(compiled, rung):
     ],
     ids=["runs", "points", "chips, fouls and partners"],
 )
+@pytest.mark.slow
 def test_thinking_levels_do_better_than_chance_under_house_rules(compiled, rules):
     def merit(level, rounds):
         won, score = outcomes([level, *[Level.EASY] * 3], rules, rounds)
@@ -119,6 +121,7 @@ def test_the_interval_is_wilsons():
     assert interval(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
 
 
+@pytest.mark.slow
 def test_training_repeats_from_its_seed():
     first, again, other = (training.train((3,), steps=2, seed=seed) for seed in (1, 1, 2))
     assert np.array_equal(first, again)

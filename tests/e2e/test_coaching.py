@@ -1,6 +1,8 @@
 import json
 import re
 
+import pytest
+
 from bot.cpu.levels import Level
 from bot.cpu.review import review
 from bot.tables import limits
@@ -155,6 +157,7 @@ async def test_practice_games_begin_where_review_stood_and_count_nowhere(club):
     assert "Swap hands" not in labels((await club.bob.click(club.boards()[0], label="Review")).response.components)
 
 
+@pytest.mark.slow
 async def test_wins_bring_milestones_and_then_the_next_level(club):
     await club.slash(club.ann, "start", level="easy")
     offers = []

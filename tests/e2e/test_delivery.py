@@ -133,6 +133,7 @@ async def test_a_move_costs_one_call_and_one_more_for_a_board(club, command, cal
         assert made() == calls
 
 
+@pytest.mark.slow
 async def test_chat_is_counted_only_while_a_game_is_open_and_nothing_is_kept_of_finished_games(club):
     def stages():
         gc.collect()

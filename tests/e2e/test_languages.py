@@ -156,6 +156,7 @@ async def test_no_english_is_left_in_a_game_of_any_kind(club, made_up, compiled_
     assert made_up() == set()
 
 
+@pytest.mark.slow
 async def test_no_english_is_left_at_tables_and_tournaments_or_on_any_page(club, made_up):
     ann, bob = club.ann, club.bob
     lobby = await club.table(ann, bob, cpus=["easy", "hard"], deal=False, preset="chips", rounds=2, teams=True)

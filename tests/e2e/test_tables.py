@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from bot.game.cards import PASS
 from bot.game.records import from_record
 from bot.game.scoring import score
@@ -180,6 +182,7 @@ async def test_a_moderator_ends_a_game_and_a_passer_by_cannot(club):
     assert (club.game("ending"), club.results()) == ("stopped", [])
 
 
+@pytest.mark.slow
 async def test_a_points_match_runs_to_its_target_through_restarts_and_chat(club):
     people = [club.ann, club.bob]
     first_board = await club.table(*people, cpus=["normal", "easy"], preset="family", next_dealer="winner")
@@ -211,6 +214,7 @@ async def test_two_presses_of_next_round_deal_once(club):
     assert (club.game("round_number"), club.round().history) == (2, ())
 
 
+@pytest.mark.slow
 async def test_a_chips_match_confirms_and_announces_a_foul(club):
     await club.pair(preset="chips", passing="penalty", card_penalty=True, rounds=2)
     while club.round().legal_moves() == (PASS,):
@@ -284,6 +288,7 @@ async def test_a_vote_is_on_the_hand_can_be_withdrawn_and_leaving_then_is_agreei
     assert (club.game("ending"), club.results()) == ("stopped", [])
 
 
+@pytest.mark.slow
 async def test_a_sheet_stays_until_everyone_is_ready_and_alone_for_as_long_as_one_likes(club):
     await club.pair(rounds=2, preset="chips")
     await club.finish_round(club.ann, club.bob)
