@@ -8,6 +8,7 @@ SEVEN: Final = 7
 KING: Final = 13
 ACE: Final = 14
 _FACES: Final = ("", "A", *map(str, range(2, 11)), "J", "Q", "K", "A")
+_LETTERS: Final = "SHDC"
 
 
 class MalformedMove(ValueError):
@@ -22,7 +23,7 @@ class Suit(IntEnum):
 
     @property
     def letter(self) -> str:
-        return "SHDC"[self]
+        return _LETTERS[self]
 
     @property
     def symbol(self) -> str:
@@ -40,7 +41,7 @@ class Card(NamedTuple):
         return _FACES[self.rank]
 
     def __str__(self) -> str:
-        return _FACES[self.rank] + "SHDC"[self.suit]
+        return _FACES[self.rank] + _LETTERS[self.suit]
 
     def __repr__(self) -> str:
         return str(self)

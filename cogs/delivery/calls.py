@@ -132,7 +132,7 @@ class Calls:
         async def send(screen: Screen) -> int:
             parts = await for_editing(screen)
             if surface.original or surface.message_id is None:
-                return await unparsed.edit_original(token, parts)
+                return await unparsed.edit_original(token, parts, picture=has_picture(screen))
             return (await token.followup.edit_message(surface.message_id, **parts)).id
 
         return await self.show(token.channel_id, screen, send)

@@ -60,13 +60,13 @@ async def update(interaction: discord.Interaction, parts: dict[str, Any]) -> Non
     await respond(client.http, interaction.id, interaction.token, params.payload)
 
 
-async def edit_original(interaction: discord.Interaction, parts: dict[str, Any]) -> int:
+async def edit_original(interaction: discord.Interaction, parts: dict[str, Any], *, picture: bool) -> int:
     """Edit the message that an interaction was answered with. Returns its id."""
     client = interaction.client
     with handle_message_parameters(previous_allowed_mentions=client.allowed_mentions, **parts) as params:
         connection = _connection(client.http)
         # A download can be large enough to be worth sending in pieces.
-        if params.multipart and all(file.filename.endswith(".png") for file in params.files or ()):
+        if picture and params.multipart:
             connection["session"] = _InOnePiece(connection["session"], params.multipart)
         message = await async_context.get().edit_original_interaction_response(
             interaction.application_id,
