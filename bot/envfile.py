@@ -1,20 +1,17 @@
 """Reading and writing `.env` as editors and shells really save it."""
 
-import codecs
 import io
+import json
 import os
 import re
+from collections.abc import Collection
 from pathlib import Path
 from typing import Final
 
 from dotenv.parser import parse_stream
 
-_MARKS: Final = (
-    (codecs.BOM_UTF32_LE, "utf-32"),
-    (codecs.BOM_UTF32_BE, "utf-32"),
-    (codecs.BOM_UTF16_LE, "utf-16"),
-    (codecs.BOM_UTF16_BE, "utf-16"),
-)
+#: Bytes that are not in the file's encoding.
+_NOT_TEXT: Final = re.compile("[\udc80-\udcff]")
 # Curly quotes and unseen characters come from word processors and web pages.
 _PLAIN: Final = str.maketrans("“”‘’\u00a0", "\"\"'' ", "\ufeff\u200b\u200e\u200f\u2060\x1a")
 _SHELL_PREFIX: Final = re.compile(r"^(?:set\s+|\$env:)", re.IGNORECASE)
@@ -27,30 +24,24 @@ class BadSettings(Exception):
     """A setting is wrong. The message names it and says how to mend it, and never quotes a secret."""
 
 
-def _decode(data: bytes) -> str:
-    for mark, encoding in _MARKS:
-        if data.startswith(mark):
-            text = data.decode(encoding, "replace")
-            # Plain text appended to a UTF-16 file reads as Chinese characters, and is dealt with below.
-            if not re.search("[\u3000-\u9fff]{4}|\ufffd", _FREE_TEXT.sub("", text)):
-                return text
-            data = data.removeprefix(mark)
-            break
-    # PowerShell's >> appends UTF-16 to any file. Dropping its zero bytes leaves the ASCII of both parts.
-    data = data.replace(b"\0", b"").replace(codecs.BOM_UTF16_LE, b"")
-    try:
-        return data.decode("utf-8")
-    except UnicodeDecodeError:
-        return data.decode("cp1252", "replace")
-
-
 def _lines(path: Path) -> list[str]:
     try:
-        return _decode(path.read_bytes()).replace("\ufeff", "").splitlines()
+        data = path.read_bytes()
     except FileNotFoundError:
         return []
     except OSError as error:
         raise BadSettings(f"{path.resolve()} cannot be read ({error.strerror}). Check its permissions.") from None
+    try:
+        # UTF-8, 16 or 32. Other bytes are kept, since they do no harm in a comment or in another program's setting.
+        return data.decode(json.detect_encoding(data), "surrogateescape").replace("\ufeff", "").splitlines()
+    except UnicodeDecodeError as error:
+        raise _unreadable(data[: error.start].count(b"\n") + 1, path) from None
+
+
+def _unreadable(number: int, path: Path) -> BadSettings:
+    return BadSettings(
+        f"Line {number} of {path.resolve()} cannot be read as text. Save the file as UTF-8, and check that line."
+    )
 
 
 def _setting(line: str) -> tuple[str, str] | None:
@@ -76,10 +67,15 @@ def _sentence(text: str) -> str:
     return re.sub(r"(?:^|\s+)#(?:\s.*)?$", "", text)
 
 
-def read_env(path: Path) -> dict[str, str]:
-    """The settings that have a value. Of a repeated name, the last with a value counts."""
+def read_env(path: Path, needed: Collection[str] | None = None) -> dict[str, str]:
+    """The settings that have a value. Of a repeated name, the last with a value counts.
+
+    A value that is not text is refused, unless it is known not to be `needed`.
+    """
     values = {}
     for number, line in enumerate(_lines(path), 1):
+        if "\0" in line:  # UTF-16, which PowerShell's >> appends to any file
+            raise _unreadable(number, path)
         try:
             setting = _setting(line)
         except ValueError:
@@ -87,6 +83,8 @@ def read_env(path: Path) -> dict[str, str]:
                 f"Line {number} of {path.resolve()} is not a setting. "
                 "Write it as NAME=value on one line, such as DISCORD_TOKEN=abc, or begin it with #."
             ) from None
+        if setting and _NOT_TEXT.search("".join(setting)) and (needed is None or setting[0] in needed):
+            raise _unreadable(number, path)
         if setting and setting[1].strip():
             values[setting[0]] = setting[1].strip()
     return values
@@ -96,6 +94,6 @@ def save_setting(path: Path, name: str, value: str) -> None:
     """Set one value, keeping the other lines, in a file that only its owner can read."""
     kept = [line for line in _lines(path) if (_setting(line) or ("",))[0] != name]
     partial = path.with_name(f"{path.name}.{os.getpid()}.partial")
-    with open(partial, "x", encoding="utf-8", opener=lambda file, flags: os.open(file, flags, 0o600)) as file:
-        file.write("\n".join([*kept, f"{name}={value}", ""]))
+    with open(partial, "xb", opener=lambda file, flags: os.open(file, flags, 0o600)) as file:
+        file.write(os.linesep.join([*kept, f"{name}={value}", ""]).encode("utf-8", "surrogateescape"))
     partial.replace(path)

@@ -126,12 +126,12 @@ def clean_token(pasted: str) -> str:
 
 def load_settings() -> Settings:
     """Read the settings now, or raise BadSettings. A blank value counts as unset."""
-    saved = read_env(ENV_FILE)
+    known = [name.upper() for name in Settings.model_fields]
+    saved = read_env(ENV_FILE, known)
     given = saved | {name: value.strip() for name, value in os.environ.items() if value.strip()}
     for name in ("https_proxy", "no_proxy"):  # by convention, these are also spelt in lower case, which wins
         if name in given:
             given[name.upper()] = given[name]
-    known = [name.upper() for name in Settings.model_fields]
     for name in saved.keys() - known:
         # Other programs' settings are welcome in the file. A near miss would silently start an empty database.
         unset = [one for one in known if one not in given and one not in _COMMON_NAMES]

@@ -1,7 +1,6 @@
 """`fantan replay` and `fantan engine`: one line of JSON out for each line in."""
 
 import argparse
-import codecs
 import io
 import json
 import random
@@ -88,12 +87,7 @@ def _answer_all(source: BinaryIO, respond: Callable[[object], Answer]) -> int:
 
 def _lines(source: Any) -> Iterator[str]:
     """Lines that are not blank. One that is too long is cut short, so that it is never held whole."""
-    start, encoding = source.peek(4)[:4], "utf-8"
-    if start.startswith((codecs.BOM_UTF32_LE, codecs.BOM_UTF32_BE)):
-        encoding = "utf-32"
-    elif start.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):  # PowerShell's > writes these
-        encoding = "utf-16"
-    text = io.TextIOWrapper(source, encoding, errors="replace")
+    text = io.TextIOWrapper(source, json.detect_encoding(source.peek(4)[:4]), errors="replace")
     while line := text.readline(MAX_LINE + 2):
         rest = line
         while rest and not rest.endswith("\n"):
