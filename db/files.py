@@ -1,5 +1,6 @@
 """SQLite files: checking, copying and restoring them."""
 
+import glob
 import os
 import shutil
 import sqlite3
@@ -11,11 +12,14 @@ from typing import Final
 
 from db.faults import UnusableDatabase as UnusableDatabase
 from db.faults import file_trouble
+from db.models import metadata
 
 #: Past this many bytes, start-up checks only the header and schema, so that it does not grow with the file.
 _CHECKED_WHOLE: Final = 50_000_000
 #: The first with INSERT ... ON CONFLICT.
 OLDEST_SQLITE: Final = (3, 24)
+#: After a restore, ids go on from the hundredths of a second since this time, the start of 2026.
+_IDS_COUNT_FROM: Final = 1_767_225_600
 
 
 def require_recent_sqlite() -> None:
@@ -80,6 +84,7 @@ def back_up(source: Path, target: Path) -> None:
         raise FileExistsError(f"{target} already exists; choose another name")
     if not target.parent.is_dir():
         raise FileNotFoundError(f"The folder {target.parent.resolve()} does not exist")
+    remove_unfinished(target.parent, glob.escape(target.name))
     partial = target.with_name(f"{target.name}.{os.getpid()}.partial")
     try:
         partial.touch(mode=0o600)
@@ -96,14 +101,25 @@ def back_up(source: Path, target: Path) -> None:
             partial.unlink()
 
 
+def remove_unfinished(folder: Path, pattern: str) -> None:
+    """Remove what is left of copies that were killed half-way, whose names were to match a pattern."""
+    for suffix in ("", "-journal", "-wal", "-shm"):
+        for path in folder.glob(f"{pattern}.[0-9]*.partial{suffix}"):
+            with suppress(OSError):
+                path.unlink()
+
+
 def restore(backup: Path, target: Path) -> Path | None:
     """Put a backup in place of `target`. Returns where the file that it replaced was moved to."""
     _require_idle(target)
-    stamp = time.strftime("%Y%m%d-%H%M%S")
-    incoming, aside = (target.with_name(f"{target.name}.{word}-{stamp}") for word in ("incoming", "replaced"))
+    incoming = target.with_name(f"{target.name}.incoming")
+    aside = target.with_name(f"{target.name}.replaced-{time.strftime('%Y%m%d-%H%M%S')}")
     if aside.exists():
         raise FileExistsError(f"{aside} already exists; try again in a moment")
+    if backup.resolve() != incoming.resolve():
+        incoming.unlink(missing_ok=True)  # from a restore that was killed
     back_up(backup, incoming)
+    _skip_used_ids(incoming, target)
     replaced = target.exists()
     if replaced:
         shutil.copymode(target, incoming)
@@ -116,6 +132,21 @@ def restore(backup: Path, target: Path) -> Path | None:
             old.rename(f"{aside}{suffix}")
     incoming.rename(target)
     return aside if replaced else None
+
+
+def _skip_used_ids(restored: Path, replaced: Path) -> None:
+    """Old buttons carry ids that were given out after the backup was made, and must not lead to new games.
+
+    The file that knew those ids may be ruined or gone. So the next ones come from the time, which outruns any bot.
+    """
+    last, highest = int(100 * (time.time() - _IDS_COUNT_FROM)), "SELECT coalesce(max(seq), 0) FROM sqlite_sequence"
+    with suppress(sqlite3.Error), _open(replaced) as connection:
+        last = max(last, connection.execute(highest).fetchone()[0])
+    with closing(sqlite3.connect(restored)) as connection, connection:
+        last = max(last, connection.execute(highest).fetchone()[0])
+        connection.execute("DELETE FROM sqlite_sequence")
+        counted = [table.name for table in metadata.sorted_tables if table.autoincrement_column is not None]
+        connection.executemany("INSERT INTO sqlite_sequence VALUES (?, ?)", [(name, last) for name in counted])
 
 
 def _require_idle(path: Path) -> None:

@@ -1,9 +1,11 @@
 """Bringing a database up to this version's schema."""
 
 import asyncio
+import glob
 import logging
 import random
 import time
+from contextlib import suppress
 from pathlib import Path
 from typing import Final
 
@@ -16,13 +18,15 @@ from sqlalchemy import URL, Connection, text
 from db import privileges
 from db.engine import Database
 from db.faults import StorageUnavailable, UnusableDatabase, denied_access, driver_error, file_trouble
-from db.files import back_up, create_private, inspect_file
+from db.files import back_up, create_private, inspect_file, remove_unfinished
 
 log = logging.getLogger(__name__)
 
 SCRIPTS: Final = Path(__file__).with_name("migrations")
 #: Any number will do, as long as every process uses the same one.
 _ADVISORY_LOCK: Final = 0x0FA7_7A77
+#: Ends the name of the copy made before an upgrade, until that is committed. Each try replaces the last one's.
+_UPGRADING: Final = "upgrading"
 
 
 def is_current(revision: str | None, name: object) -> bool:
@@ -71,6 +75,7 @@ async def _migrate_file(database: Database, path: Path, thorough: bool, read_onl
         if isinstance(error.__cause__, OSError):  # from the copy, and it names its own file and remedy
             raise
         raise file_trouble(path, driver_error(error.__cause__ or error)) from error
+    _keep_copies(path)
 
 
 async def _open_file(database: Database) -> None:
@@ -104,13 +109,25 @@ def _upgrade(connection: Connection, database: Database) -> None:
     if is_current(revision, database):
         return
     if revision and database.path:
-        copy = database.path.with_name(f"{database.path.name}.schema-{revision}-{time.strftime('%Y%m%d-%H%M%S')}")
-        try:
-            back_up(database.path, copy)
-        except OSError as error:
-            raise OSError(f"it is copied before an upgrade, and {error}") from error
-        log.info("Copied the database to %s before upgrading it", copy)
+        _copy_before_upgrade(database.path, revision)
     command.upgrade(alembic_config(connection), "head")
+
+
+def _copy_before_upgrade(path: Path, revision: str) -> None:
+    copy = path.with_name(f"{path.name}.schema-{revision}-{_UPGRADING}")
+    try:
+        remove_unfinished(path.parent, f"{glob.escape(path.name)}.schema-*")
+        copy.unlink(missing_ok=True)
+        back_up(path, copy)
+    except OSError as error:
+        raise OSError(f"it is copied before an upgrade, and {error}") from error
+
+
+def _keep_copies(path: Path) -> None:
+    for copy in path.parent.glob(f"{glob.escape(path.name)}.schema-*-{_UPGRADING}"):
+        with suppress(OSError):  # another process has just done it
+            kept = copy.rename(copy.with_name(copy.name.removesuffix(_UPGRADING) + time.strftime("%Y%m%d-%H%M%S")))
+            log.info("Upgraded the database. A copy from before that is in %s", kept)
 
 
 def alembic_config(connection: Connection) -> Config:
