@@ -1,4 +1,3 @@
-import shutil
 import subprocess
 import sys
 from pathlib import Path
@@ -22,7 +21,7 @@ def test_a_kernel_is_cached_under_another_name_when_a_file_beside_it_changes(tmp
 
 def test_a_compiler_that_fails_turns_off_its_own_part_only(monkeypatch):
     monkeypatch.setattr(expert, "_failed_parts", {})
-    monkeypatch.setattr(sys, "executable", shutil.which("false"))
+    monkeypatch.setenv("PYTHONHASHSEED", "no number")  # with which Python does not start
     with pytest.raises(expert.ExpertUnavailable, match="compilation failed"):
         compiling.Compiler().fill_cache(expert.REGIONAL)
     assert (expert.why_unavailable(), expert.why_unavailable(expert.REGIONAL)) == (None, "its first compilation failed")
@@ -35,3 +34,13 @@ def test_fan_tan_does_not_load_the_regional_kernels_which_are_cached_apart(compi
     loaded = subprocess.run([sys.executable, "-c", program], cwd=root, capture_output=True, check=True).stdout
     assert (b"expert.solver" in loaded, b"expert.regional.search" in loaded) == (True, False)
     assert compiling.is_cached(expert.REGIONAL)
+
+
+def test_a_compiler_that_hangs_is_given_up_on(monkeypatch):
+    hanging = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"], stdout=subprocess.PIPE)
+    monkeypatch.setattr(expert, "_failed_parts", {})
+    monkeypatch.setattr(compiling, "_launch", lambda _part: hanging)
+    monkeypatch.setattr(compiling, "TIME_LIMIT", 0.1)
+    with pytest.raises(expert.ExpertUnavailable, match="did not finish"):
+        compiling.Compiler().fill_cache(expert.REGIONAL)
+    assert hanging.poll() is not None

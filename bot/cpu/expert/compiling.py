@@ -12,6 +12,7 @@ import subprocess
 import sys
 import tempfile
 import threading
+import time
 from contextlib import suppress
 from functools import cache
 from importlib.util import find_spec
@@ -20,7 +21,10 @@ from typing import Final
 
 from bot.cpu import expert
 
+#: Seconds. A part takes well under a minute on an idle machine, and this process gives way to all others.
+TIME_LIMIT: Final = 600
 _NICENESS: Final = 10
+_STILL_THERE: Final = b"\0"
 
 
 class Stopped(Exception):
@@ -43,14 +47,18 @@ class Compiler:
             except OSError as error:
                 raise expert.fail(part, f"its compiler could not be started ({error.strerror})") from error
         with child:
-            said = child.stdout.read().decode(errors="replace").strip() if child.stdout else ""
-            status = child.wait()
+            try:
+                said = child.communicate(timeout=TIME_LIMIT)[0].replace(_STILL_THERE, b"").decode(errors="replace")
+            except subprocess.TimeoutExpired:
+                child.kill()
+                raise expert.fail(part, f"its compilation did not finish in {TIME_LIMIT / 60:g} minutes") from None
+        status = child.returncode
         if self.stopped:
             raise Stopped
         if status < 0 or "MemoryError" in said:
             raise expert.fail(part, "its first compilation was killed, most likely for lack of memory", killed=True)
         if status:
-            raise expert.fail(part, "its first compilation failed") from RuntimeError(said[-2000:])
+            raise expert.fail(part, "its first compilation failed") from RuntimeError(said.strip()[-2000:])
 
     def stop(self) -> None:
         with self._lock:
@@ -78,13 +86,14 @@ def _launch(part: str) -> "subprocess.Popen[bytes]":
     _receipt(part)  # which may choose the cache's folder, for both processes
     return subprocess.Popen(
         [sys.executable, "-P", "-m", __name__, part],
-        stdin=subprocess.PIPE,
+        stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
         env=os.environ | {"PYTHONPATH": os.pathsep.join(os.path.abspath(one) for one in sys.path)},  # noqa: PTH100
         # Ctrl+C is for the bot, which then stops this process itself.
         start_new_session=True,
-        creationflags=getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
+        creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0)
+        | getattr(subprocess, "BELOW_NORMAL_PRIORITY_CLASS", 0),
     )
 
 
@@ -133,7 +142,10 @@ def _give_way() -> None:
         Path("/proc/self/oom_score_adj").write_text("1000", encoding="ascii")
 
     def follow_parent() -> None:
-        os.read(sys.stdin.fileno(), 1)  # nothing is ever sent, so this returns when the pipe closes
+        # A write fails once the bot is gone. On Windows, a thread that waited to read would keep NumPy from loading.
+        with suppress(OSError):
+            while os.write(sys.stdout.fileno(), _STILL_THERE):
+                time.sleep(0.5)
         os._exit(1)
 
     threading.Thread(target=follow_parent, daemon=True).start()
