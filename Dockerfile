@@ -8,5 +8,5 @@ WORKDIR /data
 VOLUME /data
 # The expert's compiled kernels are kept with the data, so that only the first start compiles them.
 ENV HEALTH_PORT=8080 NUMBA_CACHE_DIR=/data/.cache PYTHONUNBUFFERED=1
-HEALTHCHECK --start-period=60s CMD ["python", "-c", "import urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:8080/healthz', timeout=5)"]
+HEALTHCHECK --start-period=60s CMD ["python", "-c", "import os, urllib.request as r; r.build_opener(r.ProxyHandler({})).open('http://127.0.0.1:%s/healthz' % os.environ['HEALTH_PORT'], timeout=5)"]
 ENTRYPOINT ["fantan"]
