@@ -14,6 +14,7 @@ from bot.cpu import expert
 from bot.health import serve_health, serve_platform_port
 from bot.installs import PERMISSIONS as PERMISSIONS
 from bot.installs import invite_link as invite_link
+from bot.internals import connection, gateway, rate_limits
 from bot.logins import LogIns
 from bot.metrics import Metrics
 from bot.settings import Settings, load_settings
@@ -24,17 +25,19 @@ from db.migrate import migrate
 
 log = logging.getLogger(__name__)
 
-_API: Final = discord.http.Route.BASE
-_GATEWAY: Final = discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY
+#: Seconds for which a call may wait for a rate limit. Past that it is refused, and its caller decides what to do.
+_LONGEST_WAIT: Final = 30
 
 
 def use_addresses(settings: Settings) -> None:
     """Point discord.py at a proxy or stand-in, or back at Discord. It keeps both addresses process-wide."""
-    api = (settings.discord_api_url or _API).rstrip("/")
+    api = (settings.discord_api_url or connection.DISCORDS_API).rstrip("/")
     if not yarl.URL(api).path.strip("/"):
         api += "/api"
-    discord.http.Route.BASE = re.sub(r"/api$", yarl.URL(_API).path, api)
-    discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY = yarl.URL(settings.discord_gateway_url or _GATEWAY)
+    connection.set_addresses(
+        re.sub(r"/api$", yarl.URL(connection.DISCORDS_API).path, api),
+        settings.discord_gateway_url or connection.DISCORDS_GATEWAY,
+    )
 
 
 class FanTanBot(commands.Bot):
@@ -48,11 +51,11 @@ class FanTanBot(commands.Bot):
             allowed_contexts=discord.app_commands.AppCommandContext(guild=True, dm_channel=True),
             allowed_installs=discord.app_commands.AppInstallationType(guild=True),
             max_messages=None,
-            max_ratelimit_timeout=30,
+            max_ratelimit_timeout=_LONGEST_WAIT,
             **sharding,
         )
-        # Every board edit comes back as this event, which nothing here uses and which is costly to parse.
-        self._connection.parsers["MESSAGE_UPDATE"] = lambda _data: None
+        rate_limits.use_whole_buckets(self, _LONGEST_WAIT)
+        gateway.survive_bad_events(self)
         self.settings = settings
         self.metrics = Metrics()
         self.services = Services(

@@ -10,6 +10,7 @@ from typing import Final
 import aiohttp
 import discord
 
+from bot.internals import endpoints
 from bot.settings import Settings
 from db.faults import StorageUnavailable, UnusableDatabase
 from db.locks import Locks, locks_on
@@ -63,7 +64,7 @@ class LogIns:
     async def _ask(self) -> None:
         try:
             async with asyncio.timeout(10):
-                _, _, limit = await self._client.http.get_bot_gateway()
+                limit = await endpoints.log_in_limits(self._client)
         except (discord.GatewayNotFound, discord.RateLimited, aiohttp.ClientError, OSError, KeyError):
             if not time.monotonic() < self._renewed_at < math.inf:
                 self._left, self._renewed_at = 1000, time.monotonic() + 24 * 3600

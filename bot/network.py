@@ -1,6 +1,5 @@
 """The way to Discord: through a host's proxy, and with root certificates even where Python has none."""
 
-import copy
 import ssl
 from pathlib import Path
 from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
@@ -8,8 +7,8 @@ from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined
 import aiohttp
 import discord
 import yarl
-from discord.http import HTTPClient
 
+from bot.internals import connection
 from bot.settings import Settings
 
 
@@ -34,16 +33,6 @@ def trusted_roots() -> ssl.SSLContext:
 
 def route(client: discord.Client, settings: Settings) -> None:
     """Set up a client's connections. Call it on the event loop, before logging in."""
-    http = client.http
-    http.connector = http.connector or aiohttp.TCPConnector(limit=0, ssl=trusted_roots())
-    if not settings.https_proxy:
-        return
-    http.proxy = proxy_for(discord.http.Route.BASE, settings)
-
-    async def ws_connect(url: str, *, compress: int = 0) -> aiohttp.ClientWebSocketResponse:
-        # discord.py has one proxy for calls and the gateway, and NO_PROXY may name only one of the two.
-        gateway = copy.copy(http)
-        gateway.proxy = proxy_for(url, settings)
-        return await HTTPClient.ws_connect(gateway, url, compress=compress)
-
-    http.ws_connect = ws_connect  # type: ignore[method-assign]
+    connection.set_connector(client, lambda: aiohttp.TCPConnector(limit=0, ssl=trusted_roots()))
+    if settings.https_proxy:
+        connection.set_proxies(client, lambda address: proxy_for(address, settings))

@@ -9,6 +9,7 @@ import discord
 from discord.ext import commands
 
 from bot import installs
+from bot.replies import is_unreadable_reply
 
 log = logging.getLogger(__name__)
 
@@ -40,11 +41,19 @@ class CommandSync:
             wait = await self._attempt(None, min(2 * wait, _LONGEST_WAIT))
         log.info("The commands are synced now")
 
+    async def _sync(self) -> None:
+        try:
+            await self._bot.tree.sync()
+        except Exception as error:
+            if not is_unreadable_reply(error):
+                raise
+            log.warning("The reply to the sync of the commands could not be read (%r). Carrying on.", error)
+
     async def _attempt(self, application: discord.AppInfo | None, wait: float) -> float | None:
         """Returns the seconds until the next attempt, if one is needed."""
         try:
             installs.offer_commands(self._bot.tree, application or await self._bot.application_info())
-            await self._bot.tree.sync()
+            await self._sync()
         except (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError) as error:
             self.failing, wait = True, max(wait, getattr(error, "retry_after", 0))
             log.warning("The commands were not synced, and will be tried again in %d s: %s", wait, error)

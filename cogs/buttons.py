@@ -10,7 +10,6 @@ from collections.abc import Awaitable, Callable, Collection
 from datetime import date
 from typing import TYPE_CHECKING, Annotated, Any, Concatenate, Final, Generic, ParamSpec, TypeVar
 
-import discord
 from discord import ButtonStyle, ui
 
 from bot.cpu.levels import Level
@@ -81,14 +80,10 @@ def write_id(name: str, *arguments: object) -> str:
 
 
 class Face(ui.Button[Any]):
-    """A drawn button. discord.py's constructor fills its fields by reflection, which is slow for 26 cards a move."""
+    """A drawn button."""
 
     def __init__(self, label: str, custom_id: str, style: ButtonStyle, enabled: bool) -> None:
-        ui.Item.__init__(self)  # type: ignore[no-untyped-call]
-        self._provided_custom_id = True
-        self._underlying = discord.Button(
-            {"type": 2, "label": label, "custom_id": custom_id, "style": style.value, "disabled": not enabled}
-        )
+        super().__init__(label=label, custom_id=custom_id, style=style, disabled=not enabled)
 
 
 class Button(Generic[_P]):

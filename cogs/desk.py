@@ -11,9 +11,11 @@ from typing import Concatenate, Final, ParamSpec
 import discord
 
 from bot.app import FanTanBot
+from bot.internals import interactions
 from bot.tables import limits
 from bot.tables.errors import Refused, StorageUnavailable, WritesQueued
 from bot.tables.table import Caller, Table
+from cogs.daily_jobs import DailyJobs
 from cogs.delivery.background import Work
 from cogs.delivery.calls import CallFailed, Calls, Failure
 from cogs.delivery.chatter import Chatter
@@ -45,10 +47,13 @@ class Desk:
         self.chatter = Chatter()
         self.roll_call = RollCall(bot, self.calls)
         self.work = Work()
+        self.daily_jobs = DailyJobs(self.work)
         self.props = Props(self.services, self.calls, self.suits, self.chatter)
         self.publisher = Publisher(self.props, self.work)
         #: Called when a person could not play through no fault of their own, so that no clock runs against them.
         self.outage_watchers: list[Callable[[], None]] = []
+        #: Called with the server of each request, which shows that people can play there.
+        self.server_watchers: list[Callable[[int], None]] = []
         self.allowance = limits.Allowance(*limits.REQUESTS)
         self._capacity = limits.Capacity(MOST_REQUESTS)
         self._door = Door(bot, self.calls, self.chatter, self.work)
@@ -74,6 +79,8 @@ class Desk:
         ask = Ask(self, interaction, reply, place)
         self.work.add(asyncio.current_task())
         self.calls.emojis.in_use()
+        for watcher in self.server_watchers:
+            watcher(place.guild_id)
         try:
             outcome = await self._attempt(ask, action)
         except asyncio.CancelledError:
@@ -166,8 +173,7 @@ class Ask:
             manager=manager,
             tokens_only=self.place.tokens_only,
             parent_id=channel.parent_id if isinstance(channel, discord.Thread) else None,
-            # `roles` lists only those that are cached, and none is where the bot is not a member.
-            roles=frozenset(user._roles if isinstance(user, discord.Member) else ()),
+            roles=interactions.role_ids(interaction),
         )
         self.reads(desk.services.profiles.known_language(user.id))
 

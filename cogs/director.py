@@ -1,13 +1,13 @@
-"""Keeps tournaments moving: starts them, calls their tables together, and keeps their notices true.
+"""Keeps tournaments moving: seats their rounds, calls their tables together, and keeps their notices true.
 
 All that it does is worked out from the database, so after a crash it simply looks again.
 """
 
 import logging
 import math
+import time
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import replace
 from functools import partial
 from typing import Final
 
@@ -20,6 +20,7 @@ from bot.tables.tournaments.formats import FORMATS
 from bot.tables.tournaments.model import Bout, State, Tournament
 from cogs.delivery.background import Alarm
 from cogs.delivery.calls import CallFailed, Failure
+from cogs.delivery.tournament_notice import TournamentNotices
 from cogs.desk import Desk
 from cogs.screens import tournament as screens
 from cogs.wording import words
@@ -38,6 +39,7 @@ class Director(commands.Cog):
         self._desk = desk
         self._calls = desk.calls
         self._service = desk.services.tournaments
+        self._notices = TournamentNotices(desk.calls, self._service)
         #: For each tournament being attended to, whether it has changed since that began.
         self._busy: dict[int, bool] = {}
         self._alarms: dict[int, Alarm] = {}
@@ -79,7 +81,7 @@ class Director(commands.Cog):
     async def _attend(self, event_id: int) -> None:
         wait: float | None = None
         try:
-            # No deadline is acted on while people cannot reach the bot. Coming back online looks again.
+            # No table is dealt while people cannot reach the bot. Coming back online looks again.
             while self._busy[event_id] and self._desk.bot.connected:
                 self._busy[event_id] = False
                 wait = await self._step(event_id)
@@ -101,7 +103,7 @@ class Director(commands.Cog):
 
     async def _step(self, event_id: int) -> float | None:
         """Do what is due. Returns how long until something more may be, if ever."""
-        event, now = await self._service.move_on(event_id), self._desk.services.now
+        event = await self._service.advance(event_id)
         for table in await self._service.close_games(event):
             self._desk.publisher.publish(table)
         if undealt := await self._service.undealt(event):
@@ -110,11 +112,13 @@ class Director(commands.Cog):
         if not FORMATS[event.format].seats_people and event.state is State.RUNNING:
             await self._call_to_play(event)
         if event.stale:
-            if (early := self._drawn_at.get(event_id, 0) + _REDRAW_AFTER - now()) > 0 and not event.over:
+            if (
+                early := self._drawn_at.get(event_id, -math.inf) + _REDRAW_AFTER - time.monotonic()
+            ) > 0 and not event.over:
                 return early
-            await self._draw(event)
-            self._drawn_at[event_id] = now()
-        return None if event.over else min(max((event.due_at or math.inf) - now(), 0.1), _LOOK_EVERY)
+            await self._notices.draw(event)
+            self._drawn_at[event_id] = time.monotonic()
+        return None if event.over else _LOOK_EVERY
 
     async def _call_to_play(self, event: Tournament) -> None:
         """Ping a duplicate's entrants, once."""
@@ -154,6 +158,7 @@ class Director(commands.Cog):
                 return
             if failed.kind is Failure.PASSING and summons_id is None:
                 raise  # nobody has been told, so no clock may start
+            log.warning("Tournament %d: table %d plays in the channel (%s)", event.id, number, failed)
         if table := await self._service.deal(event, bouts, channel_id):
             self._desk.publisher.publish(table)
 
@@ -165,37 +170,3 @@ class Director(commands.Cog):
             return False
         granted = channel.permissions_for(channel.guild.me)
         return granted.create_public_threads and granted.send_messages_in_threads
-
-    async def _draw(self, event: Tournament) -> None:
-        try:
-            if not await self._edit(event):
-                nonce = f"t{event.id}.{event.notice_id or 0}"[-25:]
-                notice_id = await self._calls.post(
-                    event.channel_id, screens.notice(event, words(event.language)), nonce
-                )
-                await self._service.change(event.id, lambda latest: replace(latest, notice_id=notice_id))
-                return
-            if event.state is State.FINISHED:  # by now the notice is far up the channel
-                await self._calls.post(
-                    event.channel_id, screens.winner(event, words(event.language)), f"t{event.id}.won"
-                )
-        except CallFailed as failed:
-            if failed.kind is Failure.PASSING:
-                raise
-            if failed.kind is Failure.CHANNEL_GONE:
-                await self._service.change(event.id, entering.call_off)
-            else:
-                log.warning("Tournament %d: its channel refused the notice (%s)", event.id, failed)
-        await self._service.mark_shown(event)
-
-    async def _edit(self, event: Tournament) -> bool:
-        """Returns False if there is no notice that can be edited."""
-        if event.notice_id is None:
-            return False
-        try:
-            await self._calls.edit(event.channel_id, event.notice_id, screens.notice(event, words(event.language)))
-        except CallFailed as failed:
-            if failed.kind not in (Failure.MESSAGE_GONE, Failure.FROZEN):
-                raise
-            return False
-        return True

@@ -38,6 +38,7 @@ async def setup(bot: FanTanBot) -> None:
         await bot.add_cog(cog)
     await bot.tree.set_translator(Commands())
     bot.services.tables.unreadable_watchers.append(Notices(desk.props, desk.work).unreadable)
+    bot.services.tables.lacks_emojis = lambda: desk.calls.emojis.missing() > 0
     await desk.calls.emojis.start()
     with suppress(StorageUnavailable):
         # Opens a connection and compiles a click's query now, not in the first click's three seconds.
@@ -53,6 +54,7 @@ async def setup(bot: FanTanBot) -> None:
 
     async def finish() -> None:
         desk.calls.emojis.close()
+        desk.daily_jobs.close()
         await timekeeper.stop()
         await desk.work.drain(_DRAIN, _LAST_WORDS)
         await desk.publisher.close()

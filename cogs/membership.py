@@ -1,32 +1,23 @@
 """Joining and leaving servers: one greeting, and forgetting a server that has removed the bot."""
 
-import logging
 from contextlib import suppress
-from typing import Final
+from datetime import date
 
 import discord
 from discord.ext import commands
 
 from bot.tables.errors import StorageUnavailable
-from cogs.delivery.background import Alarm
 from cogs.delivery.calls import CallFailed
 from cogs.delivery.readers import server_words
 from cogs.desk import Desk
 from cogs.screens.welcome import hello
-
-log = logging.getLogger(__name__)
-
-_SWEEP_EVERY: Final = 24 * 3600
 
 
 class Membership(commands.Cog):
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
         self._servers = desk.services.servers
-        self._next_sweep = Alarm()
-
-    async def cog_unload(self) -> None:
-        self._next_sweep.cancel()
+        desk.daily_jobs.add(self._forget_departed)
 
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
@@ -42,15 +33,16 @@ class Membership(commands.Cog):
 
     @commands.Cog.listener("on_ready")
     async def sweep(self) -> None:
+        self._desk.daily_jobs.again()
+
+    async def _forget_departed(self, _today: date) -> bool:
         bot = self._desk.bot
-        if days := bot.settings.forget_after_days:
-            self._next_sweep.set(_SWEEP_EVERY, lambda: self._desk.work.start(self.sweep()))
-            # The list of servers is emptied while the bot logs in afresh.
-            if bot.is_ready() and bot.connected:
-                try:
-                    await self._servers.forget_departed(bot.settings.shards, {guild.id for guild in bot.guilds}, days)
-                except StorageUnavailable as error:
-                    log.warning("Servers that removed the bot were not erased today: %s", error)
+        if not (days := bot.settings.forget_after_days):
+            return True
+        if not (bot.is_ready() and bot.connected):  # the list of servers is emptied while the bot logs in afresh
+            return False
+        await self._servers.forget_departed(bot.settings.shards, {guild.id for guild in bot.guilds}, days)
+        return True
 
 
 def _lobby_of(guild: discord.Guild) -> discord.TextChannel | None:

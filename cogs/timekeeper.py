@@ -1,4 +1,4 @@
-"""Runs the clock for as long as players can reach the bot."""
+"""Runs the clock and the daily jobs, for as long as players can reach the bot."""
 
 import asyncio
 import logging
@@ -6,11 +6,13 @@ import math
 from contextlib import suppress
 from typing import Final
 
+import discord
 from discord.ext import commands
 
 from bot.tables.clock import DURING_AN_OUTAGE
 from bot.tables.errors import StorageUnavailable
-from bot.tables.table import Table
+from bot.tables.totals import day_of, end_of
+from bot.tables.uptime import OVERSLEPT
 from cogs.delivery.background import Alarm
 from cogs.delivery.link import Link
 from cogs.desk import Desk
@@ -20,23 +22,36 @@ log = logging.getLogger(__name__)
 _AFTER_AN_ERROR: Final = 30
 #: discord.py can take this many seconds to notice that a connection is dead.
 _NOTICED_WITHIN: Final = 120
+#: Servers come back in crowds, so the tick waits this many seconds for the rest.
+_AFTER_A_SERVER_RETURNS: Final = 1
 
 
 class Timekeeper(commands.Cog):
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
         self._clock = desk.services.clock
+        self._uptime = self._clock.uptime
         self._now = desk.services.now
         self._link = Link(desk.bot)
         self._alarm = Alarm()
+        #: When the next tick is to be, and when each that is under way was to be.
         self._planned = math.inf
+        self._under_way: list[float] = []
         self._running = False
         self._ticking = asyncio.Lock()
-        desk.services.tables.watchers.append(self._committed)
+        self._clock.watchers.append(self._plan)
+        desk.daily_jobs.wake = lambda: self._plan(self._now())
         desk.outage_watchers.append(self._note_outage)
+        desk.server_watchers.append(self._server_is_up)
 
     @commands.Cog.listener()
     async def on_online(self) -> None:
+        # At a log-in, every server is unavailable until Discord has described it.
+        down = {guild.id for guild in self._desk.bot.guilds if guild.unavailable}
+        for guild_id in set(self._uptime.servers_down) - down:
+            self._uptime.server_came_back(guild_id)
+        for guild_id in down:
+            self._uptime.server_went_down(guild_id)
         self._running = True
         self._clock.note_outage()
         self._ring()
@@ -45,42 +60,70 @@ class Timekeeper(commands.Cog):
     async def on_offline(self) -> None:
         await self.stop(_NOTICED_WITHIN)
 
+    @commands.Cog.listener()
+    async def on_guild_unavailable(self, guild: discord.Guild) -> None:
+        self._uptime.server_went_down(guild.id)
+
+    @commands.Cog.listener()
+    @commands.Cog.listener("on_guild_join")
+    @commands.Cog.listener("on_guild_remove")
+    async def on_guild_available(self, guild: discord.Guild) -> None:
+        self._server_is_up(guild.id)
+
     async def stop(self, seconds_ago: float = 0) -> None:
         if self._running:
+            # A machine that has slept finds its connection closed before any tick finds itself late.
+            self._uptime.check_the_time(min([self._planned, *self._under_way]))
             self._running, self._planned = False, math.inf
             self._alarm.cancel()
             with suppress(StorageUnavailable):
                 await self._clock.beat(seconds_ago)  # the outage starts here
 
+    def _server_is_up(self, guild_id: int) -> None:
+        if self._uptime.server_came_back(guild_id):
+            self._plan(self._now() + _AFTER_A_SERVER_RETURNS)
+
     def _note_outage(self) -> None:
         self._clock.note_outage()
         self._plan(self._now() + DURING_AN_OUTAGE)
 
-    def _committed(self, table: Table) -> None:
-        if table.due_at is not None:
-            self._plan(self._clock.next_tick(table.due_at))
-
     def _plan(self, when: float) -> None:
-        if self._running and when < self._planned:
-            self._planned = when
-            self._alarm.set(when - self._now(), self._ring)
+        if not self._running:
+            return
+        # An alarm takes no notice of the machine's sleeping or of a jump of its clock, so it can be long overdue.
+        if (now := self._now()) > self._planned + OVERSLEPT:
+            self._ring()
+        elif when < self._planned:
+            self._planned = max(when, now)
+            self._alarm.set(when - now, self._ring)
 
     def _ring(self) -> None:
+        self._alarm.cancel()
         planned, self._planned = self._planned, math.inf
+        self._under_way.append(planned)
         self._desk.work.start(self._tick(planned))
 
     async def _tick(self, planned: float) -> None:
-        async with self._ticking:
-            if not self._running:
-                return
-            try:
-                asked_at = self._now()
-                if not (await self._link.alive() and self._running):
-                    self._note_outage()
-                    return
-                when = await self._clock.tick(self._desk.publisher.publish, planned, asked_at)
-            except Exception:
-                log.exception("The clock failed, and will try again")
-                when = self._now() + _AFTER_AN_ERROR
-        if when is not None:
-            self._plan(when)
+        try:
+            async with self._ticking:
+                if self._running:
+                    self._plan(await self._do_what_is_due(planned))
+        except Exception:
+            log.exception("The clock failed, and will try again")
+            self._plan(self._now() + _AFTER_AN_ERROR)
+        finally:
+            self._under_way.remove(planned)
+
+    async def _do_what_is_due(self, planned: float) -> float:
+        """Returns when to look again."""
+        asked_at = self._now()
+        if not (await self._link.alive() and self._running):
+            self._clock.note_outage()
+            return self._now() + DURING_AN_OUTAGE
+        when = await self._clock.tick(self._desk.publisher.publish, planned, asked_at)
+        today = day_of(self._now())
+        if self._running and not self._uptime.interrupted:
+            self._desk.daily_jobs.start(today)
+        if when is None and self._desk.bot.settings.forget_after_days:  # which counts healthy time, as a deadline does
+            when = self._clock.next_tick(math.inf)
+        return min(when or math.inf, end_of(today) + 1)

@@ -20,7 +20,6 @@ from sqlalchemy import (
     update,
 )
 
-from db.direct import rows_changed
 from db.engine import Connection, Row
 from db.models import games, guests, players, preferences, results, rounds, seats, servers
 
@@ -77,7 +76,7 @@ async def insert(connection: Connection, values: Values) -> int:
 
 async def change(connection: Connection, game_id: int, version: int, values: Values) -> bool:
     """Write a game's row, unless someone else has since it was at `version`."""
-    return await rows_changed(connection, _UPDATE_VERSION, {"game": game_id, "expected": version, **values}) == 1
+    return (await connection.execute(_UPDATE_VERSION, {"game": game_id, "expected": version, **values})).rowcount == 1
 
 
 async def replace_seats(connection: Connection, game_id: int, rows: Sequence[Values]) -> None:
@@ -100,6 +99,12 @@ async def latest_in_series(connection: Connection, series: int) -> int:
     """The last game that was dealt, of a game and its rematches."""
     query = select(games.c.id).where(games.c.series == series, games.c.record.is_not(None))
     return await connection.scalar(query.order_by(games.c.id.desc()).limit(1)) or series
+
+
+async def people_in_series(connection: Connection, series: int) -> Sequence[int]:
+    """Everyone who has had a seat in a game or its rematches, and has not been erased."""
+    played = select(games.c.id).where((games.c.id == series) | (games.c.series == series))
+    return (await connection.scalars(select(seats.c.user_id).where(seats.c.game_id.in_(played)))).all()
 
 
 async def set_messages(connection: Connection, game_id: int, values: Values) -> None:

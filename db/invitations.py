@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from sqlalchemy import delete, select
+from sqlalchemy import delete, select, update
 
 from db.engine import Connection, upsert
 from db.models import invitations
@@ -21,6 +21,10 @@ async def keep_quiet(connection: Connection, sender: int, invited: int, now: flo
         index_elements=["user_id", "invited_id"], set_=until
     )
     await connection.execute(statement, {"user_id": sender, "invited_id": invited, **until})
+
+
+async def move_back(connection: Connection, seconds: float) -> None:
+    await connection.execute(update(invitations).values(quiet_until=invitations.c.quiet_until - seconds))
 
 
 async def forget(connection: Connection, senders: Sequence[int], invited: int) -> None:

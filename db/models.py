@@ -93,7 +93,7 @@ games = Table(
     # The turn that the ping is for, as "round moves".
     Column("pinged", Text),
     # These are described on `bot.tables.table.Table`.
-    *_flags("tokens_only", "decided", "invite_only", "threaded"),
+    *_flags("tokens_only", "decided", "invite_only", "threaded", "without_emojis"),
     Column("delivery", Text),
     Column("taps", Text),
     Column("unchosen", Text),
@@ -323,4 +323,6 @@ heartbeats = Table(
     *_required(Double, "seen_at"),
 )
 
+#: When a set of shards could not be played on, and when Discord had a single server down.
 outages = Table("outages", metadata, _key("shards", Text), _key("began", Double), *_required(Double, "ended"))
+server_outages = Table("server_outages", metadata, _key("guild_id"), _key("began", Double), *_required(Double, "ended"))

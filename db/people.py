@@ -1,9 +1,9 @@
 """Queries on names, server defaults, and all that is stored about one person."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from sqlalchemy import Select, delete, func, select, update
+from sqlalchemy import Select, delete, exists, func, select, update
 
 from db import marks as marking
 from db import tournaments as competing
@@ -31,9 +31,23 @@ _PERSONAL = (players, preferences, standings, results, dailies, guests, marks)
 
 
 async def lock(connection: Connection, user_id: int) -> None:
-    """Keep a person's taking a seat apart from their erasure, until the transaction ends. SQLite has one writer."""
+    """Keep what is written about a person apart from their erasure, until the transaction ends.
+
+    So that no two transactions wait for each other, only a server's row may be locked first. SQLite has one writer.
+    """
     if connection.dialect.name != "sqlite":
         await connection.execute(select(func.pg_advisory_xact_lock(user_id)))
+
+
+async def lock_all(connection: Connection, user_ids: Iterable[int]) -> None:
+    for user_id in sorted(set(user_ids)):
+        await lock(connection, user_id)
+
+
+async def is_known(connection: Connection, user_id: int) -> bool:
+    """Whether a person has played or is invited anywhere, which someone who has been erased has not."""
+    played, invited = (exists().where(table.c.user_id == user_id) for table in (players, guests))
+    return bool(await connection.scalar(select(played | invited)))
 
 
 async def name_of(connection: Connection, guild_id: int, user_id: int) -> str | None:
@@ -120,9 +134,11 @@ async def everything(connection: Connection, user_id: int) -> dict[str, list[dic
 async def erase(connection: Connection, user_id: int, private_kinds: Sequence[str]) -> None:
     """Remove a person. Games that were theirs alone go too; in shared games their seat stays, nameless."""
     theirs = games.c.id.in_(_games_of(user_id))
+    invited = games.c.id.in_(select(guests.c.game_id).where(guests.c.user_id == user_id))
+    # In one order, since two people who have played each other can be erased at once.
+    await connection.execute(select(games.c.id).where(theirs | invited).order_by(games.c.id).with_for_update())
     await connection.execute(delete(games).where(theirs, games.c.kind.in_(private_kinds)))
     # A new version stops any write in flight from putting the person back.
-    invited = games.c.id.in_(select(guests.c.game_id).where(guests.c.user_id == user_id))
     for affected in theirs, invited:
         await connection.execute(update(games).where(affected).values(version=games.c.version + 1))
     # A challenge's slot names both people.

@@ -7,7 +7,7 @@ from sqlalchemy import delete, exists, false, func, select, update
 
 from db.engine import Connection, Row, insert_if_new
 from db.games import Shards, owned
-from db.models import games, marks, moderations, players, servers, standings, tournaments
+from db.models import games, marks, moderations, players, server_outages, servers, standings, tournaments
 
 
 async def load(connection: Connection, guild_id: int) -> Row | None:
@@ -40,6 +40,13 @@ async def claim_daily_post(connection: Connection, guild_id: int, day: int) -> b
     return (await connection.execute(due.values(daily_posted=day))).rowcount == 1
 
 
+async def forget_after(connection: Connection, shards: Shards, now: float, today: int, posted: int | None) -> None:
+    """Take back the dates that have not come yet. `posted` is the last day whose post was rightly made."""
+    ours = update(servers).where(owned(shards, servers.c.guild_id))
+    await connection.execute(ours.where(servers.c.removed_at > now).values(removed_at=now))
+    await connection.execute(ours.where(servers.c.daily_posted > today).values(daily_posted=posted))
+
+
 async def once_joined(connection: Connection, shards: Shards) -> dict[int, float | None]:
     """These shards' servers that the bot has been a member of, each with the time of its removal, if known."""
     played = select(games.c.guild_id).where(games.c.guild_id > 0, games.c.tokens_only == false(), owned(shards))
@@ -65,6 +72,6 @@ async def erase_games(connection: Connection, ids: Sequence[int]) -> None:
 async def erase(connection: Connection, guild_id: int) -> bool:
     """Remove all but its games. Returns whether there was anything."""
     removed = 0
-    for table in standings, players, servers, tournaments, marks, moderations:
+    for table in standings, players, servers, tournaments, marks, moderations, server_outages:
         removed += (await connection.execute(delete(table).where(table.c.guild_id == guild_id))).rowcount
     return removed > 0

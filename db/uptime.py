@@ -1,12 +1,13 @@
 """Queries on heartbeats, and the outages that gaps in them reveal."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from sqlalchemy import ColumnElement, delete, func, or_, select, update
 
+from db import deadlines
 from db.engine import Connection, insert_if_new, upsert
 from db.games import Shards, owned
-from db.models import games, heartbeats, outages
+from db.models import heartbeats, outages, server_outages
 
 
 async def beat(connection: Connection, shards: Shards, now: float) -> None:
@@ -26,16 +27,57 @@ async def last_beat(connection: Connection, shards: Shards) -> float | None:
 
 async def timed_after(connection: Connection, shards: Shards, now: float) -> Sequence[int]:
     """The open games whose clocks were started at a time that has not come yet."""
-    query = select(games.c.id).where(games.c.due_at > now, games.c.clock_from > now, owned(shards))
-    return (await connection.scalars(query)).all()
+    return [row.id for row in await deadlines.timed_after(connection, "games", shards, now)]
+
+
+async def take_back_jump(connection: Connection, shards: Shards, seconds: float) -> float | None:
+    """Shorten the latest outage that can have been a jump forward of so many seconds. Returns when it began."""
+    ours = outages.c.shards == str(shards)
+    long_enough = select(func.max(outages.c.began)).where(ours, outages.c.ended - outages.c.began >= seconds)
+    began: float | None = await connection.scalar(long_enough)
+    await connection.execute(
+        update(outages).where(ours, outages.c.began == began).values(ended=outages.c.ended - seconds)
+    )
+    return began
 
 
 async def forget_after(connection: Connection, shards: Shards, now: float) -> None:
     """Drop what was recorded of times that have not come yet."""
-    ours = outages.c.shards == str(shards)
-    await connection.execute(delete(outages).where(ours, outages.c.began >= now))
-    await connection.execute(update(outages).where(ours, outages.c.ended > now).values(ended=now))
+    for table, ours in (
+        (outages, outages.c.shards == str(shards)),
+        (server_outages, owned(shards, server_outages.c.guild_id)),
+    ):
+        await connection.execute(delete(table).where(ours, table.c.began >= now))
+        await connection.execute(update(table).where(ours, table.c.ended > now).values(ended=now))
     await connection.execute(update(heartbeats).where(_ours(shards), heartbeats.c.seen_at > now).values(seen_at=now))
+
+
+async def record_server_outages(connection: Connection, ends: Mapping[tuple[int, float], float]) -> None:
+    """`ends` is by (server, beginning), so that an outage which goes on can be recorded again."""
+    insert = upsert(connection, server_outages)
+    await connection.execute(
+        insert.on_conflict_do_update(index_elements=["guild_id", "began"], set_={"ended": insert.excluded.ended}),
+        [{"guild_id": guild_id, "began": began, "ended": ended} for (guild_id, began), ended in ends.items()],
+    )
+
+
+async def outages_since(
+    connection: Connection, shards: Shards, guild_id: int, since: float
+) -> list[tuple[float, float]]:
+    """The outages of these shards and of one server. They may overlap."""
+    ours = select(outages.c.began, outages.c.ended).where(outages.c.shards == str(shards), outages.c.ended > since)
+    theirs = select(server_outages.c.began, server_outages.c.ended).where(
+        server_outages.c.guild_id == guild_id, server_outages.c.ended > since
+    )
+    return [(row.began, row.ended) for row in await connection.execute(ours.union_all(theirs))]
+
+
+async def outage_spanning(connection: Connection, start: float, end: float) -> float | None:
+    """When an outage began that lasted from `start` to `end`, if there was one."""
+    began: float | None = await connection.scalar(
+        select(func.min(outages.c.began)).where(outages.c.began <= start, outages.c.ended >= end)
+    )
+    return began
 
 
 async def record_outage(connection: Connection, shards: Shards, now: float, keep: float) -> list[tuple[float, float]]:
@@ -48,6 +90,8 @@ async def record_outage(connection: Connection, shards: Shards, now: float, keep
             values = {"shards": str(shards), "began": last, "ended": now}
             await connection.execute(insert_if_new(connection, outages), values)
     await beat(connection, shards, now)
-    await connection.execute(delete(outages).where(outages.c.ended < now - keep))
+    # Counted from the last heartbeat, so that a clock which has jumped ahead drops nothing.
+    for table in outages, server_outages:
+        await connection.execute(delete(table).where(table.c.ended < min(last or now, now) - keep))
     rows = await connection.execute(select(outages).where(outages.c.shards == str(shards)))
     return [(row.began, row.ended) for row in rows]

@@ -17,10 +17,10 @@ from simcord.backend import serializers
 
 from bot.app import create_bot
 from bot.cli.demo import suit_assets
-from bot.cli.demo_page import show_pictures_quickly
 from bot.cpu import expert
 from bot.cpu.levels import Level
 from bot.game.turns import Ask
+from bot.internals.demo_page import show_pictures_quickly
 from cogs import buttons
 from cogs.wording import LANGUAGES
 from tests.support.club import Club

@@ -25,7 +25,7 @@ from bot.tables.table import Caller
 
 
 def demo(args: argparse.Namespace) -> int:
-    if not all(importlib.util.find_spec(module) for module in ("simcord", "av", "markdown_it")):
+    if not all(importlib.util.find_spec(module) for module in ("simcord", "linkify_it", "markdown_it", "regex")):
         raise Stop('The demo needs its extra. In the project folder, run: pip install -c constraints.txt ".[demo]"')
     if args.port and args.port > 65535:
         raise Stop("--port must be from 1 to 65535", USAGE)
@@ -97,7 +97,7 @@ async def _tournament(people: list[Any], channel: Any) -> str:
 async def _run(settings: Settings, args: argparse.Namespace) -> None:
     import simcord
 
-    from bot.cli.demo_page import LivePage
+    from bot.internals.demo_page import LivePage
 
     start_logging(settings)
     bot = create_bot(settings)

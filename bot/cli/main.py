@@ -38,7 +38,11 @@ def parser() -> argparse.ArgumentParser:
         return added
 
     check = command("check", "run", "check the settings, the database and the token, and print the invite link")
-    check.add_argument("--offline", action="store_true", help="stop before the token is sent anywhere")
+    how_far = check.add_mutually_exclusive_group()
+    how_far.add_argument("--offline", action="store_true", help="stop before the token is sent anywhere")
+    how_far.add_argument(
+        "--channel", metavar="ID", type=_discord_id, help="also post, edit and delete sample messages in this channel"
+    )
 
     demo = command("demo", "demo", "play the real bot in a browser, with no token")
     demo.add_argument("--people", type=int, choices=range(1, MAX_SEATS + 1), default=4, help="how many to seat (4)")

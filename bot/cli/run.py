@@ -4,6 +4,7 @@ import argparse
 import asyncio
 import gc
 import getpass
+import importlib
 import logging
 import signal
 import sys
@@ -16,9 +17,9 @@ import discord
 from bot import installs, network, wiped_disks
 from bot.app import FanTanBot, create_bot, use_addresses
 from bot.claim import AlreadyRunning, Claim
-from bot.cli.exits import BAD_CONFIGURATION, OK, Stop
+from bot.cli.exits import BAD_CONFIGURATION, FAILED, OK, Stop
 from bot.cli.failures import explained
-from bot.cli.logs import start_logging
+from bot.cli.logs import printable, start_logging
 from bot.cli.unreachable import GatewayUnreachable, discord_explained
 from bot.cpu import expert
 from bot.envfile import save_setting
@@ -46,6 +47,9 @@ def run(_args: argparse.Namespace) -> int:
     if settings.discord_token is None and sys.stdin is not None and sys.stdin.isatty():
         _ask_for_token()
         settings = load_settings()
+        if settings.discord_token is None:
+            print("No token was given, so the bot was not started. To play without one: fantan demo (or make demo)")
+            return OK
     token = _token(settings)
     start_logging(settings)
     bot = create_bot(settings)
@@ -77,8 +81,15 @@ def check(args: argparse.Namespace) -> int:
         name, application = asyncio.run(_identify(token, settings))
     print(f"Token: fine, for {name}")
     print(*[f"To change: {line}" for line in installs.advice(application)] or ["Installation: fine"], sep="\n")
-    print(*installs.links(application), sep="\n")
-    return OK
+    print(*installs.links(application), sep="\n", flush=True)
+    if not getattr(args, "channel", None):
+        return OK
+    check_channel = importlib.import_module("cogs.channel_check").check_channel  # by name, as the bot loads its cogs
+    with discord_explained(settings):
+        fine = asyncio.run(
+            check_channel(settings, token, args.channel, lambda line: print(printable(line), flush=True))
+        )
+    return OK if fine else FAILED
 
 
 def _run_loop(main: Coroutine[Any, Any, None]) -> None:
@@ -116,7 +127,8 @@ def _ask_for_token() -> None:
                 print(f"That {error}.")
                 continue
             save_setting(ENV_FILE, "DISCORD_TOKEN", token)
-            print(f"Saved in {ENV_FILE.resolve()}, which only you can read.")
+            secrecy = ". Keep that folder private" if sys.platform == "win32" else ", which only you can read"
+            print(f"Saved in {ENV_FILE.resolve()}{secrecy}.")
             return
 
 
@@ -139,8 +151,10 @@ async def _log_in(client: discord.Client, token: str) -> None:
 async def _serve(bot: FanTanBot, token: str) -> None:
     stopping, loop = asyncio.Event(), asyncio.get_running_loop()
     for stop_signal in (signal.SIGINT, signal.SIGTERM):
-        with suppress(NotImplementedError):  # Windows: Ctrl+C cancels this task instead
+        try:
             loop.add_signal_handler(stop_signal, stopping.set)
+        except NotImplementedError:  # Windows
+            signal.signal(stop_signal, lambda *_: loop.call_soon_threadsafe(stopping.set))
     claim = Claim(bot.settings)
     async with bot:
         tasks = [asyncio.create_task(_connect(bot, token, claim)), asyncio.create_task(stopping.wait())]

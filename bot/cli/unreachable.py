@@ -8,6 +8,7 @@ import discord
 
 from bot.cli.exits import BAD_CONFIGURATION, Stop
 from bot.cli.logs import printable
+from bot.internals.connection import api_address, gateway_address
 from bot.network import proxy_for
 from bot.settings import ENV_FILE, Settings
 
@@ -23,10 +24,9 @@ def discord_explained(settings: Settings) -> Iterator[None]:
     except (discord.LoginFailure, discord.ConnectionClosed) as error:
         raise _closed(getattr(error, "code", 4004)) from error
     except GatewayUnreachable as error:
-        address = str(discord.gateway.DiscordWebSocket.DEFAULT_GATEWAY)
-        raise _unreachable(error.__cause__ or error, address, settings) from error
+        raise _unreachable(error.__cause__ or error, gateway_address(), settings) from error
     except (aiohttp.ClientError, discord.HTTPException, discord.RateLimited, TimeoutError, ConnectionError) as error:
-        raise _unreachable(error, discord.http.Route.BASE, settings) from error
+        raise _unreachable(error, api_address(), settings) from error
 
 
 def _closed(code: int) -> Stop:

@@ -132,7 +132,7 @@ class Layout:
             else:
                 apart |= {card}
         layout = type(self)(self.ace, tuple(spans), apart)
-        return layout._closed_up() if apart else layout
+        return layout._closed_up() if apart else layout  # noqa: SLF001 - this class's own
 
     def _closed_up(self) -> "Layout":
         joining = [card for card in self.apart if _extended(self.ace, self.spans[card.suit], card)]

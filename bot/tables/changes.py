@@ -34,7 +34,9 @@ class Tables:
         self.watchers: list[Callable[[Table], None]] = []
         #: Called with the id of each game that turns out to be damaged or from a newer release, and the refusal.
         self.unreadable_watchers: list[Callable[[int, Refused], None]] = []
-        self._store = Store(database)
+        #: Whether a game that is dealt now must do without the application's emojis.
+        self.lacks_emojis: Callable[[], bool] = lambda: False
+        self._store = Store(database, now)
         # The version guards a game. These locks only keep racing clicks from searching in vain.
         self._locks = WeakValueDictionary[int, asyncio.Lock]()
         # Each entry is a one-item list, changed in place so that it expires a fixed time after its read.
@@ -146,6 +148,8 @@ class Tables:
                 async with self.database.read() as connection:
                     wishes = preferences.loads(await people.preferences_of(connection, seat.user_id))
                 new = new.with_seat(index, preferences=wishes)
+        if new.round and not (old and old.round):
+            new = replace(new, without_emojis=self.lacks_emojis())
         new, held = await reports.annotated(await self.thinker.replies(new), self.thinker)
         return self._timed(old, replace(new, finishing=False) if new.finishing else new), held
 

@@ -1,11 +1,14 @@
-"""Deadlines. They are rows, and time during which nobody could have moved does not count toward them."""
+"""Deadlines, of games and of tournaments. They are rows, and one rule serves them all.
+
+Time in which nobody could play does not count, healthy time does, and a wrong clock, once corrected, is undone.
+"""
 
 import logging
 import math
-from collections.abc import Callable
+from collections.abc import Awaitable, Callable
 from dataclasses import replace
 from functools import partial
-from typing import Final
+from typing import Final, NamedTuple
 
 from cachetools import TTLCache
 
@@ -13,7 +16,10 @@ from bot.tables import play
 from bot.tables.changes import Tables
 from bot.tables.errors import Refused, StorageUnavailable
 from bot.tables.table import Table
-from db import games, uptime
+from bot.tables.uptime import OVERSLEPT, Outages, Uptime, outages_in
+from db import deadlines
+from db.deadlines import Timed
+from db.engine import Row
 from db.games import Shards
 
 log = logging.getLogger(__name__)
@@ -21,14 +27,29 @@ log = logging.getLogger(__name__)
 _BATCH: Final = 20
 #: The shortest and longest gaps between heartbeats.
 _BEAT: Final = (10.0, 7200.0)
-#: A tick this late means that the machine was asleep.
-_OVERSLEPT: Final = 10.0
-_KEEP_OUTAGES: Final = 90 * 24 * 3600
 _RETRY: Final = 60.0
 #: Seconds until the next look, while people cannot play.
 DURING_AN_OUTAGE: Final = 2
 #: Someone who was turned away within this many seconds of their deadline gets that many more.
 _ANOTHER_TRY: Final = 30
+
+
+class Deadline(NamedTuple):
+    due_at: float
+    #: Outages before this time are already allowed for.
+    clock_from: float
+    #: The most time that it can have left.
+    allowance: float = math.inf
+    #: The person whose move it waits for.
+    awaited: int | None = None
+    #: People were told to come at this time, so only an outage that it falls in moves it.
+    appointment: bool = False
+
+
+#: Gives a deadline as it should now stand, or None if it has run out.
+Rule = Callable[[Deadline], Deadline | None]
+#: Commits what a rule says of the latest state of the game or tournament with this id.
+Apply = Callable[[int, Rule], Awaitable[object]]
 
 
 class Clock:
@@ -37,111 +58,142 @@ class Clock:
     def __init__(self, tables: Tables, shards: Shards) -> None:
         self._tables = tables
         self._shards = shards
-        self._outages: list[tuple[float, float]] = []
-        self._was_down = True
-        self._beaten_at = -math.inf
-        self._failed: dict[int, float] = {}
+        self._now = tables.now
+        self.uptime = Uptime(tables.database, shards, tables.now)
+        #: Whatever else has deadlines, beside games.
+        self.kinds: dict[Timed, Apply] = {}
+        #: Called with the time of each tick that a new deadline needs.
+        self.watchers: list[Callable[[float], None]] = []
+        #: Deadlines that could not be acted on, each with the time of its next try.
+        self._failed: dict[tuple[Timed, int], float] = {}
         # Kept well past their use, since a busy bot may come to a deadline late.
         self._turned_away = TTLCache[int, float](20_000, 4 * _ANOTHER_TRY, tables.now)
+        tables.watchers.append(lambda table: self.note_deadline(table.due_at))
+
+    def note_deadline(self, due_at: float | None) -> None:
+        if due_at is not None:
+            for watcher in self.watchers:
+                watcher(self.next_tick(due_at))
 
     def note_outage(self) -> None:
         """Count the time from the last heartbeat to the next tick as an outage."""
-        self._was_down = True
+        self.uptime.interrupted = True
 
     def note_turned_away(self, user_id: int) -> None:
         """The bot was too busy for this person's tap. Others may have got through, so no other clock is held."""
-        self._turned_away[user_id] = self._tables.now()
+        self._turned_away[user_id] = self._now()
 
     def next_tick(self, due_at: float) -> float:
         """When to tick, given a deadline. A crash is dated from the last tick, so they close in on it."""
-        now = self._tables.now()
-        return min(due_at, now + min(max((due_at - now) / 4, _BEAT[0]), _BEAT[1]))
+        now = self._now()
+        left = due_at - now
+        return min(due_at, now + min(max(left / 50, min(left / 4, 60), _BEAT[0]), _BEAT[1]))
+
+    async def beat(self, seconds_ago: float = 0) -> None:
+        await self.uptime.beat(seconds_ago)
 
     async def tick(
         self, changed: Callable[[Table], None], planned: float | None = None, alive_at: float = math.inf
     ) -> float | None:
-        """Act on the deadlines that have passed. Returns when to tick next, or None with no game open.
+        """Act on the deadlines that have passed. Returns when to tick next, or None with no deadline to wait for.
 
         `alive_at` is when clicks were last known to be getting through. No later deadline is acted on.
         """
-        now = self._tables.now()
-        alive_at = min(alive_at, now)
-        self._was_down |= now < self._beaten_at or (planned is not None and now > planned + _OVERSLEPT)
-        self._failed = {game_id: until for game_id, until in self._failed.items() if until > now}
+
+        async def apply_to_game(game_id: int, rule: Rule) -> None:
+            changed(await self._tables.change(game_id, partial(_ruled, rule)))
+
+        now = self._now()
+        kinds: dict[Timed, Apply] = {"games": apply_to_game, **self.kinds}
+        self.uptime.check_the_time(planned)
+        self._failed = {key: until for key, until in self._failed.items() if 0 < until - now <= _RETRY}
         try:
-            if self._was_down:
-                await self._allow_for_a_clock_set_back(changed)
+            if self.uptime.interrupted:
+                await self._undo_a_fast_clock(kinds)
             await self.beat()
-            async with self._tables.database.read() as connection:
-                soonest = await games.soonest(connection, self._shards, _BATCH + len(self._failed))
-            for game in soonest:
-                if game.due_at <= alive_at and game.id not in self._failed:
-                    await self._change(game.id, partial(self._due, alive_at), changed)
+            coming = [
+                due_at
+                for name, apply in kinds.items()
+                for due_at in await self._enforce(name, apply, min(alive_at, now))
+            ]
         except StorageUnavailable as error:
             log.warning("The clock is stopped while the database is unavailable: %s", error)
             self.note_outage()
-            return self._tables.now() + _BEAT[0]
-        if self._was_down:  # again, so what is overdue is still overdue
-            return self._tables.now() + DURING_AN_OUTAGE
-        return self.next_tick(min(self._failed.get(game.id, game.due_at) for game in soonest)) if soonest else None
+            return self._now() + _BEAT[0]
+        if self.uptime.interrupted:  # again, so what is overdue is still overdue
+            return self._now() + DURING_AN_OUTAGE
+        return self.next_tick(min(coming)) if coming else None
 
-    async def beat(self, seconds_ago: float = 0) -> None:
-        """Record that players can reach the bot now, or could that long ago."""
-        now = self._tables.now() - seconds_ago
-        if seconds_ago and (self._was_down or now <= self._beaten_at):
-            return
-        was_down, self._was_down = self._was_down, False
+    async def enforce(self, name: Timed) -> None:
+        """Act on the passed deadlines of one of `kinds` now, without waiting for a tick."""
+        await self.beat()
+        await self._enforce(name, self.kinds[name], self._now())
+
+    async def _enforce(self, name: Timed, apply: Apply, alive_at: float) -> list[float]:
+        """Returns the times at which the soonest deadlines are to be looked at."""
+        async with self._tables.database.read() as connection:
+            limit, held = _BATCH + len(self._failed), self.uptime.servers_down
+            soonest = await deadlines.soonest(connection, name, self._shards, limit, held)
+        coming = []
+        for row in soonest:
+            # The clock can go back so soon after a deadline is set that no heartbeat shows it.
+            from_the_future = row.clock_from > self._now() + OVERSLEPT
+            if (from_the_future or row.due_at <= alive_at) and (name, row.id) not in self._failed:
+                rule = partial(self._rewound, 0) if from_the_future else partial(self._due, row.guild_id, alive_at)
+                await self._apply(name, apply, row, rule)
+            coming.append(self._failed.get((name, row.id), alive_at if from_the_future else row.due_at))
+        return coming
+
+    async def _undo_a_fast_clock(self, kinds: dict[Timed, Apply]) -> None:
+        now, last_beat = self._now(), await self.uptime.last_beat()
+        if last_beat > now:
+            log.warning("This machine's clock has gone back %d s, so all that it timed is moved back", last_beat - now)
+            for name, apply in kinds.items():
+                async with self._tables.database.read() as connection:
+                    rows = await deadlines.timed_after(connection, name, self._shards, now)
+                for row in rows:
+                    await self._apply(name, apply, row, partial(self._rewound, last_beat))
+            await self.uptime.forget_the_future(last_beat)
+
+    async def _apply(
+        self, name: Timed, apply: Apply, row: Row, rule: Callable[[Outages, Deadline], Deadline | None]
+    ) -> None:
+        async with self._tables.database.read() as connection:
+            outages = await outages_in(connection, self._shards, row.guild_id, row.clock_from)
         try:
-            async with self._tables.database.write() as connection:
-                if was_down:
-                    self._outages = await uptime.record_outage(connection, self._shards, now, _KEEP_OUTAGES)
-                else:
-                    await uptime.beat(connection, self._shards, now)
-        except StorageUnavailable:
-            self.note_outage()
-            raise
-        self._beaten_at = now
-
-    async def _allow_for_a_clock_set_back(self, changed: Callable[[Table], None]) -> None:
-        """A heartbeat from the future means that this machine's clock was fast, and all that it timed is wrong."""
-        database, now = self._tables.database, self._tables.now()
-        async with database.read() as connection:
-            last = await uptime.last_beat(connection, self._shards)
-            if last is None or last <= now:
-                return
-            game_ids = await uptime.timed_after(connection, self._shards, now)
-        log.warning("This machine's clock has gone back %d s, so the turns that it timed begin again", last - now)
-        for game_id in game_ids:
-            await self._change(game_id, self._rewound, changed)
-        async with database.write() as connection:
-            await uptime.forget_after(connection, self._shards, now)
-
-    def _rewound(self, table: Table) -> Table:
-        now = self._tables.now()
-        if table.due_at is None or table.clock_from <= now:
-            return table
-        return replace(table, due_at=now + table.allowance, clock_from=now)
-
-    async def _change(self, game_id: int, action: Callable[[Table], Table], changed: Callable[[Table], None]) -> None:
-        try:
-            changed(await self._tables.change(game_id, action))
+            await apply(row.id, partial(rule, outages))
         except StorageUnavailable:
             raise
         except Exception as error:
             if not isinstance(error, Refused):
-                log.exception("Game %d could not be timed out", game_id)
-            self._failed[game_id] = self._tables.now() + _RETRY
+                log.exception("The deadline of %s %d could not be acted on", name.removesuffix("s"), row.id)
+            self._failed[name, row.id] = self._now() + _RETRY
 
-    def _due(self, alive_at: float, table: Table) -> Table:
-        now = self._tables.now()
-        if table.due_at is None or table.due_at > alive_at:
-            return table  # a click got there first
-        if self._was_down:
-            return table  # an outage has come to light during this tick, and the next one allows for it
-        lost = sum(max(0, ended - max(began, table.clock_from)) for began, ended in self._outages)
-        due_at = table.due_at + lost
-        if table.turn is not None:
-            tried_at = self._turned_away.get(table.seats[table.turn].user_id or 0, -math.inf)
-            if max(table.clock_from, table.due_at - _ANOTHER_TRY) < tried_at <= now:
-                due_at = max(due_at, now + min(_ANOTHER_TRY, table.allowance))
-        return replace(table, due_at=due_at, clock_from=now) if due_at > alive_at else play.expire(table)
+    def _rewound(self, last_beat: float, outages: Outages, deadline: Deadline) -> Deadline:
+        """One that a fast clock set keeps the time that it had left."""
+        now = self._now()
+        if deadline.clock_from <= now:
+            return deadline
+        left = deadline.due_at + outages.since(deadline.clock_from) - max(last_beat, deadline.clock_from)
+        return deadline._replace(due_at=now + min(max(left, _ANOTHER_TRY), deadline.allowance), clock_from=now)
+
+    def _due(self, guild_id: int, alive_at: float, outages: Outages, deadline: Deadline) -> Deadline | None:
+        now = self._now()
+        if deadline.due_at > alive_at:
+            return deadline  # a click got there first
+        if not self.uptime.settled_in(guild_id):
+            return deadline  # an outage has come to light during this tick, and a later one allows for it
+        lost = outages.around(deadline.due_at) if deadline.appointment else outages
+        due_at = deadline.due_at + lost.since(deadline.clock_from)
+        tried_at = self._turned_away.get(deadline.awaited or 0, -math.inf)
+        if max(deadline.clock_from, deadline.due_at - _ANOTHER_TRY) < tried_at <= now:
+            due_at = max(due_at, now + min(_ANOTHER_TRY, deadline.allowance))
+        return deadline._replace(due_at=due_at, clock_from=now) if due_at > alive_at else None
+
+
+def _ruled(rule: Rule, table: Table) -> Table:
+    if table.due_at is None:
+        return table
+    awaited = None if table.turn is None else table.seats[table.turn].user_id
+    ruled = rule(Deadline(table.due_at, table.clock_from, table.allowance, awaited))
+    return replace(table, due_at=ruled.due_at, clock_from=ruled.clock_from) if ruled else play.expire(table)

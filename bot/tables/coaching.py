@@ -29,7 +29,7 @@ class Coaching:
         """For a table that `play.take_hint` has marked."""
         view = table.dealt[1].view(table.seat_of(caller))
         if len(view.legal_moves()) > 1:
-            with suppress(Refused):  # the expert is off
+            with suppress(Refused):  # the expert is off, or not ready
                 return await self._tables.thinker.search(hint, view, Level.EXPERT, part=expert.part_for(view.rules))
         return hint(view, Level.HARD)
 

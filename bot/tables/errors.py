@@ -22,6 +22,13 @@ class AlreadyOpen(Refused):
         self.game_id = game_id
 
 
+class ExpertNotReady(Refused):
+    """The expert is being compiled, so the request can be made again soon."""
+
+    def __init__(self) -> None:
+        super().__init__("expert_not_ready")
+
+
 class FromNewerRelease(Refused):
     """The game has a rule that only a newer release knows, and waits for it. `board_id` may still look live."""
 

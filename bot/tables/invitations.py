@@ -39,17 +39,21 @@ class Invitations:
                 await self.require_welcome(sender, user_id)
             except Refused:
                 continue
-            await self._keep_quiet(sender, user_id, UNANSWERED)
-            welcome.append(user_id)
+            if await self._keep_quiet(sender, user_id, UNANSWERED, absent=user_id):
+                welcome.append(user_id)
         return tuple(welcome)
 
     async def declined(self, sender: int, invited: int) -> None:
-        await self._keep_quiet(sender, invited, DECLINED)
+        await self._keep_quiet(sender, invited, DECLINED, absent=sender)
 
     async def taken_up(self, senders: Iterable[int], invited: int) -> None:
         async with self._database.write() as connection:
             await invitations.forget(connection, list(senders), invited)
 
-    async def _keep_quiet(self, sender: int, invited: int, seconds: float) -> None:
+    async def _keep_quiet(self, sender: int, invited: int, seconds: float, *, absent: int) -> bool:
+        """`absent` is the one of the two who is not asking. Nothing is stored if they have just been erased."""
         async with self._database.write() as connection:
-            await invitations.keep_quiet(connection, sender, invited, self._now(), seconds)
+            await people.lock_all(connection, (sender, invited))
+            if known := await people.is_known(connection, absent):
+                await invitations.keep_quiet(connection, sender, invited, self._now(), seconds)
+        return known

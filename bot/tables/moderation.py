@@ -103,6 +103,7 @@ class Moderation:
         for user_id in waiting:
             async with self._database.write() as connection:
                 if (await servers.lock(connection, guild_id)).season < undone:
+                    await people.lock(connection, user_id)
                     await standings.move_season(connection, guild_id, user_id, undone)
                     await totals.recount(connection, guild_id, user_id)
 
@@ -174,11 +175,13 @@ class Moderation:
             if action == "undo":
                 row = await _undoable(connection, caller, target)
                 column, change = _REVERSIBLE[row.action]
+                await _lock_people(connection, caller, row.action, getattr(row, column) or 0)
                 await change(connection, caller, getattr(row, column) or 0, False)
                 await people.add_name(connection, caller.guild_id, caller.id, caller.name)
                 await marks.undo(connection, row.id, caller.id)
                 return
             column, change = _REVERSIBLE[action]
+            await _lock_people(connection, caller, action, target)
             if await marks.in_force(connection, caller.guild_id, action=action, **{column: target}):
                 raise Refused("done_already")
             await change(connection, caller, target, True)
@@ -205,6 +208,14 @@ class Moderation:
         async with self._database.write() as connection:
             if not departed or await people.name_of(connection, guild_id, user_id) is not None:
                 await marks.put(connection, guild_id, user_id, marks.LEFT, departed)
+
+
+async def _lock_people(connection: Connection, caller: Caller, action: str, target: int) -> None:
+    """Wait for any erasure of those whom an action is about, which takes the same rows in another order."""
+    about = [target] if _REVERSIBLE[action][0] == "user_id" else []
+    if action == "void":
+        about = [row.user_id for row in await games.results_of(connection, target)]
+    await people.lock_all(connection, [caller.id, *about])
 
 
 def _dicts(rows: Sequence[Row]) -> list[dict[str, Any]]:

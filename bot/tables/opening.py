@@ -9,6 +9,7 @@ from dataclasses import replace
 from datetime import date
 from typing import Final, NamedTuple
 
+from bot.cpu import expert
 from bot.cpu.daily import daily_deal
 from bot.cpu.levels import Level
 from bot.game.match import Match
@@ -21,6 +22,7 @@ from bot.tables.options import Options, usual_cpus
 from bot.tables.profiles import Profiles
 from bot.tables.results import day_of
 from bot.tables.servers import Servers
+from bot.tables.store import Overtaken
 from bot.tables.table import DIRECT_MESSAGES, Caller, Guest, Kind, Seat, Table
 from bot.tables.thinking import require_expert
 from db import dailies, games
@@ -70,7 +72,13 @@ class Opening:
         options.check_seats(seats or usual_cpus(options) + 1)
         return options
 
+    async def require_rivals(self, wanted: Solo) -> None:
+        """Raise Refused if the CPUs that were asked for cannot play now."""
+        if wanted.level is Level.EXPERT:
+            await self._tables.thinker.require_compiled(expert.part_for(wanted.options.rules))
+
     async def begin_solo(self, caller: Caller, wanted: Solo) -> Table:
+        await self.require_rivals(wanted)
         kind, slot = Kind.PRIVATE if wanted.private else Kind.SOLO, f"solo {caller.channel_id} {caller.id}"
         table = _new(kind, caller, [wanted.level] * wanted.cpus, wanted.options, slot)
         return await self._create(lobby.begin(table, dealer=wanted.cpus))
@@ -123,7 +131,10 @@ class Opening:
             latest = await self._tables.readable([await games.latest_in_series(connection, old.series or old.id)])
         if any(seat.level is Level.EXPERT for seat in old.seats):
             require_expert()
-        return await self._gather(caller, rematches.following(old, latest[0] if latest else old, caller))
+        try:
+            return await self._gather(caller, rematches.following(old, latest[0] if latest else old, caller))
+        except Overtaken:  # by someone's erasure, which reading the game again will show
+            return await self.rematch(game_id, caller)
 
     async def practice(self, old: Table, position: Round, caller: Caller, seat: int) -> Table:
         """A person has one practice game at a time, so a new one ends the last."""

@@ -15,7 +15,7 @@ from bot.tables.options import Options
 from bot.tables.preferences import Preferences
 from bot.tables.servers import Servers, require_manager
 from bot.tables.table import DIRECT_MESSAGES, Caller, Table
-from db import games, people
+from db import games, people, servers
 
 _ATTEMPTS: Final = 5
 #: Seconds until a language that was chosen through another process is noticed.
@@ -74,7 +74,7 @@ class Profiles:
     async def set_defaults(self, caller: Caller, changes: Mapping[str, Value]) -> Options:
         require_manager(caller)
         async with self._database.write() as connection:
-            chosen = options.loads(await people.server_options(connection, caller.guild_id) or "{}").changed(changes)
+            chosen = options.loads((await servers.lock(connection, caller.guild_id)).options).changed(changes)
             if changes:
                 await people.set_server_options(connection, caller.guild_id, chosen.dumps())
         return chosen
@@ -94,8 +94,8 @@ class Profiles:
             unreadable = await self._leave_everything(caller, left)
             async with self._database.write() as connection:
                 await people.lock(connection, caller.id)
-                # A seat that was taken meanwhile would be left with nobody in it.
-                if all(
+                # A seat that was taken meanwhile would be left with nobody in it, and a challenge with no rival.
+                if {*await people.invited_to(connection, caller.id)} <= left.keys() | unreadable and all(
                     (game.quit and game.away) or game.id in unreadable
                     for game in await games.open_for(connection, caller.id)
                 ):

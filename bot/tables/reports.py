@@ -1,14 +1,13 @@
 """The coach's report on a game, worked out before its last move is committed so that it is stored with it."""
 
 from collections.abc import Collection
-from contextlib import suppress
 from dataclasses import replace
 from typing import Final
 
 from bot.cpu import expert
 from bot.cpu.review import Review, decided, review, solvable
 from bot.game.round import Round
-from bot.tables.errors import Refused
+from bot.tables.errors import ExpertNotReady, Refused
 from bot.tables.table import Ending, Report, Table
 from bot.tables.thinking import Thinker
 
@@ -24,7 +23,7 @@ async def annotated(table: Table, thinker: Thinker) -> tuple[Table, int | None]:
     if round_ is None or table.mode.sealed or not (table.against_cpus or solvable(round_.rules, round_.players)):
         return table, None
     part = expert.part_for(round_.rules)
-    with suppress(Refused):  # the expert is off
+    try:
         if table.ending is None:
             if table.mode.offers_finish and not table.decided:
                 return replace(table, decided=await thinker.search(decided, round_)), None
@@ -37,6 +36,9 @@ async def annotated(table: Table, thinker: Thinker) -> tuple[Table, int | None]:
             for found in reviews:
                 table = table.with_seat(found.seat, report=report(found, table.unchosen))
             return table, reviews[0].moves_held
+    except Refused as refusal:  # the expert is off, or not ready
+        if isinstance(refusal, ExpertNotReady) and table.day and table.ending:
+            raise
     return table, None
 
 

@@ -10,6 +10,7 @@ from bot.tables.changes import Tables
 from bot.tables.errors import Refused
 from bot.tables.policy import Policy
 from bot.tables.table import Caller
+from bot.tables.uptime import outages_in
 from db import servers
 from db.games import Shards
 
@@ -92,7 +93,7 @@ class Servers:
             await servers.change(connection, guild_id, removed_at=self._tables.now(), daily_channel_id=None)
 
     async def forget_departed(self, shards: Shards, present: Collection[int], days: int) -> None:
-        """Erase the servers that removed the bot `days` ago, and where nobody has played since."""
+        """Erase the servers that removed the bot `days` ago, outages aside, and where nobody has played since."""
         since = self._tables.now() - days * 24 * 3600
         async with self._database.read() as connection:
             known = await servers.once_joined(connection, shards)
@@ -105,8 +106,9 @@ class Servers:
                 await self.removed(guild_id)
             elif removed_at <= since:
                 async with self._database.read() as connection:
-                    in_use = await servers.played_since(connection, guild_id, since)
-                if not in_use:
+                    lost = (await outages_in(connection, shards, guild_id, removed_at)).since(removed_at)
+                    kept = removed_at + lost > since or await servers.played_since(connection, guild_id, since - lost)
+                if not kept:
                     await self.erase(guild_id)
                     log.info("Erased the data of a server that removed the bot at least %d days ago", days)
 

@@ -3,13 +3,14 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from typing import Any, Final, NamedTuple
 
 from bot.game.games import GAMES
 from bot.tables.spans import Span
 from bot.tables.table import Caller
 from bot.tables.totals import FIRST_GAME, PEOPLE, day_of, is_span, key, periods, read_rating
+from bot.tables.uptime import playable_day_before
 from db import dailies, marks, people, servers, standings, tournaments
 from db.engine import Connection, Database, Row
 
@@ -103,6 +104,8 @@ class Stats:
             first = await standings.first_period(connection, guild_id)
             span = Span.of(period, today, server.season if server and ranking != "daily" else 0, (first or "")[:7])
             span = Span.of("month", today, 0, "") if ranking == "daily" and span.name != "all" else span
+            if ranking == "daily":  # a streak is ranked as if no day had passed while the bot was down
+                today = await playable_day_before(connection, today) + timedelta(days=1)
             board = standings.ranking(
                 "wins" if ranking == PEOPLE else ranking,
                 guild_id,
@@ -138,6 +141,7 @@ class Stats:
             since = season.done_at if season and when.name == "season" else since
             span, first_span = key(when.key, game), key(when.key)
             championships = await _championships(connection, guild_id, user_id, today, season.subject if season else 0)
+            streak_needs = await playable_day_before(connection, today)
             cups = await tournaments.titles(connection, guild_id, user_id)
             name = await people.name_of(connection, guild_id, user_id)
             found = await standings.all_totals(connection, guild_id, [span, first_span, *lifetimes.values()], user_id)
@@ -158,7 +162,7 @@ class Stats:
             when.name,
             name,
             totals,
-            totals["daily_streak"] if totals and totals["daily_day"] >= today.toordinal() - 1 else 0,
+            totals["daily_streak"] if totals and totals["daily_day"] >= streak_needs.toordinal() else 0,
             {row[0]: (row[1], row[2]) for row in levels},
             (ahead, behind, shared),
             [row._asdict() for row in recent],

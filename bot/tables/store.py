@@ -3,7 +3,7 @@
 import json
 import logging
 import time
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import lru_cache, partial
@@ -25,7 +25,7 @@ from db.engine import Connection, Database
 log = logging.getLogger(__name__)
 
 #: Fields of a table, and of a seat, that are stored as they are.
-_PLAIN: Final = ("decided", "invite_only", "opener", "threaded", "parent_id")
+_PLAIN: Final = ("decided", "invite_only", "opener", "threaded", "parent_id", "without_emojis")
 _PLAIN_SEAT: Final = (
     *("user_id", "away", "quit", "timeouts", "wants_end"),
     *("ready", "last_score", "usual_seat", "series_wins"),
@@ -47,8 +47,9 @@ def write_record(round_: Round) -> str:
 
 
 class Store:
-    def __init__(self, database: Database) -> None:
+    def __init__(self, database: Database, now: Callable[[], float] = time.time) -> None:
         self._database = database
+        self._now = now
         # Saves replaying an open game's round at each click. An entry is used only if its text is what is stored.
         self._rounds = LRUCache[int, tuple[str, Round]](2000)
 
@@ -65,7 +66,7 @@ class Store:
                 return self._table(rows, outcomes, guests)
             except FromNewerRelease:
                 async with self._database.write() as connection:
-                    await games.put_off(connection, game_id, time.time() + _PUT_OFF)
+                    await games.put_off(connection, game_id, self._now() + _PUT_OFF)
                 raise
             except (ValueError, TypeError, KeyError, RecursionError) as error:
                 # The error's text could name a hidden card.
@@ -88,6 +89,12 @@ class Store:
             "created_at": now,
         }
         async with self._database.write() as connection:
+            await people.lock_all(connection, [*_people(table), *(guest.user_id for guest in table.guests)])
+            # A rematch copies its guests from an old game, and one of them may have been erased since that was read.
+            if table.series:
+                remembered = await games.people_in_series(connection, table.series)
+                if any(guest.user_id not in remembered for guest in table.guests):
+                    raise Overtaken
             language = await servers.language(connection, table.guild_id) or table.language
             table = replace(table, id=await games.insert(connection, values), language=language)
             if table.day and not table.practice and (user_id := table.seats[0].user_id):
@@ -111,6 +118,7 @@ class Store:
                 return new
         else:
             async with self._database.write() as connection:
+                await people.lock_all(connection, _people(new) - _people(old))
                 if await write_row(connection):
                     return await self._write_details(connection, old, new, now, held)
         raise Overtaken
@@ -216,8 +224,11 @@ class Store:
         )
 
 
+def _people(table: Table) -> set[int]:
+    return {seat.user_id for seat in table.seats if seat.user_id is not None}
+
+
 async def _take_seat(connection: Connection, table: Table, user_id: int, name: str) -> None:
-    await people.lock(connection, user_id)
     if table.fixture is None:  # one person must not keep a tournament's table from being dealt
         if sum(not game.quit for game in await games.open_for(connection, user_id)) >= limits.OPEN_GAMES:
             raise Refused("too_many_games", limit=limits.OPEN_GAMES)

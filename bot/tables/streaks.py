@@ -4,6 +4,7 @@ from datetime import date
 
 from bot.tables.results import periods
 from bot.tables.table import Table
+from bot.tables.uptime import playable_day_before
 from db import dailies, standings
 from db.engine import Connection
 
@@ -11,8 +12,8 @@ from db.engine import Connection
 async def begin(connection: Connection, table: Table, user_id: int, day: date) -> None:
     """A day counts as played from its deal, so a game that runs past midnight keeps the streak."""
     number = day.toordinal()
-    yesterday = await dailies.attempt(connection, user_id, number - 1)
-    streak = yesterday.streak + 1 if yesterday else 1
+    before = await dailies.attempt(connection, user_id, (await playable_day_before(connection, day)).toordinal())
+    streak = before.streak + 1 if before else 1
     await dailies.begin(connection, user_id, number, table.guild_id, table.id, streak)
     await _add_day(connection, table, user_id, day, "days_played")
     for period, days in zip(periods(day), (streak, min(streak, day.day)), strict=True):

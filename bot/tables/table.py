@@ -194,6 +194,8 @@ class Table:
     suits: str | None = None
     #: The Discord locale of its public messages.
     language: str | None = None
+    #: It was dealt while the emojis were being uploaded, and keeps the look that it began with.
+    without_emojis: bool = False
 
     @property
     def mode(self) -> Mode:

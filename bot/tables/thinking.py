@@ -7,7 +7,7 @@ import sys
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import CancelledError, Future, ThreadPoolExecutor
-from contextlib import contextmanager, suppress
+from contextlib import contextmanager
 from typing import Final, TypeVar
 
 from bot.cpu import expert
@@ -17,7 +17,7 @@ from bot.game.cards import Move
 from bot.game.relabelling import inverse, relabel, relabelled
 from bot.game.view import SeatView
 from bot.tables import play
-from bot.tables.errors import Refused
+from bot.tables.errors import ExpertNotReady, Refused
 from bot.tables.table import Table
 
 log = logging.getLogger(__name__)
@@ -25,6 +25,8 @@ _T = TypeVar("_T")
 
 #: Each keeps a solver table of 12.5 MB.
 THREADS: Final = 2
+#: Seconds for which a request waits for compiled kernels to load, which usually takes one or two.
+_LONGEST_LOAD: Final = 30
 
 
 def require_expert(part: str = expert.FAN_TAN) -> None:
@@ -37,8 +39,11 @@ class Thinker:
         self._pool = ThreadPoolExecutor(THREADS, thread_name_prefix="search")
         # One job at a time, in order: two compilers at once would need twice the memory.
         self._preparing = ThreadPoolExecutor(1, thread_name_prefix="prepare")
+        # Apart from that, so that a part which is compiled need not wait for another's compilation.
+        self._loading = ThreadPoolExecutor(1, thread_name_prefix="load")
         self._compiler = compiling.Compiler()
         self._compiled: dict[str, Future[None]] = {}
+        self._warming: dict[str, Future[None]] = {}
         self._loaded: dict[str, Future[None]] = {}
 
     def compile(self, part: str = expert.FAN_TAN) -> None:
@@ -48,13 +53,20 @@ class Thinker:
 
     def warm_up(self, part: str = expert.FAN_TAN) -> None:
         """Start loading a part of the expert in the background, once it is compiled."""
-        if part not in self._loaded and not expert.is_warm(part):
+        if part not in self._warming and not expert.is_warm(part):
             self.compile(part)
-            self._loaded[part] = self._preparing.submit(self._load, part)
+            self._warming[part] = self._preparing.submit(lambda: self._load_soon(part).result())
+
+    def _load_soon(self, part: str) -> Future[None]:
+        if part not in self._loaded:
+            self._loaded[part] = self._loading.submit(self._load, part)
+        return self._loaded[part]
 
     @property
     def warming(self) -> bool:
-        return not all(job.done() for job in (*self._compiled.values(), *self._loaded.values()))
+        return not all(
+            job.done() for job in (*self._compiled.values(), *self._warming.values(), *self._loaded.values())
+        )
 
     @property
     def ready(self) -> bool:
@@ -63,20 +75,28 @@ class Thinker:
 
     def close(self) -> None:
         self._compiler.stop()
-        for pool in (self._preparing, self._pool):
+        for pool in (self._preparing, self._loading, self._pool):
             pool.shutdown(wait=False, cancel_futures=True)
 
-    async def search(self, work: Callable[..., _T], *args: object, part: str = expert.FAN_TAN) -> _T:
-        """Run work that needs a part of the expert."""
+    async def require_compiled(self, part: str = expert.FAN_TAN) -> None:
+        """Raise Refused if a part of the expert is off, or ExpertNotReady while it is being compiled."""
         require_expert(part)
-        loop = asyncio.get_running_loop()
+        self.compile(part)
+        if not (
+            expert.is_warm(part) or self._compiled[part].done() or await asyncio.to_thread(compiling.is_cached, part)
+        ):
+            raise ExpertNotReady
+        require_expert(part)
+
+    async def search(self, work: Callable[..., _T], *args: object, part: str = expert.FAN_TAN) -> _T:
+        """Run work that needs a part of the expert. It waits for that to load, but never for it to compile."""
         if not expert.is_warm(part):
-            self.warm_up(part)
-            # Queued behind the loading, so that the search threads stay free for the parts that are ready.
-            await loop.run_in_executor(self._preparing, self._loaded[part].result)
+            await self.require_compiled(part)
+            if not (await asyncio.wait([asyncio.wrap_future(self._load_soon(part))], timeout=_LONGEST_LOAD))[0]:
+                raise ExpertNotReady
             require_expert(part)
         try:
-            return await loop.run_in_executor(self._pool, work, *args)
+            return await asyncio.get_running_loop().run_in_executor(self._pool, work, *args)
         except expert.ExpertUnavailable as error:
             raise Refused("no_expert", why=str(error), cause=expert.cause(part)) from error
 
@@ -110,16 +130,19 @@ class Thinker:
             # The CPU chooses in the deal's own suits, so that everyone who holds these cards meets the same answers.
             rng = random.Random(f"{table.fixture.stage} {len(view.history)}")
             view = relabelled(table.dealt[1], inverse(table.suits)).view()
-            return relabel(await self._choice(seat.level or play.MINDER, view, rng), table.suits)
+            return relabel(await self._choice(table, seat.level or play.MINDER, view, rng), table.suits)
         rng = random.Random(0) if table.mode.same_replies else random.SystemRandom()
-        return await self._choice(seat.level or play.MINDER, view, rng)
+        return await self._choice(table, seat.level or play.MINDER, view, rng)
 
-    async def _choice(self, level: Level, view: SeatView, rng: random.Random) -> Move:
+    async def _choice(self, table: Table, level: Level, view: SeatView, rng: random.Random) -> Move:
         if level is Level.EXPERT:
             if len(view.legal_moves()) > 1:
-                # A game that was begun where the expert ran must still be finished where it does not.
-                with suppress(Refused):
+                try:
                     return await self.search(choose, level, view, rng, part=expert.part_for(view.rules))
+                except Refused as refusal:
+                    # Hard stands in where the expert is off, and where waiting for it would run down a clock.
+                    if isinstance(refusal, ExpertNotReady) and not table.clocked:
+                        raise
             level = Level.HARD
         return choose(level, view, rng)
 

@@ -11,7 +11,6 @@ from bot.tables.opening import Solo, same_again
 from bot.tables.options import Options, usual_cpus
 from bot.tables.preferences import ANY
 from bot.tables.table import Table
-from bot.tables.thinking import require_expert
 from cogs import buttons
 from cogs.actions import inviting
 from cogs.actions.showing import bring_back, post_board, show_hand, update_lobby
@@ -64,14 +63,13 @@ async def _why_private(ask: Ask) -> str | None:
 async def resign_and_start(ask: Ask, game_id: int, level: Level, cpus: int, private: bool, options: Options) -> None:
     # Nothing is given up for a game that could not then begin.
     options.check_seats(min(cpus, MAX_SEATS) + 1)
-    if level is Level.EXPERT:
-        require_expert()
+    await ask.services.opening.require_rivals(wanted := Solo(level, cpus, options, private))
     old = await ask.services.tables.get(game_id, ask.caller)
     if not old.ending:
         await ask.act(game_id, leaving.leave)
     if not (private or await _why_private(ask)):  # a private hand takes the question's place
         await ask.reply.replace(layout(ask.say("done.was_over" if old.ending else "done.resigned")))
-    await _begin(ask, Solo(level, cpus, options, private))
+    await _begin(ask, wanted)
 
 
 @buttons.harder.route

@@ -2,24 +2,31 @@
 
 import asyncio
 import io
-from collections.abc import Awaitable, Callable
+import logging
+import time
+from collections.abc import Awaitable, Callable, Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, Final, TypeVar
 
 import aiohttp
 import discord
+from discord.utils import snowflake_time
 
 from bot.app import FanTanBot
-from cogs.delivery import unparsed
+from bot.internals import endpoints, interactions, rate_limits
+from bot.replies import is_unreadable_reply
 from cogs.delivery.edits import Edits
 from cogs.delivery.emojis import Emojis
 from cogs.delivery.failures import CallFailed, Failure, sort
 from cogs.delivery.pictures import Uploads, has_picture, without_picture
 from cogs.screens.cards import Suits
+from cogs.screens.fitting import shortened
 from cogs.screens.parts import Screen
 
 __all__ = ["FOLLOW_UPS", "TOKEN_LIFE", "CallFailed", "Calls", "Failure", "Surface", "for_editing", "for_sending"]
 
+log = logging.getLogger(__name__)
 _T = TypeVar("_T")
 
 #: A token lasts 15 minutes. The rest is a margin for slow calls.
@@ -28,6 +35,15 @@ TOKEN_LIFE: Final = 14 * 60 + 45
 FOLLOW_UPS: Final = 5
 _TIMEOUT: Final = 45
 _UPLOAD_TIMEOUT: Final = 10
+#: Discord limits the edits of a message that is older than this many seconds.
+_OLD_MESSAGE: Final = 3600
+_CALL_ERRORS: Final = (
+    discord.HTTPException,
+    discord.RateLimited,
+    discord.InteractionResponded,
+    aiohttp.ClientError,
+    OSError,
+)
 _PRIVATE: Final = discord.MessageFlags(ephemeral=True).value
 
 
@@ -67,30 +83,29 @@ class Calls:
         self._bot = bot
         self.edits = Edits()
         self.emojis = Emojis(bot, self, suits)
-        self.uploads = Uploads(bot.services.now)
+        self.uploads = Uploads(lambda: time.monotonic())  # looked up each time, for the simulator's sake
 
     async def make(self, call: Awaitable[_T], seconds: float | None = None) -> _T:
         """Await a discord.py call, turning any way that it can fail into CallFailed."""
         try:
             async with asyncio.timeout(seconds or _TIMEOUT):
                 return await call
-        except (discord.HTTPException, discord.RateLimited, aiohttp.ClientError, OSError) as error:
+        except _CALL_ERRORS as error:
             failed = sort(error)
         except asyncio.CancelledError:
-            self._lift_global_wait()
+            rate_limits.lift_global_wait(self._bot)
             raise
+        except Exception as error:
+            if not is_unreadable_reply(error):
+                raise
+            log.warning("Discord's reply to a call could not be read (%r)", error)
+            failed = sort(error)
         if failed.timed_out:
-            self._lift_global_wait()
+            rate_limits.lift_global_wait(self._bot)
         if failed.kind is Failure.BAD_EMOJI:
             self.emojis.doubt()
         self._bot.metrics.failed_calls.labels(failed.kind).inc()
         raise failed
-
-    def _lift_global_wait(self) -> None:
-        # In discord.py the call that meets a global 429 holds back all others, and only that call lets them go.
-        # If it was the one just cancelled, they would wait for ever. If not, the next 429 holds them back again.
-        if gate := self._bot.http._global_over:
-            gate.set()
 
     async def show(
         self, channel_id: int | None, screen: Screen, send: Callable[[Screen], Awaitable[_T]], seconds: float = 0
@@ -132,16 +147,36 @@ class Calls:
         async def send(screen: Screen) -> int:
             parts = await for_editing(screen)
             if surface.original or surface.message_id is None:
-                return await unparsed.edit_original(token, parts, picture=has_picture(screen))
+                return (await token.edit_original_response(**parts)).id
             return (await token.followup.edit_message(surface.message_id, **parts)).id
 
-        return await self.show(token.channel_id, screen, send)
+        with self._editing(surface.message_id):
+            return await self.show(token.channel_id, screen, send)
 
     async def edit(self, channel_id: int, message_id: int, screen: Screen) -> None:
         async def send(screen: Screen) -> None:
             await self._message(channel_id, message_id).edit(**await for_editing(screen))
 
-        await self.show(channel_id, screen, send)
+        with self._editing(message_id):
+            await self.show(channel_id, screen, send)
+
+    @contextmanager
+    def _editing(self, message_id: int | None) -> Iterator[None]:
+        """Too many edits of an old message (30046) come as a 429, which discord.py waits on, or gives no code for."""
+        try:
+            yield
+        except CallFailed as failed:
+            old = message_id and self._bot.services.now() > snowflake_time(message_id).timestamp() + _OLD_MESSAGE
+            if old and (failed.retry_after or failed.timed_out):
+                raise CallFailed(Failure.FROZEN, failed) from failed
+            raise
+
+    async def post_in_place_of(self, channel_id: int, message_id: int, screen: Screen, nonce: str) -> int:
+        """For a message that can no longer be edited. It is deleted afterwards, if it can be."""
+        new_id = await self.post(channel_id, screen, nonce)
+        with suppress(CallFailed):
+            await self.delete(channel_id, Surface(message_id))
+        return new_id
 
     async def delete(self, channel_id: int, surface: Surface) -> None:
         token = surface.token(self._bot.services.now())
@@ -157,26 +192,18 @@ class Calls:
 
     def revive(self, token: str, channel_id: int) -> discord.Interaction:
         """As much of an interaction from before a restart as is needed to use its token."""
-        data: Any = {"id": 0, "type": 2, "version": 1, "token": token, "attachment_size_limit": 0}
-        data["application_id"] = self._bot.application_id
-        interaction = discord.Interaction(data=data, state=self._bot._connection)
-        interaction.channel = self._bot.get_partial_messageable(channel_id)  # type: ignore[assignment]
-        return interaction
+        return interactions.revive(self._bot, token, channel_id)
 
     async def turn_away(self, interaction_id: str, token: str, text: str, seconds: float) -> None:
         """Answer in private, as cheaply as can be."""
         payload = {"type": 4, "data": {"content": text, "flags": _PRIVATE}}
-        await self.make(unparsed.respond(self._bot.http, interaction_id, token, payload), seconds)
+        await self.make(interactions.respond(self._bot, interaction_id, token, payload), seconds)
 
     async def open_thread(self, channel_id: int, message_id: int, name: str) -> int:
         """A thread takes the id of the message that it starts from, so asking twice is safe."""
         for last_try in (False, True):
             try:
-                await self.make(
-                    self._bot.http.start_thread_with_message(
-                        channel_id, message_id, name=name[:100], auto_archive_duration=1440
-                    )
-                )
+                await self.make(endpoints.start_thread(self._bot, channel_id, message_id, shortened(name, 100)))
                 break
             except CallFailed as failed:
                 if failed.kind is Failure.THREAD_EXISTS:

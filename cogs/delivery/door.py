@@ -1,17 +1,22 @@
-"""Gateway events, before discord.py parses them: the cheapest moment to turn a click away, or to ignore chat."""
+"""Commands and clicks, before discord.py parses them: the cheapest moment to turn one away."""
 
 import asyncio
 import logging
 import math
+import secrets
 import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Any, Final
 
+import discord
+
 from bot.app import FanTanBot
+from bot.internals import gateway
 from cogs.delivery.background import Work
 from cogs.delivery.calls import CallFailed, Calls
 from cogs.delivery.chatter import Chatter
+from cogs.wording import words
 
 log = logging.getLogger(__name__)
 
@@ -30,9 +35,9 @@ _COMMANDS_AND_CLICKS: Final = (2, 3)
 
 class Door:
     def __init__(self, bot: FanTanBot, calls: Calls, chatter: Chatter, work: Work) -> None:
+        """`chatter` is taken only because it was released so."""
         self._bot = bot
         self._calls = calls
-        self._chatter = chatter
         self._work = work
         self._usual_delay = math.inf
         self._measured_at = self._narrow_until = self._crowded_until = time.monotonic()
@@ -43,10 +48,17 @@ class Door:
 
     def guard(self, serving: Callable[[], int], most: int, busy: Callable[[int, str], str]) -> None:
         """From now on let in only `most` requests at once, and answer the rest with `busy(user_id, locale)`."""
-        parsers = self._bot._connection.parsers
-        parse_interaction, parse_message = parsers["INTERACTION_CREATE"], parsers["MESSAGE_CREATE"]
 
-        def on_interaction(data: dict[str, Any]) -> None:
+        def on_interaction(parse: gateway.Parser, data: dict[str, Any]) -> None:
+            try:
+                admit(parse, data)
+            except Exception:
+                reference = secrets.token_hex(4)
+                log.exception("A command or click could not be read, reference %s", reference)
+                text = words(data.get("locale"))("refused.error", reference=reference)
+                self._work.start(self._turn_away(data["id"], data["token"], text))
+
+        def admit(parse: gateway.Parser, data: dict[str, Any]) -> None:
             if self.lateness(int(data["id"])) >= _BEHIND:
                 self.narrow()
             full = serving() + self._entering >= (most // 4 if time.monotonic() < self._narrow_until else most)
@@ -58,16 +70,9 @@ class Door:
             if not self._entering:
                 asyncio.get_running_loop().call_soon(self._entered)
             self._entering += 1
-            if message := data.get("message"):
-                # A custom id says all that a click needs, and a hand's buttons are most of the parsing.
-                message.update(components=[], embeds=[], attachments=[])
-            parse_interaction(data)
+            parse(_essentials(data))
 
-        def on_message(data: dict[str, Any]) -> None:
-            if self._chatter.watches(int(data["channel_id"])):
-                parse_message(data)
-
-        parsers["INTERACTION_CREATE"], parsers["MESSAGE_CREATE"] = on_interaction, on_message
+        gateway.intercept(self._bot, "INTERACTION_CREATE", on_interaction)
 
     @property
     def crowded(self) -> bool:
@@ -105,3 +110,16 @@ class Door:
             if self.lateness(int(interaction_id)) < _DEADLINE:
                 with suppress(CallFailed):
                     await self._calls.turn_away(interaction_id, token, text, _DEADLINE)
+
+
+def _essentials(interaction: dict[str, Any]) -> dict[str, Any]:
+    """An interaction with its channel, which Discord may leave out, and little of the message that was clicked."""
+    if not interaction.get("channel"):
+        channel_id = interaction.get("channel_id") or interaction["message"]["channel_id"]
+        # In a server discord.py prefers the channel of this id that it has cached.
+        kind = discord.ChannelType.text if interaction.get("guild_id") else discord.ChannelType.private
+        interaction["channel"] = {"id": channel_id, "type": kind.value, "name": "", "position": 0}
+    if message := interaction.pop("message", None):
+        # A custom id says all that a click needs. The rest is only more that could fail to parse.
+        interaction["message"] = {"id": message["id"], "flags": message.get("flags") or 0, "type": 0, "content": ""}
+    return interaction

@@ -1,4 +1,4 @@
-"""Keeping the application's emojis uploaded. Screens use text for any that is not known yet."""
+"""Keeping the application's emojis uploaded. A game that is dealt while any is missing is shown in text."""
 
 import asyncio
 import logging
@@ -40,8 +40,11 @@ class Emojis:
         """Learn which emojis there are, and leave the rest to be uploaded in the background."""
         with suppress(CallFailed):
             await self._fetch(_AT_START)
-        if EMOJIS.keys() - self._suits.known.keys():
+        if self.missing():
             self._begin()
+
+    def missing(self) -> int:
+        return len(EMOJIS.keys() - self._suits.known.keys())
 
     def doubt(self) -> None:
         """Discord refused an emoji, without saying which. Use none until the list has been read again."""
@@ -100,7 +103,12 @@ class Emojis:
         try:
             await self.load()
         except CallFailed as failed:
-            log.warning("Some emojis are not uploaded yet, so text stands in for them (%s)", failed)
-            self._plan(failed.retry_after if failed.kind is Failure.PASSING else _RETRY_AFTER[-1])
+            if failed.retry_after:  # which is no setback, so the next try is as soon as Discord allows
+                left, wait = self.missing(), failed.retry_after
+                log.info("%d emojis wait %d s for Discord's rate limit, so text stands in for them", left, wait)
+                self._again.set(wait, self._begin)
+            else:
+                log.warning("Some emojis are not uploaded yet, so text stands in for them (%s)", failed)
+                self._plan(0 if failed.kind is Failure.PASSING else _RETRY_AFTER[-1])
         except Exception:
             log.exception("The emojis could not be made")

@@ -27,32 +27,36 @@ class Failure(StrEnum):
     REJECTED = "rejected"
 
 
-_BY_CODE: Final = {
-    10003: Failure.CHANNEL_GONE,
-    10008: Failure.MESSAGE_GONE,
-    10014: Failure.BAD_EMOJI,
-    10015: Failure.EXPIRED,
-    10062: Failure.EXPIRED,
-    40094: Failure.EXPIRED,
-    50027: Failure.EXPIRED,
-    40060: Failure.ANSWERED,
-    30046: Failure.FROZEN,
-    50083: Failure.FROZEN,
-    50001: Failure.FORBIDDEN,
-    50007: Failure.FORBIDDEN,
-    50013: Failure.FORBIDDEN,
-    160004: Failure.THREAD_EXISTS,
-    160005: Failure.FORBIDDEN,
-    160006: Failure.THREAD_LIMIT,
-    200000: Failure.AUTOMOD,
-    400001: Failure.NO_UPLOADS,
+_CODES: Final = {
+    Failure.EXPIRED: (10015, 10062, 40094, 50027),
+    Failure.ANSWERED: (40060,),
+    Failure.MESSAGE_GONE: (10008,),
+    Failure.CHANNEL_GONE: (10003,),
+    # Too many edits of an announcement or of an old message; another application's message, as after a change of
+    # token; one of a type that takes no edit; an archived thread.
+    Failure.FROZEN: (20022, 30046, 50005, 50021, 50068, 50083),
+    # No such server; sending is off; no access, DMs or permission; a channel that takes no messages; a locked thread.
+    Failure.FORBIDDEN: (10004, 40004, 40058, 50001, 50007, 50008, 50009, 50013, 50278, 160005),
+    Failure.AUTOMOD: (200000, 200001, 240000),
+    Failure.NO_UPLOADS: (400001,),
+    Failure.BAD_EMOJI: (10014, 50151),
+    Failure.THREAD_EXISTS: (160004,),
+    Failure.THREAD_LIMIT: (160006, 160007),
+    # Slow mode, and the limits on writes to a channel, a server or a service.
+    Failure.PASSING: (20016, 20028, 20029, 40062),
 }
+_BY_CODE: Final = {code: kind for kind, codes in _CODES.items() for code in codes}
 
 
 class CallFailed(Exception):
-    def __init__(self, kind: Failure, detail: object, *, timed_out: bool = False, retry_after: float = 0) -> None:
+    def __init__(
+        self, kind: Failure, detail: object, *, timed_out: bool = False, retry_after: float = 0, code: int = 0
+    ) -> None:
         super().__init__(f"{kind}: {detail}")
         self.kind = kind
+        self.detail = detail
+        #: Discord's own, if it gave one.
+        self.code = code
         self.timed_out = timed_out
         #: Seconds, where a rate limit was too long to wait for.
         self.retry_after = retry_after
@@ -61,7 +65,9 @@ class CallFailed(Exception):
 def sort(error: Exception) -> CallFailed:
     if isinstance(error, discord.HTTPException):
         # Cloudflare's errors are whole web pages.
-        return CallFailed(_kind(error), str(error)[:500])
+        return CallFailed(_kind(error), str(error)[:500], code=error.code)
+    if isinstance(error, discord.InteractionResponded):
+        return CallFailed(Failure.ANSWERED, error)
     wait = error.retry_after if isinstance(error, discord.RateLimited) else 0
     return CallFailed(
         Failure.PASSING, type(error).__name__, timed_out=isinstance(error, TimeoutError), retry_after=wait

@@ -8,9 +8,9 @@ from typing import Final
 
 import aiohttp
 import discord
-from discord.gateway import DiscordWebSocket
 
 from bot.app import FanTanBot
+from bot.internals import gateway
 
 #: Seconds to wait for a sign of life. A click that took longer could not be answered.
 _PATIENCE: Final = 3.0
@@ -26,8 +26,8 @@ class Link:
 
     async def alive(self) -> bool:
         """Wait to hear from every shard, asking with a heartbeat if it is quiet."""
-        since, asked = time.perf_counter(), False
-        while quiet := [socket for socket in self._sockets() if _last_heard(socket) < since]:
+        since, asked, shards = time.perf_counter(), False, self._bot.settings.shards.ids
+        while quiet := [socket for socket in gateway.sockets(self._bot, shards) if socket.last_heard < since]:
             now = time.perf_counter()
             if asked and now > self._asked_at + _PATIENCE:
                 return False
@@ -38,18 +38,8 @@ class Link:
             await asyncio.sleep(_LOOK_EVERY)
         return True
 
-    def _sockets(self) -> list[DiscordWebSocket]:
-        sockets = [self._bot._get_websocket(shard_id=shard) for shard in self._bot.settings.shards.ids]
-        # A simulator has no network to lose.
-        return [socket for socket in sockets if isinstance(socket, DiscordWebSocket)]
 
-
-def _last_heard(socket: DiscordWebSocket) -> float:
-    return socket._keep_alive._last_recv if socket._keep_alive else -math.inf
-
-
-async def _ask(socket: DiscordWebSocket) -> None:
-    if socket._keep_alive:
-        with suppress(discord.ConnectionClosed, aiohttp.ClientError, OSError):
-            async with asyncio.timeout(_PATIENCE):
-                await socket.send_heartbeat(socket._keep_alive.beat())
+async def _ask(socket: gateway.Socket) -> None:
+    with suppress(discord.ConnectionClosed, aiohttp.ClientError, OSError):
+        async with asyncio.timeout(_PATIENCE):
+            await socket.send_heartbeat()

@@ -32,7 +32,15 @@ class Notices:
                 where = await self._props.services.boards.where(game_id)
                 screen = Screen(embed=discord.Embed(description=say("refused.unreadable"), colour=GREY))
             if where:
-                await self._props.calls.edit(*where, screen)
+                await self._show(*where, screen)
         except (CallFailed, StorageUnavailable) as error:
             if isinstance(error, StorageUnavailable) or error.kind is Failure.PASSING:
                 self._done.pop(game_id, None)  # the next click on it tries again
+
+    async def _show(self, channel_id: int, board_id: int, screen: Screen) -> None:
+        try:
+            await self._props.calls.edit(channel_id, board_id, screen)
+        except CallFailed as failed:
+            if failed.kind is not Failure.FROZEN:
+                raise
+            await self._props.calls.post_in_place_of(channel_id, board_id, screen, f"n{board_id}")

@@ -1,6 +1,7 @@
 """Keeping at most one ping in the channel, for the person whose turn it is."""
 
 import logging
+import time
 from collections.abc import Callable
 from contextlib import suppress
 from typing import Final
@@ -74,7 +75,7 @@ class TurnPing:
     async def _post(self, purpose: str, screen: Screen) -> Surface:
         room = self._room
         try:
-            if room.can_post and room.now() >= self._refused_until:
+            if room.can_post and time.monotonic() >= self._refused_until:
                 return await room.post(purpose, screen)
         except CallFailed as failed:
             # A follow-up has no nonce, and no ping is better than two.
@@ -83,6 +84,6 @@ class TurnPing:
             if failed.kind not in (Failure.PASSING, Failure.EXPIRED):
                 # Sending needs a permission that editing does not, so the board may be fine.
                 log.warning("Game %d: its channel refused a turn ping (%s)", room.table.id, failed)
-                self._refused_until = room.now() + SILENCE
+                self._refused_until = time.monotonic() + SILENCE
         room.unsure.pop(purpose, None)
         return Surface()

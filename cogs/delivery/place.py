@@ -6,9 +6,9 @@ from typing import Final
 import discord
 
 from bot.app import PERMISSIONS
+from bot.internals import interactions
 from bot.tables.table import DIRECT_MESSAGES
 
-_USER_INSTALL: Final = 1
 #: Without pictures a board is still a board.
 _NEEDED: Final = [name for name, wanted in PERMISSIONS if wanted and name not in ("read_messages", "attach_files")]
 
@@ -41,8 +41,7 @@ class Place:
     @classmethod
     def of(cls, interaction: discord.Interaction) -> "Place":
         channel_id = interaction.channel_id or 0
-        # discord.py's public tests compare the owner with the person clicking, who may be only a friend of theirs.
-        user_install = interaction._integration_owners.keys() == {_USER_INSTALL}
+        user_install = interactions.is_user_install(interaction)
         if interaction.guild_id is None:
             if interaction.context.private_channel:
                 return cls(-channel_id, channel_id, tokens_only=True)

@@ -8,7 +8,6 @@ from typing import Any, Final
 
 import discord
 
-from cogs.delivery import unparsed
 from cogs.delivery.calls import TOKEN_LIFE, CallFailed, Calls, Failure, Surface, for_editing, for_sending
 from cogs.delivery.pictures import has_picture, without_picture
 from cogs.screens.parts import Screen
@@ -63,10 +62,8 @@ class Reply:
 
     def close(self) -> None:
         self._timer.cancel()
-        # The interaction is kept for its token, and the clicked message is most of its size.
+        # The interaction is kept, but only for its token.
         self._interaction.message = None
-        with suppress(AttributeError):
-            del self._interaction._cs_response  # type: ignore[attr-defined]  # a cycle, which would outlive it
 
     def line(self, message_id: int | None = None, *, original: bool = False) -> Surface:
         """A way to reach this person, or one message, for as long as the token lasts."""
@@ -82,7 +79,11 @@ class Reply:
         """Show a private screen in place of the private one that was clicked, or else as a new message."""
         source = self._interaction.message
         if source and source.flags.ephemeral and source.flags.components_v2 == screen.is_layout and not self.shown:
-            return await self.update(screen)
+            try:
+                return await self.update(screen)
+            except CallFailed as failed:
+                if failed.kind not in (Failure.MESSAGE_GONE, Failure.FROZEN):
+                    raise
         return await self.private(screen)
 
     async def update(self, screen: Screen) -> Surface:
@@ -91,7 +92,7 @@ class Reply:
         message_id = token.message.id if token.message else 0
 
         async def respond(screen: Screen) -> None:
-            await unparsed.update(token, await for_editing(screen))
+            await token.response.edit_message(**await for_editing(screen))
 
         def edit() -> Awaitable[int]:
             return calls.edit_by_token(token, self.line(message_id or None, original=True), screen)

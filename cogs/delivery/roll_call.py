@@ -24,7 +24,7 @@ class RollCall:
 
     async def take(self, guild_id: int, listed: Iterable[int]) -> bool:
         """Ask after the people on a board, and a few who had left. Returns whether anyone's standing changed."""
-        if self._bot.get_guild(guild_id) is None:
+        if (guild := self._bot.get_guild(guild_id)) is None:
             return False
         moderation, changed = self._bot.services.moderation, False
         departed = await moderation.departed(guild_id)
@@ -34,7 +34,7 @@ class RollCall:
             if (guild_id, user_id) not in self._asked:
                 self._asked[guild_id, user_id] = True
                 try:
-                    gone = await self._calls.make(self._has_left(guild_id, user_id))
+                    gone = await self._calls.make(self._has_left(guild, user_id))
                 except CallFailed:
                     break
                 if gone != (user_id in departed):
@@ -42,9 +42,9 @@ class RollCall:
                     changed = True
         return changed
 
-    async def _has_left(self, guild_id: int, user_id: int) -> bool:
+    async def _has_left(self, guild: discord.Guild, user_id: int) -> bool:
         try:
-            await self._bot.http.get_member(guild_id, user_id)
+            await guild.fetch_member(user_id)
         except discord.NotFound as error:
             if error.code != _UNKNOWN_MEMBER:
                 raise

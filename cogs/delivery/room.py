@@ -5,10 +5,9 @@ import json
 import logging
 import math
 import secrets
+import time
 from dataclasses import dataclass
 from typing import Any, Final, NamedTuple
-
-from discord.utils import snowflake_time
 
 from bot.tables.services import Services
 from bot.tables.table import Table
@@ -22,8 +21,6 @@ log = logging.getLogger(__name__)
 
 #: How long a channel that refused the bot is left alone.
 SILENCE: Final = 600
-#: Discord limits the edits of a message older than this.
-_OLD_MESSAGE: Final = 3600
 
 
 @dataclass(frozen=True, slots=True)
@@ -87,7 +84,7 @@ class Room:
 
     @property
     def silenced(self) -> bool:
-        return self.now() < self._silent_until
+        return time.monotonic() < self._silent_until
 
     @property
     def can_post(self) -> bool:
@@ -117,7 +114,7 @@ class Room:
 
     def fall_silent(self, failed: CallFailed) -> None:
         log.warning("Game %d: its channel refused a message (%s); play goes on in private", self.table.id, failed)
-        self._silent_until = self.now() + SILENCE
+        self._silent_until = time.monotonic() + SILENCE
 
     def speak_again(self) -> None:
         self._silent_until = math.inf if self.gone else 0
@@ -157,18 +154,11 @@ class Room:
         token = surface.token(self.now())
         if token is None and self.table.tokens_only:
             raise CallFailed(Failure.EXPIRED, "the token is too old")
-        try:
-            with calls.edits.making(message_id):
-                if token:
-                    await calls.edit_by_token(token, surface, screen)
-                else:
-                    await calls.edit(self.table.channel_id, message_id, screen)
-        except CallFailed as failed:
-            # 30046 comes as a 429, which discord.py waits on, or reports without its code.
-            old = self.now() > snowflake_time(message_id).timestamp() + _OLD_MESSAGE
-            if old and (failed.retry_after or failed.timed_out):
-                raise CallFailed(Failure.FROZEN, failed) from failed
-            raise
+        with calls.edits.making(message_id):
+            if token:
+                await calls.edit_by_token(token, surface, screen)
+            else:
+                await calls.edit(self.table.channel_id, message_id, screen)
 
     def discard(self, surface: Surface) -> None:
         if self.reaches(surface) and not self.gone:

@@ -22,6 +22,7 @@ def board(table: Table, suits: Suits, say: Words = ENGLISH) -> Screen:
     """The table's public message, whatever its state."""
     if table.round is None:
         return lobby(table, say)
+    suits = suits.at(table)
     round_, names, in_play = table.round, seat_names(table, say), table.turn is not None
     top = [
         headline(table, names, say),

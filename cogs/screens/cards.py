@@ -12,6 +12,7 @@ from bot.game.turns import Act, Phase
 from bot.game.view import SeatView, Turn
 from bot.render.board import draw_board, is_quick
 from bot.render.emojis import suit_name
+from bot.tables.table import Table
 from cogs.screens.parts import Attachment, dotted
 from cogs.wording import ENGLISH, Words
 
@@ -29,6 +30,10 @@ class Suits:
         chosen = Suits()
         chosen.known, chosen.two_colours = self.known, deck == "two"
         return chosen
+
+    def at(self, table: Table) -> "Suits":
+        """As a game shows them from start to end."""
+        return Suits() if table.without_emojis else self
 
     @property
     def emojis(self) -> dict[Suit, discord.PartialEmoji]:

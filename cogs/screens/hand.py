@@ -37,7 +37,7 @@ def hand(
     why_private: str | None = None,
 ) -> Screen:
     """At most 40 components: the text, 26 cards in 7 rows, and a row of four buttons."""
-    suits = suits.in_deck(table.seats[seat].preferences.deck)
+    suits = suits.at(table).in_deck(table.seats[seat].preferences.deck)
     if table.turn is None:
         return result(table, seat, suits, notice, daily, first_attempt, say)
     view, names = table.dealt[1].view(seat), seat_names(table, say)

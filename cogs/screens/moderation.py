@@ -10,7 +10,7 @@ from discord import ui
 from bot.tables.moderation import Dossier, Overview
 from bot.tables.table import Table
 from cogs import buttons
-from cogs.screens.names import bold, plain, seat_name, shortened
+from cogs.screens.names import bold, plain, seat_name
 from cogs.screens.options import fixture, game_name
 from cogs.screens.parts import Control, Screen, dotted, layout, menu, paragraphs
 from cogs.wording import Words
@@ -37,9 +37,7 @@ def panel(overview: Overview, say: Words, notice: str | None = None) -> Screen:
         notice and f"> {notice}",
     )
     games = [
-        discord.SelectOption(
-            label=shortened(people_at(table, say), 100), value=str(table.id), description=_about(table, say)
-        )
+        discord.SelectOption(label=people_at(table, say), value=str(table.id), description=_about(table, say))
         for table in overview.newest
     ]
     person: ui.UserSelect[Any] = ui.UserSelect(custom_id=buttons.dossier.id(), placeholder=say("moderate.pick_person"))
@@ -54,9 +52,7 @@ def panel(overview: Overview, say: Words, notice: str | None = None) -> Screen:
 
 def _undo_menu(actions: Sequence[Mapping[str, Any]], state: object, say: Words) -> list[Control]:
     choices = [
-        discord.SelectOption(
-            label=shortened(deed(one, plain(one["user_id_name"], say), say), 100), value=str(one["id"])
-        )
+        discord.SelectOption(label=deed(one, plain(one["user_id_name"], say), say), value=str(one["id"]))
         for one in actions
     ]
     return [menu(say("moderate.pick_undo"), choices, buttons.pick_target.id("undo"), state)] if choices else []

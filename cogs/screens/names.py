@@ -8,6 +8,7 @@ from itertools import accumulate
 from typing import Final
 
 from bot.tables.table import Table
+from cogs.screens.fitting import shortened as shortened
 from cogs.wording import ENGLISH, Words
 
 #: In columns, of which a wide character takes two.
@@ -56,9 +57,3 @@ def seat_names(table: Table, say: Words = ENGLISH) -> list[str]:
 def listed(items: Iterable[str], word: str = "and", *, say: Words = ENGLISH) -> str:
     """`a, b and c`."""
     return say.listed(items, "or" if word == "or" else "and")
-
-
-def shortened(text: str, longest: int) -> str:
-    """Discord counts UTF-16 units, of which an emoji has two."""
-    units = text.encode("utf-16-le")
-    return text if len(units) <= 2 * longest else units[: 2 * (longest - 1)].decode("utf-16-le", "ignore") + "…"

@@ -13,6 +13,7 @@ from cogs.buttons import DANGER as DANGER
 from cogs.buttons import GO as GO
 from cogs.buttons import PLAIN as PLAIN
 from cogs.buttons import PRIMARY as PRIMARY
+from cogs.screens import fitting
 from cogs.wording import ENGLISH, Words
 
 GREEN: Final = 0x186648
@@ -41,7 +42,7 @@ class Attachment(NamedTuple):
 
 @dataclass(frozen=True, slots=True)
 class Screen:
-    """One message. With a LayoutView it is Components V2, and can have no content or embed."""
+    """One message, cut to Discord's limits. With a LayoutView it is Components V2, and has no content or embed."""
 
     content: str | None = None
     embed: discord.Embed | None = None
@@ -51,6 +52,14 @@ class Screen:
     pings: int | None = None
     also_pings: tuple[int, ...] = ()
     pings_roles: tuple[int, ...] = ()
+
+    def __post_init__(self) -> None:
+        if self.content:
+            object.__setattr__(self, "content", fitting.fitted(self.content, fitting.CONTENT))
+        if self.embed:
+            fitting.fit_embed(self.embed)
+        if self.view:
+            fitting.fit_view(self.view)
 
     @property
     def is_layout(self) -> bool:

@@ -10,7 +10,8 @@ from bot.tables.opening import Solo
 from bot.tables.table import Table
 from bot.tables.tournaments.formats import FULL_MARKS
 from cogs import buttons, ids
-from cogs.screens.names import plain, seat_name, seat_names, shortened
+from cogs.screens.fitting import shortened
+from cogs.screens.names import plain, seat_name, seat_names
 from cogs.screens.parts import Control, Screen, dotted, layout, paragraphs
 from cogs.screens.seats import time_left
 from cogs.wording import ENGLISH, Words

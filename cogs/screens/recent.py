@@ -10,7 +10,7 @@ from bot.tables.table import Table
 from cogs.screens.cards import Suits
 from cogs.wording import Words
 
-#: Past this many moves, suits are written as text and others' gifts without a name, to keep within a message's size.
+#: Past this many moves, suits are written as text and others' gifts without a name, so that more of them fit.
 _MANY: Final = 12
 
 

@@ -95,4 +95,5 @@ class Words:
 
 @lru_cache(maxsize=1024)
 def _form(words: Words, count: int, ordinal: bool) -> str:
-    return (words._locale.ordinal_form if ordinal else words._locale.plural_form)(count)
+    locale = words._locale  # noqa: SLF001 - this module's own
+    return (locale.ordinal_form if ordinal else locale.plural_form)(count)

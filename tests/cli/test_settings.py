@@ -2,12 +2,13 @@ import os
 import re
 import select
 import stat
+from contextlib import suppress
 from pathlib import Path
 
 import pytest
 
 from bot import __version__
-from bot.envfile import BadSettings
+from bot.envfile import BadSettings, save_setting
 from bot.network import proxy_for
 from bot.settings import Settings, load_settings
 from tests.support.command import FANTAN, NOWHERE, fantan
@@ -44,9 +45,35 @@ def test_the_token_is_read_however_it_was_pasted(line):
     assert token_in(line.encode()) == "a.b-c"
 
 
-@pytest.mark.parametrize(("first", "appended"), [("utf-8", "utf-16-le"), ("utf-8", "utf-16"), ("utf-16", "utf-8")])
-def test_a_line_appended_by_another_shell_is_read(first, appended):
-    assert token_in(EXAMPLE.read_text().encode(first) + "DISCORD_TOKEN=a.b-c\r\n".encode(appended)) == "a.b-c"
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-32"])
+def test_a_path_in_any_script_is_read_as_it_was_written(encoding):
+    Path(".env").write_text("DATABASE_URL=sqlite:///山田太郎/fantan.db\r\n", encoding)
+    assert load_settings().database_url.database == str(Path("山田太郎/fantan.db").resolve())
+
+
+@pytest.mark.parametrize(
+    ("first", "second"),
+    [
+        ("utf-8", "DATABASE_URL=sqlite:///山田太郎/fantan.db".encode("shift_jis")),
+        ("utf-8", "CONTACT=café".encode("cp1252")),
+        ("utf-8", "DISCORD_TOKEN=s3cret\r\n".encode("utf-16-le")),
+        ("utf-8", "DISCORD_TOKEN=s3cret\r\n".encode("utf-16")),
+        ("utf-16", b"DISCORD_TOKEN=s3cret\r\n"),
+        ("utf-16", b"DISCORD_TOKEN=s3cret\n"),
+    ],
+)
+def test_a_line_in_another_encoding_is_named_and_never_guessed_at(first, second):
+    Path(".env").write_bytes("LOG_LEVEL=INFO\r\n".encode(first) + second)
+    with pytest.raises(BadSettings, match="Line 2 of") as raised:
+        load_settings()
+    assert "s3cret" not in str(raised.value)
+
+
+def test_another_programs_setting_may_be_in_any_encoding_and_survives_the_saving_of_a_token():
+    Path(".env").write_bytes(other := "OWNER=José".encode("cp1252"))
+    save_setting(Path(".env"), "DISCORD_TOKEN", "a.b-c")
+    assert load_settings().discord_token.get_secret_value() == "a.b-c"
+    assert Path(".env").read_bytes().splitlines()[0] == other
 
 
 def test_the_environment_wins_unless_it_is_blank_and_paths_keep_their_backslashes(monkeypatch):
@@ -146,26 +173,43 @@ def test_without_a_token_or_a_terminal_the_setting_is_named():
     assert "rename it to .env" in done.stderr
 
 
-@pytest.mark.filterwarnings("ignore:.*fork")
-def test_at_a_terminal_the_token_is_asked_for_and_saved_for_its_owner_alone():
+@pytest.fixture
+def terminal():
+    """`fantan` at a terminal. Give it what to type once it asks for a token; it gives the output and the status."""
     pty = pytest.importorskip("pty")
+
+    def run(typed):
+        child, screen = pty.fork()
+        if not child:
+            os.execve(FANTAN, [FANTAN], os.environ | NOWHERE)
+        seen = ""
+        with suppress(OSError):  # as Linux ends the output
+            while select.select([screen], [], [], 60)[0] and (more := os.read(screen, 4096).decode()):
+                seen += more
+                if typed and "Paste the token" in seen:
+                    typed = typed[os.write(screen, typed) :]
+        return seen, os.waitstatus_to_exitcode(os.waitpid(child, 0)[1])
+
+    return run
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_at_a_terminal_the_token_is_asked_for_and_saved_for_its_owner_alone(terminal):
     Path(".env").write_text("DISCORD_TOKEN=\nLOG_LEVEL=WARNING\n")
-    child, terminal = pty.fork()
-    if not child:
-        os.execve(FANTAN, [FANTAN], os.environ | NOWHERE)
-
-    def read_until(word, seen=""):
-        while word not in seen:
-            assert select.select([terminal], [], [], 60)[0]
-            seen += os.read(terminal, 4096).decode()
-        return seen
-
-    assert "fantan demo" in read_until("Paste the token")
-    os.write(terminal, b" Bot a.b-c \n")
-    assert "a.b-c" not in read_until("cannot be reached")
-    os.waitpid(child, 0)
+    seen, _ = terminal(b" Bot a.b-c \n")
+    assert "fantan demo" in seen
+    assert "cannot be reached" in seen
+    assert "a.b-c" not in seen
     assert Path(".env").read_text() == "LOG_LEVEL=WARNING\nDISCORD_TOKEN=a.b-c\n"
     assert stat.S_IMODE(Path(".env").stat().st_mode) == 0o600
+
+
+@pytest.mark.filterwarnings("ignore:.*fork")
+def test_enter_at_the_token_prompt_is_no_error(terminal):
+    seen, status = terminal(b"\n")
+    assert status == 0
+    assert "make demo" in seen.splitlines()[-1]
+    assert not Path(".env").exists()
 
 
 def test_check_warns_of_a_port_that_is_no_number():

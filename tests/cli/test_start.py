@@ -1,9 +1,5 @@
 """What the client does at start-up, and what it takes for granted of discord.py."""
 
-import json
-
-import aiohttp
-import discord
 import pytest
 import simcord
 
@@ -25,27 +21,6 @@ async def test_the_database_is_migrated_once(monkeypatch, compiled):
         assert bot.tree.get_command("fantan")
     await bot.services.close()
     assert runs == [bot.settings.database_url]
-
-
-async def test_discord_py_still_parses_edits_through_the_private_table_that_we_change():
-    edit = {"op": 0, "s": 1, "t": "MESSAGE_UPDATE", "d": {}}
-
-    async def receive(client):
-        class Socket:
-            async def receive(self, timeout):
-                return aiohttp.WSMessage(aiohttp.WSMsgType.TEXT, json.dumps(edit), None)
-
-        async def connect(_url):
-            return Socket()
-
-        client.http.ws_connect = connect
-        with pytest.raises(AttributeError, match="send_str"):  # having read the edit, it goes on to resume
-            await discord.gateway.DiscordWebSocket.from_client(client, resume=True)
-
-    async with app.create_bot() as ours, discord.Client(intents=ours.intents) as plain:
-        await receive(ours)
-        with pytest.raises(KeyError):  # the real parser, which wants a whole message
-            await receive(plain)
 
 
 @pytest.mark.parametrize(

@@ -1,4 +1,5 @@
 import json
+import re
 import shutil
 import sqlite3
 from contextlib import closing
@@ -7,8 +8,11 @@ from pathlib import Path
 import pytest
 
 from bot.game.records import from_record
+from db.files import back_up, inspect_file, restore
+from tests.support.club import text
 from tests.support.command import fantan
 from tests.support.games import DATA
+from tests.wire.process import altered
 
 RELEASED = sorted(DATA.glob("release-*.db"))
 
@@ -43,6 +47,75 @@ async def test_a_backup_of_a_running_bot_restores_to_a_game_that_carries_on(club
     await club.slash(club.ann, "hand")
     await club.finish(club.ann)
     assert len(club.results()) == 1
+
+
+async def restore_and_restart(club, *, lost):
+    await club.env.bot.services.close()
+    if lost:
+        club.path.unlink()
+    assert fantan("restore", "copy.db").returncode == 0
+    await club.restart()
+
+
+@pytest.mark.parametrize("lost", [False, True], ids=["over the old file", "with the old file lost"])
+async def test_a_button_from_before_a_restore_never_leads_to_a_newer_game(club, lost):
+    assert fantan("backup", "copy.db").returncode == 0
+    used = set()
+    for _ in range(2):
+        challenge = (await club.slash(club.ann, "challenge")).response
+        notice = (await club.slash(club.ann, "tournament")).response
+        await club.slash(club.bob, "start")
+        resign = f"ft:resign:{club.game('id')}"
+        ids = club.sql("SELECT id FROM games")
+        assert used.isdisjoint(ids)
+        used.update(ids)
+        await restore_and_restart(club, lost=lost)
+
+    await club.slash(club.member("Stranger"), "host")
+    await club.slash(club.bob, "start")
+    await club.slash(club.member("Organiser"), "tournament")
+    before = club.games()
+    assert "cannot be found" in text((await club.click(club.bob, challenge, "join")).response)
+    assert "cannot be found" in text((await club.press(club.bob, challenge, resign)).response)
+    assert "cannot be found" in text((await club.click(club.bob, notice, "enter")).response)
+    assert club.games() == before
+
+
+def test_ids_move_on_in_a_backup_from_before_there_were_tournaments():
+    assert fantan("restore", Path(__file__).parents[1] / "data/release-1.0.0.db").returncode == 0
+    assert fantan("check", "--offline", DISCORD_TOKEN="a.b-c").returncode == 0
+    with closing(sqlite3.connect("fantan.db")) as connection:
+        last = dict(connection.execute("SELECT name, seq FROM sqlite_sequence"))
+    assert last.keys() == {"games", "tournaments", "moderations"}
+    assert min(last.values()) > 10**9
+
+
+KILL_AT = {
+    "the copy": "import pathlib; pathlib.Path.replace = die",
+    "the upgrade": "from alembic import command; command.upgrade = die",
+    "the end": "from db import migrate; migrate._keep_copies = die",
+}
+
+
+@pytest.mark.slow
+def test_upgrades_that_are_killed_leave_one_copy_between_them():
+    shutil.copy(Path(__file__).parents[1] / "data/release-1.1.0.db", "fantan.db")
+    for step in "the copy", "the copy", "the upgrade", "the upgrade", "the copy", "the end":
+        program = altered("import os; die = lambda *_: os._exit(9)", KILL_AT[step])
+        assert fantan("check", "--offline", program=program).returncode == 9
+        assert len(list(Path().glob("fantan.db.schema-*"))) == 1
+    assert fantan("check", "--offline", DISCORD_TOKEN="a.b-c").returncode == 0
+    (copy,) = Path().glob("fantan.db.schema-*")
+    assert re.fullmatch(r"fantan.db.schema-0004-\d+-\d+", copy.name)
+    assert inspect_file(copy) == "0004"
+
+
+def test_a_backup_or_a_restore_clears_away_what_a_killed_one_left():
+    for name in "fantan.db.incoming", "fantan.db.incoming.7.partial", "a[1].db.7.partial", "a[1].db.7.partial-journal":
+        Path(name).write_text("half")
+    restore(Path(__file__).parents[1] / "data/release-1.1.0.db", Path("fantan.db").resolve())
+    back_up(Path("fantan.db"), Path("a[1].db"))
+    assert sorted(path.name for path in Path().iterdir()) == ["a[1].db", "fantan.db"]
 
 
 def spoil(path, how):

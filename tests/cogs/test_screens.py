@@ -27,7 +27,7 @@ from bot.tables.table import Caller, Ending, Kind, RatingChange, Seat, Table
 from bot.tables.tournaments import entering
 from bot.tables.tournaments.formats import FORMATS
 from bot.tables.tournaments.model import MOST_ENTRANTS, Tournament
-from cogs import buttons, ids
+from cogs import ids
 from cogs.router import ACTIONS
 from cogs.screens import moderation, tournament
 from cogs.screens.board import board
@@ -204,15 +204,3 @@ async def test_the_fullest_settings_and_moderators_screens_fit(language):
     assert_fits(moderation.panel(Overview(9, 9, [], actions[:10], actions, (Usage(10**6, 10**6),) * 3), say))
     assert_fits(preferences_editor(Preferences(), say))
     assert_fits(policy_editor(Policy(channels=tuple(range(BIGGEST - 25, BIGGEST))), BIGGEST, None, say))
-
-
-@pytest.mark.parametrize("enabled", [True, False])
-def test_a_face_is_all_that_the_librarys_own_button_would_be(enabled):
-    def fields(button):
-        part = button._underlying
-        return vars(button) | {
-            "_underlying": {name: getattr(part, name) for name in discord.utils.get_slots(type(part))}
-        }
-
-    theirs = discord.ui.Button(label="7♠", custom_id="ft:x", style=buttons.GO, disabled=not enabled)
-    assert fields(buttons.Face("7♠", "ft:x", buttons.GO, enabled)) == fields(theirs)

@@ -3,7 +3,6 @@ import sqlite3
 from contextlib import closing
 from pathlib import Path
 
-import aiosqlite
 import pytest
 from sqlalchemy import (
     BigInteger,
@@ -21,7 +20,6 @@ from sqlalchemy import (
     update,
 )
 
-from db import sqlite_setup
 from db.direct import rows_changed
 from db.engine import Database, Duplicate, WritesQueued
 from db.locks import locks_on
@@ -135,28 +133,6 @@ async def test_a_log_that_a_reader_holds_is_emptied_once_it_lets_go(monkeypatch,
     async with database.write() as connection:
         assert (Path("a.db-wal").stat().st_size, await connection.scalar(text("PRAGMA busy_timeout"))) == (0, 7000)
     await database.close()
-
-
-async def test_aiosqlite_still_sends_cursors_through_the_private_method_that_we_shorten():
-    async with aiosqlite.connect(":memory:", check_same_thread=False) as driver:
-        sent, on_thread = [], driver._execute
-
-        async def watched(function, *args, **kwargs):
-            sent.append(function.__name__)
-            return await on_thread(function, *args, **kwargs)
-
-        async def select():
-            sent.clear()
-            cursor = await driver.cursor()
-            await cursor.execute("SELECT sqlite_version()")
-            assert await cursor.fetchall() == [(sqlite3.sqlite_version,)]
-            await cursor.close()
-            return list(sent)
-
-        driver._execute = watched
-        assert await select() == ["cursor", "execute", "fetchall", "close"]
-        sqlite_setup._skip_needless_trips(driver)
-        assert await select() == ["execute", "fetchall"]
 
 
 async def exclude_each_other(address):

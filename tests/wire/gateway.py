@@ -35,8 +35,13 @@ class Gateway:
     def __init__(self):
         self.url = None
         self.guilds = set()
+        #: Those of them that are down, and the locales of any that are not in English.
+        self.unavailable, self.locales = set(), {}
+        #: Seconds between READY and the description of the servers.
+        self.guilds_follow_in = 0
         self.sessions = {}
         self.resumes = 0
+        self._logging_in = []
         #: A close code to answer IDENTIFY with.
         self.reject_with = None
         #: While this is clear every packet is held up, of the gateway and of calls alike, and nothing is closed.
@@ -49,8 +54,20 @@ class Gateway:
     async def send(self, guild_id, event, data):
         """An event sent during an outage is lost: a click can then only fail."""
         for session in list(self.sessions.values()):
-            if session.owns(guild_id) and self.flowing.is_set():
+            if session.owns(guild_id) and self.flowing.is_set() and guild_id not in self.unavailable:
                 await session.send(event, data)
+
+    async def take_down(self, guild_id):
+        await self.send(guild_id, "GUILD_DELETE", {"id": str(guild_id), "unavailable": True})
+        self.unavailable.add(guild_id)
+
+    async def bring_back(self, guild_id):
+        self.unavailable.discard(guild_id)
+        await self.send(guild_id, "GUILD_CREATE", self._described(guild_id))
+
+    def _described(self, guild_id):
+        about = {"name": "Club", "member_count": 9, "preferred_locale": self.locales.get(guild_id, "en-US")}
+        return about | {"id": str(guild_id), "unavailable": False}
 
     async def drop(self):
         for session in list(self.sessions.values()):
@@ -75,7 +92,8 @@ class Gateway:
         elif op == 2 and (data["token"] != TOKEN or self.reject_with):
             await socket.close(code=self.reject_with or 4004)
         elif op == 2:
-            await self._identify(socket, tuple(data.get("shard", (0, 1))))
+            # Apart from this loop, which goes on answering heartbeats meanwhile.
+            self._logging_in.append(asyncio.create_task(self._identify(socket, tuple(data.get("shard", (0, 1))))))
         elif op == 6:
             session = self.sessions[data["session_id"]]
             session.socket, self.resumes = socket, self.resumes + 1
@@ -86,10 +104,11 @@ class Gateway:
 
     async def _identify(self, socket, shard):
         name, session = secrets.token_hex(8), Session(shard, socket)
-        guilds = [str(guild) for guild in self.guilds if session.owns(guild)]
+        guilds = [guild for guild in self.guilds if session.owns(guild)]
         ready = {"v": 10, "user": BOT, "session_id": name, "resume_gateway_url": self.url, "shard": list(shard)}
-        listed = [{"id": guild, "unavailable": True} for guild in guilds]
+        listed = [{"id": str(guild), "unavailable": True} for guild in guilds]
         await session.send("READY", ready | {"guilds": listed, "application": {"id": BOT["id"], "flags": 0}})
-        for guild in guilds:
-            await session.send("GUILD_CREATE", {"id": guild, "name": "Club", "unavailable": False, "member_count": 9})
+        await asyncio.sleep(self.guilds_follow_in)
+        for guild in set(guilds) - self.unavailable:
+            await session.send("GUILD_CREATE", self._described(guild))
         self.sessions = {key: old for key, old in self.sessions.items() if old.shard != shard} | {name: session}

@@ -118,6 +118,8 @@ class Person:
     def __init__(self, channel, name):
         self.channel, self.discord, self.name = channel, channel.discord, name
         self.id, self.roles = self.discord.snowflake(), []
+        #: Changes the payload of each of their interactions.
+        self.alter = lambda payload: payload
 
     def hands(self):
         return [m for m in self.channel.messages.values() if m["for"] == self.id and m["flags"] & LAYOUT]
@@ -195,6 +197,6 @@ class Person:
         else:
             payload["user"] = self.user
         await self.discord.gateway.send(
-            channel.guild, "INTERACTION_CREATE", payload | ({"message": message} if message else {})
+            channel.guild, "INTERACTION_CREATE", self.alter(payload | ({"message": message} if message else {}))
         )
         return interaction

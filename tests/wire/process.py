@@ -6,6 +6,7 @@ import shutil
 import sys
 import sysconfig
 from contextlib import suppress
+from pathlib import Path
 
 from tests.wire.gateway import TOKEN
 from tests.wire.people import until
@@ -18,6 +19,18 @@ GUILD, OTHER_GUILD = (2**40 << 22) + 5, (2**40 + 1 << 22) + 5
 def altered(*lines):
     """The `fantan` command, after some lines of Python that shorten a wait or stand in for a faulty machine."""
     return (sys.executable, "-c", "\n".join([*lines, "from bot.cli.main import main", "raise SystemExit(main())"]))
+
+
+#: A line for `altered`: the machine's clock is ahead by the seconds in the file `ahead`. Timers take no notice of it.
+MOVABLE_CLOCK = (
+    "import datetime as d, discord, pathlib; file = pathlib.Path('ahead'); "
+    "discord.utils.utcnow = lambda: d.datetime.now(d.UTC) + d.timedelta(0, file.exists() and float(file.read_text()))"
+)
+
+
+def set_clock_ahead(seconds):
+    Path("ahead.new").write_text(str(seconds))
+    Path("ahead.new").replace("ahead")
 
 
 class Process:

@@ -15,8 +15,10 @@ from aiohttp import web
 from tests.wire.gateway import BOT, TOKEN
 from tests.wire.messages import EPHEMERAL, LOADING, Failed, Messages
 
-#: (requests, seconds), by the first part of the path.
-BUCKETS = {"channels": (5, 5.0), "webhooks": (5, 2.0), "global": (50, 1.0)}
+#: (requests, seconds). Starting a thread is as publicly reported. No figure is published for uploading emojis.
+BUCKETS = {
+    "channels": (5, 5.0), "webhooks": (5, 2.0), "global": (50, 1.0), "threads": (50, 300.0), "emojis": (50, 40.0),
+}  # fmt: skip
 
 
 class Lost(Exception):
@@ -33,6 +35,7 @@ class Fault:
     delay: float
     lose: str | None
     uploads: bool
+    reply: object
     body: dict
 
 
@@ -59,6 +62,9 @@ class Interaction:
 class StandIn(Messages):
     def __init__(self):
         super().__init__()
+        self.buckets = dict(BUCKETS)
+        #: The threads that the bot has started, by id.
+        self.threads = {}
         self.token_life = 900
         self.log_ins_left = 1000
         self.interactions = {}
@@ -67,8 +73,6 @@ class StandIn(Messages):
         self.departed = set()
         #: Calls by (method, first part of the path, status).
         self.calls = Counter()
-        #: The content type and body of the latest call that carried a file.
-        self.last_upload = None
         self._faults = []
         self._windows = {}
 
@@ -91,13 +95,15 @@ class StandIn(Messages):
         wanted = (method, area, status)
         return sum(n for key, n in self.calls.items() if all(w in (None, k) for w, k in zip(wanted, key, strict=True)))
 
-    def fail(self, method, pattern, status=0, code=0, *, times=1, delay=0.0, lose=None, uploads=False, **body):
+    def fail(
+        self, method, pattern, status=0, code=0, *, times=1, delay=0.0, lose=None, uploads=False, reply=None, **body
+    ):
         """Make matching calls fail, or with no status only wait `delay` seconds.
 
         `lose` is "request" or "response", which differ in whether the call takes effect. With `uploads`, only calls
-        that carry a file match.
+        that carry a file match. With `reply`, the call takes effect and is answered with that.
         """
-        self._faults.append(Fault(method, pattern, status, code, times, delay, lose, uploads, body))
+        self._faults.append(Fault(method, pattern, status, code, times, delay, lose, uploads, reply, body))
 
     def mend(self):
         self._faults.clear()
@@ -113,21 +119,22 @@ class StandIn(Messages):
             body, files = await _read(request)
         except (ConnectionError, ValueError):  # the bot was killed in mid-request
             return web.Response(status=400)
-        if files:
-            self.last_upload = request.headers["Content-Type"], await request.read()
         await self.gateway.flowing.wait()
         try:
-            lose_response = await self._inject(method, path, files)
+            spoilt = await self._inject(method, path, files)
             area = path.split("/")[0]
             if area not in ("interactions", "webhooks"):
                 if request.headers.get("Authorization") != f"Bot {TOKEN}":
                     raise Failed(401, 0, "401: Unauthorized")
                 self._spend("global", "global", headers)
-            if area in BUCKETS:
-                self._spend(area, (method, *path.split("/")[:3]), headers)
+            if method == "POST" and path.endswith(("/threads", "/emojis")):
+                area = path.split("/")[-1]
+            if area in self.buckets:
+                self._spend(area, (method, area, *path.split("/")[1:3]), headers)
             status, result = 200, await self._route(method, path, body, files)
-            if lose_response:
+            if spoilt and spoilt.lose:
                 raise Lost
+            result = spoilt.reply if spoilt else result
         except Failed as failure:
             status, result = failure.status, failure.body
         except Lost:
@@ -142,7 +149,7 @@ class StandIn(Messages):
         )
 
     async def _inject(self, method, path, files):
-        """Returns whether the response is to be lost."""
+        """Returns the fault that is to spoil the response, if any."""
         for fault in list(self._faults):
             matches = fnmatch(method, fault.method) and fnmatch(path, fault.pattern) and (files or not fault.uploads)
             if fault.times and matches:
@@ -152,12 +159,12 @@ class StandIn(Messages):
                     raise Failed(fault.status, fault.code, **{"retry_after": 0.2} | fault.body)
                 if fault.lose == "request":
                     raise Lost
-                if fault.lose:
-                    return True
-        return False
+                if fault.lose or fault.reply is not None:
+                    return fault
+        return None
 
     def _spend(self, area, key, headers):
-        (limit, seconds), now = BUCKETS[area], time.monotonic()
+        (limit, seconds), now = self.buckets[area], time.monotonic()
         used, resets = self._windows.get(key, (0, 0))
         used, resets = self._windows[key] = (used + 1, resets) if now < resets else (1, now + seconds)
         if area != "global":
@@ -182,6 +189,13 @@ class StandIn(Messages):
                 return await self._start_thread(self._find(int(channel), message), body)
             case _, "channels", channel, "messages", *rest:
                 return await self._channel(method, int(channel), rest, body, files)
+            case "GET", "channels", thread if int(thread) in self.threads:
+                return self.threads[int(thread)]
+            case "PATCH", "channels", thread if int(thread) in self.threads:
+                self.threads[int(thread)]["thread_metadata"] |= body
+                return self.threads[int(thread)]
+            case "DELETE", "channels", _:  # the invite link does not ask for Manage Threads
+                raise Failed(403, 50013, "Missing Permissions")
             case "GET", "guilds", _, "members", user:
                 if int(user) in self.departed:
                     raise Failed(404, 10007)
@@ -199,6 +213,7 @@ class StandIn(Messages):
             case "GET", "applications", _, "emojis":
                 return {"items": self.emojis}
             case "POST", "applications", _, "emojis":
+                await asyncio.sleep(0.03)  # with no delay at all, one upload after another would pass the global limit
                 if any(emoji["name"] == body["name"] for emoji in self.emojis):
                     raise Failed(400, 50035, "Invalid Form Body")
                 self.emojis.append({"id": str(self.snowflake()), "name": body["name"]})
@@ -257,7 +272,7 @@ class StandIn(Messages):
 
     async def _channel(self, method, channel, rest, body, files):
         if channel not in self.guild_of:
-            raise Failed(404, 10003)
+            raise Failed(404, 10003, "Unknown Channel")
         if method == "GET":
             public = [message for message in self.channels[channel].values() if not message["flags"] & EPHEMERAL]
             return public[:-9:-1]
@@ -279,7 +294,7 @@ class StandIn(Messages):
             raise Failed(400, 160006)
         self.threads_left -= 1
         guild = self.guild_of[thread] = self.guild_of[parent]
-        made = thread_payload(thread, guild, parent, name=body["name"])
+        made = self.threads[thread] = thread_payload(thread, guild, parent, name=body["name"])
         await self.gateway.send(guild, "THREAD_CREATE", made | {"newly_created": True})
         return made
 

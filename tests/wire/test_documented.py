@@ -80,6 +80,7 @@ async def test_a_deleted_emoji_loses_no_hand_and_is_made_again(discord, process,
 
 async def test_two_processes_upload_each_emoji_once_through_rate_limits_while_play_goes_on(discord, process, channel):
     discord.emojis.clear()
+    discord.buckets["emojis"] = (50, 3.0)
     discord.fail("POST", "applications/*/emojis", 429, retry_after=31, times=2)
     first = await process(shard_count=2, shard_ids=0).start()
     await process(shard_count=2, shard_ids=1).start(OTHER_GUILD)

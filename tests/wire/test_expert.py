@@ -6,7 +6,10 @@ from pathlib import Path
 import psutil
 import pytest
 
+from cogs.wording import say
+from tests.wire.books import sql
 from tests.wire.people import text, until
+from tests.wire.scenes import press
 
 pytestmark = pytest.mark.skipif(not Path("/proc/self/maps").exists(), reason="reads Linux's /proc")
 
@@ -68,13 +71,41 @@ async def test_a_killed_compiler_leaves_hard_to_stand_in_and_the_bot_says_why(pr
     bob = channel.person("Bob")
     await bob.start()
     await bob.play()
-    click = await ann.click(ann.hand(), ann.moves()[0])
-    await until(lambda: click.took)
     compiler.kill()
-    await click.answer
+    await until(lambda: "compilation was killed" in bot.log)
     await finish(ann)
     assert "compilation was killed" in text(await (await ann.slash("start", level="expert")).answer)
     assert ("compilation was killed" in bot.log, has_numba(bot)) == (True, False)
+
+
+async def test_nothing_waits_in_silence_for_a_compilation(process, channel, tmp_path):
+    ann, cy, first = channel.person(), channel.person("Cy"), await process().start()
+    await ann.start(level="expert")
+    board = await cy.start()
+    await finish(cy)
+    await first.kill()
+    bot = await process(numba_cache_dir=tmp_path / "cache").start()
+    compiler, not_ready = await compiler_of(bot), say("refused.expert_not_ready")
+    compiler.suspend()
+
+    bob = channel.person("Bob")
+    assert text(await (await bob.slash("daily")).answer) == not_ready
+    assert text(await (await bob.slash("start", level="expert")).answer) == not_ready
+    assert text(await press(cy, board, "review")) == not_ready
+    while not_ready not in text(ann.hand()):  # until the expert has a choice to make
+        before = sql("SELECT record FROM games")
+        await ann.play()
+    assert sql("SELECT record FROM games") == before
+    await bob.start()
+    while len(bob.moves()) < 2:
+        await bob.play()
+    assert "\n> " in text(await press(bob, bob.hand(), "hint"))
+
+    compiler.resume()
+    await until(lambda: "expert is ready" in bot.log, 600)
+    assert not_ready not in text(await ann.play())
+    await (await (dee := channel.person("Dee")).slash("daily")).answer
+    assert dee.moves()
 
 
 async def test_another_process_compiles_once_and_the_bot_has_nothing_left_to_compile(process, channel, tmp_path):

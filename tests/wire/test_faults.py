@@ -1,11 +1,6 @@
 """Discord's errors, over real sockets. Each test goes through many, since a process is slow to start."""
 
 import asyncio
-import email
-import io
-import json
-
-from PIL import Image
 
 from tests.wire.books import board_is_current, sql, stored_round
 from tests.wire.people import text, until
@@ -15,22 +10,6 @@ from tests.wire.scenes import solo
 
 def ending(channel):
     return sql("SELECT ending FROM games WHERE channel_id = ?", channel.id)[0][0]
-
-
-async def test_a_boards_form_is_whole_to_another_reader_even_when_it_is_sent_again(discord, bot):
-    channel, ann, _ = await solo(discord)
-    discord.fail("PATCH", "webhooks/*", 429, uploads=True)
-    await ann.play()
-    await until(lambda: board_is_current(channel))
-    kind, body = discord.last_upload
-    form = email.message_from_bytes(f"Content-Type: {kind}\r\n\r\n".encode() + body)
-    fields, picture = form.get_payload()
-    assert fields.get_content_type() == "application/json"  # aiohttp, which writes it in pieces, calls it text
-    names = [part.get_param("name", header="Content-Disposition") for part in (fields, picture)]
-    assert (names, form.defects, discord.count(status=429)) == (["payload_json", "files[0]"], [], 1)
-    assert json.loads(fields.get_payload(decode=True))["attachments"][0]["filename"] == picture.get_filename()
-    assert picture.get_payload(decode=True).endswith(b"IEND\xaeB`\x82")
-    Image.open(io.BytesIO(picture.get_payload(decode=True))).verify()
 
 
 async def test_the_board_catches_up_after_each_error_that_leaves_a_way(discord, bot):

@@ -1,11 +1,9 @@
 """The private parts of discord.py that delivery relies on, tried on a bot in this process.
 
-If one of these fails after an upgrade, the library has changed under `cogs/delivery`.
+If one of these fails after an upgrade, the library has changed under `bot/internals`.
 """
 
 import asyncio
-import gc
-import weakref
 
 import pytest
 
@@ -118,22 +116,6 @@ async def test_a_token_works_without_its_interaction(desk, serve, channel):
     assert (await desk.calls.read_back(desk.calls.revive(token, channel.id))).id == message_id
 
 
-async def test_an_answered_interaction_is_freed_without_the_collector(serve, channel):
-    class Mark:
-        pass
-
-    async def answer(ask):
-        await ask.reply.private("Hello")
-        return weakref.ref(ask.interaction.extras.setdefault("mark", Mark()))
-
-    gc.disable()
-    try:
-        mark = await serve(channel.person(), answer)
-        await until(lambda: mark() is None)
-    finally:
-        gc.enable()
-
-
 async def test_the_link_is_alive_only_while_heartbeats_are_answered(discord, desk, monkeypatch):
     monkeypatch.setattr("cogs.delivery.link._GAP", 0)
     link = Link(desk.bot)
@@ -143,15 +125,6 @@ async def test_the_link_is_alive_only_while_heartbeats_are_answered(discord, des
     await asyncio.sleep(0.1)  # for an answer that was already on its way
     assert not await link.alive()
     discord.gateway.flowing.set()
-
-
-async def test_chat_is_not_even_parsed_in_a_channel_without_a_game(discord, desk, channel):
-    watched = Channel(discord, GUILD)
-    desk.chatter.watch({1: watched.id})
-    heard = asyncio.ensure_future(desk.bot.wait_for("message", timeout=30))
-    await channel.chat(1)
-    await watched.chat(1)
-    assert (await heard).channel.id == watched.id
 
 
 async def test_the_door_is_crowded_for_a_moment_after_it_turns_someone_away(desk, channel, monkeypatch):

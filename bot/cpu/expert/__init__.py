@@ -6,8 +6,6 @@ import platform
 import threading
 from typing import TYPE_CHECKING, Final
 
-from bot.cpu.expert.paging import release_llvm
-
 if TYPE_CHECKING:
     from bot.cpu.expert.player import Expert
     from bot.game.rules import Rules
@@ -93,7 +91,6 @@ def warm_up(part: str = FAN_TAN) -> None:
     if part != FAN_TAN:
         importlib.import_module(PARTS[part]).load().warm_up()
     _warm.update((FAN_TAN, part))
-    release_llvm()
 
 
 def is_warm(part: str = FAN_TAN) -> bool:

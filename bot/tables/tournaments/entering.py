@@ -98,15 +98,19 @@ def move_on(event: Tournament, now: float, lost: float = 0) -> Tournament:
     """What a tournament does by itself. `lost` is how long nobody could play, since its clock was last set."""
     due = event.due_at is not None and event.due_at <= now
     if event.state is State.OPEN and due:
-        startable = event.scheduled and len(event.active) >= 2
-        return _begun(event, now) if startable else replace(event, state=State.LAPSED, due_at=None)
+        return _begun(event, now) if event.will_start else replace(event, state=State.LAPSED, due_at=None)
     if event.state is not State.RUNNING:
         return event
     if due and (event.due_at or 0) + lost <= now:
         return FORMATS[event.format].finish(event)
     if due:
         event = replace(event, due_at=(event.due_at or 0) + lost, clock_from=now)
-    return FORMATS[event.format].advance(event, random.SystemRandom())
+    return advance(event)
+
+
+def advance(event: Tournament) -> Tournament:
+    """What it does once games have ended, whatever the time."""
+    return FORMATS[event.format].advance(event, random.SystemRandom()) if event.state is State.RUNNING else event
 
 
 def _begun(event: Tournament, now: float) -> Tournament:

@@ -74,7 +74,7 @@ class Tournament:
     #: The seats at each table.
     table_size: int = 0
     due_at: float | None = None
-    #: Outages before this time are already allowed for in a duplicate's deadline.
+    #: Outages before this time are already allowed for in its deadline.
     clock_from: float = 0
     notice_id: int | None = None
     #: The notice has yet to show this version.
@@ -95,6 +95,11 @@ class Tournament:
     @property
     def active(self) -> list[Entry]:
         return [entry for entry in self.entries if entry.active]
+
+    @property
+    def will_start(self) -> bool:
+        """Whether it is set to start by itself, and has the people to."""
+        return self.state is State.OPEN and self.scheduled and len(self.active) >= 2
 
     def entry_of(self, user_id: int) -> Entry | None:
         return next((entry for entry in self.entries if entry.user_id == user_id), None)

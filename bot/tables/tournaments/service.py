@@ -8,7 +8,7 @@ from itertools import groupby
 
 from bot.tables import leaving
 from bot.tables.changes import Tables
-from bot.tables.clock import Clock
+from bot.tables.clock import Clock, Deadline, Rule
 from bot.tables.errors import AlreadyOpen, Refused
 from bot.tables.table import Caller, Ending, Fixture, Table
 from bot.tables.tournaments import entering, rows
@@ -28,6 +28,7 @@ class Tournaments:
         #: Called with the id of each tournament that may have something to do.
         self.watchers: list[Callable[[int], None]] = []
         tables.watchers.append(self._game_changed)
+        clock.kinds["tournaments"] = self._apply_rule
 
     def _game_changed(self, table: Table) -> None:
         if table.fixture and table.ending:
@@ -47,15 +48,18 @@ class Tournaments:
 
     async def create(self, event: Tournament) -> Tournament:
         """A channel has one tournament at a time."""
+        now = self._tables.now()
         try:
             async with self._database.write() as connection:
                 if event.organiser_id:
                     await people.lock(connection, event.organiser_id)
-                return await rows.create(connection, event, self._tables.now())
+                event = await rows.create(connection, replace(event, clock_from=now), now)
         except Duplicate:
             async with self._database.read() as connection:
                 holders = await tournaments.live_in(connection, "channel_id", event.channel_id)
             raise (AlreadyOpen(holders[0]) if holders else Refused("busy")) from None
+        self._clock.note_deadline(event.due_at)
+        return event
 
     async def get(self, event_id: int, caller: Caller | None = None) -> Tournament:
         async with self._database.read() as connection:
@@ -71,6 +75,7 @@ class Tournaments:
             if (new := action(old)) == old:
                 return old
             new = await rows.save(connection, old, new, self._tables.now())
+        self._clock.note_deadline(new.due_at)
         self._announce(event_id)
         return new
 
@@ -95,13 +100,23 @@ class Tournaments:
 
     async def move_on(self, event_id: int) -> Tournament:
         """Start, seat the next round, or finish, if the time for that has come."""
-        event, lost = await self.get(event_id), 0.0
-        if event.state is State.RUNNING and event.due_at and event.due_at <= self._tables.now():
-            await self._clock.beat()  # which records an outage that has just ended
-            async with self._database.read() as connection:
-                lost = await tournaments.time_lost(connection, self._shards, event.clock_from)
-        step = partial(entering.move_on, now=self._tables.now(), lost=lost)
-        return event if step(event) == event else await self.change(event_id, step)
+        await self._clock.enforce("tournaments")
+        return await self.advance(event_id)
+
+    async def advance(self, event_id: int) -> Tournament:
+        """Seat the next round, or finish, if the games for that have ended. Deadlines are left to the clock."""
+        event = await self.get(event_id)
+        return event if entering.advance(event) == event else await self.change(event_id, entering.advance)
+
+    async def _apply_rule(self, event_id: int, rule: Rule) -> None:
+        def ruled(event: Tournament) -> Tournament:
+            if event.due_at is None:
+                return event
+            if deadline := rule(Deadline(event.due_at, event.clock_from, appointment=event.will_start)):
+                return replace(event, due_at=deadline.due_at, clock_from=deadline.clock_from)
+            return entering.move_on(event, self._tables.now())
+
+        await self.change(event_id, ruled)
 
     async def undealt(self, event: Tournament) -> list[list[Bout]]:
         """The tables of the round that have been seated, and have no game yet."""

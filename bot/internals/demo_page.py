@@ -1,0 +1,84 @@
+"""SimCord's preview page, adapted for playing in real time.
+
+The page is made for stepping through tests, and has no hooks for these. So its private parts are wrapped here,
+and nowhere else; its version is pinned, and the demo's browser tests fail if any of them changes.
+"""
+
+import asyncio
+import time
+import zlib
+from functools import lru_cache
+from typing import Any, Final
+
+from cachetools import LRUCache
+from simcord.preview._media import MediaInfo, MediaWorker, _process_media
+
+_STRING_MENU: Final = 3
+#: Until its picture loads, an emoji would take the room of its name. The page would then jump, and close any open menu.
+_STEADY_EMOJIS: Final = ".custom-emoji { display: inline-block; overflow: hidden; color: transparent; }"
+
+
+class _OwnPictures(MediaWorker):
+    """The page checks each picture in a process of its own, and a hand has 52. These are all the bot's own."""
+
+    _inspect = staticmethod(lru_cache(maxsize=512)(_process_media))
+
+    async def validate(self, key: str, blob: bytes, *, media_time: float | None = None) -> MediaInfo:
+        return self._inspect(blob, 0.0)
+
+
+def show_pictures_quickly(page: Any) -> None:
+    page._media_worker = _OwnPictures()
+
+
+class LivePage:
+    """Moves the simulator's clock with the real one, and redraws the page when the bot has acted by itself."""
+
+    def __init__(self, env: Any, page: Any) -> None:
+        self._env, self._page = env, page
+        # SimCord allows one operation at a time, and a click that overlaps another leaves the page stuck.
+        self._turn = asyncio.Lock()
+        #: The messages that each tab was showing, by revision, before a redraw that nobody asked for.
+        self._shown = LRUCache[tuple[str, int], dict[str, Any]](64)
+        self._handle, self._publish = page._action, page._publish
+        page._action, page._publish = self._action, self._publish_with_fresh_menus
+        self._serve_file, page._server._static = page._server._static, self._file
+        show_pictures_quickly(page)
+
+    async def run(self) -> None:
+        closed = asyncio.ensure_future(self._page.wait_closed())
+        while not (await asyncio.wait([closed], timeout=1))[0]:
+            async with self._turn:
+                calls = len(self._env.http_requests)
+                await self._env.advance_time(max(0.0, time.time() - self._env.now().timestamp()))
+                self._page._advance_presentation_time()  # what countdowns are measured from
+                if len(self._env.http_requests) != calls and not closed.done():
+                    for tab in self._page._pages.values():
+                        self._shown[tab.id, tab.revision] = tab.snapshot.get("messages", {})
+                    await self._page.refresh()
+
+    async def _file(self, request: Any) -> Any:
+        response = await self._serve_file(request)
+        if request.path.endswith(".css"):
+            response.text += _STEADY_EMOJIS
+        return response
+
+    async def _action(self, tab_id: str | None, body: Any) -> Any:
+        """The page refuses any click that crossed a redraw. One on a message that did not change is still good."""
+        async with self._turn:
+            tab = self._page._pages.get(tab_id)
+            revision = body.get("published_revision") if isinstance(body, dict) else None
+            if tab and isinstance(revision, int) and (before := self._shown.get((tab.id, revision))) is not None:
+                target = str(body.get("target_id"))
+                if before.get(target) == tab.snapshot.get("messages", {}).get(target):
+                    body = body | {"published_revision": tab.revision}
+            return await self._handle(tab_id, body)
+
+    def _publish_with_fresh_menus(self, *args: Any, **kwargs: Any) -> Any:
+        """The page keeps a menu's last pick until the menu's number changes, and those under an embed have none."""
+        for message in self._env.backend.messages.get(self._page.channel.id, {}).values():
+            for row in message.components if message.embeds else ():
+                for control in row.get("components", ()):
+                    if control["type"] == _STRING_MENU:
+                        control["id"] = zlib.crc32(f"{control['custom_id']} {message.embeds}".encode()) >> 1
+        return self._publish(*args, **kwargs)

@@ -1,0 +1,41 @@
+"""What discord.py knows of an interaction and does not tell, and using a token with no interaction parsed."""
+
+from typing import Any, Final
+
+import discord
+from discord.http import HTTPClient, Route
+from discord.webhook.async_ import async_context
+
+_USER_INSTALL: Final = 1
+_CALLBACK: Final = "/interactions/{webhook_id}/{webhook_token}/callback"
+
+
+def is_user_install(interaction: discord.Interaction) -> bool:
+    """discord.py's public tests compare the owner with the person clicking, who may be only a friend of theirs."""
+    return interaction._integration_owners.keys() == {_USER_INSTALL}
+
+
+def role_ids(interaction: discord.Interaction) -> frozenset[int]:
+    """`Member.roles` lists only those that are cached, and none is where the bot is not a member."""
+    return frozenset(interaction.user._roles if isinstance(interaction.user, discord.Member) else ())
+
+
+def revive(client: discord.Client, token: str, channel_id: int) -> discord.Interaction:
+    """As much of an interaction from before a restart as is needed to use its token."""
+    data: Any = {"id": 0, "type": 2, "version": 1, "token": token, "attachment_size_limit": 0}
+    interaction = discord.Interaction(data=data | {"application_id": client.application_id}, state=client._connection)
+    interaction.channel = client.get_partial_messageable(channel_id)  # type: ignore[assignment]
+    return interaction
+
+
+async def respond(client: discord.Client, interaction_id: int | str, token: str, payload: dict[str, Any]) -> None:
+    """Answer an interaction that there was no time to parse, or that could not be."""
+    await respond_through(client.http, interaction_id, token, payload)
+
+
+async def respond_through(
+    http: HTTPClient, interaction_id: int | str, token: str, payload: dict[str, Any] | None
+) -> None:
+    route = Route("POST", _CALLBACK, webhook_id=interaction_id, webhook_token=token)
+    session = http._HTTPClient__session  # type: ignore[attr-defined]
+    await async_context.get().request(route, session, payload=payload, proxy=http.proxy, proxy_auth=http.proxy_auth)

@@ -1,0 +1,97 @@
+"""Discord's limits on the text of a message, and the one place where text is shortened to keep within them."""
+
+import re
+from bisect import bisect_right
+from collections.abc import Sequence
+from typing import Final
+
+import discord
+from discord import ui
+
+CONTENT: Final = 2000
+_LAYOUT_TEXT: Final = 4000
+_DESCRIPTION: Final = 4096
+_WHOLE_EMBED: Final = 6000
+#: The longest that each other part may be.
+_LONGEST: Final = {"title": 256, "footer": 2048, "name": 256, "value": 1024, "label": 80, "placeholder": 150}
+_OPTION: Final = 100
+
+#: What must not be cut in two: a name in bold, an emoji or a mention, and an escaped character.
+_PIECE: Final = re.compile(r"\*\*(?:\\.|[^*\\]){1,80}\*\*|<[^<>\s]+>|\\.|.")
+
+
+def size(text: str) -> int:
+    """Discord counts UTF-16 units, of which an emoji has two."""
+    return len(text.encode("utf-16-le", "surrogatepass")) // 2
+
+
+def shortened(text: str, longest: int) -> str:
+    """Plain text, with its end cut off if need be."""
+    if 2 * len(text) <= longest or size(text) <= longest:
+        return text
+    return text.encode("utf-16-le", "surrogatepass")[: 2 * (longest - 1)].decode("utf-16-le", "ignore") + "…"
+
+
+def fitted(text: str, longest: int) -> str:
+    """Markdown, with the middles of its longest lines left out if need be.
+
+    Every line stays, with its start, which says whom it is about, and its end, which is the latest news. An emoji
+    counts as one character here, so rows of cards are among the last to be cut.
+    """
+    if size(text) <= longest:
+        return text
+    lines = [_PIECE.findall(line) for line in text.split("\n")]
+
+    def cut_to(pieces: int) -> str:
+        return "\n".join(_without_middle(line, pieces) for line in lines)
+
+    widths = range(1, max(map(len, lines)) + 1)
+    return shortened(cut_to(max(bisect_right(widths, longest, key=lambda width: size(cut_to(width))), 1)), longest)
+
+
+def _without_middle(line: Sequence[str], pieces: int) -> str:
+    if len(line) <= pieces:
+        return "".join(line)
+    start, end = "".join(line[: pieces - pieces // 2]), "".join(line[len(line) - pieces // 2 :])
+    return f"{start.rsplit(' ', 1)[0]} … {end.split(' ', 1)[-1]}"
+
+
+def fit_embed(embed: discord.Embed) -> None:
+    if embed.title:
+        embed.title = shortened(embed.title, _LONGEST["title"])
+    if embed.footer.text:
+        embed.set_footer(text=shortened(embed.footer.text, _LONGEST["footer"]))
+    names = [shortened(field.name or "", _LONGEST["name"]) for field in embed.fields]
+    room = _WHOLE_EMBED - size("".join([embed.title or "", embed.footer.text or "", *names]))
+    texts = [embed.description or "", *(field.value or "" for field in embed.fields)]
+    description, *values = _sharing(texts, [_DESCRIPTION] + [_LONGEST["value"]] * len(names), room)
+    embed.description = description or None
+    for index, field in enumerate(embed.fields):
+        embed.set_field_at(index, name=names[index], value=values[index], inline=field.inline)
+
+
+def fit_view(view: ui.View | ui.LayoutView) -> None:
+    texts = []
+    for item in view.walk_children():
+        if isinstance(item, ui.Button):
+            if item.label and size(item.label) > _LONGEST["label"]:
+                item.label = shortened(item.label, _LONGEST["label"])
+        elif isinstance(item, ui.TextDisplay):
+            texts.append(item)
+        elif isinstance(item, ui.Select | ui.UserSelect | ui.MentionableSelect | ui.ChannelSelect):
+            item.placeholder = item.placeholder and shortened(item.placeholder, _LONGEST["placeholder"])
+            for option in item.options if isinstance(item, ui.Select) else ():
+                option.label = shortened(option.label, _OPTION)
+                option.description = option.description and shortened(option.description, _OPTION)
+    contents = _sharing([text.content for text in texts], [_LAYOUT_TEXT] * len(texts), _LAYOUT_TEXT)
+    for text, content in zip(texts, contents, strict=True):
+        text.content = content
+
+
+def _sharing(texts: Sequence[str], longest: Sequence[int], room: int) -> list[str]:
+    """Texts that each have a limit, and one between them. The shortest are given their room first."""
+    shared = list(texts)
+    for done, index in enumerate(sorted(range(len(texts)), key=lambda index: len(texts[index]))):
+        shared[index] = fitted(texts[index], min(longest[index], room // (len(texts) - done)))
+        room -= size(shared[index])
+    return shared

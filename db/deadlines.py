@@ -1,0 +1,35 @@
+"""Queries on the deadlines of games and of tournaments, which have the same columns."""
+
+from collections.abc import Collection, Sequence
+from typing import Any, Literal
+
+from sqlalchemy import Select, bindparam, select
+
+from db.engine import Connection, Row
+from db.games import Shards, owned
+from db.models import metadata
+
+Timed = Literal["games", "tournaments"]
+
+
+def _running(name: Timed, shards: Shards) -> Select[Any]:
+    table = metadata.tables[name]
+    query = select(*table.c["id", "guild_id", "due_at", "clock_from"])
+    return query.where(table.c.due_at.is_not(None), owned(shards, table.c.guild_id))
+
+
+async def soonest(
+    connection: Connection, name: Timed, shards: Shards, limit: int, but_not_in: Collection[int] = ()
+) -> Sequence[Row]:
+    """The next to come, leaving out those of some servers."""
+    query = _running(name, shards)
+    if but_not_in:  # written into the statement, since there may be more than SQLite has variables for
+        servers: Any = bindparam("servers", list(but_not_in), expanding=True, literal_execute=True)
+        query = query.where(query.selected_columns.guild_id.not_in(servers))
+    return (await connection.execute(query.order_by(query.selected_columns.due_at).limit(limit))).all()
+
+
+async def timed_after(connection: Connection, name: Timed, shards: Shards, now: float) -> Sequence[Row]:
+    """Those whose clocks were started at a time that has not come yet."""
+    query = _running(name, shards)
+    return (await connection.execute(query.where(query.selected_columns.clock_from > now))).all()

@@ -1,0 +1,240 @@
+"""The one rule of time, for each kind of deadline and dated job."""
+
+from dataclasses import replace
+
+import pytest
+
+from bot.cpu.levels import Level
+from bot.tables.options import Options
+from bot.tables.totals import day_of
+from bot.tables.tournaments import entering
+from bot.tables.tournaments.model import State, Tournament
+from bot.tables.uptime import Outages
+from db.games import Shards
+from tests.tables.test_storage import ANN, BOB, GUILD, finish, pair, rows
+
+HOUR, DAY = 3600, 24 * 3600
+YEAR = 365 * DAY
+
+
+class Host:
+    """A bot's process, ticked when it asks to be."""
+
+    def __init__(self, process, time):
+        self._process, self._time = process, time
+        self.services, self._planned = process(), None
+
+    async def tick(self):
+        clock = self.services.clock
+        self._planned = await clock.tick(lambda _: None, self._planned) or clock.next_tick(float("inf"))
+
+    async def run(self, seconds):
+        end = self._time.now + seconds
+        await self.tick()
+        while self._planned <= end:
+            self._time.now = max(self._planned, self._time.now)
+            await self.tick()
+        self._time.now = end
+
+    async def crash(self, seconds=0):
+        self._time.now += seconds
+        self.services, self._planned = self._process(), None
+        await self.tick()
+
+    async def jump(self, seconds):
+        self._time.now += seconds
+        await self.tick()
+
+    async def server_outage(self, seconds):
+        self.services.clock.uptime.server_went_down(GUILD)
+        await self.run(seconds)
+        self.services.clock.uptime.server_came_back(GUILD)
+
+
+@pytest.fixture
+async def host(process, time):
+    host = Host(process, time)
+    await host.tick()
+    return host
+
+
+async def called(services, format_, wait, *, scheduled=False, entrants=(ANN, BOB)):
+    event = Tournament(GUILD, ANN.channel_id, ANN.id, format_, Options(), Level.EASY, 1, HOUR, scheduled)
+    for caller in entrants:
+        event = entering.join(event, caller)
+    return await services.tournaments.create(replace(event, due_at=services.now() + wait))
+
+
+def leaves(event, state):
+    async def has_run_out(services):
+        return (await services.tournaments.get(event.id)).state is not state
+
+    return has_run_out
+
+
+async def a_turn(services):
+    table = await pair(services, clock=3600)
+
+    async def has_run_out(services):
+        return (await services.tables.get(table.id)).position != table.position
+
+    return has_run_out
+
+
+async def a_duplicate(services):
+    event = await called(services, "duplicate", DAY)
+    await services.tournaments.change(event.id, lambda latest: entering.start(latest, ANN, services.now()))
+    return leaves(event, State.RUNNING)
+
+
+async def a_wait_to_be_started(services):
+    return leaves(await called(services, "tables", HOUR), State.OPEN)
+
+
+async def a_start_with_too_few(services):
+    return leaves(await called(services, "tables", HOUR, scheduled=True, entrants=[ANN]), State.OPEN)
+
+
+async def a_start(services):
+    return leaves(await called(services, "tables", HOUR, scheduled=True), State.OPEN)
+
+
+async def an_instant_restart(host):
+    await host.crash()
+
+
+async def a_crash(host):
+    await host.crash(8 * HOUR)
+
+
+async def sleep(host):
+    await host.jump(8 * HOUR)
+
+
+async def a_server_outage(host):
+    await host.server_outage(8 * HOUR)
+
+
+async def a_crash_in_a_server_outage(host):
+    host.services.clock.uptime.server_went_down(GUILD)
+    await host.run(4 * HOUR)
+    await host.crash(HOUR)
+
+
+async def a_clock_that_jumps_and_is_corrected(host):
+    await host.jump(YEAR)
+    await host.jump(-YEAR)
+
+
+async def assert_runs_out_in(host, has_run_out, seconds):
+    await host.run(seconds - 5)
+    assert not await has_run_out(host.services)
+    await host.run(130)  # two heartbeats of a minute may have been given back
+    assert await has_run_out(host.services)
+
+
+KINDS = [a_turn, a_duplicate, a_wait_to_be_started, a_start_with_too_few, a_start]
+
+
+@pytest.mark.parametrize("deadline", KINDS)
+@pytest.mark.parametrize(
+    "trouble",
+    [
+        an_instant_restart,
+        a_crash,
+        sleep,
+        a_server_outage,
+        a_crash_in_a_server_outage,
+        a_clock_that_jumps_and_is_corrected,
+    ],
+)
+async def test_a_deadline_has_the_time_left_after_trouble_that_it_had_before(host, deadline, trouble):
+    has_run_out = await deadline(host.services)
+    await host.run(HOUR - 300)
+    await trouble(host)
+    await assert_runs_out_in(host, has_run_out, 300)
+
+
+@pytest.mark.parametrize("deadline", KINDS)
+async def test_a_deadline_that_a_fast_clock_set_keeps_the_time_that_it_had_left(host, deadline):
+    await host.crash(YEAR)
+    has_run_out = await deadline(host.services)
+    await host.run(HOUR - 300)
+    await host.crash(-YEAR)
+    await assert_runs_out_in(host, has_run_out, 300)
+
+
+async def test_a_clock_that_goes_back_before_any_heartbeat_does_not_stretch_a_turn(host, time):
+    time.now += HOUR
+    has_run_out = await a_turn(host.services)
+    time.now -= HOUR - 1
+    await assert_runs_out_in(host, has_run_out, HOUR)
+
+
+async def test_healthy_time_under_a_fast_clock_counts(host):
+    has_run_out = await a_turn(host.services)
+    await host.jump(1200)
+    await host.run(900)
+    await host.jump(-1200)
+    await assert_runs_out_in(host, has_run_out, HOUR - 900)
+
+
+async def test_an_announced_start_is_not_moved_by_an_outage_that_ended_before_it(host):
+    has_run_out = await a_start(host.services)
+    await host.crash(1800)
+    await assert_runs_out_in(host, has_run_out, 1800)
+
+
+async def test_a_servers_outage_holds_no_other_servers_clock(host):
+    table = await pair(host.services, ANN._replace(guild_id=5), clock=30)
+    await host.server_outage(31)
+    assert (await host.services.tables.get(table.id)).position != table.position
+
+
+async def test_a_clock_that_jumps_ahead_erases_no_server_early(host):
+    async def is_kept():
+        await host.services.servers.forget_departed(Shards(), [], 2)
+        return bool(await rows(host.services, "SELECT 1 FROM games"))
+
+    await finish(host.services, await host.services.opening.solo(ANN, Level.EASY, 1, {}))
+    await host.services.servers.removed(GUILD)
+    await host.run(DAY)
+    await host.jump(YEAR)
+    assert await is_kept()
+    await host.jump(-YEAR)
+    await host.run(DAY - HOUR)
+    assert await is_kept()
+    await host.run(4 * HOUR)
+    assert not await is_kept()
+
+
+async def test_a_fast_clock_leaves_no_day_posted_and_no_invitation_waiting(host, time):
+    servers, today = host.services.servers, day_of(time.now)
+    await servers.set_daily_channel(GUILD, 7)
+    await servers.claim_daily_post(GUILD, today)
+    await pair(host.services)
+    await host.jump(YEAR)
+    await servers.claim_daily_post(GUILD, day_of(time.now))
+    assert await host.services.invitations.send(ANN.id, [BOB.id]) == (BOB.id,)
+    await host.jump(-YEAR)
+    assert await servers.daily_posts_due(Shards(), today) == {}
+    time.now += DAY
+    assert await servers.daily_posts_due(Shards(), day_of(time.now)) == {GUILD: 7}
+    assert await host.services.invitations.send(ANN.id, [BOB.id]) == (BOB.id,)
+
+
+@pytest.mark.parametrize(("bot_was_down", "streak"), [(True, 1), (False, 0)])
+async def test_a_day_on_which_nobody_could_play_breaks_no_streak(host, time, compiled, bot_was_down, streak):
+    await host.services.opening.daily(ANN)
+    await (host.crash(2 * DAY) if bot_was_down else host.run(2 * DAY))
+    assert (await host.services.stats.player(ANN, ANN.id, "all")).daily_streak == streak
+    assert len((await host.services.stats.leaderboard(ANN, "daily", "all", 1)).entries) == streak
+    await host.services.opening.daily(ANN)
+    assert (await host.services.stats.player(ANN, ANN.id, "all")).daily_streak == streak + 1
+
+
+def test_outages_that_overlap_count_once():
+    outages = Outages([(20, 40), (0, 10), (5, 8), (30, 50)])
+    assert outages.since(5) == 35
+    assert outages.around(25).since(0) == 30
+    assert outages.around(15).since(0) == 0
