@@ -5,6 +5,11 @@ import traceback
 
 def is_unreadable_reply(error: BaseException) -> bool:
     """Whether an error is discord.py's failure to parse the reply to a call, which may well have taken effect."""
-    modules = (frame.f_globals.get("__name__", "") for frame, _ in traceback.walk_tb(error.__traceback__))
-    in_the_library = any(module.startswith(("discord.", "bot.internals.")) for module in modules)
-    return in_the_library and isinstance(error, LookupError | TypeError | ValueError | AttributeError)
+    frames = [
+        frame.f_code.co_name
+        for frame, _ in traceback.walk_tb(error.__traceback__)
+        if frame.f_globals.get("__name__", "").startswith("discord.")
+    ]
+    # It raises TypeError and ValueError for wrong arguments too, but not while it builds an object from a reply.
+    building = "__init__" in frames and isinstance(error, TypeError | ValueError | AttributeError)
+    return building or (bool(frames) and isinstance(error, LookupError))

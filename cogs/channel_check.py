@@ -30,6 +30,8 @@ _T = TypeVar("_T")
 _MISSING_ACCESS: Final = 50001
 #: For a DM, a thread, and other channels that hold no threads.
 _NO_THREADS_HERE: Final = (50003, 50024)
+#: For a forum, a category, and other channels that hold no messages.
+_NO_MESSAGES_HERE: Final = (40058, 50008)
 _REPORT: Final = "This is a fault of the bot's. Please report this line."
 _REMEDIES: Final = {
     Failure.CHANNEL_GONE: "Check the id: turn on Discord's Developer Mode, then use Copy Channel ID on a text channel.",
@@ -88,7 +90,8 @@ class _Check:
                 raise self._explain("be uploaded", failed, _REMEDIES.get(failed.kind, _REPORT)) from failed
             return (
                 f"{len(EMOJIS) - self._calls.emojis.missing()} of {len(EMOJIS)} so far, and Discord takes more in "
-                f"{failed.retry_after:.0f} s. The running bot uploads the rest, and until then deals games in text."
+                f"{failed.retry_after:.0f} s. The running bot uploads the rest, and until then deals games in text. "
+                "Run this again later, to try a hand with its emojis."
             )
         return f"fine, all {len(EMOJIS)} are uploaded"
 
@@ -171,6 +174,8 @@ class _Check:
 
 
 def _remedy(failed: CallFailed, needs: str) -> str:
+    if failed.code in _NO_MESSAGES_HERE:
+        return "Give the id of a text channel."
     if failed.code == _MISSING_ACCESS:
         return f"Add the bot to that server with the invite link. {_grant(f'View Channel, {needs}')}"
     return _grant(needs) if failed.kind is Failure.FORBIDDEN else _REMEDIES.get(failed.kind, _REPORT)

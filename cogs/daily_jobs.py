@@ -37,12 +37,17 @@ class DailyJobs:
     def again(self) -> None:
         """Have today's jobs look once more, since there may be more for them to do."""
         for job in self._jobs:
-            job.begun_for = None
+            self._again(job)
+
+    def _again(self, job: _Job) -> None:
+        job.begun_for = None
         self.wake()
 
     def start(self, today: date) -> None:
         for job in self._jobs:
-            if job.begun_for != today and not job.running:
+            if job.begun_for != today and job.running:
+                job.begun_for = None  # it starts again when it ends
+            elif job.begun_for != today:
                 job.begun_for, job.running = today, True
                 self._work.start(self._run(job, today))
 
@@ -61,4 +66,4 @@ class DailyJobs:
             if job.begun_for is None:
                 self.wake()
             elif not done and not self._work.stopping:
-                job.retry.set(_TRY_AGAIN, self.again)
+                job.retry.set(_TRY_AGAIN, lambda: self._again(job))

@@ -24,6 +24,8 @@ class DailyPost(commands.Cog):
     def __init__(self, desk: Desk) -> None:
         self._desk = desk
         self._servers = desk.services.servers
+        #: Posts that were made, and that the database has yet to hear of.
+        self._unrecorded: set[tuple[int, date]] = set()
         desk.daily_jobs.add(self._post_those_due)
 
     @commands.Cog.listener("on_daily_channel_chosen")
@@ -50,7 +52,8 @@ class DailyPost(commands.Cog):
         say = await server_words(self._servers, guild_id, guild and guild.preferred_locale)
         nonce = f"d{today.toordinal()}.{channel_id}"[:25]
         try:
-            await self._desk.calls.post(channel_id, daily_post(today, yesterday, say), nonce)
+            if (guild_id, today) not in self._unrecorded:
+                await self._desk.calls.post(channel_id, daily_post(today, yesterday, say), nonce)
         except CallFailed as failed:
             log.warning("A server's daily post was not made (%s)", failed)
             if failed.kind is Failure.PASSING:
@@ -59,5 +62,7 @@ class DailyPost(commands.Cog):
                 await self._servers.set_daily_channel(guild_id, None)
                 return True
         # Only now, so that a stop in mid-call leaves the post to be made at the next start.
+        self._unrecorded.add((guild_id, today))
         await self._servers.claim_daily_post(guild_id, today)
+        self._unrecorded.discard((guild_id, today))
         return True

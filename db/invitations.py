@@ -23,8 +23,9 @@ async def keep_quiet(connection: Connection, sender: int, invited: int, now: flo
     await connection.execute(statement, {"user_id": sender, "invited_id": invited, **until})
 
 
-async def move_back(connection: Connection, seconds: float) -> None:
-    await connection.execute(update(invitations).values(quiet_until=invitations.c.quiet_until - seconds))
+async def move_back(connection: Connection, later_than: float, seconds: float) -> None:
+    late = update(invitations).where(invitations.c.quiet_until > later_than)
+    await connection.execute(late.values(quiet_until=invitations.c.quiet_until - seconds))
 
 
 async def forget(connection: Connection, senders: Sequence[int], invited: int) -> None:

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 
-from sqlalchemy import ColumnElement, delete, func, or_, select, update
+from sqlalchemy import ColumnElement, delete, exists, func, or_, select, update
 
 from db import deadlines
 from db.engine import Connection, insert_if_new, upsert
@@ -72,12 +72,20 @@ async def outages_since(
     return [(row.began, row.ended) for row in await connection.execute(ours.union_all(theirs))]
 
 
-async def outage_spanning(connection: Connection, start: float, end: float) -> float | None:
-    """When an outage began that lasted from `start` to `end`, if there was one."""
-    began: float | None = await connection.scalar(
-        select(func.min(outages.c.began)).where(outages.c.began <= start, outages.c.ended >= end)
+async def outage_spanning(connection: Connection, guild_id: int, start: float, end: float) -> float | None:
+    """When an outage of the bot, or of one server, began that lasted from `start` to `end`, if there was one."""
+    ours, theirs = (
+        select(table.c.began).where(table.c.began <= start, table.c.ended >= end) for table in (outages, server_outages)
     )
-    return began
+    found = await connection.scalars(ours.union_all(theirs.where(server_outages.c.guild_id == guild_id)))
+    return min(found, default=None)
+
+
+async def ran_before(connection: Connection, shards: Shards, moment: float) -> bool:
+    """Whether these shards are known to have been serving before a moment."""
+    return bool(
+        await connection.scalar(select(exists().where(outages.c.shards == str(shards), outages.c.began < moment)))
+    )
 
 
 async def record_outage(connection: Connection, shards: Shards, now: float, keep: float) -> list[tuple[float, float]]:

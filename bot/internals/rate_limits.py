@@ -6,10 +6,14 @@ requests left. Without it, the call that takes a bucket's last request sleeps ou
 
 import asyncio
 from contextlib import suppress
+from typing import Final
 
 import aiohttp
 import discord
 from discord.http import Ratelimit
+
+#: Seconds by which two replies can differ on when the same window ends.
+_JITTER: Final = 1
 
 
 class _Bucket(Ratelimit):
@@ -43,10 +47,13 @@ class _Bucket(Ratelimit):
         self._call_ended.set()
 
     def update(self, response: aiohttp.ClientResponse, *, use_clock: bool = False) -> None:
-        spent = self.limit - self.remaining  # which counts the calls that Discord has yet to see
+        spent, expired, expires = self.limit - self.remaining, self.is_expired(), self.expires
         self.dirty = False
         super().update(response, use_clock=use_clock)
-        self.remaining = min(self.remaining, self.limit - spent)
+        if expired or (expires and self.expires and self.expires > expires + _JITTER):  # a new window
+            self.remaining -= self.outgoing - 1
+        else:  # our own count has the calls that Discord has yet to see
+            self.remaining = min(self.remaining, self.limit - spent)
 
     def is_inactive(self) -> bool:
         return super().is_inactive() and (self.expires is None or self.is_expired())

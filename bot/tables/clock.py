@@ -32,6 +32,9 @@ _RETRY: Final = 60.0
 DURING_AN_OUTAGE: Final = 2
 #: Someone who was turned away within this many seconds of their deadline gets that many more.
 _ANOTHER_TRY: Final = 30
+#: People who came to an appointment are taken to wait this many seconds for the bot, and then need little notice.
+_STILL_WAITING: Final = 900
+_SHORT_NOTICE: Final = 300
 
 
 class Deadline(NamedTuple):
@@ -120,12 +123,13 @@ class Clock:
             log.warning("The clock is stopped while the database is unavailable: %s", error)
             self.note_outage()
             return self._now() + _BEAT[0]
+        self.uptime.check_the_time(now)  # the machine can fall asleep in mid-tick too
         if self.uptime.interrupted:  # again, so what is overdue is still overdue
             return self._now() + DURING_AN_OUTAGE
         return self.next_tick(min(coming)) if coming else None
 
     async def enforce(self, name: Timed) -> None:
-        """Act on the passed deadlines of one of `kinds` now, without waiting for a tick."""
+        """Act on the passed deadlines of one of `kinds` now, for a caller that has no timekeeper."""
         await self.beat()
         await self._enforce(name, self.kinds[name], self._now())
 
@@ -185,6 +189,8 @@ class Clock:
             return deadline  # an outage has come to light during this tick, and a later one allows for it
         lost = outages.around(deadline.due_at) if deadline.appointment else outages
         due_at = deadline.due_at + lost.since(deadline.clock_from)
+        if deadline.appointment and now < deadline.due_at + _STILL_WAITING:
+            due_at = min(due_at, now + _SHORT_NOTICE)
         tried_at = self._turned_away.get(deadline.awaited or 0, -math.inf)
         if max(deadline.clock_from, deadline.due_at - _ANOTHER_TRY) < tried_at <= now:
             due_at = max(due_at, now + min(_ANOTHER_TRY, deadline.allowance))

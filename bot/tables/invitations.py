@@ -3,14 +3,14 @@
 from collections.abc import Iterable
 from typing import Final
 
-from bot.tables import preferences
+from bot.tables import limits, preferences
 from bot.tables.changes import Tables
 from bot.tables.errors import Refused
 from db import invitations, people
 
 #: Seconds of quiet after an invitation that got no answer, and after one that was declined.
 UNANSWERED: Final = 3600
-DECLINED: Final = 24 * 3600
+DECLINED: Final = limits.LONGEST_QUIET
 #: How many people one person can have waiting in that quiet.
 MOST_WAITING: Final = 15
 

@@ -14,6 +14,8 @@ OPEN_GAMES: Final = 25
 REQUESTS: Final = (120, 10.0)
 #: Copies of their own data that one person can ask for.
 EXPORTS: Final = (5, 600.0)
+#: The most seconds that anyone must wait before inviting the same person again.
+LONGEST_QUIET: Final = 24 * 3600
 REVIEWS_AT_ONCE: Final = 4
 EXPORTS_AT_ONCE: Final = 2
 

@@ -105,7 +105,7 @@ class Stats:
             span = Span.of(period, today, server.season if server and ranking != "daily" else 0, (first or "")[:7])
             span = Span.of("month", today, 0, "") if ranking == "daily" and span.name != "all" else span
             if ranking == "daily":  # a streak is ranked as if no day had passed while the bot was down
-                today = await playable_day_before(connection, today) + timedelta(days=1)
+                today = await playable_day_before(connection, guild_id, today) + timedelta(days=1)
             board = standings.ranking(
                 "wins" if ranking == PEOPLE else ranking,
                 guild_id,
@@ -141,7 +141,7 @@ class Stats:
             since = season.done_at if season and when.name == "season" else since
             span, first_span = key(when.key, game), key(when.key)
             championships = await _championships(connection, guild_id, user_id, today, season.subject if season else 0)
-            streak_needs = await playable_day_before(connection, today)
+            streak_needs = await playable_day_before(connection, guild_id, today)
             cups = await tournaments.titles(connection, guild_id, user_id)
             name = await people.name_of(connection, guild_id, user_id)
             found = await standings.all_totals(connection, guild_id, [span, first_span, *lifetimes.values()], user_id)

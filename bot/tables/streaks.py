@@ -12,7 +12,8 @@ from db.engine import Connection
 async def begin(connection: Connection, table: Table, user_id: int, day: date) -> None:
     """A day counts as played from its deal, so a game that runs past midnight keeps the streak."""
     number = day.toordinal()
-    before = await dailies.attempt(connection, user_id, (await playable_day_before(connection, day)).toordinal())
+    last_chance = await playable_day_before(connection, table.guild_id, day)
+    before = await dailies.attempt(connection, user_id, last_chance.toordinal())
     streak = before.streak + 1 if before else 1
     await dailies.begin(connection, user_id, number, table.guild_id, table.id, streak)
     await _add_day(connection, table, user_id, day, "days_played")

@@ -11,6 +11,7 @@ from datetime import date, timedelta
 from typing import Final
 
 from bot.tables.errors import StorageUnavailable
+from bot.tables.limits import LONGEST_QUIET
 from bot.tables.totals import day_of, end_of
 from db import invitations, servers, uptime
 from db.engine import Connection, Database
@@ -48,10 +49,10 @@ async def outages_in(connection: Connection, shards: Shards, guild_id: int, sinc
     return Outages(await uptime.outages_since(connection, shards, guild_id, since))
 
 
-async def playable_day_before(connection: Connection, day: date) -> date:
-    """The day before, or an earlier one if the bot was down for the whole of that."""
+async def playable_day_before(connection: Connection, guild_id: int, day: date) -> date:
+    """The day before, or an earlier one if the bot or this server was down for the whole of that."""
     yesterday = day - timedelta(days=1)
-    began = await uptime.outage_spanning(connection, end_of(yesterday - timedelta(days=1)), end_of(yesterday))
+    began = await uptime.outage_spanning(connection, guild_id, end_of(yesterday) - 24 * 3600, end_of(yesterday))
     return yesterday if began is None else day_of(began)
 
 
@@ -124,8 +125,10 @@ class Uptime:
         async with self._database.write() as connection:
             jumped_at = await uptime.take_back_jump(connection, shards, last_beat - now)
             await uptime.forget_after(connection, shards, now)
-            last_right_day = None if jumped_at is None else day_of(min(jumped_at, now)).toordinal()
-            await servers.forget_after(connection, shards, now, day_of(now).toordinal(), last_right_day)
-            await invitations.move_back(connection, last_beat - now)
+            # With no jump to undo, a bot that has lived through these days once has made their posts already.
+            if jumped_at is not None or not await uptime.ran_before(connection, shards, now):
+                last_right_day = None if jumped_at is None else day_of(min(jumped_at, now)).toordinal()
+                await servers.forget_after(connection, shards, now, day_of(now).toordinal(), last_right_day)
+                await invitations.move_back(connection, now + LONGEST_QUIET, last_beat - now)
         self._beaten_at, self._ended = -math.inf, {}
         self._down = {guild_id: min(began, now) for guild_id, began in self._down.items()}

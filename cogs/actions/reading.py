@@ -117,7 +117,7 @@ async def filter_games(ask: Ask, owner: int, ranking: str, period: str) -> None:
 async def review(ask: Ask, game_id: int, number: int, step: int, tag: str) -> None:
     table, found, rounds = await ask.services.coaching.review(game_id, ask.caller, number)
     screen = review_step(
-        table, found, number, rounds, step, ask.suits, ask.say, own=table.find(ask.caller.id) is not None
+        table, found, number, rounds, step, ask.suits.at(table), ask.say, own=table.find(ask.caller.id) is not None
     )
     await (ask.reply.private(screen) if tag == "open" else ask.reply.replace(screen))
 

@@ -6,6 +6,8 @@ from collections.abc import Callable
 from contextlib import suppress
 from typing import Final
 
+from discord.utils import snowflake_time
+
 from bot.tables.table import Position, Table
 from cogs.delivery.background import Alarm
 from cogs.delivery.calls import CallFailed, Failure, Surface
@@ -32,6 +34,8 @@ class TurnPing:
         self._refused_until = 0.0
         self._waiting_at: Position | None = None
         self._quiet = Alarm()
+        #: The deadline that the ping gives, if this process wrote it.
+        self._due_shown: float | None = None
 
     @property
     def owed(self) -> bool:
@@ -56,6 +60,7 @@ class TurnPing:
             self._waiting_at = table.position
             self._quiet.set(QUIET_BEFORE_PING, self._nudge)
         if user_id is not None and room.pinged == table.position:
+            await self._correct_deadline(table, user_id)
             return
         room.discard(room.ping)
         room.ping = Surface()
@@ -67,10 +72,27 @@ class TurnPing:
             await room.clear_away()
         if user_id is not None and (wanted in room.unsure or not (self._quiet.is_set and self._hands.reaches(user_id))):
             room.ping = await self._post(_purpose(table.position), ping(table, user_id, words(table.language)))
-            room.pinged = table.position
+            room.pinged, self._due_shown = table.position, table.due_at
             await room.save()
         await room.clear_away()
         await room.save()
+
+    async def _correct_deadline(self, table: Table, user_id: int) -> None:
+        """An outage moves the deadline of a turn that has been pinged already."""
+        room = self._room
+        if self._due_shown is None and snowflake_time(room.ping.message_id or 0).timestamp() >= table.clock_from:
+            self._due_shown = table.due_at
+        if self._due_shown != table.due_at and room.reaches(room.ping) and not room.silenced:
+            try:
+                await room.edit(room.ping, ping(table, user_id, words(table.language)))
+            except CallFailed as failed:
+                if failed.kind in (Failure.PASSING, Failure.CHANNEL_GONE):
+                    raise
+                room.discard(room.ping)  # no ping is better than one that says the turn is lost
+                room.ping = Surface()
+                await room.clear_away()
+                await room.save()
+            self._due_shown = table.due_at
 
     async def _post(self, purpose: str, screen: Screen) -> Surface:
         room = self._room

@@ -3,6 +3,7 @@
 import re
 from bisect import bisect_right
 from collections.abc import Sequence
+from itertools import accumulate
 from typing import Final
 
 import discord
@@ -35,25 +36,34 @@ def shortened(text: str, longest: int) -> str:
 def fitted(text: str, longest: int) -> str:
     """Markdown, with the middles of its longest lines left out if need be.
 
-    Every line stays, with its start, which says whom it is about, and its end, which is the latest news. An emoji
-    counts as one character here, so rows of cards are among the last to be cut.
+    Every line stays, with its start, which says whom it is about, and its end, which is the latest news.
     """
     if size(text) <= longest:
         return text
     lines = [_PIECE.findall(line) for line in text.split("\n")]
 
-    def cut_to(pieces: int) -> str:
-        return "\n".join(_without_middle(line, pieces) for line in lines)
+    def cut_to(width: int) -> str:
+        return "\n".join(_without_middle(line, width) for line in lines)
 
-    widths = range(1, max(map(len, lines)) + 1)
-    return shortened(cut_to(max(bisect_right(widths, longest, key=lambda width: size(cut_to(width))), 1)), longest)
+    widest = bisect_right(range(1, longest + 1), longest, key=lambda width: size(cut_to(width)))
+    return shortened(cut_to(widest), longest)
 
 
-def _without_middle(line: Sequence[str], pieces: int) -> str:
-    if len(line) <= pieces:
+def _without_middle(line: Sequence[str], width: int) -> str:
+    # An emoji counts as one character, so that rows of cards are among the last lines to be cut.
+    widths = [1 if piece.startswith("<") else len(piece) for piece in line]
+    if sum(widths) <= width or len(line) < 2:
         return "".join(line)
-    start, end = "".join(line[: pieces - pieces // 2]), "".join(line[len(line) - pieces // 2 :])
-    return f"{start.rsplit(' ', 1)[0]} … {end.split(' ', 1)[-1]}"
+    first = max(bisect_right(list(accumulate(widths)), width // 2), 1)
+    last = bisect_right(list(accumulate(reversed(widths[first:]))), width // 2)
+    start, end = _from_a_break(line[:first][::-1])[::-1], _from_a_break(line[len(line) - last :])
+    return f"{''.join(start).rstrip()} … {''.join(end).lstrip()}"
+
+
+def _from_a_break(pieces: Sequence[str]) -> Sequence[str]:
+    """Less the first item of a list, or else the first word, since that may have been cut."""
+    mark = next((mark for mark in ",、，· " if mark in pieces), None)
+    return pieces[pieces.index(mark) + 1 :] if mark else pieces
 
 
 def fit_embed(embed: discord.Embed) -> None:

@@ -62,9 +62,7 @@ async def tables(args):
         playing, peak = asyncio.create_task(drive(parties, args.rate, args.seconds)), 0
         while not (await asyncio.wait([playing], timeout=0.2))[0]:
             peak = max(peak, megabytes(bot))
-        print(
-            f"100 tables with the expert: {peak:.0f} MB at most (to reach: 256); {finished_games(folder)} games ended"
-        )
+        print(f"100 tables with the expert: {peak:.0f} MB at most; {finished_games(folder)} games ended")
         print(f"  {summary(playing.result(), args.seconds)}")
 
 

@@ -22,8 +22,9 @@ from cogs.wording import LANGUAGES, words
 from tests.cogs.test_screens import BIGGEST, SUITS, any_rules, assert_fits, table_for
 from tests.support.games import seeds
 
+NAME = bold("Mary_Ann Lee")
 WORST_NAMES = ["_" * 32, "@" * 32, "𝔄" * 32]
-pieces = st.sampled_from(["word ", "😀", "長", f"<:my_10_diamonds:{BIGGEST}>", f"{bold('_' * 32)} ", "\\♠", "\n", "x"])
+pieces = st.sampled_from(["word ", "😀", "長", f"<:my_10_diamonds:{BIGGEST}>", f"{NAME} ", "\\♠", "\n", "x"])
 texts = st.lists(st.tuples(pieces, st.integers(1, 400)), min_size=1, max_size=12).map(
     lambda runs: "".join(piece * times for piece, times in runs)
 )
@@ -43,6 +44,7 @@ def never_tapped(rules, names, seed):
 async def test_a_long_absence_from_ristiseiska_leaves_a_hand_that_opens_with_its_rows_and_every_seat(language):
     *_, table = never_tapped(MatchRules(Rules(game="ristiseiska")), ["_" * 32] * 8, 3)
     shown = [assert_fits(hand(table, seat, SUITS, words(language)))[0]["content"] for seat in range(8)]
+    assert words(language)("hand.timed_out_claims") in shown[0] or words(language)("hand.timed_out") in shown[0]
     for content in shown:
         assert len(re.findall(r"(?m)^(?:<:\w+:\d+>){13}$", content)) == 4
         assert len(re.findall(rf"(?m)^{re.escape(bold('_' * 32))}", content)) >= 7
@@ -82,9 +84,9 @@ def test_shortening_cuts_no_emoji_or_name_in_two_and_leaves_alone_what_fits(text
     text = text.replace("\n", " ")
     shown = fitted(text, 2000)
     assert shown == text if size(text) <= 2000 else "…" in shown
-    assert not re.search(r"[<>*_]", re.sub(rf"<:\w+:\d+>|{re.escape(bold('_' * 32))}", "", shown))
+    assert not re.search(r"[<>*_]", re.sub(rf"<:\w+:\d+>|{re.escape(NAME)}", "", shown))
 
 
 def test_a_long_line_keeps_its_start_and_its_latest_news():
     line = "**Ann** · " + ", ".join(f"played {number}" for number in range(100))
-    assert fitted(f"Your turn\n{line}", 60) == "Your turn\n**Ann** · played 0, played … played 98, played 99"
+    assert fitted(f"Your turn\n{line}", 60) == "Your turn\n**Ann** · played 0 … played 98, played 99"

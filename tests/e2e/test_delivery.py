@@ -20,6 +20,24 @@ async def test_a_refused_ping_is_not_repeated_and_does_not_freeze_the_board(club
     assert sum(call.path.startswith("/channels") for call in club.env.http_requests) == 1
 
 
+@pytest.mark.parametrize("restarted", [False, True])
+async def test_a_ping_gives_the_new_deadline_after_an_outage(club, restarted):
+    await club.pair(clock=120)
+    await club.env.advance_time(20)
+    (ping,), due = club.pings(), club.game("due_at")
+    with club.env.time_context():
+        club.env.bot.services.clock.uptime.server_went_down(club.guild.id)
+    await club.env.advance_time(600)
+    with club.env.time_context():
+        await club.env.bot.services.clock.beat()
+    await (club.restart() if restarted else club.slash(club.ann, "rules"))
+    await club.env.advance_time(5)
+    assert club.game("due_at") > due + 500
+    (latest,) = [message for message in club.messages() if message.id == club.game("ping_id")]
+    assert latest.id == ping.id
+    assert f"<t:{round(club.game('due_at'))}:R>" in text(latest)
+
+
 async def test_a_slow_table_pings_once_a_turn_however_often_people_look(club):
     await club.table(club.ann, club.bob, clock=86_400)
     await club.env.advance_time(3600)

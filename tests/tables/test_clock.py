@@ -185,6 +185,53 @@ async def test_an_announced_start_is_not_moved_by_an_outage_that_ended_before_it
     await assert_runs_out_in(host, has_run_out, 1800)
 
 
+async def test_a_start_that_a_long_outage_only_just_covers_comes_a_few_minutes_late(host):
+    has_run_out = leaves(await called(host.services, "tables", 12 * HOUR, scheduled=True), State.OPEN)
+    await host.crash(12 * HOUR + 60)
+    await assert_runs_out_in(host, has_run_out, 300)
+
+
+@pytest.mark.parametrize("deadline", KINDS)
+async def test_a_clock_that_goes_slow_and_is_corrected_brings_no_deadline_forward(host, deadline):
+    has_run_out = await deadline(host.services)
+    await host.run(60)
+    await host.jump(-1200)
+    await host.jump(1200)
+    await assert_runs_out_in(host, has_run_out, HOUR - 60)
+
+
+async def test_a_clock_that_goes_slow_makes_no_days_post_due_again(host, time):
+    servers = host.services.servers
+    await host.crash(60)
+    await host.run(3 * DAY)
+    await servers.set_daily_channel(GUILD, 7)
+    await servers.claim_daily_post(GUILD, day_of(time.now))
+    for jump in -DAY, DAY:
+        await host.jump(jump)
+        assert await servers.daily_posts_due(Shards(), day_of(time.now)) == {}
+
+
+async def test_a_machine_that_falls_asleep_during_a_tick_is_not_taken_to_have_been_up(host, time, monkeypatch):
+    async def beat_and_sleep():
+        await beat()
+        time.now += 8 * HOUR
+
+    has_run_out, clock = await a_turn(host.services), host.services.clock
+    beat = clock.beat
+    with monkeypatch.context() as patch:
+        patch.setattr(clock, "beat", beat_and_sleep)
+        await clock.tick(lambda _: None)
+    await clock.tick(lambda _: None)
+    assert not await has_run_out(host.services)
+
+
+async def test_a_corrected_clock_keeps_the_quiet_that_a_refusal_had_bought(host):
+    await pair(host.services)
+    await host.services.invitations.declined(ANN.id, BOB.id)
+    await a_clock_that_jumps_and_is_corrected(host)
+    assert await host.services.invitations.send(ANN.id, [BOB.id]) == ()
+
+
 async def test_a_servers_outage_holds_no_other_servers_clock(host):
     table = await pair(host.services, ANN._replace(guild_id=5), clock=30)
     await host.server_outage(31)
@@ -223,10 +270,10 @@ async def test_a_fast_clock_leaves_no_day_posted_and_no_invitation_waiting(host,
     assert await host.services.invitations.send(ANN.id, [BOB.id]) == (BOB.id,)
 
 
-@pytest.mark.parametrize(("bot_was_down", "streak"), [(True, 1), (False, 0)])
-async def test_a_day_on_which_nobody_could_play_breaks_no_streak(host, time, compiled, bot_was_down, streak):
+@pytest.mark.parametrize(("how", "streak"), [("crash", 1), ("server_outage", 1), ("run", 0)])
+async def test_a_day_on_which_nobody_could_play_breaks_no_streak(host, time, compiled, how, streak):
     await host.services.opening.daily(ANN)
-    await (host.crash(2 * DAY) if bot_was_down else host.run(2 * DAY))
+    await getattr(host, how)(2 * DAY)
     assert (await host.services.stats.player(ANN, ANN.id, "all")).daily_streak == streak
     assert len((await host.services.stats.leaderboard(ANN, "daily", "all", 1)).entries) == streak
     await host.services.opening.daily(ANN)

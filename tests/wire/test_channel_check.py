@@ -49,6 +49,7 @@ async def test_each_kind_is_posted_edited_and_deleted_beside_a_running_bot(disco
     ("fault", "failing", "words"),
     [
         (("POST", "channels/*", 403, 50001), ["Board", "Hand", "Thread"], "invite link"),
+        (("POST", "channels/*", 400, 50008), ["Board", "Hand", "Thread"], "id of a text channel"),
         (("POST", "*/threads", 403, 50013), ["Thread"], "give the bot Create Public Threads"),
         (("POST", "*/threads", 400, 160006), ["Thread"], "Close some of the server's threads"),
         (("PATCH", "channels/*/messages/*", 400, 200000), ["Board", "Hand", "Thread"], "AutoMod"),

@@ -137,8 +137,9 @@ async def test_a_regional_game_loads_its_kernels_when_it_first_needs_them(compil
     assert ("expert is ready (regional" in bot.log, "Compiling" in bot.log) == (True, False)
 
 
-@pytest.mark.parametrize("how", [signal.SIGTERM, signal.SIGKILL])
-async def test_the_compiler_ends_with_the_bot(process, tmp_path, how):
+@pytest.mark.parametrize("name", ["SIGTERM", "SIGKILL"])
+async def test_the_compiler_ends_with_the_bot(process, tmp_path, name):
+    how = getattr(signal, name)
     bot = await process(numba_cache_dir=tmp_path / "cache").start()
     compiler = await compiler_of(bot)
     bot.child.send_signal(how)

@@ -6,6 +6,7 @@ If one of these fails after an upgrade, the library has changed under `bot/inter
 import asyncio
 
 import pytest
+from discord import Embed
 
 from bot.app import create_bot, use_addresses
 from bot.settings import Settings
@@ -135,3 +136,8 @@ async def test_the_door_is_crowded_for_a_moment_after_it_turns_someone_away(desk
     await (await channel.person().slash("rules")).answer
     assert seen == [True]
     await until(lambda: not desk._door.crowded)
+
+
+async def test_a_mistake_in_a_call_is_not_taken_for_an_unreadable_reply(desk, channel):
+    with pytest.raises(TypeError, match="Cannot mix"):
+        await desk.calls.make(desk.bot.get_partial_messageable(channel.id).send(embed=Embed(), embeds=[]))

@@ -55,6 +55,16 @@ async def test_a_short_window_is_waited_out_with_no_429(discord, client, channel
     assert discord.count(status=429) == 0
 
 
+async def test_a_call_that_lands_in_the_next_window_opens_that_one(discord, client, channel):
+    rate_limits.use_whole_buckets(client, 30)
+    discord.buckets["threads"] = (3, 1.0)
+    await start_threads(client, channel, 2)
+    discord.buckets["threads"] = (3, 300.0)
+    discord.fail("POST", "*/threads", delay=1.2)
+    await start_threads(client, channel, 1)
+    assert await start_threads(client, channel, 2) == [None, None]
+
+
 async def test_a_call_that_fails_before_any_limit_is_known_holds_up_no_other(discord, client, channel):
     rate_limits.use_whole_buckets(client, 30)
     discord.fail("POST", "*/threads", 503, times=2)

@@ -87,6 +87,7 @@ class Tournament:
     names: tuple[tuple[int, str | None], ...] = ()
     #: The Discord locale of its public messages.
     language: str | None = None
+    created_at: float = 0
 
     @property
     def over(self) -> bool:

@@ -32,6 +32,7 @@ async def load(connection: Connection, event_id: int, *, lock: bool = False) -> 
         level=Level(row.level),
         stale=row.stale,
         language=row.spoken,
+        created_at=row.created_at,
         state=State(row.state),
         deals=tuple(json.loads(row.deals)),
         entries=tuple(Entry(*(getattr(one, name) for name in Entry._fields)) for one in entries),

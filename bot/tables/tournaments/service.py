@@ -53,7 +53,7 @@ class Tournaments:
             async with self._database.write() as connection:
                 if event.organiser_id:
                     await people.lock(connection, event.organiser_id)
-                event = await rows.create(connection, replace(event, clock_from=now), now)
+                event = await rows.create(connection, replace(event, clock_from=now, created_at=now), now)
         except Duplicate:
             async with self._database.read() as connection:
                 holders = await tournaments.live_in(connection, "channel_id", event.channel_id)
@@ -112,7 +112,8 @@ class Tournaments:
         def ruled(event: Tournament) -> Tournament:
             if event.due_at is None:
                 return event
-            if deadline := rule(Deadline(event.due_at, event.clock_from, appointment=event.will_start)):
+            as_announced = event.will_start and event.clock_from == event.created_at
+            if deadline := rule(Deadline(event.due_at, event.clock_from, appointment=as_announced)):
                 return replace(event, due_at=deadline.due_at, clock_from=deadline.clock_from)
             return entering.move_on(event, self._tables.now())
 
