@@ -89,7 +89,7 @@ def test_a_password_needs_no_escaping_and_is_never_shown(password):
 
 
 @pytest.mark.parametrize(
-    ("parameter", "said"), [("sslrootcert=ca.pem", r"sslrootcert=/.*ca\.pem"), ("sslmode=yes", "verify-full")]
+    ("parameter", "said"), [("sslrootcert=ca.pem", r"sslrootcert=.+[/\\]ca\.pem"), ("sslmode=yes", "verify-full")]
 )
 def test_a_wrong_tls_parameter_is_named(parameter, said):
     with pytest.raises(ValueError, match=said):

@@ -17,6 +17,6 @@ def fantan(*arguments, stdin=b"", program=(FANTAN,), **environment):
         env=os.environ | NOWHERE | environment,
         timeout=120,
     )
-    done.stdout, done.stderr = done.stdout.decode(), done.stderr.decode()
+    done.stdout, done.stderr = (said.decode().replace(os.linesep, "\n") for said in (done.stdout, done.stderr))
     assert "Traceback" not in done.stderr, done.stderr
     return done

@@ -12,7 +12,7 @@ from tests.wire.books import board_is_current, sql, stored_round
 from tests.wire.crashes import crash_repeatedly
 from tests.wire.gateway import TOKEN
 from tests.wire.people import custom_id, text, until
-from tests.wire.process import FANTAN, GUILD
+from tests.wire.process import FANTAN, GUILD, altered
 
 
 async def test_kill_9_loses_no_shown_move_and_every_game_finishes(discord, process):
@@ -54,6 +54,17 @@ async def test_sigterm_finishes_the_move_in_flight_and_exits_in_time(discord, bo
     assert click.answer.done()
     assert board_is_current(channel)
     assert sql("SELECT stale FROM games") == [(0,)]
+
+
+async def test_ctrl_c_is_an_orderly_stop_where_the_event_loop_takes_no_signals(process):
+    as_on_windows = (
+        "import asyncio, sys; sys.modules['uvloop'] = None; "
+        "asyncio.SelectorEventLoop.add_signal_handler = asyncio.AbstractEventLoop.add_signal_handler"
+    )
+    bot = await process(command=altered(as_on_windows)).start()
+    bot.child.send_signal(signal.SIGINT)
+    assert await bot.exit_status() == 0
+    assert "Stopping" in bot.log
 
 
 async def test_sigterm_does_not_wait_for_a_discord_that_hangs(discord, bot, channel):
