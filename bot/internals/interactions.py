@@ -37,5 +37,9 @@ async def respond_through(
     http: HTTPClient, interaction_id: int | str, token: str, payload: dict[str, Any] | None
 ) -> None:
     route = Route("POST", _CALLBACK, webhook_id=interaction_id, webhook_token=token)
+    await async_context.get().request(route, payload=payload, **connection_of(http))
+
+
+def connection_of(http: HTTPClient) -> dict[str, Any]:
     session = http._HTTPClient__session  # type: ignore[attr-defined]
-    await async_context.get().request(route, session, payload=payload, proxy=http.proxy, proxy_auth=http.proxy_auth)
+    return {"session": session, "proxy": http.proxy, "proxy_auth": http.proxy_auth}

@@ -168,7 +168,7 @@ class PublicBoard:
         if self._nameless:
             table = replace(table, seats=tuple(replace(seat, name=None) for seat in table.seats))
         screen = board(table, self._room.props.suits, words(table.language))
-        if not self._first:
+        if not self._first and (screen.pings or screen.also_pings or screen.pings_roles):
             screen = Screen(screen.content, screen.embed, screen.view, screen.attachment)
         return screen if self._room.pictures else without_picture(screen)
 

@@ -14,7 +14,7 @@ import discord
 from discord.utils import snowflake_time
 
 from bot.app import FanTanBot
-from bot.internals import endpoints, interactions, rate_limits
+from bot.internals import endpoints, interactions, rate_limits, unparsed
 from bot.replies import is_unreadable_reply
 from cogs.delivery.edits import Edits
 from cogs.delivery.emojis import Emojis
@@ -147,7 +147,7 @@ class Calls:
         async def send(screen: Screen) -> int:
             parts = await for_editing(screen)
             if surface.original or surface.message_id is None:
-                return (await token.edit_original_response(**parts)).id
+                return await unparsed.edit_original(token, parts)
             return (await token.followup.edit_message(surface.message_id, **parts)).id
 
         with self._editing(surface.message_id):

@@ -8,6 +8,7 @@ from typing import Any, Final
 
 import discord
 
+from bot.internals import unparsed
 from cogs.delivery.calls import TOKEN_LIFE, CallFailed, Calls, Failure, Surface, for_editing, for_sending
 from cogs.delivery.pictures import has_picture, without_picture
 from cogs.screens.parts import Screen
@@ -92,7 +93,7 @@ class Reply:
         message_id = token.message.id if token.message else 0
 
         async def respond(screen: Screen) -> None:
-            await token.response.edit_message(**await for_editing(screen))
+            await unparsed.update(token, await for_editing(screen))
 
         def edit() -> Awaitable[int]:
             return calls.edit_by_token(token, self.line(message_id or None, original=True), screen)

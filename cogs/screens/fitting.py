@@ -84,8 +84,8 @@ def fit_view(view: ui.View | ui.LayoutView) -> None:
     texts = []
     for item in view.walk_children():
         if isinstance(item, ui.Button):
-            if item.label and size(item.label) > _LONGEST["label"]:
-                item.label = shortened(item.label, _LONGEST["label"])
+            if (label := item.label) and 2 * len(label) > _LONGEST["label"]:  # most are a card's, and need no counting
+                item.label = shortened(label, _LONGEST["label"])
         elif isinstance(item, ui.TextDisplay):
             texts.append(item)
         elif isinstance(item, ui.Select | ui.UserSelect | ui.MentionableSelect | ui.ChannelSelect):
