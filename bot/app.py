@@ -12,16 +12,14 @@ from discord.ext import commands
 from bot import installs, network, wiped_disks
 from bot.cpu import expert
 from bot.health import serve_health, serve_platform_port
-from bot.installs import PERMISSIONS as PERMISSIONS
-from bot.installs import invite_link as invite_link
 from bot.internals import connection, gateway, rate_limits
 from bot.logins import LogIns
 from bot.metrics import Metrics
 from bot.settings import Settings, load_settings
 from bot.syncing import CommandSync
 from bot.tables.services import Services
-from db.engine import Database
-from db.migrate import migrate
+from db.storage.engine import Database
+from db.storage.migrate import migrate
 
 log = logging.getLogger(__name__)
 

@@ -8,9 +8,9 @@ from sqlalchemy import URL
 
 from bot.logins import TURNS
 from bot.settings import Settings
-from db.faults import StorageUnavailable
-from db.locks import LEASE, locks_on
-from db.urls import describe, sqlite_path
+from db.errors import StorageUnavailable
+from db.storage.locks import LEASE, locks_on
+from db.storage.urls import describe, sqlite_path
 
 log = logging.getLogger(__name__)
 

@@ -9,7 +9,8 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from bot.envfile import BadSettings
 from bot.metrics import Metrics
-from db.engine import Database, StorageUnavailable
+from db.errors import StorageUnavailable
+from db.storage.engine import Database
 
 log = logging.getLogger(__name__)
 

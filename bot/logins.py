@@ -12,8 +12,8 @@ import discord
 
 from bot.internals import endpoints
 from bot.settings import Settings
-from db.faults import StorageUnavailable, UnusableDatabase
-from db.locks import Locks, locks_on
+from db.errors import StorageUnavailable, UnusableDatabase
+from db.storage.locks import Locks, locks_on
 
 log = logging.getLogger(__name__)
 

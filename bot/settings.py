@@ -13,8 +13,8 @@ from pydantic_settings import BaseSettings, SettingsConfigDict
 from sqlalchemy import URL
 
 from bot.envfile import BadSettings, read_env
-from db.games import Shards
-from db.urls import parse_url
+from db.shards import Shards
+from db.storage.urls import parse_url
 
 ENV_FILE: Final = Path(".env")
 _MENDS: Final = {

@@ -5,7 +5,7 @@ from typing import Final
 
 from sqlalchemy import URL
 
-from db.urls import sqlite_path
+from db.storage.urls import sqlite_path
 
 #: A variable that each of them sets.
 _SIGNS: Final = {

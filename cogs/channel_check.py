@@ -16,9 +16,11 @@ from bot.game.match import Match
 from bot.game.round import Round
 from bot.render.emojis import EMOJIS
 from bot.settings import Settings
+from bot.tables.modes import Kind
 from bot.tables.options import Options
-from bot.tables.table import Kind, Seat, Table
-from cogs.delivery.calls import CallFailed, Calls, Failure, for_editing, for_sending
+from bot.tables.table import Seat, Table
+from cogs.delivery.calls import Calls, for_editing, for_sending
+from cogs.delivery.failures import CallFailed, Failure
 from cogs.screens.board import board
 from cogs.screens.cards import Suits
 from cogs.screens.hand import hand

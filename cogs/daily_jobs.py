@@ -6,8 +6,8 @@ from dataclasses import dataclass, field
 from datetime import date
 from typing import Final
 
-from bot.tables.errors import StorageUnavailable
 from cogs.delivery.background import Alarm, Work
+from db.errors import StorageUnavailable
 
 log = logging.getLogger(__name__)
 

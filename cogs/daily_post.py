@@ -9,7 +9,7 @@ from discord.ext import commands
 
 from bot.cpu import expert
 from bot.tables.table import Caller
-from cogs.delivery.calls import CallFailed, Failure
+from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.readers import server_words
 from cogs.desk import Desk
 from cogs.screens.stats import daily_post

@@ -13,21 +13,23 @@ import discord
 from bot.app import FanTanBot
 from bot.internals import interactions
 from bot.tables import limits
-from bot.tables.errors import Refused, StorageUnavailable, WritesQueued
+from bot.tables.errors import Refused
 from bot.tables.table import Caller, Table
 from cogs.daily_jobs import DailyJobs
 from cogs.delivery.background import Work
-from cogs.delivery.calls import CallFailed, Calls, Failure
+from cogs.delivery.calls import Calls
 from cogs.delivery.chatter import Chatter
 from cogs.delivery.door import Door
+from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.place import Place
 from cogs.delivery.publisher import Publisher
 from cogs.delivery.readers import own_locale, server_words
 from cogs.delivery.reply import Reply
 from cogs.delivery.roll_call import RollCall
-from cogs.delivery.stage import Props
+from cogs.delivery.room import Props
 from cogs.screens.cards import Suits
 from cogs.wording import ENGLISH, Words, words
+from db.errors import StorageUnavailable, WritesQueued
 
 log = logging.getLogger(__name__)
 _P = ParamSpec("_P")

@@ -14,16 +14,17 @@ from typing import Final
 import discord
 from discord.ext import commands
 
-from bot.tables.errors import Refused, StorageUnavailable
+from bot.tables.errors import Refused
 from bot.tables.tournaments import entering
 from bot.tables.tournaments.formats import FORMATS
 from bot.tables.tournaments.model import Bout, State, Tournament
 from cogs.delivery.background import Alarm
-from cogs.delivery.calls import CallFailed, Failure
+from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.tournament_notice import TournamentNotices
 from cogs.desk import Desk
 from cogs.screens import tournament as screens
 from cogs.wording import words
+from db.errors import StorageUnavailable
 
 log = logging.getLogger(__name__)
 

@@ -4,7 +4,6 @@ from contextlib import suppress
 from typing import Final
 
 from bot.app import FanTanBot
-from bot.tables.errors import StorageUnavailable
 from bot.tables.table import Table
 from cogs.daily_post import DailyPost
 from cogs.delivery.notices import Notices
@@ -16,6 +15,7 @@ from cogs.router import Router
 from cogs.slash import FanTan
 from cogs.timekeeper import Timekeeper
 from cogs.translator import Commands
+from db.errors import StorageUnavailable
 
 #: Seconds for moves in flight to finish. Service managers commonly allow ten in all.
 _DRAIN: Final = 5

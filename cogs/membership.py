@@ -6,11 +6,11 @@ from datetime import date
 import discord
 from discord.ext import commands
 
-from bot.tables.errors import StorageUnavailable
-from cogs.delivery.calls import CallFailed
+from cogs.delivery.failures import CallFailed
 from cogs.delivery.readers import server_words
 from cogs.desk import Desk
 from cogs.screens.welcome import hello
+from db.errors import StorageUnavailable
 
 
 class Membership(commands.Cog):

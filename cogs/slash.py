@@ -11,7 +11,8 @@ from discord.app_commands import Choice
 from discord.ext import commands
 
 from bot.cpu.levels import Level
-from bot.game.rules import MAX_SEATS, PRESETS, Value
+from bot.game.games.sevens import MAX_SEATS
+from bot.game.rules import PRESETS, Value
 from bot.tables.options import CHOICES
 from bot.tables.preferences import ANY
 from bot.tables.stats import PERIODS, RANKINGS

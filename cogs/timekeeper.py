@@ -10,12 +10,12 @@ import discord
 from discord.ext import commands
 
 from bot.tables.clock import DURING_AN_OUTAGE
-from bot.tables.errors import StorageUnavailable
 from bot.tables.totals import day_of, end_of
 from bot.tables.uptime import OVERSLEPT
 from cogs.delivery.background import Alarm
 from cogs.delivery.link import Link
 from cogs.desk import Desk
+from db.errors import StorageUnavailable
 
 log = logging.getLogger(__name__)
 

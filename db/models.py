@@ -297,7 +297,7 @@ bouts = Table(
     Column("summons_id", BigInteger),
 )
 
-#: People who are off a server's boards or barred from its tables: see `db.marks`.
+#: People who are off a server's boards or barred from its tables: see `db.community.marks`.
 marks = Table("marks", metadata, _key("guild_id"), _key("user_id"), _key("mark", Text))
 
 #: What moderators have done: to a person, or to a `subject`, which is a game or a season.

@@ -5,9 +5,10 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, and_, bindparam, delete, exists, false, select, true, update
 
-from db.engine import Connection, Row
-from db.games import Shards, owned, spoken
-from db.models import bouts, entries, games, outages, players, seats, tournaments
+from db.models import bouts, entries, games, players, seats, tournaments
+from db.shards import Shards, owned
+from db.storage.engine import Connection, Row
+from db.tables.games import spoken
 
 Values = Mapping[str, Any]
 
@@ -102,11 +103,6 @@ def sealed() -> ColumnElement[bool]:
 
 async def is_sealed(connection: Connection, game_id: int) -> bool:
     return await connection.scalar(select(games.c.id).where(games.c.id == game_id, sealed())) is not None
-
-
-async def time_lost(connection: Connection, shards: Shards, since: float) -> float:
-    found = await connection.execute(select(outages).where(outages.c.shards == str(shards), outages.c.ended > since))
-    return float(sum(row.ended - max(row.began, since) for row in found))
 
 
 async def titles(connection: Connection, guild_id: int, user_id: int) -> Sequence[float]:

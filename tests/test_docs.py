@@ -6,8 +6,8 @@ from pathlib import Path
 import asyncpg
 import pytest
 
-from db.migrate import migrate
-from db.urls import parse_url
+from db.storage.migrate import migrate
+from db.storage.urls import parse_url
 
 ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])

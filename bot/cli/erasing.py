@@ -12,9 +12,9 @@ from bot.cpu import expert
 from bot.settings import Settings, load_settings
 from bot.tables.services import Services
 from bot.tables.table import Caller
-from db.engine import Database
-from db.migrate import migrate
-from db.urls import describe, sqlite_path
+from db.storage.engine import Database
+from db.storage.migrate import migrate
+from db.storage.urls import describe, sqlite_path
 
 
 @explained()

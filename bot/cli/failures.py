@@ -6,8 +6,7 @@ from contextlib import contextmanager
 
 from bot.cli.exits import BAD_CONFIGURATION, Stop, system_trouble
 from bot.envfile import BadSettings
-from db.engine import StorageUnavailable
-from db.files import UnusableDatabase
+from db.errors import StorageUnavailable, UnusableDatabase
 
 
 @contextmanager

@@ -11,7 +11,8 @@ from pathlib import Path
 from bot import __version__
 from bot.cli import exits
 from bot.game.games import GAMES
-from bot.game.rules import MAX_SEATS, MIN_SEATS, PRESETS
+from bot.game.games.sevens import MAX_SEATS, MIN_SEATS
+from bot.game.rules import PRESETS
 
 
 def _positive(text: str) -> int:

@@ -24,10 +24,9 @@ from bot.cli.unreachable import GatewayUnreachable, discord_explained
 from bot.cpu import expert
 from bot.envfile import save_setting
 from bot.health import is_port
-from bot.logins import SPARE_LOG_INS as SPARE_LOG_INS
 from bot.settings import ENV_FILE, Settings, clean_token, load_settings
-from db.migrate import migrate
-from db.urls import describe
+from db.storage.migrate import migrate
+from db.storage.urls import describe
 
 log = logging.getLogger(__name__)
 

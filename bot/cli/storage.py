@@ -12,12 +12,13 @@ from sqlalchemy import URL
 from bot.cli.exits import BAD_CONFIGURATION, OK, Stop
 from bot.cli.failures import explained
 from bot.settings import load_settings
-from db import files, games
-from db import transfer as transferring
-from db.engine import Database
-from db.faults import UnusableDatabase
-from db.migrate import is_current, migrate
-from db.urls import describe, parse_url, sqlite_path
+from db.errors import UnusableDatabase
+from db.storage import files
+from db.storage import transfer as transferring
+from db.storage.engine import Database
+from db.storage.migrate import is_current, migrate
+from db.storage.urls import describe, parse_url, sqlite_path
+from db.tables import games
 
 
 @explained()

@@ -5,8 +5,7 @@ from dataclasses import dataclass, field
 from functools import cache
 from typing import Final
 
-from bot.game.cards import ACE, DECK, SEVEN, AceOrder, Card, Hand, Suit
-from bot.game.cards import Line as Line
+from bot.game.cards import ACE, DECK, SEVEN, AceOrder, Card, Hand, Line, Suit
 
 _SUITS: Final = tuple(Suit)
 

@@ -7,7 +7,7 @@ from bot.game import scoring
 from bot.game.cards import MalformedMove, Move, names, parse_card, parse_move
 from bot.game.round import Round
 from bot.game.rules import Rules
-from bot.game.view import IllegalMove
+from bot.game.turns import IllegalMove
 
 _KINDS = {dict: "an object", list: "a list", int: "a whole number", str: "a string"}
 AN_ARRAY = "expected a JSON object, not an array: write one object a line (JSON Lines), as jq -c '.[]' does"

@@ -4,10 +4,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from typing import Any, Final, Literal, Self
 
-from bot.game.cards import AceOrder as AceOrder
+from bot.game.cards import AceOrder
 from bot.game.games import GAMES
-from bot.game.games.sevens import MAX_SEATS as MAX_SEATS
-from bot.game.games.sevens import MIN_SEATS as MIN_SEATS
 from bot.game.games.sevens import Game
 
 TEAM_SEATS: Final = (4, 6, 8)

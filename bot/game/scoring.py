@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Final
 
 from bot.game.round import Round, hand_sizes
-from bot.game.view import Turn
+from bot.game.turns import Turn
 
 PASS_COST: Final = 1
 FOUL_COST: Final = 3

@@ -6,9 +6,7 @@ from bot.game.cards import PASS, Hand, Line, Move
 from bot.game.layout import Layout
 from bot.game.public import Public
 from bot.game.rules import Rules
-from bot.game.turns import Act, Ask, Phase
-from bot.game.turns import IllegalMove as IllegalMove
-from bot.game.turns import Turn as Turn
+from bot.game.turns import Act, Ask, IllegalMove, Phase, Turn
 
 #: How the table stands after a turn: its layout, counts, turn, phase and order of going out.
 Effect = tuple[Layout, tuple[int, ...], int | None, Phase, tuple[int, ...]]

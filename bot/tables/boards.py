@@ -3,9 +3,9 @@
 from collections.abc import Mapping, Sequence
 
 from bot.tables.table import Position
-from db import games, open_boards
-from db.engine import Database
-from db.games import Shards
+from db.shards import Shards
+from db.storage.engine import Database
+from db.tables import boards, games
 
 
 class Boards:
@@ -38,16 +38,16 @@ class Boards:
     async def channels(self) -> dict[int, int]:
         """By game, the channels where this process has a live board and can see the chat."""
         async with self._database.read() as connection:
-            return await open_boards.channels(connection, self._shards)
+            return await boards.channels(connection, self._shards)
 
     async def where(self, game_id: int) -> tuple[int, int] | None:
         """A board's channel and message, if it can be edited by id. The game itself is not read."""
         async with self._database.read() as connection:
-            return await open_boards.where(connection, game_id)
+            return await boards.where(connection, game_id)
 
     async def language(self, game_id: int) -> str | None:
         async with self._database.read() as connection:
-            return await open_boards.language(connection, game_id)
+            return await boards.language(connection, game_id)
 
     async def left_behind(self) -> Sequence[int]:
         """This process's games whose latest version may not have been shown."""

@@ -10,13 +10,15 @@ from weakref import WeakValueDictionary
 
 from cachetools import TTLCache
 
-from bot.tables import play, preferences, reports
+from bot.tables import leaving, preferences, reports
 from bot.tables.errors import AlreadyOpen, Refused
 from bot.tables.store import Overtaken, Store
 from bot.tables.table import Caller, Table
 from bot.tables.thinking import Thinker
-from db import games, people
-from db.engine import Database, Duplicate
+from db.community import people
+from db.errors import Duplicate
+from db.storage.engine import Database
+from db.tables import games
 
 log = logging.getLogger(__name__)
 
@@ -133,7 +135,7 @@ class Tables:
 
         def stop(table: Table) -> Table:
             # A game with no board loses nothing with its channel, and can be opened in another.
-            return play.stop(table) if table.mode.has_board or place == "guild_id" else table
+            return leaving.stop(table) if table.mode.has_board or place == "guild_id" else table
 
         changed = []
         for game_id in game_ids:

@@ -14,13 +14,14 @@ from cachetools import TTLCache
 
 from bot.tables import play
 from bot.tables.changes import Tables
-from bot.tables.errors import Refused, StorageUnavailable
+from bot.tables.errors import Refused
 from bot.tables.table import Table
 from bot.tables.uptime import OVERSLEPT, Outages, Uptime, outages_in
-from db import deadlines
-from db.deadlines import Timed
-from db.engine import Row
-from db.games import Shards
+from db.errors import StorageUnavailable
+from db.shards import Shards
+from db.storage.engine import Row
+from db.tables import deadlines
+from db.tables.deadlines import Timed
 
 log = logging.getLogger(__name__)
 

@@ -16,7 +16,8 @@ from bot.tables.changes import Tables
 from bot.tables.errors import Refused
 from bot.tables.store import write_record
 from bot.tables.table import Caller, Table
-from db import games, tournaments
+from db import tournaments
+from db.tables import games
 
 
 class Coaching:

@@ -4,7 +4,7 @@ import json
 from datetime import UTC, date, datetime
 from typing import Any, Final
 
-from bot.tables.results import read_rating
+from bot.tables.totals import read_rating
 
 _JSON: Final = ("record", "options", "choices", "report")
 #: Written as text, since JavaScript would round a 64-bit number.

@@ -1,9 +1,5 @@
 """How a request fails."""
 
-from db.engine import StorageUnavailable, WritesQueued
-
-__all__ = ["AlreadyOpen", "Refused", "StorageUnavailable", "WritesQueued"]
-
 
 class Refused(Exception):
     """The request changed nothing. `reason` names the explanation, and `details` fill it in."""

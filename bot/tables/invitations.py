@@ -6,7 +6,8 @@ from typing import Final
 from bot.tables import limits, preferences
 from bot.tables.changes import Tables
 from bot.tables.errors import Refused
-from db import invitations, people
+from db.community import people
+from db.tables import invitations
 
 #: Seconds of quiet after an invitation that got no answer, and after one that was declined.
 UNANSWERED: Final = 3600

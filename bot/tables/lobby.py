@@ -6,9 +6,10 @@ from dataclasses import replace
 from typing import Final
 
 from bot.cpu.levels import Level
+from bot.game.games.sevens import MAX_SEATS
 from bot.game.match import Match
 from bot.game.round import Round
-from bot.game.rules import MAX_SEATS, Value
+from bot.game.rules import Value
 from bot.tables.errors import Refused
 from bot.tables.table import Caller, Ending, Guest, Seat, Table
 

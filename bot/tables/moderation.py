@@ -9,8 +9,10 @@ from bot.tables import leaving, totals
 from bot.tables.changes import Tables
 from bot.tables.errors import Refused
 from bot.tables.table import Caller, Table
-from db import games, marks, people, servers, standings
-from db.engine import Connection, Row
+from db.community import marks, moderation, people, servers
+from db.stats import standings
+from db.storage.engine import Connection, Row
+from db.tables import games
 
 SHOWN: Final = 10
 MOST_GAMES: Final = 25
@@ -115,8 +117,8 @@ class Moderation:
         async with self._database.read() as connection:
             server = await servers.load(connection, caller.guild_id)
             game_ids = await games.open_in(connection, "guild_id", caller.guild_id)
-            history = await marks.history(connection, caller.guild_id, SHOWN)
-            undoable = await marks.undoable(connection, caller.guild_id, MOST_GAMES)
+            history = await moderation.history(connection, caller.guild_id, SHOWN)
+            undoable = await moderation.undoable(connection, caller.guild_id, MOST_GAMES)
             usage = [
                 Usage(*await standings.usage(connection, caller.guild_id, totals.key(span, None)))
                 for span in (spans if caller.manager else ())
@@ -131,9 +133,9 @@ class Moderation:
         async with self._database.read() as connection:
             name = await people.name_of(connection, caller.guild_id, user_id)
             results = await standings.recent(connection, caller.guild_id, user_id, 0, MOST_GAMES)
-            voided = await marks.voids_of(connection, caller.guild_id, user_id, MOST_GAMES)
+            voided = await moderation.voids_of(connection, caller.guild_id, user_id, MOST_GAMES)
             found = [
-                await marks.in_force(connection, caller.guild_id, action=one, user_id=user_id)
+                await moderation.in_force(connection, caller.guild_id, action=one, user_id=user_id)
                 for one in (marks.HIDDEN, marks.BARRED)
             ]
         return Dossier(user_id, name, {row.action: row.id for row in found if row}, _dicts(results), _dicts(voided))
@@ -178,11 +180,11 @@ class Moderation:
                 await _lock_people(connection, caller, row.action, getattr(row, column) or 0)
                 await change(connection, caller, getattr(row, column) or 0, False)
                 await people.add_name(connection, caller.guild_id, caller.id, caller.name)
-                await marks.undo(connection, row.id, caller.id)
+                await moderation.undo(connection, row.id, caller.id)
                 return
             column, change = _REVERSIBLE[action]
             await _lock_people(connection, caller, action, target)
-            if await marks.in_force(connection, caller.guild_id, action=action, **{column: target}):
+            if await moderation.in_force(connection, caller.guild_id, action=action, **{column: target}):
                 raise Refused("done_already")
             await change(connection, caller, target, True)
             await self._log(connection, caller, action, **{column: target})
@@ -190,7 +192,7 @@ class Moderation:
     async def _log(self, connection: Connection, caller: Caller, action: str, **about: int) -> None:
         await people.add_name(connection, caller.guild_id, caller.id, caller.name)
         now = self._tables.now()
-        await marks.log(
+        await moderation.log(
             connection,
             guild_id=caller.guild_id,
             moderator_id=caller.id,
@@ -223,7 +225,7 @@ def _dicts(rows: Sequence[Row]) -> list[dict[str, Any]]:
 
 
 async def _undoable(connection: Connection, caller: Caller, action_id: int) -> Row:
-    row = await marks.in_force(connection, caller.guild_id, id=action_id)
+    row = await moderation.in_force(connection, caller.guild_id, id=action_id)
     if row is None or row.action not in _REVERSIBLE:
         raise Refused("cannot_undo")
     return row

@@ -15,17 +15,18 @@ from bot.cpu.levels import Level
 from bot.game.match import Match
 from bot.game.round import Round
 from bot.game.rules import TEAM_SEATS, Rules, Value
-from bot.tables import lobby, play, practice, rematches
+from bot.tables import leaving, lobby, play, practice, rematches
 from bot.tables.changes import Tables
 from bot.tables.errors import AlreadyOpen, Refused
+from bot.tables.modes import Kind
 from bot.tables.options import Options, usual_cpus
 from bot.tables.profiles import Profiles
-from bot.tables.results import day_of
 from bot.tables.servers import Servers
 from bot.tables.store import Overtaken
-from bot.tables.table import DIRECT_MESSAGES, Caller, Guest, Kind, Seat, Table
+from bot.tables.table import DIRECT_MESSAGES, Caller, Guest, Seat, Table
 from bot.tables.thinking import require_expert
-from db import dailies, games
+from bot.tables.totals import day_of
+from db.tables import daily, games
 
 #: The turn clock where nobody can be pinged, unless the host chooses another.
 UNPINGED_CLOCK: Final = 86_400
@@ -143,14 +144,14 @@ class Opening:
             return await self._create(table)
         except AlreadyOpen as earlier:
             with suppress(Refused):
-                await self._tables.change(earlier.game_id, play.stop)
+                await self._tables.change(earlier.game_id, leaving.stop)
             return await self._create(table)
 
     async def daily(self, caller: Caller) -> Table:
         """Today's deal: the attempt in progress, or else the first attempt, begun now if need be."""
         today = day_of(self._tables.now())
         async with self._tables.database.read() as connection:
-            tried = await dailies.attempt(connection, caller.id, today.toordinal())
+            tried = await daily.attempt(connection, caller.id, today.toordinal())
             in_play = await games.in_slot(connection, _daily_slot(today, caller))
         if tried and not in_play and (finished := await self._tables.readable([tried.game_id])):
             return finished[0]
@@ -159,7 +160,7 @@ class Opening:
     async def practise_daily(self, caller: Caller, day: date) -> Table:
         """Another go at a day's deal that the caller has tried."""
         async with self._tables.database.read() as connection:
-            if await dailies.attempt(connection, caller.id, day.toordinal()) is None:
+            if await daily.attempt(connection, caller.id, day.toordinal()) is None:
                 raise Refused("nothing_to_practise")
         return await self._daily(caller, day, practice=True)
 

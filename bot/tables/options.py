@@ -8,7 +8,7 @@ from functools import lru_cache
 from typing import Any, Final
 
 from bot.game import rules
-from bot.game.games import GAMES
+from bot.game.games import GAMES, sevens
 from bot.game.rules import ALL_ROUND_OPTIONS, MATCH_OPTIONS, NEEDS_SCORING, PRESETS, MatchRules, Rules, Value
 from bot.tables.errors import Refused
 
@@ -85,7 +85,7 @@ class Options:
         except rules.InvalidRules as error:
             if seats > game.seats[-1]:
                 raise Refused("table_full") from error
-            if game.seats[0] > rules.MIN_SEATS:
+            if game.seats[0] > sevens.MIN_SEATS:
                 raise Refused("needs_more_seats", game=self.rules.game, fewest=game.seats[0], seats=seats) from error
             raise Refused("too_few") from error
 

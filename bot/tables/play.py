@@ -7,16 +7,11 @@ from typing import Final
 from bot.cpu.levels import Level, choose
 from bot.game.cards import Move
 from bot.game.round import Round
-from bot.game.turns import Ask
-from bot.game.view import IllegalMove, SeatView
+from bot.game.turns import Ask, IllegalMove
+from bot.game.view import SeatView
 from bot.tables import leaving, lobby
 from bot.tables.errors import Refused
-from bot.tables.leaving import come_back as come_back
-from bot.tables.leaving import end as end
-from bot.tables.leaving import leave as leave
-from bot.tables.leaving import return_if_minded as return_if_minded
-from bot.tables.leaving import stop as stop
-from bot.tables.leaving import vote_to_end as vote_to_end
+from bot.tables.leaving import return_if_minded
 from bot.tables.table import Caller, Ending, Position, Table
 
 #: The level that plays for a person who is late or gone.

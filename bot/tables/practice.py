@@ -6,7 +6,8 @@ from bot.cpu.levels import Level
 from bot.game.match import Match
 from bot.game.round import Round
 from bot.game.rules import MatchRules
-from bot.tables.table import Caller, Kind, Seat, Table
+from bot.tables.modes import Kind
+from bot.tables.table import Caller, Seat, Table
 
 #: The level that takes over another person's cards.
 STAND_IN = Level.HARD

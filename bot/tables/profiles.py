@@ -15,7 +15,8 @@ from bot.tables.options import Options
 from bot.tables.preferences import Preferences
 from bot.tables.servers import Servers, require_manager
 from bot.tables.table import DIRECT_MESSAGES, Caller, Table
-from db import games, people, servers
+from db.community import people, privacy, servers
+from db.tables import games
 
 _ATTEMPTS: Final = 5
 #: Seconds until a language that was chosen through another process is noticed.
@@ -69,14 +70,14 @@ class Profiles:
 
     async def defaults(self, guild_id: int) -> Options:
         async with self._database.read() as connection:
-            return options.loads(await people.server_options(connection, guild_id) or "{}")
+            return options.loads(await servers.server_options(connection, guild_id) or "{}")
 
     async def set_defaults(self, caller: Caller, changes: Mapping[str, Value]) -> Options:
         require_manager(caller)
         async with self._database.write() as connection:
             chosen = options.loads((await servers.lock(connection, caller.guild_id)).options).changed(changes)
             if changes:
-                await people.set_server_options(connection, caller.guild_id, chosen.dumps())
+                await servers.set_server_options(connection, caller.guild_id, chosen.dumps())
         return chosen
 
     async def export(self, caller: Caller) -> bytes:
@@ -84,7 +85,7 @@ class Profiles:
         with self._exporting.taken():
             self._exports.spend(caller.id)
             async with self._database.read() as connection:
-                data = await people.everything(connection, caller.id)
+                data = await privacy.everything(connection, caller.id)
             return await asyncio.to_thread(download.as_json, data)
 
     async def erase(self, caller: Caller) -> list[Table]:
@@ -95,11 +96,11 @@ class Profiles:
             async with self._database.write() as connection:
                 await people.lock(connection, caller.id)
                 # A seat that was taken meanwhile would be left with nobody in it, and a challenge with no rival.
-                if {*await people.invited_to(connection, caller.id)} <= left.keys() | unreadable and all(
+                if {*await privacy.invited_to(connection, caller.id)} <= left.keys() | unreadable and all(
                     (game.quit and game.away) or game.id in unreadable
                     for game in await games.open_for(connection, caller.id)
                 ):
-                    await people.erase(connection, caller.id, modes.kinds(personal=True))
+                    await privacy.erase(connection, caller.id, modes.kinds(personal=True))
                     break
         else:
             raise Refused("busy")
@@ -114,7 +115,7 @@ class Profiles:
         """Add the games that were left to `left`, and return those that could not be."""
         async with self._database.read() as connection:
             game_ids = {game.id for game in await games.open_for(connection, caller.id)}
-            game_ids.update(await people.invited_to(connection, caller.id))
+            game_ids.update(await privacy.invited_to(connection, caller.id))
 
         def withdraw(table: Table) -> Table:
             if table.find(caller.id) is not None:
@@ -129,7 +130,7 @@ class Profiles:
     async def erase_person(self, user_id: int) -> bool:
         """Erase someone at the host's request. Returns whether anything was stored about them."""
         async with self._database.read() as connection:
-            stored = any((await people.everything(connection, user_id)).values())
+            stored = any((await privacy.everything(connection, user_id)).values())
         await self.erase(Caller(user_id, "", DIRECT_MESSAGES, 0))
         return stored
 

@@ -2,7 +2,8 @@
 
 from dataclasses import replace
 
-from bot.tables.table import Caller, Guest, Kind, Seat, Table
+from bot.tables.modes import Kind
+from bot.tables.table import Caller, Guest, Seat, Table
 
 
 def is_duel(table: Table) -> bool:

@@ -7,12 +7,9 @@ from bot.cpu.levels import Level
 from bot.tables import ratings, totals
 from bot.tables.ratings import Skill
 from bot.tables.table import Ending, RatingChange, Table, Win
-from bot.tables.totals import ESTABLISHED as ESTABLISHED
-from bot.tables.totals import day_of as day_of
-from bot.tables.totals import periods as periods
-from bot.tables.totals import read_rating as read_rating
-from db import servers, standings
-from db.engine import Connection
+from db.community import servers
+from db.stats import standings
+from db.storage.engine import Connection
 
 #: Beating a person stops paying once it has brought this much rating, net, within so many seconds.
 MOST_FROM_ONE_RIVAL: Final = 200

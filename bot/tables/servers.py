@@ -11,8 +11,8 @@ from bot.tables.errors import Refused
 from bot.tables.policy import Policy
 from bot.tables.table import Caller
 from bot.tables.uptime import outages_in
-from db import servers
-from db.games import Shards
+from db.community import servers
+from db.shards import Shards
 
 log = logging.getLogger(__name__)
 

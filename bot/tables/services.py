@@ -14,8 +14,8 @@ from bot.tables.servers import Servers
 from bot.tables.stats import Stats
 from bot.tables.thinking import Thinker
 from bot.tables.tournaments.service import Tournaments
-from db.engine import Database
-from db.games import Shards
+from db.shards import Shards
+from db.storage.engine import Database
 
 
 class Services:

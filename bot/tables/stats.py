@@ -11,8 +11,11 @@ from bot.tables.spans import Span
 from bot.tables.table import Caller
 from bot.tables.totals import FIRST_GAME, PEOPLE, day_of, is_span, key, periods, read_rating
 from bot.tables.uptime import playable_day_before
-from db import dailies, marks, people, servers, standings, tournaments
-from db.engine import Connection, Database, Row
+from db import tournaments
+from db.community import moderation, people, servers
+from db.stats import leaderboards, standings
+from db.storage.engine import Connection, Database, Row
+from db.tables import daily
 
 RANKINGS: Final = ("wins", "rating", "chips", "daily", "today", PEOPLE)
 #: The rankings that each game has its own of.
@@ -106,26 +109,26 @@ class Stats:
             span = Span.of("month", today, 0, "") if ranking == "daily" and span.name != "all" else span
             if ranking == "daily":  # a streak is ranked as if no day had passed while the bot was down
                 today = await playable_day_before(connection, guild_id, today) + timedelta(days=1)
-            board = standings.ranking(
+            board = leaderboards.ranking(
                 "wins" if ranking == PEOPLE else ranking,
                 guild_id,
                 key(span.key, _counted(ranking, game)),
                 (day or today).toordinal(),
             )
-            board = await standings.as_listed(connection, board, guild_id)
-            size = await standings.count(connection, board)
+            board = await leaderboards.as_listed(connection, board, guild_id)
+            size = await leaderboards.count(connection, board)
             pages = max(1, math.ceil(size / PAGE_SIZE))
             page = min(max(page, 1), pages)
             offset, entries = (page - 1) * PAGE_SIZE, list[Entry]()
-            for row in await standings.entries(connection, board, offset=offset, limit=PAGE_SIZE, size=size):
+            for row in await leaderboards.entries(connection, board, offset=offset, limit=PAGE_SIZE, size=size):
                 if not entries:
-                    place = 1 + await standings.count(connection, board, row.figure)
+                    place = 1 + await leaderboards.count(connection, board, row.figure)
                 elif row.figure != entries[-1].figures["figure"]:
                     place = offset + len(entries) + 1
                 entries.append(Entry(place, row.user_id, row.name, row._asdict()))
             own = None
-            for row in await standings.entries(connection, board, user_id=caller.id):
-                place = 1 + await standings.count(connection, board, row.figure)
+            for row in await leaderboards.entries(connection, board, user_id=caller.id):
+                place = 1 + await leaderboards.count(connection, board, row.figure)
                 own = Entry(place, row.user_id, row.name, row._asdict())
             champions = await _champions(connection, guild_id, span.key) if span.past and not day else []
         names = tuple(row.name for row in champions)
@@ -136,7 +139,7 @@ class Stats:
         since = datetime(today.year, today.month, 1, tzinfo=UTC).timestamp() if monthly else 0
         lifetimes = {one: periods(today, one)[0] for one in GAMES if game in (None, one)}
         async with self._database.read() as connection:
-            season = await marks.in_force(connection, guild_id, action="season")
+            season = await moderation.in_force(connection, guild_id, action="season")
             when = Span.of(period, today, season.subject if season else 0, "")
             since = season.done_at if season and when.name == "season" else since
             span, first_span = key(when.key, game), key(when.key)
@@ -176,13 +179,13 @@ class Stats:
     async def daily_result(self, user_id: int, day: date) -> DailyResult | None:
         """How the first attempt at a day's deal went, once it is over."""
         async with self._database.read() as connection:
-            row = await dailies.attempt(connection, user_id, day.toordinal())
+            row = await daily.attempt(connection, user_id, day.toordinal())
         return DailyResult(day, row.won, row.held, row.streak) if row and row.won is not None else None
 
     async def first_attempt(self, user_id: int, day: date) -> int | None:
         """The game that was a person's first attempt at a day's deal."""
         async with self._database.read() as connection:
-            row = await dailies.attempt(connection, user_id, day.toordinal())
+            row = await daily.attempt(connection, user_id, day.toordinal())
         return row.game_id if row else None
 
 
@@ -195,9 +198,9 @@ def _counted(ranking: str, game: str | None) -> str | None:
 
 async def _champions(connection: Connection, guild_id: int, span: str) -> list[Row]:
     """Those with most wins over every game, and of those, whoever needed fewest games. Leaving takes no title away."""
-    board = standings.ranking("wins", guild_id, key(span, None), 0)
-    board = await standings.as_listed(connection, board, guild_id, with_departed=True)
-    top = await standings.entries(connection, board, limit=PAGE_SIZE)
+    board = leaderboards.ranking("wins", guild_id, key(span, None), 0)
+    board = await leaderboards.as_listed(connection, board, guild_id, with_departed=True)
+    top = await leaderboards.entries(connection, board, limit=PAGE_SIZE)
     return [row for row in top if row.wins and (row.wins, row.games) == (top[0].wins, top[0].games)]
 
 

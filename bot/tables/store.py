@@ -17,10 +17,12 @@ from bot.game.records import from_record, to_record
 from bot.game.round import Round
 from bot.tables import limits, options, preferences, results, streaks
 from bot.tables.errors import FromNewerRelease, Refused
-from bot.tables.table import Ending, Fixture, Guest, Kind, Position, RatingChange, Report, Seat, Table, Win
+from bot.tables.modes import Kind
+from bot.tables.table import Ending, Fixture, Guest, Position, RatingChange, Report, Seat, Table, Win
 from bot.tables.tournaments import rows as tournament_rows
-from db import games, marks, people, servers
-from db.engine import Connection, Database
+from db.community import marks, people, servers
+from db.storage.engine import Connection, Database
+from db.tables import games
 
 log = logging.getLogger(__name__)
 

@@ -10,8 +10,7 @@ from bot.cpu.levels import Level
 from bot.game.match import Match
 from bot.game.round import Round
 from bot.tables.errors import Refused
-from bot.tables.modes import MODES, REHEARSAL, Mode
-from bot.tables.modes import Kind as Kind
+from bot.tables.modes import MODES, REHEARSAL, Kind, Mode
 from bot.tables.options import Options
 from bot.tables.preferences import USUAL, Preferences
 from bot.tables.scoresheet import Finish, Sheet, standings

@@ -8,8 +8,8 @@ from typing import Any, Final
 
 from bot.tables import ratings
 from bot.tables.ratings import Skill
-from db import standings
-from db.engine import Connection
+from db.stats import standings
+from db.storage.engine import Connection
 
 #: Added to an established rating's sort key, so that every provisional one comes after it.
 ESTABLISHED: Final = 1_000_000

@@ -10,12 +10,13 @@ from collections.abc import Callable, Collection, Iterable
 from datetime import date, timedelta
 from typing import Final
 
-from bot.tables.errors import StorageUnavailable
 from bot.tables.limits import LONGEST_QUIET
 from bot.tables.totals import day_of, end_of
-from db import invitations, servers, uptime
-from db.engine import Connection, Database
-from db.games import Shards
+from db.community import servers
+from db.errors import StorageUnavailable
+from db.shards import Shards
+from db.storage.engine import Connection, Database
+from db.tables import invitations, uptime
 
 #: A heartbeat this many seconds late means that the machine slept, or that its clock jumped.
 OVERSLEPT: Final = 10.0

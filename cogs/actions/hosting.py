@@ -12,10 +12,8 @@ from bot.tables.table import Table
 from bot.tables.thinking import require_expert
 from cogs import buttons
 from cogs.actions import inviting
-from cogs.actions.settings import set_default as set_default
-from cogs.actions.settings import settings as settings
 from cogs.actions.showing import show_hand, update_lobby
-from cogs.delivery.calls import CallFailed, Failure
+from cogs.delivery.failures import CallFailed, Failure
 from cogs.desk import Ask
 from cogs.screens.lobby import moved_to_thread
 from cogs.screens.names import plain

@@ -5,11 +5,7 @@ from bot.tables import leaving, play
 from bot.tables.errors import Refused
 from bot.tables.table import Position
 from cogs import buttons
-from cogs.actions.dailies import daily as daily
-from cogs.actions.dailies import share as share
 from cogs.actions.showing import show_hand
-from cogs.actions.starting import rematch as rematch
-from cogs.actions.starting import start as start
 from cogs.desk import Ask, explain
 
 

@@ -8,18 +8,20 @@ from functools import partial
 import discord
 
 from bot.game.games import GAMES
-from bot.tables.errors import Refused, StorageUnavailable
+from bot.tables.errors import Refused
 from bot.tables.preferences import ANY
 from bot.tables.stats import RANKINGS, Leaderboard
 from bot.tables.table import DIRECT_MESSAGES
 from cogs import buttons
-from cogs.delivery.calls import CallFailed, Surface
+from cogs.delivery.calls import Surface
+from cogs.delivery.failures import CallFailed
 from cogs.desk import Ask
 from cogs.screens.guide import guide
 from cogs.screens.parts import Attachment, Screen
 from cogs.screens.review import review_step
 from cogs.screens.stats import EVERY_GAME, leaderboard, player_page
 from cogs.wording import Words
+from db.errors import StorageUnavailable
 
 
 @buttons.rules.route

@@ -4,7 +4,8 @@ from collections.abc import Awaitable, Callable
 from typing import Any
 
 from bot.tables.table import Table
-from cogs.delivery.calls import CallFailed, Failure, Surface
+from cogs.delivery.calls import Surface
+from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.hands import hand_screen
 from cogs.desk import Ask
 from cogs.screens.board import board

@@ -4,7 +4,8 @@ from collections.abc import Mapping
 
 from bot.cpu import expert
 from bot.cpu.levels import Level
-from bot.game.rules import MAX_SEATS, Value
+from bot.game.games.sevens import MAX_SEATS
+from bot.game.rules import Value
 from bot.tables import leaving, practice, rematches
 from bot.tables.errors import AlreadyOpen, Refused
 from bot.tables.opening import Solo, same_again

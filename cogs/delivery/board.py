@@ -7,14 +7,15 @@ from typing import Final
 
 from discord.utils import snowflake_time
 
-from bot.tables.errors import StorageUnavailable
 from bot.tables.table import Table
-from cogs.delivery.calls import CallFailed, Failure, Surface
+from cogs.delivery.calls import Surface
+from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.pictures import without_picture
 from cogs.delivery.room import Answer, Room
 from cogs.screens.board import board
 from cogs.screens.parts import Screen
 from cogs.wording import words
+from db.errors import StorageUnavailable
 
 #: On tokens alone, a board is replaced this many seconds before its token ends, while it can still be deleted.
 _RENEW_WITHIN: Final = 180

@@ -24,8 +24,6 @@ from cogs.screens.cards import Suits
 from cogs.screens.fitting import shortened
 from cogs.screens.parts import Screen
 
-__all__ = ["FOLLOW_UPS", "TOKEN_LIFE", "CallFailed", "Calls", "Failure", "Surface", "for_editing", "for_sending"]
-
 log = logging.getLogger(__name__)
 _T = TypeVar("_T")
 

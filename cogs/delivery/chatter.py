@@ -5,7 +5,8 @@ from collections.abc import Mapping
 from contextlib import suppress
 from typing import Final
 
-from cogs.delivery.calls import CallFailed, Calls
+from cogs.delivery.calls import Calls
+from cogs.delivery.failures import CallFailed
 
 #: A board is buried under this many later public messages.
 BURIED_UNDER: Final = 4

@@ -14,8 +14,9 @@ import discord
 from bot.app import FanTanBot
 from bot.internals import gateway
 from cogs.delivery.background import Work
-from cogs.delivery.calls import CallFailed, Calls
+from cogs.delivery.calls import Calls
 from cogs.delivery.chatter import Chatter
+from cogs.delivery.failures import CallFailed
 from cogs.wording import words
 
 log = logging.getLogger(__name__)

@@ -5,7 +5,8 @@ from dataclasses import dataclass, field
 from typing import Any, Final
 
 from bot.tables.table import Table
-from cogs.delivery.calls import CallFailed, Failure, Surface
+from cogs.delivery.calls import Surface
+from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.readers import words_for
 from cogs.delivery.room import Props, Room
 from cogs.screens.hand import hand, replaced

@@ -3,13 +3,14 @@
 import discord
 from cachetools import LRUCache
 
-from bot.tables.errors import FromNewerRelease, Refused, StorageUnavailable
+from bot.tables.errors import FromNewerRelease, Refused
 from cogs.delivery.background import Work
-from cogs.delivery.calls import CallFailed, Failure
+from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.room import Props
 from cogs.screens.board import waiting_for_release
 from cogs.screens.parts import GREY, Screen
 from cogs.wording import words
+from db.errors import StorageUnavailable
 
 
 class Notices:

@@ -10,7 +10,8 @@ from discord.utils import snowflake_time
 
 from bot.tables.table import Position, Table
 from cogs.delivery.background import Alarm
-from cogs.delivery.calls import CallFailed, Failure, Surface
+from cogs.delivery.calls import Surface
+from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.hands import PrivateHands
 from cogs.delivery.room import SILENCE, Room
 from cogs.screens.board import ping

@@ -5,7 +5,7 @@ from typing import Final
 
 import discord
 
-from bot.app import PERMISSIONS
+from bot.installs import PERMISSIONS
 from bot.internals import interactions
 from bot.tables.table import DIRECT_MESSAGES
 

@@ -11,16 +11,18 @@ from weakref import WeakValueDictionary
 
 from cachetools import TTLCache
 
-from bot.tables.errors import StorageUnavailable
 from bot.tables.table import Table
 from cogs.delivery.background import Alarm, Work
-from cogs.delivery.calls import CallFailed, Failure, Surface
+from cogs.delivery.calls import Surface
 from cogs.delivery.edits import Redo
+from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.place import Place
 from cogs.delivery.readers import own_locale
-from cogs.delivery.stage import Props, Stage
+from cogs.delivery.room import Props
+from cogs.delivery.stage import Stage
 from cogs.screens.parts import Screen
 from cogs.wording import Words, words
+from db.errors import StorageUnavailable
 
 log = logging.getLogger(__name__)
 

@@ -9,7 +9,8 @@ from typing import Any, Final
 import discord
 
 from bot.internals import unparsed
-from cogs.delivery.calls import TOKEN_LIFE, CallFailed, Calls, Failure, Surface, for_editing, for_sending
+from cogs.delivery.calls import TOKEN_LIFE, Calls, Surface, for_editing, for_sending
+from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.pictures import has_picture, without_picture
 from cogs.screens.parts import Screen
 

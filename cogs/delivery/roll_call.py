@@ -8,7 +8,8 @@ import discord
 from cachetools import TTLCache
 
 from bot.app import FanTanBot
-from cogs.delivery.calls import CallFailed, Calls
+from cogs.delivery.calls import Calls
+from cogs.delivery.failures import CallFailed
 
 _UNKNOWN_MEMBER: Final = 10007
 _ASK_EVERY: Final = 6 * 3600

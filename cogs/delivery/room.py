@@ -11,8 +11,9 @@ from typing import Any, Final, NamedTuple
 
 from bot.tables.services import Services
 from bot.tables.table import Table
-from cogs.delivery.calls import CallFailed, Calls, Failure, Surface
+from cogs.delivery.calls import Calls, Surface
 from cogs.delivery.chatter import Chatter
+from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.place import Place
 from cogs.screens.cards import Suits
 from cogs.screens.parts import Screen

@@ -9,10 +9,8 @@ from bot.tables.table import Table
 from cogs.delivery.board import PublicBoard
 from cogs.delivery.calls import Surface
 from cogs.delivery.hands import PrivateHands
-from cogs.delivery.ping import QUIET_BEFORE_PING, TurnPing
-from cogs.delivery.room import SILENCE, Props, Room
-
-__all__ = ["QUIET_BEFORE_PING", "SILENCE", "Props", "Stage"]
+from cogs.delivery.ping import TurnPing
+from cogs.delivery.room import Props, Room
 
 
 class Stage:

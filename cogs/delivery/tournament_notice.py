@@ -7,7 +7,8 @@ from dataclasses import replace
 from bot.tables.tournaments import entering
 from bot.tables.tournaments.model import State, Tournament
 from bot.tables.tournaments.service import Tournaments
-from cogs.delivery.calls import CallFailed, Calls, Failure
+from cogs.delivery.calls import Calls
+from cogs.delivery.failures import CallFailed, Failure
 from cogs.screens import tournament as screens
 from cogs.wording import words
 

@@ -11,10 +11,7 @@ from cogs.screens.cards import Suits, board_picture
 from cogs.screens.lobby import lobby, team
 from cogs.screens.names import seat_names
 from cogs.screens.parts import GOLD, GREEN, GREY, Control, Screen, controls, dotted, paragraphs
-from cogs.screens.seats import time_left as time_left
-from cogs.screens.seats import votes as votes
-from cogs.screens.standings import net_chips as net_chips
-from cogs.screens.standings import rating_change as rating_change
+from cogs.screens.seats import time_left, votes
 from cogs.wording import ENGLISH, Words
 
 

@@ -8,8 +8,8 @@ import discord
 
 from bot.game.cards import PASS, Card, Line, Move, Suit
 from bot.game.layout import Layout
-from bot.game.turns import Act, Phase
-from bot.game.view import SeatView, Turn
+from bot.game.turns import Act, Phase, Turn
+from bot.game.view import SeatView
 from bot.render.board import draw_board, is_quick
 from bot.render.emojis import suit_name
 from bot.tables.table import Table

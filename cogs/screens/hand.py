@@ -13,7 +13,6 @@ from cogs import buttons
 from cogs.screens import options, seats, standings
 from cogs.screens.advice import hint_text
 from cogs.screens.cards import Suits, direction, in_row_order
-from cogs.screens.daily import daily_outcome as daily_outcome
 from cogs.screens.hand_controls import FULL_HAND, card_controls, other_controls
 from cogs.screens.names import seat_names
 from cogs.screens.parts import Screen, dotted, layout, paragraphs, small

@@ -8,7 +8,6 @@ from itertools import accumulate
 from typing import Final
 
 from bot.tables.table import Table
-from cogs.screens.fitting import shortened as shortened
 from cogs.wording import ENGLISH, Words
 
 #: In columns, of which a wide character takes two.

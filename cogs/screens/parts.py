@@ -9,10 +9,7 @@ import discord
 from discord import ui
 
 from cogs import ids
-from cogs.buttons import DANGER as DANGER
-from cogs.buttons import GO as GO
-from cogs.buttons import PLAIN as PLAIN
-from cogs.buttons import PRIMARY as PRIMARY
+from cogs.buttons import PLAIN
 from cogs.screens import fitting
 from cogs.wording import ENGLISH, Words
 

@@ -1,4 +1,4 @@
-"""Alembic's entry point. `db.migrate` supplies the connection and owns its transaction."""
+"""Alembic's entry point. `db.storage.migrate` supplies the connection and owns its transaction."""
 
 from alembic import context
 

@@ -18,13 +18,13 @@ from bot.cpu.arena import play_round
 from bot.cpu.levels import Level
 from bot.game.round import Round
 from bot.game.rules import Rules
-from bot.tables.results import periods
 from bot.tables.stats import PERIODS, RANKINGS, Stats
 from bot.tables.store import write_record
 from bot.tables.table import Caller
-from db.engine import Database
-from db.migrate import migrate
-from db.urls import parse_url
+from bot.tables.totals import periods
+from db.storage.engine import Database
+from db.storage.migrate import migrate
+from db.storage.urls import parse_url
 from tests.bench.crowd import Party, drive, seat
 from tests.wire.people import until
 from tests.wire.process import GUILD, Process

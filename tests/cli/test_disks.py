@@ -9,9 +9,10 @@ from pathlib import Path
 import pytest
 
 from bot import wiped_disks
-from db import files
-from db.migrate import migrate
-from db.urls import parse_url
+from db.errors import UnusableDatabase
+from db.storage import files
+from db.storage.migrate import migrate
+from db.storage.urls import parse_url
 from tests.support.command import FANTAN, fantan
 from tests.support.games import DATA
 
@@ -98,7 +99,7 @@ def test_a_restore_by_root_leaves_the_file_to_the_bots_user(database, lost):
 async def test_a_sqlite_that_is_too_old_is_named_before_a_file_is_made(monkeypatch):
     monkeypatch.setattr(sqlite3, "sqlite_version_info", (3, 22, 0))
     monkeypatch.setattr(sqlite3, "sqlite_version", "3.22.0")
-    with pytest.raises(files.UnusableDatabase, match=r"has SQLite 3\.22\.0, and Fan-Tan needs 3\.\d+ or later"):
+    with pytest.raises(UnusableDatabase, match=r"has SQLite 3\.22\.0, and Fan-Tan needs 3\.\d+ or later"):
         await migrate(parse_url("sqlite:///fantan.db"))
     assert list(Path().iterdir()) == []
 

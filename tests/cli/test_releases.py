@@ -12,9 +12,9 @@ from bot.tables.errors import Refused
 from bot.tables.services import Services
 from bot.tables.table import Caller
 from bot.tables.tournaments.model import State
-from db.engine import Database
-from db.games import Shards
-from db.urls import parse_url
+from db.shards import Shards
+from db.storage.engine import Database
+from db.storage.urls import parse_url
 from tests.support.command import fantan
 from tests.support.games import DATA
 

@@ -8,7 +8,7 @@ from pathlib import Path
 import pytest
 
 from bot.game.records import from_record
-from db.files import back_up, inspect_file, restore
+from db.storage.files import back_up, inspect_file, restore
 from tests.support.club import text
 from tests.support.command import fantan
 from tests.support.games import DATA

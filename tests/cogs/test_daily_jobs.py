@@ -1,9 +1,9 @@
 import asyncio
 from datetime import date
 
-from bot.tables.errors import StorageUnavailable
 from cogs.daily_jobs import DailyJobs
 from cogs.delivery.background import Work
+from db.errors import StorageUnavailable
 
 
 async def test_a_job_that_is_running_at_midnight_is_run_for_the_new_day_too():

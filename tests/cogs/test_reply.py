@@ -4,11 +4,11 @@ import asyncio
 
 import pytest
 
-from bot.tables.errors import StorageUnavailable, WritesQueued
 from cogs import desk
 from cogs.delivery import reply
 from cogs.delivery.door import Door
 from cogs.wording import say
+from db.errors import StorageUnavailable, WritesQueued
 from tests.support.club import private_answer, text
 
 

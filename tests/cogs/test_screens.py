@@ -20,10 +20,11 @@ from bot.render.emojis import EMOJIS
 from bot.tables import play
 from bot.tables.errors import Refused
 from bot.tables.moderation import Overview, Usage
+from bot.tables.modes import Kind
 from bot.tables.options import Options
 from bot.tables.policy import Policy
 from bot.tables.preferences import Preferences
-from bot.tables.table import Caller, Ending, Kind, RatingChange, Seat, Table
+from bot.tables.table import Caller, Ending, RatingChange, Seat, Table
 from bot.tables.tournaments import entering
 from bot.tables.tournaments.formats import FORMATS
 from bot.tables.tournaments.model import MOST_ENTRANTS, Tournament

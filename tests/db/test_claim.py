@@ -8,8 +8,8 @@ import pytest
 from bot import claim
 from bot.claim import AlreadyRunning, Claim
 from bot.settings import Settings
-from db.faults import UnusableDatabase
-from db.migrate import migrate
+from db.errors import UnusableDatabase
+from db.storage.migrate import migrate
 
 HOLDERS = "SELECT pid FROM pg_locks JOIN pg_database ON oid = database WHERE locktype = 'advisory' AND datname = $1"
 

@@ -20,11 +20,12 @@ from sqlalchemy import (
     update,
 )
 
-from db.direct import rows_changed
-from db.engine import Database, Duplicate, WritesQueued
-from db.locks import locks_on
-from db.migrate import migrate
-from db.urls import parse_url
+from db.compat import rows_changed
+from db.errors import Duplicate, WritesQueued
+from db.storage.engine import Database
+from db.storage.locks import locks_on
+from db.storage.migrate import migrate
+from db.storage.urls import parse_url
 
 
 @pytest.mark.parametrize(
@@ -121,7 +122,7 @@ async def test_a_direct_update_stores_and_fails_as_any_other_does(database_url):
 
 
 async def test_a_log_that_a_reader_holds_is_emptied_once_it_lets_go(monkeypatch, caplog):
-    monkeypatch.setattr("db.engine._FLUSH_AGAIN", 0.01)
+    monkeypatch.setattr("db.storage.engine._FLUSH_AGAIN", 0.01)
     database = Database(parse_url("sqlite:///a.db"), patience=7)
     await database.submit(lambda connection: connection.execute(text("CREATE TABLE names (name TEXT)")))
     with closing(sqlite3.connect("a.db", isolation_level=None)) as reader:

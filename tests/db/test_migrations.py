@@ -10,12 +10,12 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import inspect, text
 
-from db import migrate as migrating
-from db.engine import Database
-from db.files import UnusableDatabase
-from db.migrate import alembic_config, migrate
+from db.errors import UnusableDatabase
 from db.models import metadata
-from db.urls import describe, parse_url
+from db.storage import migrate as migrating
+from db.storage.engine import Database
+from db.storage.migrate import alembic_config, migrate
+from db.storage.urls import describe, parse_url
 
 
 @pytest.fixture

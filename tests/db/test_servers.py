@@ -10,14 +10,14 @@ import asyncpg
 import pytest
 from sqlalchemy import make_url, select, text
 
-from db.engine import Database, StorageUnavailable
-from db.files import UnusableDatabase
-from db.games import Shards
-from db.migrate import migrate
+from db.errors import StorageUnavailable, UnusableDatabase
 from db.models import heartbeats
-from db.transfer import transfer
-from db.uptime import beat
-from db.urls import describe, parse_url
+from db.shards import Shards
+from db.storage.engine import Database
+from db.storage.migrate import migrate
+from db.storage.transfer import transfer
+from db.storage.urls import describe, parse_url
+from db.tables.uptime import beat
 from tests.support.games import DATA
 
 

@@ -9,7 +9,7 @@ from bot.game.cards import DECK
 from bot.game.match import Match
 from bot.game.round import Round
 from bot.game.rules import MatchRules, Rules
-from bot.game.view import Turn
+from bot.game.turns import Turn
 from tests.support.games import match_rules, played_at_random, seeds
 
 

@@ -8,7 +8,7 @@ from bot.game import scoring
 from bot.game.cards import DECK, PASS, SEVEN, MalformedMove, names, parse_move
 from bot.game.round import Round
 from bot.game.rules import InvalidRules, MatchRules, Rules
-from bot.game.view import IllegalMove
+from bot.game.turns import IllegalMove
 from tests.support.games import finished_rounds, positions
 
 

@@ -1,10 +1,10 @@
 import pytest
 
 from bot.tables.services import Services
-from db.engine import Database
-from db.games import Shards
-from db.migrate import migrate
-from db.urls import parse_url
+from db.shards import Shards
+from db.storage.engine import Database
+from db.storage.migrate import migrate
+from db.storage.urls import parse_url
 
 
 class Time:

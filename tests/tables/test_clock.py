@@ -10,7 +10,7 @@ from bot.tables.totals import day_of
 from bot.tables.tournaments import entering
 from bot.tables.tournaments.model import State, Tournament
 from bot.tables.uptime import Outages
-from db.games import Shards
+from db.shards import Shards
 from tests.tables.test_storage import ANN, BOB, GUILD, finish, pair, rows
 
 HOUR, DAY = 3600, 24 * 3600

@@ -7,8 +7,9 @@ import pytest
 
 from bot.tables import lobby, totals
 from bot.tables.table import Guest
-from db import games, people
+from db.community import people, privacy
 from db.models import metadata
+from db.tables import games
 from tests.tables.test_storage import ANN, BOB, CY, act, finish, pair, rows
 
 
@@ -56,7 +57,7 @@ async def test_accepting_a_challenge_and_an_erasure_do_not_deadlock(process, mon
     async def erase_rows():
         async with eraser.database.write() as connection:
             await people.lock(connection, BOB.id)
-            await people.erase(connection, BOB.id, [])
+            await privacy.erase(connection, BOB.id, [])
 
     erased = interrupt(monkeypatch, joiner.tables._store, "_write_details", erase_rows)
     await act(joiner, table, BOB, lobby.join)

@@ -9,11 +9,11 @@ import pytest
 from sqlalchemy import text
 
 from bot.cpu.levels import Level, choose
-from bot.tables import lobby, play, results
+from bot.tables import leaving, lobby, play, results
 from bot.tables.errors import AlreadyOpen, Refused
-from bot.tables.results import day_of
 from bot.tables.table import Caller, Ending
-from db.games import Shards
+from bot.tables.totals import day_of
+from db.shards import Shards
 
 GUILD = 2**63 - 1
 ANN, BOB, CY = (Caller(2**62 + n, name, GUILD, 2**63 - 2) for n, name in enumerate(["Ann", "Bob'); --", "Cy 😀"]))
@@ -60,9 +60,9 @@ async def test_processes_that_take_turns_never_act_on_what_they_remember(process
     table = await pair(processes[0])
     for services in processes * 4:
         table = await services.tables.change(table.id, a_move(table))
-    await act(processes[0], table, ANN, play.vote_to_end)
+    await act(processes[0], table, ANN, leaving.vote_to_end)
     assert len((await processes[1].tables.change(table.id, lambda same: same)).round.history) == 8
-    assert (await act(processes[1], table, BOB, play.vote_to_end)).ending is Ending.STOPPED
+    assert (await act(processes[1], table, BOB, leaving.vote_to_end)).ending is Ending.STOPPED
 
 
 async def test_clicks_racing_in_four_processes_make_one_move(process):
@@ -127,10 +127,10 @@ async def test_a_game_and_its_result_commit_together_or_not_at_all(process, monk
     with monkeypatch.context() as patch:
         patch.setattr(results.standings, "save", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
-            await act(services, table, ANN, play.leave)
+            await act(services, table, ANN, leaving.leave)
     assert await services.tables.get(table.id) == table
     assert await rows(services, "SELECT * FROM results") == await rows(services, "SELECT * FROM standings") == []
-    assert (await act(services, table, ANN, play.leave)).ending is Ending.FORFEITED
+    assert (await act(services, table, ANN, leaving.leave)).ending is Ending.FORFEITED
 
 
 async def test_a_process_runs_the_clocks_of_its_own_shards_only(process, time):

@@ -16,8 +16,8 @@ from bot.tables.store import Store
 from cogs.screens.board import board
 from cogs.screens.cards import Suits
 from cogs.screens.hand import hand
-from db.engine import Database
-from db.urls import parse_url
+from db.storage.engine import Database
+from db.storage.urls import parse_url
 from tests.support import payloads
 from tests.wire.people import text
 

@@ -10,7 +10,7 @@ from discord import Embed
 
 from bot.app import create_bot, use_addresses
 from bot.settings import Settings
-from cogs.delivery.calls import CallFailed, Failure
+from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.link import Link
 from cogs.screens.parts import Screen
 from tests.wire.gateway import TOKEN

@@ -13,8 +13,9 @@ from bot.game.records import from_record, to_record
 from bot.game.relabelling import relabelled, shuffled_suits
 from bot.game.round import Round
 from bot.tables import lobby
+from bot.tables.modes import Kind
 from bot.tables.options import usual_cpus
-from bot.tables.table import Ending, Fixture, Kind, Seat, Table
+from bot.tables.table import Ending, Fixture, Seat, Table
 from bot.tables.tournaments import seating
 from bot.tables.tournaments.model import Bout, Entry, State, Tournament
 

@@ -10,8 +10,9 @@ from bot.tables.errors import Refused
 from bot.tables.table import Table
 from bot.tables.tournaments.formats import FORMATS
 from bot.tables.tournaments.model import Bout, Entry, State, Tournament
-from db import marks, people, servers, tournaments
-from db.engine import Connection
+from db import tournaments
+from db.community import marks, people, servers
+from db.storage.engine import Connection
 
 _PLAIN: Final = (
     *("guild_id", "channel_id", "organiser_id", "format", "rounds", "window", "scheduled"),

@@ -14,9 +14,10 @@ from bot.tables.table import Caller, Ending, Fixture, Table
 from bot.tables.tournaments import entering, rows
 from bot.tables.tournaments.formats import FORMATS
 from bot.tables.tournaments.model import Bout, State, Tournament
-from db import people, tournaments
-from db.engine import Duplicate
-from db.games import Shards
+from db import tournaments
+from db.community import people
+from db.errors import Duplicate
+from db.shards import Shards
 
 
 class Tournaments:

@@ -10,9 +10,9 @@ from contextlib import closing, suppress
 from pathlib import Path
 from typing import Final
 
-from db.faults import UnusableDatabase as UnusableDatabase
-from db.faults import file_trouble
+from db.errors import UnusableDatabase
 from db.models import metadata
+from db.storage.faults import file_trouble
 
 #: Past this many bytes, start-up checks only the header and schema, so that it does not grow with the file.
 _CHECKED_WHOLE: Final = 50_000_000

@@ -9,10 +9,11 @@ from typing import Any, Final, Protocol
 
 from sqlalchemy import URL, text
 
-from db.engine import Connection, Database
-from db.faults import StorageUnavailable, UnusableDatabase, file_trouble
-from db.files import create_private
-from db.urls import sqlite_path
+from db.errors import StorageUnavailable, UnusableDatabase
+from db.storage.engine import Connection, Database
+from db.storage.faults import file_trouble
+from db.storage.files import create_private
+from db.storage.urls import sqlite_path
 
 #: Seconds after which PostgreSQL frees the locks of a machine that vanished without closing its connection.
 LEASE: Final = 50

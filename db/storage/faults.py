@@ -8,6 +8,8 @@ from typing import Final
 
 from sqlalchemy import exc
 
+from db.errors import StorageUnavailable, UnusableDatabase
+
 #: SQLite's primary result codes that blame the statement.
 _SQLITE_MISTAKES: Final = (
     sqlite3.SQLITE_ERROR,
@@ -21,18 +23,6 @@ _POSTGRES_MISTAKES: Final = ("0A", "21", "22", "2B", "42", "54")
 #: Bytes. SQLite cannot open a file with less room than its shared-memory index takes.
 _NO_ROOM: Final = 64 * 1024
 PERMISSION_DENIED: Final = "42501"
-
-
-class StorageUnavailable(RuntimeError):
-    """The database is locked, full or out of reach. It may well come back."""
-
-
-class WritesQueued(StorageUnavailable):
-    """A write gave up waiting for its turn. Those ahead are held up by the database, or by a busy machine."""
-
-
-class UnusableDatabase(RuntimeError):
-    """The database is damaged, or is not one that this version may use. It has been left as it was."""
 
 
 def driver_error(error: BaseException) -> BaseException:

@@ -7,11 +7,12 @@ from typing import Final
 
 from sqlalchemy import URL, BigInteger, cast, func, select, text
 
-from db.engine import Database
-from db.faults import PERMISSION_DENIED, StorageUnavailable, driver_error
-from db.files import UnusableDatabase, back_up
-from db.migrate import migrate
+from db.errors import StorageUnavailable, UnusableDatabase
 from db.models import metadata
+from db.storage.engine import Database
+from db.storage.faults import PERMISSION_DENIED, driver_error
+from db.storage.files import back_up
+from db.storage.migrate import migrate
 
 _LAST_ID: Final = text("SELECT seq FROM sqlite_sequence WHERE name = :name")
 

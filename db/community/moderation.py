@@ -1,38 +1,12 @@
-"""Queries on what keeps a person off a server's boards or away from its tables, and on what moderators have done."""
+"""Queries on the log of what moderators have done."""
 
-from collections.abc import Collection, Sequence
-from typing import Any, Final
+from collections.abc import Sequence
+from typing import Any
 
-from sqlalchemy import Select, delete, false, select, update
+from sqlalchemy import Select, false, select, update
 
-from db.engine import Connection, Row, insert_if_new
-from db.models import marks, moderations, players, results
-
-HIDDEN: Final = "hide"
-BARRED: Final = "bar"
-#: No longer a member of the server.
-LEFT: Final = "left"
-
-
-def _mark(guild_id: int, user_id: int, mark: str) -> tuple[Any, ...]:
-    return marks.c.guild_id == guild_id, marks.c.user_id == user_id, marks.c.mark == mark
-
-
-async def has(connection: Connection, guild_id: int, user_id: int, mark: str) -> bool:
-    return await connection.scalar(select(marks.c.mark).where(*_mark(guild_id, user_id, mark))) is not None
-
-
-async def put(connection: Connection, guild_id: int, user_id: int, mark: str, on: bool) -> None:
-    if on:
-        await connection.execute(
-            insert_if_new(connection, marks), {"guild_id": guild_id, "user_id": user_id, "mark": mark}
-        )
-    else:
-        await connection.execute(delete(marks).where(*_mark(guild_id, user_id, mark)))
-
-
-def marked(guild_id: int, wanted: Collection[str]) -> Select[int]:
-    return select(marks.c.user_id).where(marks.c.guild_id == guild_id, marks.c.mark.in_(wanted))
+from db.models import moderations, players, results
+from db.storage.engine import Connection, Row
 
 
 async def log(connection: Connection, **values: Any) -> None:

@@ -2,8 +2,8 @@
 
 from sqlalchemy import select, update
 
-from db.engine import Connection, Row
 from db.models import dailies, standings
+from db.storage.engine import Connection, Row
 
 
 async def attempt(connection: Connection, user_id: int, day: int) -> Row | None:

@@ -5,9 +5,9 @@ from typing import Any
 
 from sqlalchemy import delete, exists, false, func, select, update
 
-from db.engine import Connection, Row, insert_if_new
-from db.games import Shards, owned
 from db.models import games, marks, moderations, players, server_outages, servers, standings, tournaments
+from db.shards import Shards, owned
+from db.storage.engine import Connection, Row, insert_if_new, upsert
 
 
 async def load(connection: Connection, guild_id: int) -> Row | None:
@@ -75,3 +75,16 @@ async def erase(connection: Connection, guild_id: int) -> bool:
     for table in standings, players, servers, tournaments, marks, moderations, server_outages:
         removed += (await connection.execute(delete(table).where(table.c.guild_id == guild_id))).rowcount
     return removed > 0
+
+
+async def server_options(connection: Connection, guild_id: int) -> str | None:
+    return (
+        await connection.execute(select(servers.c.options).where(servers.c.guild_id == guild_id))
+    ).scalar_one_or_none()
+
+
+async def set_server_options(connection: Connection, guild_id: int, options: str) -> None:
+    statement = upsert(connection, servers).on_conflict_do_update(
+        index_elements=["guild_id"], set_={"options": options}
+    )
+    await connection.execute(statement, {"guild_id": guild_id, "options": options})

@@ -14,11 +14,10 @@ from sqlalchemy import URL, Table, event, exc, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
-from db import postgres_setup, sqlite_setup
-from db.faults import StorageUnavailable as StorageUnavailable
-from db.faults import WritesQueued as WritesQueued
-from db.faults import driver_error, is_outage
-from db.urls import TLS_PARAMETERS, describe, sqlite_path
+from db.errors import Duplicate, StorageUnavailable, WritesQueued
+from db.storage import postgres_setup, sqlite_setup
+from db.storage.faults import driver_error, is_outage
+from db.storage.urls import TLS_PARAMETERS, describe, sqlite_path
 
 log = logging.getLogger(__name__)
 
@@ -31,10 +30,6 @@ _FLUSH_AGAIN: Final = 15
 _T = TypeVar("_T")
 Connection = AsyncConnection
 Row = sqlalchemy.Row[*tuple[Any, ...]]
-
-
-class Duplicate(RuntimeError):
-    """A write broke a constraint, usually because a racing write got there first."""
 
 
 class Database:

@@ -1,13 +1,12 @@
-"""Queries on names, server defaults, and all that is stored about one person."""
+"""Queries that find, and erase, everything that is stored about one person."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Select, delete, exists, func, select, update
+from sqlalchemy import Select, delete, select, update
 
-from db import marks as marking
-from db import tournaments as competing
-from db.engine import Connection, insert_if_new, upsert
+from db import tournaments as tournament_queries
+from db.community import moderation
 from db.models import (
     bouts,
     dailies,
@@ -22,73 +21,12 @@ from db.models import (
     results,
     rounds,
     seats,
-    servers,
     standings,
     tournaments,
 )
+from db.storage.engine import Connection
 
 _PERSONAL = (players, preferences, standings, results, dailies, guests, marks)
-
-
-async def lock(connection: Connection, user_id: int) -> None:
-    """Keep what is written about a person apart from their erasure, until the transaction ends.
-
-    So that no two transactions wait for each other, only a server's row may be locked first. SQLite has one writer.
-    """
-    if connection.dialect.name != "sqlite":
-        await connection.execute(select(func.pg_advisory_xact_lock(user_id)))
-
-
-async def lock_all(connection: Connection, user_ids: Iterable[int]) -> None:
-    for user_id in sorted(set(user_ids)):
-        await lock(connection, user_id)
-
-
-async def is_known(connection: Connection, user_id: int) -> bool:
-    """Whether a person has played or is invited anywhere, which someone who has been erased has not."""
-    played, invited = (exists().where(table.c.user_id == user_id) for table in (players, guests))
-    return bool(await connection.scalar(select(played | invited)))
-
-
-async def name_of(connection: Connection, guild_id: int, user_id: int) -> str | None:
-    query = select(players.c.name).where(players.c.user_id == user_id, players.c.guild_id == guild_id)
-    return (await connection.execute(query)).scalar_one_or_none()
-
-
-async def add_name(connection: Connection, guild_id: int, user_id: int, name: str) -> None:
-    await connection.execute(
-        insert_if_new(connection, players), {"guild_id": guild_id, "user_id": user_id, "name": name}
-    )
-
-
-async def rename(connection: Connection, guild_id: int, user_id: int, name: str) -> None:
-    person = (players.c.user_id == user_id, players.c.guild_id == guild_id)
-    await connection.execute(update(players).where(*person).values(name=name))
-
-
-async def preferences_of(connection: Connection, user_id: int) -> str | None:
-    query = select(preferences.c.choices).where(preferences.c.user_id == user_id)
-    return (await connection.execute(query)).scalar_one_or_none()
-
-
-async def set_preferences(connection: Connection, user_id: int, choices: str) -> None:
-    statement = upsert(connection, preferences).on_conflict_do_update(
-        index_elements=["user_id"], set_={"choices": choices}
-    )
-    await connection.execute(statement, {"user_id": user_id, "choices": choices})
-
-
-async def server_options(connection: Connection, guild_id: int) -> str | None:
-    return (
-        await connection.execute(select(servers.c.options).where(servers.c.guild_id == guild_id))
-    ).scalar_one_or_none()
-
-
-async def set_server_options(connection: Connection, guild_id: int, options: str) -> None:
-    statement = upsert(connection, servers).on_conflict_do_update(
-        index_elements=["guild_id"], set_={"options": options}
-    )
-    await connection.execute(statement, {"guild_id": guild_id, "options": options})
 
 
 async def invited_to(connection: Connection, user_id: int) -> Sequence[int]:
@@ -104,7 +42,7 @@ async def everything(connection: Connection, user_id: int) -> dict[str, list[dic
     about_game = games.c["guild_id", "channel_id", "kind", "options", "ending", "day", "practice", "hinted", "language"]
     queries: dict[str, Any] = {table.name: select(table).where(table.c.user_id == user_id) for table in _PERSONAL}
     queries["games"] = select(seats, *about_game, games.c.created_at).join(games).where(seats.c.user_id == user_id)
-    closed = games.c.id.in_(_games_of(user_id)) & ~competing.sealed()
+    closed = games.c.id.in_(_games_of(user_id)) & ~tournament_queries.sealed()
     queries["rounds"] = select(rounds).join(games).where(closed)
     about_event = tournaments.c["guild_id", "channel_id", "format", "options", "state", "created_at", "language"]
     # Not its suits, by which two people could turn one's play of a deal into the other's.
@@ -147,7 +85,7 @@ async def erase(connection: Connection, user_id: int, private_kinds: Sequence[st
     await connection.execute(update(seats).where(seats.c.user_id == user_id).values(user_id=None))
     for table in _PERSONAL:
         await connection.execute(delete(table).where(table.c.user_id == user_id))
-    await competing.erase(connection, user_id)
-    await marking.erase(connection, user_id)
+    await tournament_queries.erase(connection, user_id)
+    await moderation.erase(connection, user_id)
     either = (invitations.c.user_id == user_id) | (invitations.c.invited_id == user_id)
     await connection.execute(delete(invitations).where(either))

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from sqlalchemy import delete, select, update
 
-from db.engine import Connection, upsert
 from db.models import invitations
+from db.storage.engine import Connection, upsert
 
 
 async def waiting(connection: Connection, sender: int, now: float) -> dict[int, float]:

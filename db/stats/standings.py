@@ -1,17 +1,14 @@
 """Queries on results, running totals and leaderboards."""
 
 from collections.abc import Mapping, Sequence
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
 
 from sqlalchemy import (
     ColumnElement,
     Integer,
     Join,
-    Select,
-    Table,
     and_,
     bindparam,
-    case,
     cast,
     false,
     func,
@@ -20,9 +17,8 @@ from sqlalchemy import (
     update,
 )
 
-from db import marks
-from db.engine import Connection, Row, insert_if_new
-from db.models import dailies, games, players, results, seats, standings
+from db.models import games, results, seats, standings
+from db.storage.engine import Connection, Row, insert_if_new
 
 ALL_TIME: Final = "all"
 _KEY: Final = ("guild_id", "period", "user_id")
@@ -52,86 +48,6 @@ async def save(connection: Connection, rows: Sequence[Mapping[str, Any]]) -> Non
 
 async def add_results(connection: Connection, rows: Sequence[Mapping[str, Any]]) -> None:
     await connection.execute(results.insert(), rows)
-
-
-class Ranking(NamedTuple):
-    """Who is on a leaderboard, the figure that places them, and what orders those who tie."""
-
-    table: Table
-    members: ColumnElement[bool]
-    figure: ColumnElement[Any]
-    then: tuple[ColumnElement[Any], ...] = ()
-    #: People who would be on it, but are hidden or have left the server.
-    unlisted: Select[int] | None = None
-    #: Their figures. Taking these few away is quicker than testing every row.
-    unlisted_figures: Sequence[int] = ()
-
-
-def ranking(name: str, guild_id: int, period: str, today: int) -> Ranking:
-    column = standings.c
-    here = and_(column.guild_id == guild_id, column.period == period)
-    if name == "today":
-        done = and_(dailies.c.guild_id == guild_id, dailies.c.day == today, dailies.c.won.is_not(None))
-        return Ranking(dailies, done, case((dailies.c.won, 1000), else_=dailies.c.held))
-    if name == "daily":
-        return Ranking(standings, and_(here, column.daily_day >= today - 1), column.daily_streak)
-    if name == "wins":
-        return Ranking(standings, and_(here, column.games > 0), column.wins, (column.games,))
-    figure = column.chips if name == "chips" else column.rating_order
-    return Ranking(standings, and_(here, figure.is_not(None)), figure)
-
-
-async def count(connection: Connection, board: Ranking, above: int | None = None) -> int:
-    """How many people are on the board, or how many of them have a figure over `above`."""
-    query = select(func.count()).select_from(board.table).where(board.members)
-    query = query if above is None else query.where(board.figure > above)
-    few = sum(above is None or figure > above for figure in board.unlisted_figures)
-    return (await connection.scalar(query) or 0) - few
-
-
-async def as_listed(connection: Connection, board: Ranking, guild_id: int, *, with_departed: bool = False) -> Ranking:
-    unlisted = marks.marked(guild_id, [marks.HIDDEN] if with_departed else [marks.HIDDEN, marks.LEFT])
-    people = unlisted.distinct().subquery()
-    # A subquery for each, so that they are looked up by key and the board is not scanned.
-    figure = select(board.figure).where(board.members, board.table.c.user_id == people.c.user_id).scalar_subquery()
-    figures = [one for one in await connection.scalars(select(figure).select_from(people)) if one is not None]
-    return board._replace(unlisted=unlisted, unlisted_figures=figures) if figures else board
-
-
-async def entries(
-    connection: Connection,
-    board: Ranking,
-    *,
-    offset: int = 0,
-    limit: int = 1,
-    user_id: int | None = None,
-    size: int = 0,
-) -> Sequence[Row]:
-    """A page of the board, or one person's entry, with each one's `figure` and `name`.
-
-    Given the board's `size`, a page in its lower half is reached from the bottom.
-    """
-    table = board.table
-    # A subquery, not a join: names are looked up only for the rows that are returned.
-    name = select(players.c.name).where(players.c.user_id == table.c.user_id, players.c.guild_id == table.c.guild_id)
-    query = select(table, board.figure.label("figure"), name.scalar_subquery().label("name")).where(board.members)
-    if board.unlisted is not None:
-        query = query.where(table.c.user_id.not_in(board.unlisted))
-    if user_id is None and 0 < size < 2 * offset:
-        upward = query.order_by(board.figure, *(column.desc() for column in (*board.then, table.c.user_id)))
-        below = max(size - offset - limit, 0)
-        return (await connection.execute(upward.offset(below).limit(size - offset - below))).all()[::-1]
-    if user_id is None:
-        query = query.order_by(board.figure.desc(), *board.then, table.c.user_id).offset(offset).limit(limit)
-    else:
-        query = query.where(table.c.user_id == user_id)
-    return (await connection.execute(query)).all()
-
-
-async def totals(connection: Connection, guild_id: int, period: str, user_id: int) -> Row | None:
-    key = zip(_KEY, (guild_id, period, user_id), strict=True)
-    query = select(standings).where(*(standings.c[name] == value for name, value in key))
-    return (await connection.execute(query)).first()
 
 
 async def all_totals(connection: Connection, guild_id: int, periods: Sequence[str], user_id: int) -> Sequence[Row]:

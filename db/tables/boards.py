@@ -2,9 +2,10 @@
 
 from sqlalchemy import false, select
 
-from db.engine import Connection
-from db.games import Shards, owned, spoken
 from db.models import games
+from db.shards import Shards, owned
+from db.storage.engine import Connection
+from db.tables.games import spoken
 
 #: There is a board, and the bot's own token may be used on it.
 _BY_ID = (games.c.board_id.is_not(None), games.c.tokens_only == false())

@@ -1,15 +1,13 @@
 """Queries on games, their seats and their rounds."""
 
 from collections.abc import AsyncIterator, Mapping, Sequence
-from typing import Any, Final, NamedTuple
+from typing import Any, Final
 
 from sqlalchemy import (
-    ColumnElement,
     Label,
     Table,
     and_,
     bindparam,
-    case,
     delete,
     false,
     func,
@@ -20,27 +18,11 @@ from sqlalchemy import (
     update,
 )
 
-from db.engine import Connection, Row
 from db.models import games, guests, players, preferences, results, rounds, seats, servers
+from db.shards import Shards, owned
+from db.storage.engine import Connection, Row
 
 Values = Mapping[str, Any]
-
-
-class Shards(NamedTuple):
-    """The share of all servers that one process looks after."""
-
-    total: int = 1
-    ids: tuple[int, ...] = (0,)
-
-    def __str__(self) -> str:
-        return f"{','.join(map(str, self.ids))}/{self.total}"
-
-
-def owned(shards: Shards, guild_id: ColumnElement[int] = games.c.guild_id) -> ColumnElement[bool]:
-    if len(shards.ids) == shards.total:
-        return true()
-    # Discord sends whatever happens outside a server to shard 0.
-    return case((guild_id > 0, guild_id // (1 << 22) % shards.total), else_=0).in_(shards.ids)
 
 
 def spoken(table: Table) -> Label[str | None]:
@@ -152,11 +134,6 @@ async def open_in(connection: Connection, place: str, place_id: int) -> Sequence
     if place == "guild_id":
         query = query.where(games.c.tokens_only == false())
     return (await connection.scalars(query)).all()
-
-
-async def soonest(connection: Connection, shards: Shards, limit: int) -> Sequence[Row]:
-    query = select(games.c.id, games.c.due_at).where(games.c.due_at.is_not(None), owned(shards))
-    return (await connection.execute(query.order_by(games.c.due_at).limit(limit))).all()
 
 
 async def stale(connection: Connection, shards: Shards) -> Sequence[int]:

@@ -13,7 +13,7 @@ from urllib.parse import urlencode
 from sqlalchemy import URL
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from db.urls import TLS_PARAMETERS
+from db.storage.urls import TLS_PARAMETERS
 
 _LIBPQ_ROOTS: Final = "~/.postgresql/root.crt"
 

@@ -5,10 +5,11 @@ from typing import Final
 
 from sqlalchemy import URL, false, text
 
-from db.engine import Connection
-from db.faults import PERMISSION_DENIED, StorageUnavailable, UnusableDatabase, driver_error
+from db.errors import StorageUnavailable, UnusableDatabase
 from db.models import games, metadata
-from db.urls import describe
+from db.storage.engine import Connection
+from db.storage.faults import PERMISSION_DENIED, driver_error
+from db.storage.urls import describe
 
 _READ_ONLY: Final = "25006"
 _NO_SCHEMA: Final = "3F000"

@@ -1,13 +1,12 @@
 """Queries on heartbeats, and the outages that gaps in them reveal."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Mapping
 
 from sqlalchemy import ColumnElement, delete, exists, func, or_, select, update
 
-from db import deadlines
-from db.engine import Connection, insert_if_new, upsert
-from db.games import Shards, owned
 from db.models import heartbeats, outages, server_outages
+from db.shards import Shards, owned
+from db.storage.engine import Connection, insert_if_new, upsert
 
 
 async def beat(connection: Connection, shards: Shards, now: float) -> None:
@@ -23,11 +22,6 @@ def _ours(shards: Shards) -> ColumnElement[bool]:
 async def last_beat(connection: Connection, shards: Shards) -> float | None:
     last: float | None = await connection.scalar(select(func.max(heartbeats.c.seen_at)).where(_ours(shards)))
     return last
-
-
-async def timed_after(connection: Connection, shards: Shards, now: float) -> Sequence[int]:
-    """The open games whose clocks were started at a time that has not come yet."""
-    return [row.id for row in await deadlines.timed_after(connection, "games", shards, now)]
 
 
 async def take_back_jump(connection: Connection, shards: Shards, seconds: float) -> float | None:

@@ -5,9 +5,9 @@ from typing import Any, Literal
 
 from sqlalchemy import Select, bindparam, select
 
-from db.engine import Connection, Row
-from db.games import Shards, owned
 from db.models import metadata
+from db.shards import Shards, owned
+from db.storage.engine import Connection, Row
 
 Timed = Literal["games", "tournaments"]
 

@@ -15,14 +15,15 @@ from alembic.runtime.migration import MigrationContext
 from alembic.script import ScriptDirectory
 from sqlalchemy import URL, Connection, text
 
-from db import privileges
-from db.engine import Database
-from db.faults import StorageUnavailable, UnusableDatabase, denied_access, driver_error, file_trouble
-from db.files import back_up, create_private, inspect_file, remove_unfinished
+from db.errors import StorageUnavailable, UnusableDatabase
+from db.storage import privileges
+from db.storage.engine import Database
+from db.storage.faults import denied_access, driver_error, file_trouble
+from db.storage.files import back_up, create_private, inspect_file, remove_unfinished
 
 log = logging.getLogger(__name__)
 
-SCRIPTS: Final = Path(__file__).with_name("migrations")
+SCRIPTS: Final = Path(__file__).parent.with_name("migrations")
 #: Any number will do, as long as every process uses the same one.
 _ADVISORY_LOCK: Final = 0x0FA7_7A77
 #: Ends the name of the copy made before an upgrade, until that is committed. Each try replaces the last one's.

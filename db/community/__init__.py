@@ -1,0 +1,1 @@
+"""Queries on people and servers: names, settings, moderation and privacy."""

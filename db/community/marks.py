@@ -1,0 +1,35 @@
+"""Queries on what keeps a person off a server's boards or away from its tables, and on what moderators have done."""
+
+from collections.abc import Collection
+from typing import Any, Final
+
+from sqlalchemy import Select, delete, select
+
+from db.models import marks
+from db.storage.engine import Connection, insert_if_new
+
+HIDDEN: Final = "hide"
+BARRED: Final = "bar"
+#: No longer a member of the server.
+LEFT: Final = "left"
+
+
+def _mark(guild_id: int, user_id: int, mark: str) -> tuple[Any, ...]:
+    return marks.c.guild_id == guild_id, marks.c.user_id == user_id, marks.c.mark == mark
+
+
+async def has(connection: Connection, guild_id: int, user_id: int, mark: str) -> bool:
+    return await connection.scalar(select(marks.c.mark).where(*_mark(guild_id, user_id, mark))) is not None
+
+
+async def put(connection: Connection, guild_id: int, user_id: int, mark: str, on: bool) -> None:
+    if on:
+        await connection.execute(
+            insert_if_new(connection, marks), {"guild_id": guild_id, "user_id": user_id, "mark": mark}
+        )
+    else:
+        await connection.execute(delete(marks).where(*_mark(guild_id, user_id, mark)))
+
+
+def marked(guild_id: int, wanted: Collection[str]) -> Select[int]:
+    return select(marks.c.user_id).where(marks.c.guild_id == guild_id, marks.c.mark.in_(wanted))

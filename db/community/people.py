@@ -1,0 +1,60 @@
+"""Queries on names, server defaults, and all that is stored about one person."""
+
+from collections.abc import Iterable
+
+from sqlalchemy import exists, func, select, update
+
+from db.models import (
+    guests,
+    players,
+    preferences,
+)
+from db.storage.engine import Connection, insert_if_new, upsert
+
+
+async def lock(connection: Connection, user_id: int) -> None:
+    """Keep what is written about a person apart from their erasure, until the transaction ends.
+
+    So that no two transactions wait for each other, only a server's row may be locked first. SQLite has one writer.
+    """
+    if connection.dialect.name != "sqlite":
+        await connection.execute(select(func.pg_advisory_xact_lock(user_id)))
+
+
+async def lock_all(connection: Connection, user_ids: Iterable[int]) -> None:
+    for user_id in sorted(set(user_ids)):
+        await lock(connection, user_id)
+
+
+async def is_known(connection: Connection, user_id: int) -> bool:
+    """Whether a person has played or is invited anywhere, which someone who has been erased has not."""
+    played, invited = (exists().where(table.c.user_id == user_id) for table in (players, guests))
+    return bool(await connection.scalar(select(played | invited)))
+
+
+async def name_of(connection: Connection, guild_id: int, user_id: int) -> str | None:
+    query = select(players.c.name).where(players.c.user_id == user_id, players.c.guild_id == guild_id)
+    return (await connection.execute(query)).scalar_one_or_none()
+
+
+async def add_name(connection: Connection, guild_id: int, user_id: int, name: str) -> None:
+    await connection.execute(
+        insert_if_new(connection, players), {"guild_id": guild_id, "user_id": user_id, "name": name}
+    )
+
+
+async def rename(connection: Connection, guild_id: int, user_id: int, name: str) -> None:
+    person = (players.c.user_id == user_id, players.c.guild_id == guild_id)
+    await connection.execute(update(players).where(*person).values(name=name))
+
+
+async def preferences_of(connection: Connection, user_id: int) -> str | None:
+    query = select(preferences.c.choices).where(preferences.c.user_id == user_id)
+    return (await connection.execute(query)).scalar_one_or_none()
+
+
+async def set_preferences(connection: Connection, user_id: int, choices: str) -> None:
+    statement = upsert(connection, preferences).on_conflict_do_update(
+        index_elements=["user_id"], set_={"choices": choices}
+    )
+    await connection.execute(statement, {"user_id": user_id, "choices": choices})

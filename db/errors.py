@@ -1,0 +1,17 @@
+"""The ways in which the database fails. Every layer may catch these."""
+
+
+class StorageUnavailable(RuntimeError):
+    """The database is locked, full or out of reach. It may well come back."""
+
+
+class WritesQueued(StorageUnavailable):
+    """A write gave up waiting for its turn. Those ahead are held up by the database, or by a busy machine."""
+
+
+class UnusableDatabase(RuntimeError):
+    """The database is damaged, or is not one that this version may use. It has been left as it was."""
+
+
+class Duplicate(RuntimeError):
+    """A write broke a constraint, usually because a racing write got there first."""

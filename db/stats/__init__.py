@@ -1,0 +1,1 @@
+"""Queries on results, running totals and leaderboards."""

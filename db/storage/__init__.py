@@ -1,0 +1,1 @@
+"""Opening, checking, locking, migrating and copying the database itself."""
