@@ -9,15 +9,15 @@ import discord
 import yarl
 from discord.ext import commands
 
-from bot import installs, network, wiped_disks
 from bot.cpu import expert
-from bot.health import serve_health, serve_platform_port
 from bot.internals import connection, gateway, rate_limits
-from bot.logins import LogIns
-from bot.metrics import Metrics
-from bot.settings import Settings, load_settings
-from bot.syncing import CommandSync
-from bot.tables.services import Services
+from bot.runtime import installs, network, wiped_disks
+from bot.runtime.command_sync import CommandSync
+from bot.runtime.health import serve_health, serve_platform_port
+from bot.runtime.logins import LogIns
+from bot.runtime.metrics import Metrics
+from bot.runtime.settings import Settings, load_settings
+from bot.services import Services
 from db.storage.engine import Database
 from db.storage.migrate import migrate
 
@@ -87,7 +87,7 @@ class FanTanBot(commands.Bot):
     async def setup_hook(self) -> None:
         await self.prepare_database()
         await self._serve_health()
-        self.services.thinker.compile()
+        self.services.expert_pool.compile()
         await self.load_extension("cogs.extension")
         self.before_close += [self.log_ins.close, self._command_sync.stop]
         if 0 in self.settings.shards.ids:  # one process speaks for all

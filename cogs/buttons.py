@@ -12,14 +12,15 @@ from typing import TYPE_CHECKING, Annotated, Any, Concatenate, Final, Generic, P
 
 from discord import ButtonStyle, ui
 
+from bot.community import moderation, policy
 from bot.cpu.levels import Level
+from bot.errors import Refused
 from bot.game.cards import Move, parse_move
 from bot.game.games import GAMES
-from bot.tables import moderation, policy, preferences
-from bot.tables.errors import Refused
+from bot.stats.service import PERIODS, RANKINGS
+from bot.stats.totals import is_span
+from bot.tables import preferences
 from bot.tables.options import CHOICES, Options, from_code
-from bot.tables.stats import PERIODS, RANKINGS
-from bot.tables.totals import is_span
 from cogs.wording import Words
 
 if TYPE_CHECKING:

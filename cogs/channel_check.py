@@ -15,7 +15,7 @@ from bot.cpu.levels import Level
 from bot.game.match import Match
 from bot.game.round import Round
 from bot.render.emojis import EMOJIS
-from bot.settings import Settings
+from bot.runtime.settings import Settings
 from bot.tables.modes import Kind
 from bot.tables.options import Options
 from bot.tables.table import Seat, Table

@@ -10,10 +10,10 @@ from typing import Concatenate, Final, ParamSpec
 
 import discord
 
+from bot import limits
 from bot.app import FanTanBot
+from bot.errors import Refused
 from bot.internals import interactions
-from bot.tables import limits
-from bot.tables.errors import Refused
 from bot.tables.table import Caller, Table
 from cogs.daily_jobs import DailyJobs
 from cogs.delivery.background import Work

@@ -14,10 +14,10 @@ from typing import Final
 import discord
 from discord.ext import commands
 
-from bot.tables.errors import Refused
-from bot.tables.tournaments import entering
-from bot.tables.tournaments.formats import FORMATS
-from bot.tables.tournaments.model import Bout, State, Tournament
+from bot.errors import Refused
+from bot.tournaments import transitions
+from bot.tournaments.formats import FORMATS
+from bot.tournaments.tournament import Bout, State, Tournament
 from cogs.delivery.background import Alarm
 from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.tournament_notice import TournamentNotices
@@ -71,7 +71,7 @@ class Director(commands.Cog):
     async def _call_off(self, place: str, place_id: int) -> None:
         with suppress(StorageUnavailable, Refused):
             for event_id in await self._service.live_in(place, place_id):
-                await self._service.change(event_id, entering.call_off)
+                await self._service.change(event_id, transitions.call_off)
 
     def nudge(self, event_id: int) -> None:
         if not self._desk.work.stopping:
@@ -155,7 +155,7 @@ class Director(commands.Cog):
                 channel_id = await self._calls.open_thread(channel_id, summons_id, name)
         except CallFailed as failed:
             if failed.kind is Failure.CHANNEL_GONE:
-                await self._service.change(event.id, entering.call_off)
+                await self._service.change(event.id, transitions.call_off)
                 return
             if failed.kind is Failure.PASSING and summons_id is None:
                 raise  # nobody has been told, so no clock may start

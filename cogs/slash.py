@@ -13,12 +13,12 @@ from discord.ext import commands
 from bot.cpu.levels import Level
 from bot.game.games.sevens import MAX_SEATS
 from bot.game.rules import PRESETS, Value
+from bot.stats.service import PERIODS, RANKINGS
 from bot.tables.options import CHOICES
 from bot.tables.preferences import ANY
-from bot.tables.stats import PERIODS, RANKINGS
-from bot.tables.tournaments.entering import MATCH_LENGTH
-from bot.tables.tournaments.formats import FORMATS
-from bot.tables.tournaments.model import MOST_ROUNDS, WINDOWS
+from bot.tournaments.formats import FORMATS
+from bot.tournaments.tournament import MOST_ROUNDS, WINDOWS
+from bot.tournaments.transitions import MATCH_LENGTH
 from cogs.actions import (
     competing,
     dailies,

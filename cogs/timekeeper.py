@@ -9,8 +9,8 @@ from typing import Final
 import discord
 from discord.ext import commands
 
+from bot.days import day_of, end_of
 from bot.tables.clock import DURING_AN_OUTAGE
-from bot.tables.totals import day_of, end_of
 from bot.tables.uptime import OVERSLEPT
 from cogs.delivery.background import Alarm
 from cogs.delivery.link import Link

@@ -82,7 +82,7 @@ games = Table(
     Column("ending", Text),
     Column("host_id", BigInteger),
     Column("day", Integer),
-    # Held while a game is open, where only one such game may be: see `bot.tables.opening`.
+    # Held while a game is open, where only one such game may be: see `bot.tables.new_games`.
     Column("slot", Text),
     # Every open game has a deadline, and no finished one does.
     Column("due_at", Double),
@@ -254,7 +254,7 @@ servers = Table(
     Column("language", Text),
 )
 
-#: These three are described in `bot.tables.tournaments.model`.
+#: These three are described in `bot.tournaments.tournament`.
 tournaments = Table(
     "tournaments",
     metadata,

@@ -7,7 +7,7 @@ from hypothesis import HealthCheck, settings
 
 from bot.cpu import expert
 from bot.cpu.expert import compiling
-from bot.settings import Settings
+from bot.runtime.settings import Settings
 
 settings.register_profile(
     "seeded", derandomize=True, database=None, deadline=None, max_examples=60, suppress_health_check=list(HealthCheck)

@@ -20,7 +20,7 @@ from bot.app import create_bot
 from bot.cli.exits import OK, USAGE, Stop
 from bot.cli.logs import start_logging
 from bot.render.emojis import EMOJIS
-from bot.settings import Settings
+from bot.runtime.settings import Settings
 from bot.tables.table import Caller
 
 

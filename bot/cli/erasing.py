@@ -5,12 +5,12 @@ import asyncio
 import sys
 import time
 
-from bot.claim import is_running
 from bot.cli.exits import OK, USAGE, Stop
 from bot.cli.failures import explained
 from bot.cpu import expert
-from bot.settings import Settings, load_settings
-from bot.tables.services import Services
+from bot.runtime.settings import Settings, load_settings
+from bot.runtime.single_copy import is_running
+from bot.services import Services
 from bot.tables.table import Caller
 from db.storage.engine import Database
 from db.storage.migrate import migrate
@@ -51,7 +51,7 @@ async def _erase(settings: Settings, person: int | None, server: int) -> bool:
                 f"Nothing was erased: person {person} is in a game with other people, whom the running bot would leave "
                 "waiting. Stop the bot first, or wait for that game to end. Or they can use /fantan privacy at once."
             )
-        found = await (services.profiles.erase_person(person) if person else services.profiles.erase_server(server))
+        found = await (services.privacy.erase_person(person) if person else services.servers.erase(server))
         if not await services.database.flush_log():
             raise Stop(
                 f"What was erased is still in {services.database}-wal, because another program is reading the "

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from bot.cli.exits import BAD_CONFIGURATION, Stop, system_trouble
-from bot.envfile import BadSettings
+from bot.runtime.envfile import BadSettings
 from db.errors import StorageUnavailable, UnusableDatabase
 
 

@@ -7,7 +7,7 @@ from typing import Final
 import aiohttp
 import discord
 
-from bot.settings import Settings
+from bot.runtime.settings import Settings
 
 # An interaction's token is part of its addresses, which errors quote.
 _TOKEN_IN_ADDRESS: Final = re.compile(r"(/(?:webhooks|interactions)/\d+/)[^/\s'\"?]+")

@@ -14,17 +14,17 @@ from typing import Any, Final
 
 import discord
 
-from bot import installs, network, wiped_disks
 from bot.app import FanTanBot, create_bot, use_addresses
-from bot.claim import AlreadyRunning, Claim
 from bot.cli.exits import BAD_CONFIGURATION, FAILED, OK, Stop
 from bot.cli.failures import explained
 from bot.cli.logs import printable, start_logging
 from bot.cli.unreachable import GatewayUnreachable, discord_explained
 from bot.cpu import expert
-from bot.envfile import save_setting
-from bot.health import is_port
-from bot.settings import ENV_FILE, Settings, clean_token, load_settings
+from bot.runtime import installs, network, wiped_disks
+from bot.runtime.envfile import save_setting
+from bot.runtime.health import is_port
+from bot.runtime.settings import ENV_FILE, Settings, clean_token, load_settings
+from bot.runtime.single_copy import AlreadyRunning, ShardLock
 from db.storage.migrate import migrate
 from db.storage.urls import describe
 
@@ -154,9 +154,9 @@ async def _serve(bot: FanTanBot, token: str) -> None:
             loop.add_signal_handler(stop_signal, stopping.set)
         except NotImplementedError:  # Windows
             signal.signal(stop_signal, lambda *_: loop.call_soon_threadsafe(stopping.set))
-    claim = Claim(bot.settings)
+    shard_lock = ShardLock(bot.settings)
     async with bot:
-        tasks = [asyncio.create_task(_connect(bot, token, claim)), asyncio.create_task(stopping.wait())]
+        tasks = [asyncio.create_task(_connect(bot, token, shard_lock)), asyncio.create_task(stopping.wait())]
         try:
             await _first_of(tasks)
             log.info("Stopping, once the moves in flight are finished")
@@ -165,14 +165,14 @@ async def _serve(bot: FanTanBot, token: str) -> None:
         finally:
             await bot.close()
             await _cancel(tasks)
-            await claim.release()
+            await shard_lock.release()
 
 
-async def _connect(bot: FanTanBot, token: str, claim: Claim) -> None:
+async def _connect(bot: FanTanBot, token: str, shard_lock: ShardLock) -> None:
     # A bad database, or a second copy, is reported before Discord is troubled.
     await bot.prepare_database()
-    await claim.stake()
-    tasks: list[asyncio.Task[Any]] = [asyncio.create_task(_play(bot, token)), asyncio.create_task(claim.keep())]
+    await shard_lock.stake()
+    tasks: list[asyncio.Task[Any]] = [asyncio.create_task(_play(bot, token)), asyncio.create_task(shard_lock.keep())]
     try:
         await _first_of(tasks)
     finally:

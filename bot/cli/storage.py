@@ -11,7 +11,7 @@ from sqlalchemy import URL
 
 from bot.cli.exits import BAD_CONFIGURATION, OK, Stop
 from bot.cli.failures import explained
-from bot.settings import load_settings
+from bot.runtime.settings import load_settings
 from db.errors import UnusableDatabase
 from db.storage import files
 from db.storage import transfer as transferring

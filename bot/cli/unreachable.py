@@ -9,8 +9,8 @@ import discord
 from bot.cli.exits import BAD_CONFIGURATION, Stop
 from bot.cli.logs import printable
 from bot.internals.connection import api_address, gateway_address
-from bot.network import proxy_for
-from bot.settings import ENV_FILE, Settings
+from bot.runtime.network import proxy_for
+from bot.runtime.settings import ENV_FILE, Settings
 
 
 class GatewayUnreachable(Exception):

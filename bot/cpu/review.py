@@ -7,7 +7,6 @@ from bot.cpu import expert
 from bot.cpu.solvable import supports
 from bot.game.cards import Move
 from bot.game.round import Round
-from bot.game.rules import Rules
 from bot.game.view import SeatView
 
 #: Estimates closer than this are within the noise of the sampling.
@@ -69,12 +68,8 @@ class Review:
         return next((index for index, kind in enumerate(own) if kind != "kept"), len(own))
 
 
-def solvable(rules: Rules, players: int) -> bool:
-    return supports(rules, players)
-
-
 def review(round_: Round, seat: int) -> Review:
-    return _exact(round_, seat) if solvable(round_.rules, round_.players) else _estimated(round_, seat)
+    return _exact(round_, seat) if supports(round_.rules, round_.players) else _estimated(round_, seat)
 
 
 def _exact(round_: Round, seat: int) -> Review:

@@ -12,9 +12,9 @@ from typing import Final, NamedTuple
 
 from cachetools import TTLCache
 
+from bot.errors import Refused
 from bot.tables import play
-from bot.tables.changes import Tables
-from bot.tables.errors import Refused
+from bot.tables.service import TableService
 from bot.tables.table import Table
 from bot.tables.uptime import OVERSLEPT, Outages, Uptime, outages_in
 from db.errors import StorageUnavailable
@@ -59,7 +59,7 @@ Apply = Callable[[int, Rule], Awaitable[object]]
 class Clock:
     """Enforces the deadlines of one process's shards. Its owner calls `tick` at the times that it asks for."""
 
-    def __init__(self, tables: Tables, shards: Shards) -> None:
+    def __init__(self, tables: TableService, shards: Shards) -> None:
         self._tables = tables
         self._shards = shards
         self._now = tables.now
@@ -128,11 +128,6 @@ class Clock:
         if self.uptime.interrupted:  # again, so what is overdue is still overdue
             return self._now() + DURING_AN_OUTAGE
         return self.next_tick(min(coming)) if coming else None
-
-    async def enforce(self, name: Timed) -> None:
-        """Act on the passed deadlines of one of `kinds` now, for a caller that has no timekeeper."""
-        await self.beat()
-        await self._enforce(name, self.kinds[name], self._now())
 
     async def _enforce(self, name: Timed, apply: Apply, alive_at: float) -> list[float]:
         """Returns the times at which the soonest deadlines are to be looked at."""

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from typing import Final
 
-from bot.tables import limits, preferences
-from bot.tables.changes import Tables
-from bot.tables.errors import Refused
+from bot import limits
+from bot.errors import Refused
+from bot.tables import preferences
+from bot.tables.service import TableService
 from db.community import people
 from db.tables import invitations
 
@@ -17,7 +18,7 @@ MOST_WAITING: Final = 15
 
 
 class Invitations:
-    def __init__(self, tables: Tables) -> None:
+    def __init__(self, tables: TableService) -> None:
         self._database = tables.database
         self._now = tables.now
 

@@ -2,12 +2,12 @@
 
 from dataclasses import replace
 
+from bot.errors import Refused
 from bot.tables import lobby
-from bot.tables.errors import Refused
 from bot.tables.table import Caller, Ending, Table
 
 
-def return_if_minded(table: Table, caller: Caller) -> Table:
+def return_if_away(table: Table, caller: Caller) -> Table:
     """Showing up is enough to take back a seat lost to the clock. One given up must be asked for."""
     seat = table.seats[table.seat_of(caller)]
     return come_back(table, caller) if seat.away and not seat.quit and not table.ending else table
@@ -86,7 +86,7 @@ def claim(table: Table, caller: Caller) -> Table:
 
 def vote_to_end(table: Table, caller: Caller) -> Table:
     table.require_open()
-    table = return_if_minded(table, caller)
+    table = return_if_away(table, caller)
     if alone(table, caller.id):
         raise Refused("nobody_to_agree")
     if table.seats[table.seat_of(caller)].away:

@@ -6,11 +6,11 @@ from dataclasses import replace
 from typing import Final
 
 from bot.cpu.levels import Level
+from bot.errors import Refused
 from bot.game.games.sevens import MAX_SEATS
 from bot.game.match import Match
 from bot.game.round import Round
 from bot.game.rules import Value
-from bot.tables.errors import Refused
 from bot.tables.table import Caller, Ending, Guest, Seat, Table
 
 MOST_GUESTS: Final = 25

@@ -7,10 +7,10 @@ from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Final
 
+from bot.errors import Refused
 from bot.game import rules
 from bot.game.games import GAMES, sevens
 from bot.game.rules import ALL_ROUND_OPTIONS, MATCH_OPTIONS, NEEDS_SCORING, PRESETS, MatchRules, Rules, Value
-from bot.tables.errors import Refused
 
 TABLE_OPTIONS: Final = ("clock", "auto_pass", "board")
 #: Every option's values, the default first. The clock is in seconds.

@@ -5,17 +5,17 @@ from dataclasses import replace
 from typing import Final
 
 from bot.cpu.levels import Level, choose
+from bot.errors import Refused
 from bot.game.cards import Move
 from bot.game.round import Round
 from bot.game.turns import Ask, IllegalMove
 from bot.game.view import SeatView
 from bot.tables import leaving, lobby
-from bot.tables.errors import Refused
-from bot.tables.leaving import return_if_minded
+from bot.tables.leaving import return_if_away
 from bot.tables.table import Caller, Ending, Position, Table
 
 #: The level that plays for a person who is late or gone.
-MINDER: Final = Level.NORMAL
+STAND_IN_LEVEL: Final = Level.NORMAL
 TIMEOUTS_BEFORE_TAKEOVER: Final = 2
 
 
@@ -86,7 +86,7 @@ def stand_in(table: Table, move: Move) -> Table:
 
 def next_round(table: Table, caller: Caller, finished: int) -> Table:
     """Ask for the round after number `finished`. It is dealt once everyone at the table has."""
-    table = return_if_minded(table, caller)
+    table = return_if_away(table, caller)
     table.require_open()
     if table.seats[table.seat_of(caller)].away:
         raise Refused("you_left")
@@ -122,7 +122,7 @@ def expire(table: Table) -> Table:
         return replace(table, ending=Ending.CLAIMED)  # they were keeping nobody waiting
     if timeouts >= TIMEOUTS_BEFORE_TAKEOVER:
         return leaving.hand_over(table, index, quit_=False)
-    return stand_in(table, choose(MINDER, table.dealt[1].view(), random.SystemRandom()))
+    return stand_in(table, choose(STAND_IN_LEVEL, table.dealt[1].view(), random.SystemRandom()))
 
 
 def take_hint(table: Table, caller: Caller, moves: int | None = None) -> Table:

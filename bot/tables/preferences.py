@@ -8,9 +8,9 @@ from functools import lru_cache
 from typing import Any, Final
 
 from bot.cpu.levels import Level
+from bot.errors import Refused
 from bot.game.games import GAMES
 from bot.game.rules import Value
-from bot.tables.errors import Refused
 
 #: No choice of one's own: the server's game, or Discord's language.
 ANY: Final = "any"

@@ -24,7 +24,7 @@ class Finish(NamedTuple):
     claimant: int | None = None
 
 
-class Line(NamedTuple):
+class SeatScore(NamedTuple):
     """One seat's standing."""
 
     place: int
@@ -72,7 +72,7 @@ class Method:
         """Whether rounds won decide something that the totals do not show."""
         return False
 
-    def chips(self, line: Line) -> int | None:
+    def chips(self, line: SeatScore) -> int | None:
         """What a result adds to a person's chips."""
         return None
 
@@ -128,7 +128,7 @@ class Chips(Method):
     def shows_rounds(self, match: Match) -> bool:
         return match.rules.pot == "match"
 
-    def chips(self, line: Line) -> int:
+    def chips(self, line: SeatScore) -> int:
         return line.total
 
 
@@ -144,9 +144,9 @@ _ONE_ROUND: Final = {"none": CardsLeft("cards"), "places": Method("points")}
 
 
 @dataclass(frozen=True, slots=True)
-class Sheet:
+class ScoreSheet:
     method: Method
-    lines: tuple[Line, ...]
+    lines: tuple[SeatScore, ...]
     pot: int
     takers: Figures
     shows_rounds: bool
@@ -169,7 +169,7 @@ class Sheet:
         return self.method not in _ONE_ROUND.values()
 
 
-def standings(match: Match, round_: Round, finish: Finish) -> Sheet:
+def standings(match: Match, round_: Round, finish: Finish) -> ScoreSheet:
     kind = round_.rules.score_kind
     method = _ONE_ROUND.get(kind, _METHODS[kind]) if match.rules.single_round else _METHODS[kind]
     tally = method.tally(match, round_, finish)
@@ -177,7 +177,7 @@ def standings(match: Match, round_: Round, finish: Finish) -> Sheet:
     scores = None if round_.winner is None else method.last(match, round_)
     last, sides = scores and method.with_partners(scores, round_), method.with_partners(tally.totals, round_)
     lines = tuple(
-        Line(
+        SeatScore(
             places[seat],
             _outcome(seat, places, finish),
             tally.totals[seat],
@@ -188,7 +188,7 @@ def standings(match: Match, round_: Round, finish: Finish) -> Sheet:
         )
         for seat in range(match.players)
     )
-    return Sheet(method, lines, tally.pot, tally.takers, method.shows_rounds(match))
+    return ScoreSheet(method, lines, tally.pot, tally.takers, method.shows_rounds(match))
 
 
 def _places(match: Match, round_: Round, finish: Finish) -> Figures:

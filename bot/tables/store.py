@@ -3,23 +3,24 @@
 import json
 import logging
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from datetime import date
 from functools import lru_cache, partial
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from cachetools import LRUCache
 
+from bot import limits
 from bot.cpu.levels import Level
+from bot.cpu.pool import ExpertPool
+from bot.errors import FromNewerRelease, Refused
 from bot.game.match import Match
 from bot.game.records import from_record, to_record
 from bot.game.round import Round
-from bot.tables import limits, options, preferences, results, streaks
-from bot.tables.errors import FromNewerRelease, Refused
+from bot.tables import options, preferences
 from bot.tables.modes import Kind
 from bot.tables.table import Ending, Fixture, Guest, Position, RatingChange, Report, Seat, Table, Win
-from bot.tables.tournaments import rows as tournament_rows
 from db.community import marks, people, servers
 from db.storage.engine import Connection, Database
 from db.tables import games
@@ -36,6 +37,17 @@ _PLAIN_SEAT: Final = (
 _PUT_OFF: Final = 24 * 3600
 
 
+class Hooks(NamedTuple):
+    """What other features add to a change of a table. Tables do not import them, so `bot.services` supplies these."""
+
+    #: Runs before a change is stored. It returns the table and, when a daily deal ends, how many moves kept the win.
+    annotate: Callable[[Table, ExpertPool], Awaitable[tuple[Table, int | None]]]
+    #: Runs in the transaction that creates a game.
+    began: Callable[[Connection, Table], Awaitable[None]]
+    #: Runs in the transaction that ends a game, given the time and that number of moves. It returns the table.
+    ended: Callable[[Connection, Table, float, int | None], Awaitable[Table]]
+
+
 class Overtaken(Exception):
     """Another process changed the game between our read and our write."""
 
@@ -48,8 +60,9 @@ def write_record(round_: Round) -> str:
     return _COMPACT.encode(to_record(round_))
 
 
-class Store:
-    def __init__(self, database: Database, now: Callable[[], float] = time.time) -> None:
+class TableStore:
+    def __init__(self, database: Database, now: Callable[[], float] = time.time, *, hooks: Hooks) -> None:
+        self._hooks = hooks
         self._database = database
         self._now = now
         # Saves replaying an open game's round at each click. An entry is used only if its text is what is stored.
@@ -99,8 +112,6 @@ class Store:
                     raise Overtaken
             language = await servers.language(connection, table.guild_id) or table.language
             table = replace(table, id=await games.insert(connection, values), language=language)
-            if table.day and not table.practice and (user_id := table.seats[0].user_id):
-                await streaks.begin(connection, table, user_id, table.day)
             return await self._write_details(
                 connection, replace(table, seats=(), match=None, guests=()), table, now, None
             )
@@ -137,14 +148,8 @@ class Store:
         if new.match and new.round and new.match.rounds_played > (old.match.rounds_played if old.match else 0):
             await games.add_round(connection, new.id, new.round_number, write_record(new.round), now)
         if not old.seats:
-            await tournament_rows.game_begins(connection, new)
-        if new.ending:
-            await tournament_rows.game_ends(connection, new, now)
-        if new.ending and new.mode.counts == "results":
-            return await results.settle(connection, new, now)
-        if new.ending and new.mode.counts and new.day and (user_id := new.seats[0].user_id):
-            await streaks.finish(connection, new, user_id, new.day, held)
-        return new
+            await self._hooks.began(connection, new)
+        return await self._hooks.ended(connection, new, now, held) if new.ending else new
 
     def _values(self, table: Table) -> dict[str, Any]:
         return {

@@ -7,13 +7,13 @@ from functools import cached_property
 from typing import Any, Final, NamedTuple
 
 from bot.cpu.levels import Level
+from bot.errors import Refused
 from bot.game.match import Match
 from bot.game.round import Round
-from bot.tables.errors import Refused
 from bot.tables.modes import MODES, REHEARSAL, Kind, Mode
 from bot.tables.options import Options
 from bot.tables.preferences import USUAL, Preferences
-from bot.tables.scoresheet import Finish, Sheet, standings
+from bot.tables.scoresheet import Finish, ScoreSheet, standings
 
 DIRECT_MESSAGES: Final = 0
 LOBBY_WAIT: Final = 15 * 60
@@ -267,7 +267,7 @@ class Table:
         return self.match, self.round
 
     @cached_property
-    def sheet(self) -> Sheet:
+    def sheet(self) -> ScoreSheet:
         """The standings now. Once the game is over they are its result."""
         over, seats = self.ending is not None, list(enumerate(self.seats))
         finish = Finish(

@@ -10,8 +10,8 @@ from collections.abc import Callable, Collection, Iterable
 from datetime import date, timedelta
 from typing import Final
 
-from bot.tables.limits import LONGEST_QUIET
-from bot.tables.totals import day_of, end_of
+from bot.days import day_of, end_of
+from bot.limits import LONGEST_QUIET
 from db.community import servers
 from db.errors import StorageUnavailable
 from db.shards import Shards

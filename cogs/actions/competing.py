@@ -6,15 +6,15 @@ from functools import partial
 
 from bot.cpu import expert
 from bot.cpu.levels import Level
+from bot.cpu.pool import require_expert
+from bot.errors import AlreadyOpen, Refused
 from bot.game.rules import Value
 from bot.tables import leaving
-from bot.tables.errors import AlreadyOpen, Refused
 from bot.tables.table import Caller
-from bot.tables.thinking import require_expert
-from bot.tables.tournaments import entering
-from bot.tables.tournaments.comparing import compare
-from bot.tables.tournaments.formats import FORMATS
-from bot.tables.tournaments.model import ENTRY_WAIT, WINDOWS, State, Tournament
+from bot.tournaments import transitions
+from bot.tournaments.comparison import compare
+from bot.tournaments.formats import FORMATS
+from bot.tournaments.tournament import ENTRY_WAIT, WINDOWS, State, Tournament
 from cogs import buttons
 from cogs.actions.showing import show_hand
 from cogs.desk import Ask
@@ -43,8 +43,8 @@ async def call(
     ask.require_permissions()
     if window and FORMATS[format_].seats_people:
         raise Refused("deadline_needs_duplicate")
-    (await services.servers.policy(caller.guild_id)).require_allowed(caller)
-    options = entering.one_round((await services.profiles.defaults(caller.guild_id)).changed(changes))
+    await services.servers.require_public_games(caller)
+    options = transitions.one_round((await services.servers.defaults(caller.guild_id)).changed(changes))
     if level is Level.EXPERT:
         require_expert(expert.part_for(options.rules))
     event = Tournament(
@@ -62,7 +62,7 @@ async def call(
         event, scheduled=bool(start_in), due_at=services.now() + (60 * start_in if start_in else ENTRY_WAIT)
     )
     try:
-        event = await services.tournaments.create(entering.join(event, caller) if playing else event)
+        event = await services.tournaments.create(transitions.join(event, caller) if playing else event)
     except AlreadyOpen as existing:
         await ask.reply.private(screens.already_one(await services.tournaments.get(existing.game_id), ask.say))
         return
@@ -85,13 +85,13 @@ async def _act(ask: Ask, event_id: int, action: Callable[[Tournament, Caller], T
 
 @buttons.enter.route
 async def enter(ask: Ask, event_id: int) -> None:
-    await _act(ask, event_id, entering.join, "tournament.you_entered")
+    await _act(ask, event_id, transitions.join, "tournament.you_entered")
 
 
 @buttons.drop_out.route
 async def drop_out(ask: Ask, event_id: int, sure: bool = False) -> None:
     try:
-        await _act(ask, event_id, entering.drop_out if sure else entering.stand_down, "tournament.you_left")
+        await _act(ask, event_id, transitions.drop_out if sure else transitions.stand_down, "tournament.you_left")
     except Refused as refusal:
         if refusal.reason != "confirm_resign":
             raise
@@ -101,7 +101,7 @@ async def drop_out(ask: Ask, event_id: int, sure: bool = False) -> None:
 
 @buttons.begin.route
 async def begin(ask: Ask, event_id: int) -> None:
-    await _act(ask, event_id, partial(entering.start, now=ask.services.now()), "tournament.begun")
+    await _act(ask, event_id, partial(transitions.start, now=ask.services.now()), "tournament.begun")
 
 
 @buttons.compete.route
@@ -112,7 +112,7 @@ async def compete(ask: Ask, event_id: int) -> None:
         await ask.reply.private(ask.say("tournament.your_table", channel=f"<#{table.channel_id}>"))
     else:
         notice = ask.say("tournament.deadline", due=round(event.due_at)) if event.due_at else None
-        await show_hand(ask, await ask.act(table.id, leaving.return_if_minded), notice=notice)
+        await show_hand(ask, await ask.act(table.id, leaving.return_if_away), notice=notice)
 
 
 async def deal_waiting(ask: Ask) -> int | None:
@@ -162,7 +162,7 @@ async def manage(ask: Ask, event_id: int) -> None:
 async def expel(ask: Ask, event_id: int, user_id: int | None = None) -> None:
     """With nobody named, ask about the person who was picked."""
     if user_id is not None:
-        await _act(ask, event_id, partial(entering.remove, user_id=user_id), "tournament.removed")
+        await _act(ask, event_id, partial(transitions.remove, user_id=user_id), "tournament.removed")
         say = await ask.public_words()
         await ask.reply.public(Screen(say("tournament.removed_publicly", mention=f"<@{user_id}>"), pings=user_id))
         return
@@ -177,7 +177,7 @@ async def expel(ask: Ask, event_id: int, user_id: int | None = None) -> None:
 @buttons.call_off.route
 async def call_off(ask: Ask, event_id: int, sure: bool) -> None:
     if sure:
-        await _act(ask, event_id, entering.cancel, "tournament.cancelled")
+        await _act(ask, event_id, transitions.cancel, "tournament.cancelled")
     else:
         await _managed(ask, event_id)
         await ask.reply.replace(
@@ -193,7 +193,7 @@ def _house_rules(ask: Ask, event: Tournament, notice: str | None = None) -> Scre
         4,
         *action,
         notice=notice,
-        without=entering.MATCH_LENGTH,
+        without=transitions.MATCH_LENGTH,
         say=ask.say,
     )
 
@@ -207,6 +207,6 @@ async def open_rules(ask: Ask, event_id: int) -> None:
 async def set_option(ask: Ask, event_id: int, name: str) -> None:
     changes, before = {name: read_choice(name, ask.choice)}, await _managed(ask, event_id)
     event = await ask.services.tournaments.change(
-        event_id, partial(entering.set_options, caller=ask.caller, changes=changes), ask.caller
+        event_id, partial(transitions.set_options, caller=ask.caller, changes=changes), ask.caller
     )
     await ask.reply.replace(_house_rules(ask, event, side_effects(before.options, event.options, changes, ask.say)))

@@ -2,8 +2,8 @@
 
 from datetime import date
 
+from bot.errors import Refused
 from bot.tables import play
-from bot.tables.errors import Refused
 from bot.tables.table import DIRECT_MESSAGES
 from cogs import buttons
 from cogs.actions.showing import show_hand
@@ -14,7 +14,7 @@ from cogs.screens.stats import leaderboard
 
 @buttons.daily.route
 async def daily(ask: Ask) -> None:
-    table = await ask.services.opening.daily(ask.caller)
+    table = await ask.services.new_games.daily(ask.caller)
     open_games = await ask.services.tables.all_games_of(ask.caller)
     older = [
         ask.say.day(other.day)
@@ -27,7 +27,7 @@ async def daily(ask: Ask) -> None:
 
 @buttons.practise.route
 async def practise(ask: Ask, day: date) -> None:
-    await show_hand(ask, await ask.services.opening.practise_daily(ask.caller, day), fresh=True)
+    await show_hand(ask, await ask.services.new_games.practise_daily(ask.caller, day), fresh=True)
 
 
 @buttons.finish.route

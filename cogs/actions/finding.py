@@ -3,8 +3,8 @@
 from collections.abc import Callable, Sequence
 from typing import Any
 
+from bot.errors import Refused
 from bot.tables import leaving, play
-from bot.tables.errors import Refused
 from bot.tables.table import Caller, Ending, Table
 from cogs import buttons
 from cogs.actions import competing
@@ -72,7 +72,7 @@ async def end_command(ask: Ask) -> None:
 @buttons.bring.route
 async def bring(ask: Ask, game_id: int) -> None:
     await bring_back(
-        ask, await ask.act(game_id, lambda table, caller: play.follow(leaving.return_if_minded(table, caller), caller))
+        ask, await ask.act(game_id, lambda table, caller: play.follow(leaving.return_if_away(table, caller), caller))
     )
 
 
@@ -106,7 +106,7 @@ async def _unless_costly(ask: Ask, game_id: int, action: Callable[[Table, Caller
 
 @buttons.ways_out.route
 async def ways_out(ask: Ask, game_id: int) -> None:
-    table = await ask.act(game_id, leaving.return_if_minded)
+    table = await ask.act(game_id, leaving.return_if_away)
     table.require_open()
     if table.seats[table.seat_of(ask.caller)].away:
         raise Refused("you_left")

@@ -5,11 +5,11 @@ from collections.abc import Mapping
 import discord
 
 from bot.cpu.levels import Level
+from bot.cpu.pool import require_expert
+from bot.errors import Refused
 from bot.game.rules import Value
 from bot.tables import lobby
-from bot.tables.errors import Refused
 from bot.tables.table import Table
-from bot.tables.thinking import require_expert
 from cogs import buttons
 from cogs.actions import inviting
 from cogs.actions.showing import show_hand, update_lobby
@@ -33,7 +33,7 @@ async def host(
     guests = [inviting.guest_of(ask, invitee)] if invitee else []
     wanted = (await ask.services.servers.policy(ask.caller.guild_id)).thread if thread is None else thread
     threaded = wanted and ask.place.can_open_thread
-    table = await ask.services.opening.host(
+    table = await ask.services.new_games.host(
         ask.caller, changes, threaded=threaded, guests=guests, invite_only=invite_only
     )
     await inviting.announce(

@@ -5,9 +5,9 @@ from typing import Any
 
 import discord
 
+from bot.errors import AlreadyOpen, Refused
 from bot.game.rules import Value
 from bot.tables import lobby
-from bot.tables.errors import AlreadyOpen, Refused
 from bot.tables.table import DIRECT_MESSAGES, Guest, Table
 from cogs import buttons
 from cogs.actions.showing import post_board, update_lobby
@@ -42,13 +42,13 @@ def guest_of(ask: Ask, invitee: Invitee) -> Guest:
 
 async def challenge(ask: Ask, rival: discord.User | discord.Member | None, changes: Mapping[str, Value]) -> None:
     require_audience(ask)
-    guest, opening = guest_of(ask, rival) if rival else None, ask.services.opening
+    guest, new_games = guest_of(ask, rival) if rival else None, ask.services.new_games
     try:
-        if open_id := await opening.open_challenge(ask.caller, guest):
+        if open_id := await new_games.open_challenge(ask.caller, guest):
             raise AlreadyOpen(open_id)
         if guest:
             await ask.services.invitations.require_welcome(ask.caller.id, guest.user_id)
-        await announce(ask, await opening.challenge(ask.caller, guest, changes))
+        await announce(ask, await new_games.challenge(ask.caller, guest, changes))
     except AlreadyOpen as existing:
         table = await ask.services.tables.get(existing.game_id)
         await ask.reply.private(invitations.crossed(table, ask.say, own=table.host_id == ask.caller.id))

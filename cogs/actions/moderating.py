@@ -2,8 +2,8 @@
 
 from typing import Any
 
-from bot.tables.errors import Refused
-from bot.tables.moderation import require_moderator
+from bot.community.moderation import require_moderator
+from bot.errors import Refused
 from cogs import buttons
 from cogs.actions.inviting import picked_people
 from cogs.desk import Ask

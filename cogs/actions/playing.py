@@ -1,8 +1,8 @@
 """Making moves in a game."""
 
+from bot.errors import Refused
 from bot.game.cards import PASS, MalformedMove, Move, parse_card
 from bot.tables import leaving, play
-from bot.tables.errors import Refused
 from bot.tables.table import Position
 from cogs import buttons
 from cogs.actions.showing import show_hand
@@ -51,7 +51,7 @@ async def _move(
 
 
 async def _refuse_with_hand(ask: Ask, game_id: int, refusal: Refused) -> None:
-    table = await ask.act(game_id, leaving.return_if_minded)
+    table = await ask.act(game_id, leaving.return_if_away)
     if refusal.reason == "confirm_foul":
         await show_hand(ask, table, confirm_foul=table.turn == table.find(ask.caller.id))
     else:
@@ -60,7 +60,7 @@ async def _refuse_with_hand(ask: Ask, game_id: int, refusal: Refused) -> None:
 
 @buttons.my_hand.route
 async def my_hand(ask: Ask, game_id: int) -> None:
-    await show_hand(ask, await ask.act(game_id, leaving.return_if_minded))
+    await show_hand(ask, await ask.act(game_id, leaving.return_if_away))
 
 
 @buttons.take_back.route

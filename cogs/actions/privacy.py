@@ -3,7 +3,7 @@
 import gzip
 from functools import partial
 
-from bot.tables.errors import Refused
+from bot.errors import Refused
 from cogs import buttons
 from cogs.desk import Ask
 from cogs.screens import questions
@@ -17,7 +17,7 @@ async def privacy(ask: Ask) -> None:
 
 @buttons.export.route
 async def export(ask: Ask) -> None:
-    data = await ask.services.profiles.export(ask.caller)
+    data = await ask.services.privacy.export(ask.caller)
     if len(data) < ask.interaction.filesize_limit:
         file = Attachment("fantan-data.json", lambda: data)
     else:
@@ -35,7 +35,7 @@ async def erase(ask: Ask, user_id: int) -> None:
     if user_id != ask.caller.id:
         raise Refused("not_yours")
     entered = await ask.services.tournaments.entered_by(user_id)
-    for table in await ask.services.profiles.erase(ask.caller):
+    for table in await ask.services.privacy.erase(ask.caller):
         ask.touch(table)
     ask.services.tournaments.person_erased(entered)
     await ask.reply.replace(layout(ask.say("privacy.erased")))

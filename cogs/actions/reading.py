@@ -7,10 +7,10 @@ from functools import partial
 
 import discord
 
+from bot.errors import Refused
 from bot.game.games import GAMES
-from bot.tables.errors import Refused
+from bot.stats.service import RANKINGS, Leaderboard
 from bot.tables.preferences import ANY
-from bot.tables.stats import RANKINGS, Leaderboard
 from bot.tables.table import DIRECT_MESSAGES
 from cogs import buttons
 from cogs.delivery.calls import Surface
@@ -33,7 +33,7 @@ async def rules(ask: Ask, game_id: int | None = None, game: str | None = None) -
     """The rules of that table, or else of the caller's newest game here, or else of the one that `start` would deal."""
     services, caller = ask.services, ask.caller
     tables = [await services.tables.get(game_id, caller)] if game_id else await services.tables.games_of(caller)
-    options = tables[-1].options if tables else await services.profiles.defaults(caller.guild_id)
+    options = tables[-1].options if tables else await services.servers.defaults(caller.guild_id)
     wishes = await services.profiles.preferences(caller.id)
     game = game or (None if tables or wishes.game == ANY else wishes.game)
     if game not in (None, options.rules.game):

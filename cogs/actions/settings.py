@@ -5,11 +5,12 @@ from typing import Final
 
 import discord
 
+from bot.community import policy
+from bot.cpu.pool import require_expert
+from bot.errors import Refused
 from bot.game.rules import Value
-from bot.tables import policy, preferences
-from bot.tables.errors import Refused
+from bot.tables import preferences
 from bot.tables.preferences import ANY
-from bot.tables.thinking import require_expert
 from cogs import buttons
 from cogs.desk import Ask
 from cogs.screens.choices import languages, policy_editor, preferences_editor
@@ -23,8 +24,8 @@ _TYPICAL_SEATS: Final = 4
 async def settings(ask: Ask, changes: Mapping[str, Value]) -> None:
     switches = {name: value for name, value in changes.items() if name in policy.SWITCHES}
     rules = {name: value for name, value in changes.items() if name not in (*switches, "language")}
-    before = await ask.services.profiles.defaults(ask.caller.guild_id)
-    defaults = await ask.services.profiles.set_defaults(ask.caller, rules)
+    before = await ask.services.servers.defaults(ask.caller.guild_id)
+    defaults = await ask.services.servers.set_defaults(ask.caller, rules)
     if language := changes.get("language"):
         await ask.services.servers.set_language(ask.caller, None if language == ANY else str(language))
     if switches or language:

@@ -2,13 +2,14 @@
 
 from collections.abc import Mapping
 
+from bot.coaching import practice
 from bot.cpu import expert
 from bot.cpu.levels import Level
+from bot.errors import AlreadyOpen, Refused
 from bot.game.games.sevens import MAX_SEATS
 from bot.game.rules import Value
-from bot.tables import leaving, practice, rematches
-from bot.tables.errors import AlreadyOpen, Refused
-from bot.tables.opening import Solo, same_again
+from bot.tables import leaving, rematches
+from bot.tables.new_games import Solo, same_again
 from bot.tables.options import Options, usual_cpus
 from bot.tables.preferences import ANY
 from bot.tables.table import Table
@@ -28,7 +29,7 @@ async def start(
     """Whatever is None comes from the person's preferences, or from the game."""
     wishes = await ask.services.profiles.preferences(ask.caller.id)
     usual_game = None if wishes.game == ANY else wishes.game
-    options = await ask.services.opening.options_for(ask.caller, cpus and cpus + 1, changes, usual_game)
+    options = await ask.services.new_games.options_for(ask.caller, cpus and cpus + 1, changes, usual_game)
     private = wishes.private if private is None else private
     if level is None:  # a usual level that this host cannot offer must not stop a game
         level = Level.HARD if wishes.level == Level.EXPERT and expert.why_unavailable() else Level(wishes.level)
@@ -45,7 +46,7 @@ async def _begin(ask: Ask, wanted: Solo) -> None:
     if wanted.private or why:
         ask.reply.expect_private()
     try:
-        table = await ask.services.opening.begin_solo(ask.caller, wanted._replace(private=True) if why else wanted)
+        table = await ask.services.new_games.begin_solo(ask.caller, wanted._replace(private=True) if why else wanted)
     except AlreadyOpen as playing:
         await ask.reply.private(carry_on_or_resign(playing.game_id, wanted, say=ask.say))
     else:
@@ -64,7 +65,7 @@ async def _why_private(ask: Ask) -> str | None:
 async def resign_and_start(ask: Ask, game_id: int, level: Level, cpus: int, private: bool, options: Options) -> None:
     # Nothing is given up for a game that could not then begin.
     options.check_seats(min(cpus, MAX_SEATS) + 1)
-    await ask.services.opening.require_rivals(wanted := Solo(level, cpus, options, private))
+    await ask.services.new_games.require_rivals(wanted := Solo(level, cpus, options, private))
     old = await ask.services.tables.get(game_id, ask.caller)
     if not old.ending:
         await ask.act(game_id, leaving.leave)
@@ -75,18 +76,18 @@ async def resign_and_start(ask: Ask, game_id: int, level: Level, cpus: int, priv
 
 @buttons.harder.route
 async def harder(ask: Ask, game_id: int) -> None:
-    old = await ask.services.opening.finished(game_id, ask.caller)
+    old = await ask.services.new_games.finished(game_id, ask.caller)
     await _begin(ask, same_again(old)._replace(level=next_level(old) or Level.EXPERT))
 
 
 @buttons.rematch.route
 async def rematch(ask: Ask, game_id: int) -> None:
-    opening = ask.services.opening
-    old = await opening.finished(game_id, ask.caller)
+    new_games = ask.services.new_games
+    old = await new_games.finished(game_id, ask.caller)
     if old.mode.personal:
         await _begin(ask, same_again(old))
         return
-    if (open_id := await opening.open_rematch(old)) is None:
+    if (open_id := await new_games.open_rematch(old)) is None:
         try:
             await _ask_for_rematch(ask, old)
             return
@@ -100,7 +101,7 @@ async def _ask_for_rematch(ask: Ask, old: Table) -> None:
     if rematches.is_duel(old):
         rival = old.seats[1 - old.seat_of(ask.caller)].user_id or 0
         await ask.services.invitations.require_welcome(ask.caller.id, rival)
-    await inviting.announce(ask, await ask.services.opening.rematch(old.id, ask.caller))
+    await inviting.announce(ask, await ask.services.new_games.rematch(old.id, ask.caller))
 
 
 async def _join_rematch(ask: Ask, table: Table) -> None:
@@ -109,7 +110,7 @@ async def _join_rematch(ask: Ask, table: Table) -> None:
     if table.find(ask.caller.id) is not None:
         if table.in_lobby and table.mode.seating == "invitation":
             raise Refused("own_challenge")
-        await bring_back(ask, await ask.act(table.id, leaving.return_if_minded))
+        await bring_back(ask, await ask.act(table.id, leaving.return_if_away))
     elif not table.in_lobby:
         raise Refused("rematch_begun")
     elif (table := await inviting.sit_down(ask, table.id)).round:
@@ -125,7 +126,9 @@ async def retry(ask: Ask, game_id: int, number: int, moves: int) -> None:
     positions = round_.positions()[:-1]
     if moves >= len(positions):
         raise Refused("bad_button")
-    table = await ask.services.opening.practice(old, positions[moves], ask.caller, old.seat_of(ask.caller))
+    table = await ask.services.new_games.create_instead(
+        practice.practice(old, positions[moves], ask.caller, old.seat_of(ask.caller))
+    )
     await show_hand(ask, table, fresh=True)
 
 
@@ -133,12 +136,16 @@ async def retry(ask: Ask, game_id: int, number: int, moves: int) -> None:
 async def swap_hands(ask: Ask, game_id: int, number: int) -> None:
     old, round_ = await ask.services.coaching.round(game_id, ask.caller, number)
     seat = practice.other_seat(round_, old.seat_of(ask.caller))
-    await show_hand(ask, await ask.services.opening.practice(old, round_.positions()[0], ask.caller, seat), fresh=True)
+    await show_hand(
+        ask,
+        await ask.services.new_games.create_instead(practice.practice(old, round_.positions()[0], ask.caller, seat)),
+        fresh=True,
+    )
 
 
 @buttons.share_result.route
 async def share_result(ask: Ask, game_id: int) -> None:
-    table = await ask.services.opening.finished(game_id, ask.caller)
+    table = await ask.services.new_games.finished(game_id, ask.caller)
     if ask.place.private_only or not ask.place.can_embed:
         raise Refused("cannot_share")
     await ask.reply.public(shared_result(table, ask.suits, await ask.public_words()))

@@ -15,7 +15,7 @@ from discord.utils import snowflake_time
 
 from bot.app import FanTanBot
 from bot.internals import endpoints, interactions, rate_limits, unparsed
-from bot.replies import is_unreadable_reply
+from bot.runtime.unreadable_replies import is_unreadable_reply
 from cogs.delivery.edits import Edits
 from cogs.delivery.emojis import Emojis
 from cogs.delivery.failures import CallFailed, Failure, sort

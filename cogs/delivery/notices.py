@@ -3,7 +3,7 @@
 import discord
 from cachetools import LRUCache
 
-from bot.tables.errors import FromNewerRelease, Refused
+from bot.errors import FromNewerRelease, Refused
 from cogs.delivery.background import Work
 from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.room import Props

@@ -5,8 +5,8 @@ from typing import Final
 
 import discord
 
-from bot.installs import PERMISSIONS
 from bot.internals import interactions
+from bot.runtime.installs import PERMISSIONS
 from bot.tables.table import DIRECT_MESSAGES
 
 #: Without pictures a board is still a board.

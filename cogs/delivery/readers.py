@@ -1,7 +1,7 @@
 """Which language a person, or a server, reads."""
 
+from bot.community.servers import Servers
 from bot.tables.preferences import ANY
-from bot.tables.servers import Servers
 from bot.tables.table import Table
 from cogs.delivery.calls import Surface
 from cogs.wording import Words, words

@@ -9,7 +9,7 @@ import time
 from dataclasses import dataclass
 from typing import Any, Final, NamedTuple
 
-from bot.tables.services import Services
+from bot.services import Services
 from bot.tables.table import Table
 from cogs.delivery.calls import Calls, Surface
 from cogs.delivery.chatter import Chatter

@@ -4,9 +4,9 @@ import logging
 from collections.abc import Awaitable, Callable
 from dataclasses import replace
 
-from bot.tables.tournaments import entering
-from bot.tables.tournaments.model import State, Tournament
-from bot.tables.tournaments.service import Tournaments
+from bot.tournaments import transitions
+from bot.tournaments.service import Tournaments
+from bot.tournaments.tournament import State, Tournament
 from cogs.delivery.calls import Calls
 from cogs.delivery.failures import CallFailed, Failure
 from cogs.screens import tournament as screens
@@ -37,7 +37,7 @@ class TournamentNotices:
             if failed.kind is Failure.AUTOMOD and event.names:
                 await self._attempt(show, replace(event, names=()))
             elif failed.kind is Failure.CHANNEL_GONE:
-                await self._tournaments.change(event.id, entering.call_off)
+                await self._tournaments.change(event.id, transitions.call_off)
             else:
                 log.warning("Tournament %d: its channel refused a message (%s)", event.id, failed)
 

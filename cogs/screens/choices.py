@@ -6,10 +6,11 @@ from typing import Any
 import discord
 from discord import ui
 
+from bot.community import policy
+from bot.community.policy import Policy
 from bot.game.games import GAMES
 from bot.game.rules import Value
-from bot.tables import policy, preferences
-from bot.tables.policy import Policy
+from bot.tables import preferences
 from bot.tables.preferences import ANY, Preferences
 from cogs import buttons
 from cogs.screens.options import key

@@ -2,9 +2,9 @@
 
 from typing import Final
 
-from bot.tables.stats import DailyResult
+from bot.days import end_of
+from bot.stats.service import DailyResult
 from bot.tables.table import Report, Table
-from bot.tables.totals import end_of
 from cogs import buttons
 from cogs.screens.board import review_button
 from cogs.screens.names import bold

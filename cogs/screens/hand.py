@@ -6,8 +6,8 @@ from bot.cpu.hints import Hint
 from bot.game.cards import PASS, Card, pips
 from bot.game.turns import Ask
 from bot.game.view import SeatView
+from bot.stats.service import DailyResult
 from bot.tables import leaving, play
-from bot.tables.stats import DailyResult
 from bot.tables.table import Table
 from cogs import buttons
 from cogs.screens import options, seats, standings

@@ -7,7 +7,7 @@ from typing import Any
 import discord
 from discord import ui
 
-from bot.tables.moderation import Dossier, Overview
+from bot.community.moderation import Dossier, Overview
 from bot.tables.table import Table
 from cogs import buttons
 from cogs.screens.names import bold, plain, seat_name

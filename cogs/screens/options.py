@@ -5,8 +5,8 @@ from functools import lru_cache
 
 import discord
 
+from bot.errors import Refused
 from bot.game.rules import ALL_ROUND_OPTIONS, PRESETS, Value
-from bot.tables.errors import Refused
 from bot.tables.options import CHOICES, Options
 from bot.tables.table import Table
 from cogs import ids

@@ -6,9 +6,9 @@ from typing import Any, Final
 from discord import ui
 
 from bot.tables import leaving
-from bot.tables.opening import Solo
+from bot.tables.new_games import Solo
 from bot.tables.table import Table
-from bot.tables.tournaments.formats import FULL_MARKS
+from bot.tournaments.formats import FULL_MARKS
 from cogs import buttons, ids
 from cogs.screens.fitting import shortened
 from cogs.screens.names import plain, seat_name, seat_names

@@ -5,8 +5,8 @@ from typing import Final
 
 from bot.cpu import expert
 from bot.cpu.levels import Level
+from bot.stats.service import DailyResult
 from bot.tables import leaving
-from bot.tables.stats import DailyResult
 from bot.tables.table import Ending, Report, Seat, Table
 from cogs import buttons
 from cogs.screens import options, seats, standings

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from bot.game import scoring
 from bot.tables.rematches import is_duel, series_score
-from bot.tables.scoresheet import Sheet
+from bot.tables.scoresheet import ScoreSheet
 from bot.tables.table import Ending, Seat, Table
 from cogs.screens.cards import Suits, in_row_order
 from cogs.screens.parts import dotted
@@ -15,11 +15,11 @@ def net_chips(net: int, say: Words = ENGLISH) -> str:
     return say("count.net_chips", count=abs(net), net=say.signed(net))
 
 
-def figure(sheet: Sheet, total: int, say: Words) -> str:
+def figure(sheet: ScoreSheet, total: int, say: Words) -> str:
     return net_chips(total, say) if sheet.method.unit == "chips" else say(f"count.{sheet.method.unit}", count=total)
 
 
-def total_so_far(table: Table, sheet: Sheet, index: int, say: Words) -> str | None:
+def total_so_far(table: Table, sheet: ScoreSheet, index: int, say: Words) -> str | None:
     """A seat's standing during play, with its partner's added. Chips include what it has staked."""
     line = sheet.lines[index]
     if not sheet.scored or (table.single_round and not sheet.pot and table.turn is not None):
@@ -72,7 +72,7 @@ def outcome(table: Table, names: Sequence[str], say: Words) -> str:
     )
 
 
-def pot(table: Table, sheet: Sheet, names: Sequence[str], say: Words) -> str | None:
+def pot(table: Table, sheet: ScoreSheet, names: Sequence[str], say: Words) -> str | None:
     chips = say("count.chips", count=sheet.pot)
     if not table.ending:
         return say("board.pot", chips=chips) if sheet.pot else None
@@ -110,17 +110,17 @@ def lines(table: Table, names: Sequence[str], suits: Suits, say: Words) -> list[
     return shown
 
 
-def _has_result(table: Table, sheet: Sheet, index: int) -> bool:
+def _has_result(table: Table, sheet: ScoreSheet, index: int) -> bool:
     return not table.ending or sheet.lines[index].outcome is not None
 
 
-def _place(table: Table, sheet: Sheet, index: int, say: Words) -> str:
+def _place(table: Table, sheet: ScoreSheet, index: int, say: Words) -> str:
     # When every person has gone, the CPUs did not play for places.
     unplayed = table.ending is Ending.FORFEITED and not table.seats[index].forfeits
     return "" if unplayed or not _has_result(table, sheet, index) else f"`{say.place(sheet.places[index])}` "
 
 
-def _totals(table: Table, sheet: Sheet, side: Sequence[int], say: Words) -> list[str | None]:
+def _totals(table: Table, sheet: ScoreSheet, side: Sequence[int], say: Words) -> list[str | None]:
     line = sheet.lines[side[0]]
     unscored_yet = not table.dealt[0].rounds_played and sheet.method.chips(line) is None
     if not sheet.scored or unscored_yet or not _has_result(table, sheet, side[0]):
@@ -134,14 +134,14 @@ def _totals(table: Table, sheet: Sheet, side: Sequence[int], say: Words) -> list
     return [rounds, total, own and say("board.own_share", chips=own)]
 
 
-def _share(sheet: Sheet, index: int, say: Words) -> str | None:
+def _share(sheet: ScoreSheet, index: int, say: Words) -> str | None:
     """A partner's own chips, which are what the leaderboard counts."""
     line = sheet.lines[index]
     chips = sheet.method.chips(line)
     return None if chips is None or line.outcome is None else net_chips(chips, say)
 
 
-def _own(table: Table, sheet: Sheet, index: int, suits: Suits, say: Words) -> list[str | None]:
+def _own(table: Table, sheet: ScoreSheet, index: int, suits: Suits, say: Words) -> list[str | None]:
     seat, lost = table.seats[index], sheet.lines[index].lost_winnings
     return [
         absence(table, seat, say),

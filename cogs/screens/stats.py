@@ -10,8 +10,8 @@ import discord
 from bot.cpu.levels import Level
 from bot.game.games import GAMES
 from bot.render.chart import draw_ratings
-from bot.tables.stats import BY_GAME, PERIODS, RANKINGS, Entry, Leaderboard, PlayerPage
-from bot.tables.totals import FIRST_GAME, PEOPLE, read_rating
+from bot.stats.service import BY_GAME, PERIODS, RANKINGS, Leaderboard, LeaderboardRow, PlayerPage
+from bot.stats.totals import FIRST_GAME, PEOPLE, read_rating
 from cogs import buttons
 from cogs.screens.names import bold
 from cogs.screens.parts import (
@@ -129,7 +129,7 @@ def _record(figures: Mapping[str, Any], say: Words) -> dict[str, str]:
     }
 
 
-def _entry(ranking: str, entry: Entry, period: str, say: Words) -> str:
+def _entry(ranking: str, entry: LeaderboardRow, period: str, say: Words) -> str:
     figures = entry.figures
     if ranking in ("wins", PEOPLE):
         text = say("stats.wins", **_record(figures, say), streak=figures["streak"])

@@ -7,9 +7,9 @@ from typing import Any, Final
 import discord
 from discord import ui
 
-from bot.tables.tournaments.comparing import Comparison
-from bot.tables.tournaments.formats import FORMATS, FULL_MARKS, Standing
-from bot.tables.tournaments.model import MOST_ENTRANTS, Bout, Entry, State, Tournament
+from bot.tournaments.comparison import Comparison
+from bot.tournaments.formats import FORMATS, FULL_MARKS, Standing
+from bot.tournaments.tournament import MOST_ENTRANTS, Bout, Entrant, State, Tournament
 from cogs import buttons
 from cogs.screens import options
 from cogs.screens.cards import Suits
@@ -39,7 +39,7 @@ def notice(event: Tournament, say: Words) -> Screen:
     return Screen(embed=embed, view=controls(row))
 
 
-def _name(event: Tournament, entry: Entry, say: Words) -> str:
+def _name(event: Tournament, entry: Entrant, say: Words) -> str:
     return bold(event.name_of(entry.number) if entry.user_id else say("name.erased"), say)
 
 

@@ -10,7 +10,7 @@ from db.models import dailies, players, standings
 from db.storage.engine import Connection, Row
 
 
-class Ranking(NamedTuple):
+class RankingQuery(NamedTuple):
     """Who is on a leaderboard, the figure that places them, and what orders those who tie."""
 
     table: Table
@@ -23,21 +23,21 @@ class Ranking(NamedTuple):
     unlisted_figures: Sequence[int] = ()
 
 
-def ranking(name: str, guild_id: int, period: str, today: int) -> Ranking:
+def ranking(name: str, guild_id: int, period: str, today: int) -> RankingQuery:
     column = standings.c
     here = and_(column.guild_id == guild_id, column.period == period)
     if name == "today":
         done = and_(dailies.c.guild_id == guild_id, dailies.c.day == today, dailies.c.won.is_not(None))
-        return Ranking(dailies, done, case((dailies.c.won, 1000), else_=dailies.c.held))
+        return RankingQuery(dailies, done, case((dailies.c.won, 1000), else_=dailies.c.held))
     if name == "daily":
-        return Ranking(standings, and_(here, column.daily_day >= today - 1), column.daily_streak)
+        return RankingQuery(standings, and_(here, column.daily_day >= today - 1), column.daily_streak)
     if name == "wins":
-        return Ranking(standings, and_(here, column.games > 0), column.wins, (column.games,))
+        return RankingQuery(standings, and_(here, column.games > 0), column.wins, (column.games,))
     figure = column.chips if name == "chips" else column.rating_order
-    return Ranking(standings, and_(here, figure.is_not(None)), figure)
+    return RankingQuery(standings, and_(here, figure.is_not(None)), figure)
 
 
-async def count(connection: Connection, board: Ranking, above: int | None = None) -> int:
+async def count(connection: Connection, board: RankingQuery, above: int | None = None) -> int:
     """How many people are on the board, or how many of them have a figure over `above`."""
     query = select(func.count()).select_from(board.table).where(board.members)
     query = query if above is None else query.where(board.figure > above)
@@ -45,7 +45,9 @@ async def count(connection: Connection, board: Ranking, above: int | None = None
     return (await connection.scalar(query) or 0) - few
 
 
-async def as_listed(connection: Connection, board: Ranking, guild_id: int, *, with_departed: bool = False) -> Ranking:
+async def as_listed(
+    connection: Connection, board: RankingQuery, guild_id: int, *, with_departed: bool = False
+) -> RankingQuery:
     unlisted = marks.marked(guild_id, [marks.HIDDEN] if with_departed else [marks.HIDDEN, marks.LEFT])
     people = unlisted.distinct().subquery()
     # A subquery for each, so that they are looked up by key and the board is not scanned.
@@ -56,7 +58,7 @@ async def as_listed(connection: Connection, board: Ranking, guild_id: int, *, wi
 
 async def entries(
     connection: Connection,
-    board: Ranking,
+    board: RankingQuery,
     *,
     offset: int = 0,
     limit: int = 1,

@@ -18,10 +18,10 @@ from bot.cpu.arena import play_round
 from bot.cpu.levels import Level
 from bot.game.round import Round
 from bot.game.rules import Rules
-from bot.tables.stats import PERIODS, RANKINGS, Stats
+from bot.stats.service import PERIODS, RANKINGS, Stats
+from bot.stats.totals import periods
 from bot.tables.store import write_record
 from bot.tables.table import Caller
-from bot.tables.totals import periods
 from db.storage.engine import Database
 from db.storage.migrate import migrate
 from db.storage.urls import parse_url

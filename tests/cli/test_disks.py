@@ -8,7 +8,7 @@ from pathlib import Path
 
 import pytest
 
-from bot import wiped_disks
+from bot.runtime import wiped_disks
 from db.errors import UnusableDatabase
 from db.storage import files
 from db.storage.migrate import migrate

@@ -6,7 +6,7 @@ from pathlib import Path
 
 import pytest
 
-from bot.claim import Claim
+from bot.runtime.single_copy import ShardLock
 from tests.support.command import FANTAN, fantan
 
 
@@ -33,7 +33,7 @@ async def test_a_person_and_then_a_server_are_erased_beside_a_running_bot(played
 @pytest.mark.slow
 async def test_a_game_among_people_is_not_changed_behind_a_running_bots_back(club):
     await club.pair()
-    before, running = club.games(), Claim(club.env.bot.settings)
+    before, running = club.games(), ShardLock(club.env.bot.settings)
     await running.stake()
     refused = fantan("erase", "--person", club.ann.id, "--yes")
     await running.release()

@@ -7,11 +7,11 @@ from contextlib import asynccontextmanager, suppress
 import pytest
 
 from bot.cpu.levels import Level
+from bot.errors import Refused
+from bot.services import Services
 from bot.tables import play
-from bot.tables.errors import Refused
-from bot.tables.services import Services
 from bot.tables.table import Caller
-from bot.tables.tournaments.model import State
+from bot.tournaments.tournament import State
 from db.shards import Shards
 from db.storage.engine import Database
 from db.storage.urls import parse_url
@@ -68,7 +68,7 @@ async def finish_everything(url):
         for event_id in events:
             await finish_tournament(services, event_id)
         assert (await services.stats.player(person, person.id, "all")).totals["games"] > before > 0
-        assert (await services.opening.solo(person, Level.EASY, 1, {})).id > tables[-1].id
+        assert (await services.new_games.solo(person, Level.EASY, 1, {})).id > tables[-1].id
     return len(tables), sum(not table.ending for table in tables), len(events)
 
 

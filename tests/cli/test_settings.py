@@ -8,9 +8,9 @@ from pathlib import Path
 import pytest
 
 from bot import __version__
-from bot.envfile import BadSettings, save_setting
-from bot.network import proxy_for
-from bot.settings import Settings, load_settings
+from bot.runtime.envfile import BadSettings, save_setting
+from bot.runtime.network import proxy_for
+from bot.runtime.settings import Settings, load_settings
 from tests.support.command import FANTAN, NOWHERE, fantan
 
 EXAMPLE = Path(__file__).parents[2] / ".env.example"

@@ -9,8 +9,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from bot.community.moderation import Overview, Usage
+from bot.community.policy import Policy
 from bot.cpu.hints import explain
 from bot.cpu.levels import Level
+from bot.errors import Refused
 from bot.game.cards import DECK, PASS
 from bot.game.match import Match
 from bot.game.round import Round
@@ -18,16 +21,13 @@ from bot.game.rules import PRESETS, MatchRules, Rules
 from bot.game.turns import Phase
 from bot.render.emojis import EMOJIS
 from bot.tables import play
-from bot.tables.errors import Refused
-from bot.tables.moderation import Overview, Usage
 from bot.tables.modes import Kind
 from bot.tables.options import Options
-from bot.tables.policy import Policy
 from bot.tables.preferences import Preferences
 from bot.tables.table import Caller, Ending, RatingChange, Seat, Table
-from bot.tables.tournaments import entering
-from bot.tables.tournaments.formats import FORMATS
-from bot.tables.tournaments.model import MOST_ENTRANTS, Tournament
+from bot.tournaments import transitions
+from bot.tournaments.formats import FORMATS
+from bot.tournaments.tournament import MOST_ENTRANTS, Tournament
 from cogs import ids
 from cogs.router import ACTIONS
 from cogs.screens import moderation, tournament
@@ -185,8 +185,8 @@ async def test_the_screens_of_the_largest_tournament_fit(language, format_):
         Tournament(1, 1, BIGGEST, format_, Options(MatchRules(PRESETS["chips"])), Level.EXPERT, 10, id=BIGGEST),
     )
     for number in range(MOST_ENTRANTS):
-        event = entering.join(event, Caller(BIGGEST - number, "*" * 32, 1, 1))
-    running = entering.start(event, Caller(BIGGEST, "", 1, 1), 2e9)
+        event = transitions.join(event, Caller(BIGGEST - number, "*" * 32, 1, 1))
+    running = transitions.start(event, Caller(BIGGEST, "", 1, 1), 2e9)
     scored = tuple(bout._replace(done=True, score=bout.entry // 14 / 4) for bout in running.bouts)
     finished = FORMATS[format_].finish(replace(running, bouts=scored))
     for one in event, running, finished:

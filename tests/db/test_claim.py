@@ -5,9 +5,9 @@ from pathlib import Path
 import asyncpg
 import pytest
 
-from bot import claim
-from bot.claim import AlreadyRunning, Claim
-from bot.settings import Settings
+from bot.runtime import single_copy
+from bot.runtime.settings import Settings
+from bot.runtime.single_copy import AlreadyRunning, ShardLock
 from db.errors import UnusableDatabase
 from db.storage.migrate import migrate
 
@@ -16,7 +16,7 @@ HOLDERS = "SELECT pid FROM pg_locks JOIN pg_database ON oid = database WHERE loc
 
 async def test_shards_of_one_count_share_a_database_but_not_a_shard(database_url):
     first, second, third = (
-        Claim(Settings(database_url=database_url, shard_count=4, shard_ids=ids)) for ids in ("0-1", "3", "2-3")
+        ShardLock(Settings(database_url=database_url, shard_count=4, shard_ids=ids)) for ids in ("0-1", "3", "2-3")
     )
     await migrate(Settings(database_url=database_url).database_url)
     await first.stake()
@@ -30,10 +30,10 @@ async def test_shards_of_one_count_share_a_database_but_not_a_shard(database_url
 
 
 async def test_a_claim_lost_with_its_connection_is_taken_again_unless_another_copy_has_it(postgres_url, monkeypatch):
-    monkeypatch.setattr(claim, "LEASE", 0.2)
+    monkeypatch.setattr(single_copy, "LEASE", 0.2)
     settings, server = Settings(database_url=postgres_url), await asyncpg.connect(postgres_url)
     await migrate(settings.database_url)
-    ours, theirs = Claim(settings), Claim(settings)
+    ours, theirs = ShardLock(settings), ShardLock(settings)
 
     async def holder():
         async with asyncio.timeout(30):
@@ -60,10 +60,10 @@ async def test_a_claim_lost_with_its_connection_is_taken_again_unless_another_co
 
 @pytest.mark.parametrize("replaced", [False, True])
 async def test_a_bot_whose_file_is_taken_from_under_it_stops_and_says_so(monkeypatch, replaced):
-    monkeypatch.setattr(claim, "LEASE", 0.05)
+    monkeypatch.setattr(single_copy, "LEASE", 0.05)
     settings = Settings(database_url="sqlite:///a.db")
     await migrate(settings.database_url)
-    await (ours := Claim(settings)).stake()
+    await (ours := ShardLock(settings)).stake()
     keeping = asyncio.create_task(ours.keep())
     assert not (await asyncio.wait([keeping], timeout=0.1))[0]
     Path("a.db").rename("b.db")

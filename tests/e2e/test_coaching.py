@@ -3,9 +3,9 @@ import re
 
 import pytest
 
+from bot import limits
 from bot.cpu.levels import Level
 from bot.cpu.review import review
-from bot.tables import limits
 from tests.support.club import private_answer, text
 from tests.support.games import cases
 from tests.support.payloads import labels, move_buttons

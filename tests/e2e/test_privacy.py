@@ -1,6 +1,6 @@
 import json
 
-from bot.tables import limits
+from bot import limits
 from tests.support.club import private_answer, text
 
 

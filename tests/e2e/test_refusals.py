@@ -3,9 +3,10 @@ import re
 import discord
 import pytest
 
+from bot import limits
 from bot.cpu import expert
 from bot.game.cards import DECK
-from bot.tables import limits, play
+from bot.tables import play
 from tests.support.club import private_answer, text
 from tests.support.payloads import enabled_moves, move_buttons
 

@@ -5,7 +5,7 @@ import pytest
 from bot.game.cards import PASS
 from bot.game.records import from_record
 from bot.game.scoring import score
-from bot.tables.ratings import Skill, rate
+from bot.stats.ratings import Skill, rate
 from tests.support.club import private_answer, text
 from tests.support.payloads import enabled_moves, labels, move_buttons
 

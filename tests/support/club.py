@@ -16,8 +16,8 @@ from bot.cpu.levels import Level, choose
 from bot.game import round as round_module
 from bot.game.records import from_record
 from bot.render.emojis import EMOJIS
-from bot.tables import lobby, play, thinking
-from bot.tables.tournaments import entering
+from bot.tables import cpu_turns, lobby, play
+from bot.tournaments import transitions
 from tests.support import payloads
 
 
@@ -207,7 +207,7 @@ def locales(monkeypatch):
 def seeded(monkeypatch):
     """Replace the operating system's randomness, so that deals and CPU moves repeat."""
     rng = random.Random(2)
-    for module in round_module, thinking, play, entering:
+    for module in round_module, cpu_turns, play, transitions:
         monkeypatch.setattr(module, "random", SimpleNamespace(SystemRandom=lambda: rng, Random=random.Random))
     monkeypatch.setattr(lobby, "secrets", SimpleNamespace(randbelow=rng.randrange))
     return rng

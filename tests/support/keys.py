@@ -8,6 +8,7 @@ import re
 from pathlib import Path
 from typing import get_args, get_type_hints
 
+from bot.community import moderation, policy
 from bot.cpu import expert
 from bot.cpu.levels import Level
 from bot.cpu.review import Verdict
@@ -15,12 +16,12 @@ from bot.game.cards import Suit
 from bot.game.games import GAMES
 from bot.game.rules import PRESETS
 from bot.game.turns import Act, Ask
-from bot.tables import moderation, policy, preferences
+from bot.stats.service import PERIODS, RANKINGS
+from bot.tables import preferences
 from bot.tables.modes import MODES
 from bot.tables.options import CHOICES
-from bot.tables.stats import PERIODS, RANKINGS
-from bot.tables.tournaments.formats import FORMATS
-from bot.tables.tournaments.model import WINDOWS
+from bot.tournaments.formats import FORMATS
+from bot.tournaments.tournament import WINDOWS
 from cogs import buttons
 from cogs.delivery import place
 from cogs.screens.options import key

@@ -1,6 +1,6 @@
 import pytest
 
-from bot.tables.services import Services
+from bot.services import Services
 from db.shards import Shards
 from db.storage.engine import Database
 from db.storage.migrate import migrate

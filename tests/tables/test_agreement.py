@@ -42,7 +42,7 @@ def words(screen):
 
 
 async def played(services, people, options, ending, rng):
-    table = await services.opening.host(people[0], options)
+    table = await services.new_games.host(people[0], options)
     await act(services, table, people[1], lobby.join)
     for _ in range(2 if options.get("teams") else rng.choice([0, 1])):
         await act(services, table, people[0], lobby.add_cpu, Level.EASY)
@@ -125,7 +125,7 @@ async def test_a_match_that_ends_level_is_a_draw_and_nobodys_win(process):
     services, ann, rng = process(), Caller(1, "Ann", 1, 1), random.Random(0)
     table = None
     while not (table and table.match.rounds_won == (1, 1)):
-        table = await services.opening.solo(ann._replace(guild_id=rng.getrandbits(40)), Level.EASY, 1, {"rounds": 2})
+        table = await services.new_games.solo(ann._replace(guild_id=rng.getrandbits(40)), Level.EASY, 1, {"rounds": 2})
         while not table.ending:
             table = await services.tables.change(
                 table.id,
@@ -147,7 +147,7 @@ def test_while_a_pot_builds_up_the_leader_is_whoever_has_won_most_rounds():
 @pytest.mark.parametrize("cpus", [1, 3])
 async def test_resigning_names_no_crowd_of_winners(process, cpus):
     services, ann = process(), Caller(1, "Ann", 1, 1)
-    table = await act(services, await services.opening.solo(ann, Level.EASY, cpus, {}), ann, leaving.leave)
+    table = await act(services, await services.new_games.solo(ann, Level.EASY, cpus, {}), ann, leaving.leave)
     shown = words(board(table, Suits()))
     assert ("**Ann** resigned" in shown, "win" in shown, "1st" in shown) == (True, False, False)
 
@@ -155,7 +155,7 @@ async def test_resigning_names_no_crowd_of_winners(process, cpus):
 async def test_a_gain_withheld_at_a_levels_ceiling_says_why(process):
     services, ann = process(), Caller(1, "Ann", 1, 1)
     for _ in range(40):
-        table = await services.opening.solo(ann, Level.EASY, 1, {})
+        table = await services.new_games.solo(ann, Level.EASY, 1, {})
         while not table.ending:
             table = await services.tables.change(
                 table.id, lambda t: play.after(t, choose(Level.HARD, t.round.view(), random.Random(0)))

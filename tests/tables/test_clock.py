@@ -5,11 +5,11 @@ from dataclasses import replace
 import pytest
 
 from bot.cpu.levels import Level
+from bot.days import day_of
 from bot.tables.options import Options
-from bot.tables.totals import day_of
-from bot.tables.tournaments import entering
-from bot.tables.tournaments.model import State, Tournament
 from bot.tables.uptime import Outages
+from bot.tournaments import transitions
+from bot.tournaments.tournament import State, Tournament
 from db.shards import Shards
 from tests.tables.test_storage import ANN, BOB, GUILD, finish, pair, rows
 
@@ -61,7 +61,7 @@ async def host(process, time):
 async def called(services, format_, wait, *, scheduled=False, entrants=(ANN, BOB)):
     event = Tournament(GUILD, ANN.channel_id, ANN.id, format_, Options(), Level.EASY, 1, HOUR, scheduled)
     for caller in entrants:
-        event = entering.join(event, caller)
+        event = transitions.join(event, caller)
     return await services.tournaments.create(replace(event, due_at=services.now() + wait))
 
 
@@ -83,7 +83,7 @@ async def a_turn(services):
 
 async def a_duplicate(services):
     event = await called(services, "duplicate", DAY)
-    await services.tournaments.change(event.id, lambda latest: entering.start(latest, ANN, services.now()))
+    await services.tournaments.change(event.id, lambda latest: transitions.start(latest, ANN, services.now()))
     return leaves(event, State.RUNNING)
 
 
@@ -243,7 +243,7 @@ async def test_a_clock_that_jumps_ahead_erases_no_server_early(host):
         await host.services.servers.forget_departed(Shards(), [], 2)
         return bool(await rows(host.services, "SELECT 1 FROM games"))
 
-    await finish(host.services, await host.services.opening.solo(ANN, Level.EASY, 1, {}))
+    await finish(host.services, await host.services.new_games.solo(ANN, Level.EASY, 1, {}))
     await host.services.servers.removed(GUILD)
     await host.run(DAY)
     await host.jump(YEAR)
@@ -272,11 +272,11 @@ async def test_a_fast_clock_leaves_no_day_posted_and_no_invitation_waiting(host,
 
 @pytest.mark.parametrize(("how", "streak"), [("crash", 1), ("server_outage", 1), ("run", 0)])
 async def test_a_day_on_which_nobody_could_play_breaks_no_streak(host, time, compiled, how, streak):
-    await host.services.opening.daily(ANN)
+    await host.services.new_games.daily(ANN)
     await getattr(host, how)(2 * DAY)
     assert (await host.services.stats.player(ANN, ANN.id, "all")).daily_streak == streak
     assert len((await host.services.stats.leaderboard(ANN, "daily", "all", 1)).entries) == streak
-    await host.services.opening.daily(ANN)
+    await host.services.new_games.daily(ANN)
     assert (await host.services.stats.player(ANN, ANN.id, "all")).daily_streak == streak + 1
 
 

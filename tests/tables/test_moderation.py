@@ -1,6 +1,7 @@
 """Totals through farming, voiding and seasons, on SQLite and on PostgreSQL."""
 
-from bot.tables import leaving, moderation
+from bot.community import moderation
+from bot.tables import leaving
 from db.community import marks
 from db.models import standings
 from tests.tables.test_storage import ANN, BOB, CY, GUILD, act, pair, rows

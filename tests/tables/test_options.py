@@ -5,10 +5,10 @@ import pytest
 
 from bot.cpu.arena import play_round
 from bot.cpu.levels import Level
+from bot.errors import Refused
 from bot.game.match import Match
 from bot.game.round import Round
-from bot.tables.errors import Refused
-from bot.tables.limits import Allowance
+from bot.limits import Allowance
 from bot.tables.options import CHOICES, Options, from_code, loads
 
 

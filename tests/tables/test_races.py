@@ -5,7 +5,8 @@ import json
 
 import pytest
 
-from bot.tables import lobby, totals
+from bot.stats import totals
+from bot.tables import lobby
 from bot.tables.table import Guest
 from db.community import people, privacy
 from db.models import metadata
@@ -43,7 +44,7 @@ async def assert_no_trace(services, person):
 async def test_a_void_and_an_erasure_do_not_deadlock(process, monkeypatch):
     moderator, eraser = process(), process()
     table = await finish(moderator, await pair(moderator))
-    erased = interrupt(monkeypatch, totals, "recount", lambda: eraser.profiles.erase(BOB))
+    erased = interrupt(monkeypatch, totals, "recount", lambda: eraser.privacy.erase(BOB))
     await moderator.moderation.do(CY._replace(moderator=True), "void", table.id)
     await erased()
     assert await rows(moderator, "SELECT user_id, void FROM results") == [(ANN.id, True)]
@@ -68,11 +69,11 @@ async def test_accepting_a_challenge_and_an_erasure_do_not_deadlock(process, mon
 async def test_two_managers_changing_different_defaults_both_get_theirs(process, monkeypatch):
     first, second, manager = process(), process(), ANN._replace(manager=True)
     other = interrupt(
-        monkeypatch, people, "set_server_options", lambda: second.profiles.set_defaults(manager, {"board": "compact"})
+        monkeypatch, people, "set_server_options", lambda: second.servers.set_defaults(manager, {"board": "compact"})
     )
-    await first.profiles.set_defaults(manager, {"clock": 30})
+    await first.servers.set_defaults(manager, {"clock": 30})
     await other()
-    defaults = await first.profiles.defaults(manager.guild_id)
+    defaults = await first.servers.defaults(manager.guild_id)
     assert defaults.board == "compact"
     assert defaults.clock == 30
 
@@ -86,7 +87,7 @@ async def test_an_erasure_that_races_a_rematch_leaves_no_id_or_name(process, mon
         "as it is stored": (games, "insert"),
         "before its invitation": (asker.invitations, "_keep_quiet"),
     }
-    erased = interrupt(monkeypatch, *steps[moment], lambda: eraser.profiles.erase(BOB))
+    erased = interrupt(monkeypatch, *steps[moment], lambda: eraser.privacy.erase(BOB))
     rematch = await asker.opening.rematch(old.id, ANN)
     await asker.invitations.send(ANN.id, [guest.user_id for guest in rematch.guests])
     await erased()
@@ -96,7 +97,7 @@ async def test_an_erasure_that_races_a_rematch_leaves_no_id_or_name(process, mon
 
 async def test_declining_someone_who_has_just_been_erased_stores_nothing_of_them(process):
     services = process()
-    await services.opening.challenge(BOB, Guest(ANN.id, ANN.name), {})
-    await services.profiles.erase(BOB)
+    await services.new_games.challenge(BOB, Guest(ANN.id, ANN.name), {})
+    await services.privacy.erase(BOB)
     await services.invitations.declined(BOB.id, ANN.id)
     await assert_no_trace(services, BOB)

@@ -1,8 +1,9 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
+from bot.compat import ANCHORS
 from bot.cpu.levels import Level
-from bot.tables.ratings import ANCHORS, Skill, rate
+from bot.stats.ratings import Skill, rate
 
 
 def alone(players):

@@ -9,10 +9,11 @@ import pytest
 from sqlalchemy import text
 
 from bot.cpu.levels import Level, choose
-from bot.tables import leaving, lobby, play, results
-from bot.tables.errors import AlreadyOpen, Refused
+from bot.days import day_of
+from bot.errors import AlreadyOpen, Refused
+from bot.stats import results
+from bot.tables import leaving, lobby, play
 from bot.tables.table import Caller, Ending
-from bot.tables.totals import day_of
 from db.shards import Shards
 
 GUILD = 2**63 - 1
@@ -36,7 +37,7 @@ async def finish(services, table, level=Level.HARD):
 
 
 async def pair(services, host=ANN, **options):
-    table = await services.opening.host(host, options)
+    table = await services.new_games.host(host, options)
     await act(services, table, BOB._replace(guild_id=host.guild_id), lobby.join)
     return await act(services, table, host, lobby.deal)
 
@@ -103,7 +104,7 @@ async def test_two_joins_racing_for_the_last_seat_seat_one(process):
 
 
 async def test_racing_starts_open_one_solo_game(process):
-    starts = [process().opening.solo(ANN, Level.EASY, 1, {}) for _ in range(3)]
+    starts = [process().new_games.solo(ANN, Level.EASY, 1, {}) for _ in range(3)]
     outcomes = await asyncio.gather(*starts, return_exceptions=True)
     assert sorted(isinstance(outcome, AlreadyOpen) for outcome in outcomes) == [False, True, True]
 
@@ -123,7 +124,7 @@ async def test_games_that_end_together_all_count_once(process):
 
 async def test_a_game_and_its_result_commit_together_or_not_at_all(process, monkeypatch):
     services = process()
-    table = await services.opening.solo(ANN, Level.EASY, 1, {})
+    table = await services.new_games.solo(ANN, Level.EASY, 1, {})
     with monkeypatch.context() as patch:
         patch.setattr(results.standings, "save", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
@@ -164,19 +165,19 @@ async def test_an_outage_is_added_to_the_deadline_once(process, time, cause):
 
 async def test_the_daily_deal_streaks_defaults_export_and_erasure(process, time, compiled):
     services = process()
-    await services.profiles.set_defaults(ANN._replace(manager=True), {"board": "compact"})
+    await services.servers.set_defaults(ANN._replace(manager=True), {"board": "compact"})
     for _ in range(2):
         time.now += 86_400
-        table = await finish(services, await services.opening.daily(ANN), Level.EXPERT)
+        table = await finish(services, await services.new_games.daily(ANN), Level.EXPERT)
     assert table.options.board == "compact"
     assert (await services.stats.daily_result(ANN.id, day_of(time.now)))[1:] == (True, 26, 2)
     for ranking in "daily", "today":
         assert (await services.stats.leaderboard(ANN, ranking, "all", 1)).own.place == 1
     await finish(services, await pair(services))
-    assert len(json.loads(await services.profiles.export(ANN))["rounds"]) == 3
+    assert len(json.loads(await services.privacy.export(ANN))["rounds"]) == 3
 
-    await services.profiles.erase(ANN)
-    assert not any(json.loads(await services.profiles.export(ANN)).values())
+    await services.privacy.erase(ANN)
+    assert not any(json.loads(await services.privacy.export(ANN)).values())
     assert (await services.stats.player(BOB, BOB.id, "all")).totals["games"] == 1
 
 
@@ -192,14 +193,14 @@ async def test_an_erasure_that_races_a_join_leaves_no_nameless_seat(process, mon
         return left
 
     monkeypatch.setattr(eraser.profiles, "_leave_everything", then_join)
-    await eraser.profiles.erase(BOB)
+    await eraser.privacy.erase(BOB)
     assert [seat.user_id for seat in (await joiner.tables.get(table.id)).seats] == [ANN.id]
 
 
 async def test_a_server_is_forgotten_only_when_the_bot_has_been_gone_that_long(process, time):
     services, elsewhere = process(), ANN._replace(guild_id=5, channel_id=6)
     for caller in ANN, elsewhere:
-        await finish(services, await services.opening.solo(caller, Level.EASY, 1, {}))
+        await finish(services, await services.new_games.solo(caller, Level.EASY, 1, {}))
 
     async def sweep(present, days_later):
         time.now += days_later * 86_400
@@ -212,13 +213,13 @@ async def test_a_server_is_forgotten_only_when_the_bot_has_been_gone_that_long(p
     assert await sweep({5}, 100) == await sweep({5}, 29) == await sweep({5, GUILD}, 9) == {5, GUILD}
     assert await sweep({5}, 0) == {5, GUILD}
     assert await sweep({5}, 31) == {5}
-    assert (await services.profiles.erase_server(5), await services.profiles.erase_server(5)) == (True, False)
+    assert (await services.servers.erase(5), await services.servers.erase(5)) == (True, False)
     assert await rows(services, "SELECT * FROM players") == []
 
 
 async def test_a_game_from_a_newer_release_waits_for_it_and_blocks_nothing(process, time):
     services = process()
-    table = await services.opening.solo(ANN, Level.EASY, 1, {})
+    table = await services.new_games.solo(ANN, Level.EASY, 1, {})
 
     async def store(options):
         async with services.database.write() as connection:
@@ -229,6 +230,6 @@ async def test_a_game_from_a_newer_release_waits_for_it_and_blocks_nothing(proce
     await store('{"jokers": true}')
     with pytest.raises(Refused, match="newer_release"):
         await process().tables.get(table.id)
-    assert (await process().opening.solo(ANN, Level.EASY, 1, {})).id != table.id
+    assert (await process().new_games.solo(ANN, Level.EASY, 1, {})).id != table.id
     await store("{}")
     assert (await finish(process(), await process().tables.get(table.id))).ending is Ending.PLAYED

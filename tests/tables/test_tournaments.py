@@ -15,9 +15,9 @@ from bot.game.rules import Rules
 from bot.tables import play
 from bot.tables.options import Options
 from bot.tables.table import Caller
-from bot.tables.tournaments import entering, seating
-from bot.tables.tournaments.formats import FORMATS, _share_beaten
-from bot.tables.tournaments.model import Bout, Entry, State, Tournament
+from bot.tournaments import seating, transitions
+from bot.tournaments.formats import FORMATS, _share_beaten
+from bot.tournaments.tournament import Bout, Entrant, State, Tournament
 from cogs.screens.tournament import standings_page
 from cogs.wording import ENGLISH
 from tests.support.games import played_at_random
@@ -58,9 +58,14 @@ async def begun(services, format_, people, level=Level.EASY):
     callers = [Caller(number, f"P{number}", 7, 8) for number in range(1, people + 1)]
     event = await services.tournaments.create(Tournament(7, 8, 1, format_, Options(), level, 2))
     await asyncio.gather(
-        *(services.tournaments.change(event.id, lambda e, c=caller: entering.join(e, c), caller) for caller in callers)
+        *(
+            services.tournaments.change(event.id, lambda e, c=caller: transitions.join(e, c), caller)
+            for caller in callers
+        )
     )
-    return await services.tournaments.change(event.id, lambda e: entering.start(e, callers[0], services.now())), callers
+    return await services.tournaments.change(
+        event.id, lambda e: transitions.start(e, callers[0], services.now())
+    ), callers
 
 
 async def play_out(services, table, pick):
@@ -111,7 +116,7 @@ def test_a_tie_break_is_shown_only_where_it_parted_equal_points(scores, lines):
         for entry, own in enumerate(scores)
         for stage, score in enumerate(own, 1)
     ]
-    entries = tuple(Entry(number, number + 1) for number in range(len(scores)))
+    entries = tuple(Entrant(number, number + 1) for number in range(len(scores)))
     event = Tournament(
         1, 1, 1, "tables", Options(), Level.EASY, 2, state=State.FINISHED, entries=entries, bouts=tuple(bouts)
     )

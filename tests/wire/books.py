@@ -12,7 +12,7 @@ from pathlib import Path
 from discord import PartialEmoji
 
 from bot.game.records import from_record
-from bot.tables.store import Store
+from bot.tables.store import TableStore
 from cogs.screens.board import board
 from cogs.screens.cards import Suits
 from cogs.screens.hand import hand
@@ -46,7 +46,7 @@ def _load(path, game_id, _version):
     async def load():
         database = Database(parse_url(f"sqlite:///{path}"), patience=10)
         try:
-            return await Store(database).load(game_id)
+            return await TableStore(database).load(game_id)
         finally:
             await database.close()
 

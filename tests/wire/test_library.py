@@ -9,7 +9,7 @@ import pytest
 from discord import Embed
 
 from bot.app import create_bot, use_addresses
-from bot.settings import Settings
+from bot.runtime.settings import Settings
 from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.link import Link
 from cogs.screens.parts import Screen

@@ -1,0 +1,1 @@
+"""Hints, reviews, reports on finished games, and practice."""

@@ -1,0 +1,56 @@
+"""The coach's report on a game, worked out before its last move is committed so that it is stored with it."""
+
+from collections.abc import Collection
+from dataclasses import replace
+from typing import Final
+
+from bot.cpu import expert
+from bot.cpu.pool import ExpertPool
+from bot.cpu.review import Review, decided, review
+from bot.cpu.solvable import supports
+from bot.errors import ExpertNotReady, Refused
+from bot.game.round import Round
+from bot.tables.table import Ending, Report, Table
+
+#: With this few cards in some hand, the report will soon be wanted.
+_NEARLY_OVER: Final = 12
+_MARKS: Final = {"kept": "r", "best": "r", "threw": "w", "weaker": "w", "lost": "-"}
+
+
+async def annotated(table: Table, expert_pool: ExpertPool) -> tuple[Table, int | None]:
+    """The table with what the expert has to say of it, and for a daily deal that ends, the moves held."""
+    round_ = table.round
+    # Estimating for several people would keep a whole table waiting. They have Review.
+    if round_ is None or table.mode.sealed or not (table.against_cpus or supports(round_.rules, round_.players)):
+        return table, None
+    part = expert.part_for(round_.rules)
+    try:
+        if table.ending is None:
+            if table.mode.offers_finish and not table.decided:
+                return replace(table, decided=await expert_pool.search(decided, round_)), None
+            if min(round_.cards_left) <= _NEARLY_OVER:
+                expert_pool.warm_up(part)
+        # Only a daily deal's result depends on the expert, so no other waits for it to load.
+        elif table.day or (table.ending is Ending.PLAYED and expert.is_warm(part)):
+            people = [index for index, seat in enumerate(table.seats) if seat.level is None]
+            reviews = await expert_pool.search(_reviews, round_, people, part=part)
+            for found in reviews:
+                table = table.with_seat(found.seat, report=report(found, table.unchosen))
+            return table, reviews[0].moves_held
+    except Refused as refusal:  # the expert is off, or not ready
+        if isinstance(refusal, ExpertNotReady) and table.day and table.ending:
+            raise
+    return table, None
+
+
+def _reviews(round_: Round, seats: list[int]) -> list[Review]:
+    return [review(round_, seat) for seat in seats]
+
+
+def report(found: Review, unchosen: Collection[int] = ()) -> Report:
+    history = found.round.history
+    own = (at for at in found.choices if history[at].seat == found.seat and at not in unchosen)
+    marks = "".join(_MARKS[found.verdicts[at].kind] for at in own)
+    if not found.key_moves or (found.turning_point in unchosen and history[found.turning_point].seat == found.seat):
+        return Report(found.winnable, marks, None, False)
+    return Report(found.winnable, marks, found.turning_point + 1, history[found.turning_point].seat == found.seat)

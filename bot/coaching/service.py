@@ -1,0 +1,76 @@
+"""Hints during a game, and reviews and records after it."""
+
+import json
+from contextlib import suppress
+
+from cachetools import LRUCache
+
+from bot import limits
+from bot.cpu import expert
+from bot.cpu.hints import Hint, hint
+from bot.cpu.levels import Level
+from bot.cpu.review import Review, review
+from bot.errors import Refused
+from bot.game.records import from_record
+from bot.game.round import Round
+from bot.tables.service import TableService
+from bot.tables.store import write_record
+from bot.tables.table import Caller, Table
+from db import tournaments
+from db.tables import games
+
+
+class Coaching:
+    def __init__(self, tables: TableService) -> None:
+        self._tables = tables
+        self._reviews = LRUCache[tuple[str, int], Review](128)
+        self._reviewing = limits.Capacity(limits.REVIEWS_AT_ONCE)
+
+    async def hint(self, table: Table, caller: Caller) -> Hint:
+        """For a table that `play.take_hint` has marked."""
+        view = table.dealt[1].view(table.seat_of(caller))
+        if len(view.legal_moves()) > 1:
+            with suppress(Refused):  # the expert is off, or not ready
+                return await self._tables.expert_pool.search(hint, view, Level.EXPERT, part=expert.part_for(view.rules))
+        return hint(view, Level.HARD)
+
+    async def records(self, game_id: int, caller: Caller) -> tuple[Table, list[str]]:
+        """The records of a game's rounds that hide nothing any more: those won, and one cut short."""
+        table = await self._tables.get(game_id, caller)
+        round_ = table.dealt[1]
+        async with self._tables.database.read() as connection:
+            if table.mode.sealed and await tournaments.is_sealed(connection, game_id):
+                raise Refused("deal_still_open")
+            records = list(await games.records_of(connection, game_id))
+        if table.ending and round_.winner is None:
+            records.append(write_record(round_))
+        if not records:
+            raise Refused("not_over")
+        return table, records
+
+    async def round(self, game_id: int, caller: Caller, number: int) -> tuple[Table, Round]:
+        """Round `number` of a game, once it hides nothing."""
+        table, records = await self.records(game_id, caller)
+        if not 1 <= number <= len(records):
+            raise Refused("not_over")
+        return table, from_record(json.loads(records[number - 1]))
+
+    async def review(self, game_id: int, caller: Caller, number: int) -> tuple[Table, Review, int]:
+        """Review round `number` from the caller's seat. Also returns how many rounds can be reviewed."""
+        table, records = await self.records(game_id, caller)
+        if not 1 <= number <= len(records):
+            raise Refused("not_over")
+        seat = table.find(caller.id)
+        if seat is None:  # a spectator follows the first person
+            seat = next(index for index, one in enumerate(table.seats) if one.level is None)
+        key, part = (records[number - 1], seat), expert.part_for(table.options.rules)
+        if (found := self._reviews.get(key)) is None:
+            with self._reviewing.taken():
+                found = self._reviews[key] = await self._tables.expert_pool.search(_review, *key, part=part)
+        if not found.verdicts:
+            raise Refused("nothing_to_review")
+        return table, found, len(records)
+
+
+def _review(record: str, seat: int) -> Review:
+    return review(from_record(json.loads(record)), seat)

@@ -1,0 +1,42 @@
+"""A person's stored rows, written out for them to read."""
+
+import json
+from datetime import UTC, date, datetime
+from typing import Any, Final
+
+from bot.stats.totals import read_rating
+
+_JSON: Final = ("record", "options", "choices", "report")
+#: Written as text, since JavaScript would round a 64-bit number.
+_IDS: Final = ("user_id", "guild_id", "channel_id")
+_DAYS: Final = ("day", "daily_day")
+_TIMES: Final = ("created_at", "finished_at", "done_at", "quiet_until")
+
+
+def as_json(data: dict[str, list[dict[str, Any]]]) -> bytes:
+    """One line a row, so that a long history stays short enough to scroll."""
+    sections = []
+    for name, rows in data.items():
+        lines = ",".join(f"\n    {json.dumps(_readable(row), ensure_ascii=False)}" for row in rows)
+        sections.append(f'  "{name}": [{lines}\n  ]' if rows else f'  "{name}": []')
+    return ("{\n" + ",\n".join(sections) + "\n}\n").encode()
+
+
+def _readable(row: dict[str, Any]) -> dict[str, Any]:
+    shown = {column: value if value is None else _value(column, value) for column, value in row.items()}
+    if row.get("rating_order") is not None:
+        shown["rating"], shown["provisional"] = read_rating(row["rating_order"])
+    return shown
+
+
+def _value(column: str, value: Any) -> Any:
+    if column in _JSON:
+        try:
+            return json.loads(value)
+        except ValueError:  # a game that was set aside as unreadable
+            return value
+    if column in _DAYS:
+        return date.fromordinal(value).isoformat() if value else None
+    if column in _TIMES:
+        return datetime.fromtimestamp(value, UTC).isoformat(timespec="seconds")
+    return str(value) if column in _IDS else value

@@ -1,0 +1,233 @@
+"""What moderators can do in their own server. Each action is recorded, deletes nothing, and can be undone."""
+
+from collections.abc import Awaitable, Callable, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import timedelta
+from typing import Any, Final, NamedTuple
+
+from bot.days import day_of
+from bot.errors import Refused
+from bot.stats import totals
+from bot.tables import leaving
+from bot.tables.service import TableService
+from bot.tables.table import Caller, Table
+from db.community import marks, moderation, people, servers
+from db.stats import standings
+from db.storage.engine import Connection, Row
+from db.tables import games
+
+SHOWN: Final = 10
+MOST_GAMES: Final = 25
+
+
+class Usage(NamedTuple):
+    people: int
+    #: A game with several people is one result for each.
+    results: int
+
+
+@dataclass(frozen=True, slots=True)
+class Overview:
+    season: int
+    open_games: int
+    newest: Sequence[Table]
+    history: Sequence[Mapping[str, Any]]
+    undoable: Sequence[Mapping[str, Any]]
+    #: For a manager: this month, last month and all time.
+    usage: tuple[Usage, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Dossier:
+    user_id: int
+    name: str | None
+    #: The action that hid them, and the one that barred them, if in force.
+    in_force: Mapping[str, int]
+    results: Sequence[Mapping[str, Any]]
+    #: The actions that voided games of theirs.
+    voided: Sequence[Mapping[str, Any]]
+
+
+def require_moderator(caller: Caller) -> None:
+    if not caller.in_server:
+        raise Refused("needs_server")
+    if not caller.moderator:
+        raise Refused("not_moderator")
+
+
+_Change = Callable[[Connection, Caller, int, bool], Awaitable[None]]
+
+
+def _marking(mark: str) -> _Change:
+    async def change(connection: Connection, caller: Caller, user_id: int, on: bool) -> None:
+        await marks.put(connection, caller.guild_id, user_id, mark, on)
+
+    return change
+
+
+async def _void(connection: Connection, caller: Caller, game_id: int, on: bool) -> None:
+    results = [row for row in await games.results_of(connection, game_id) if row.guild_id == caller.guild_id]
+    if not results and on:
+        raise Refused("no_such_result")
+    if not caller.manager and any(row.user_id == caller.id for row in results):
+        raise Refused("own_game")
+    await standings.set_void(connection, game_id, on)
+    for user_id in sorted(row.user_id for row in results):
+        await totals.recount(connection, caller.guild_id, user_id)
+
+
+async def _season(connection: Connection, caller: Caller, number: int, on: bool) -> None:
+    """Begin season `number`, or undo it."""
+    if (await servers.lock(connection, caller.guild_id)).season != number - on:
+        raise Refused("season_moved_on")
+    await servers.change(connection, caller.guild_id, season=number - (not on))
+
+
+#: Each action that can be undone, with the column of the log that holds what it is about.
+_REVERSIBLE: Final[dict[str, tuple[str, _Change]]] = {
+    marks.HIDDEN: ("user_id", _marking(marks.HIDDEN)),
+    marks.BARRED: ("user_id", _marking(marks.BARRED)),
+    "void": ("subject", _void),
+    "season": ("subject", _season),
+}
+ACTIONS: Final = (*_REVERSIBLE, "end", "undo")
+
+
+class Moderation:
+    def __init__(self, tables: TableService) -> None:
+        self._tables = tables
+        self._database = tables.database
+
+    async def _return_undone_season(self, guild_id: int) -> None:
+        """Move an undone season's games to the one before. A person at a time holds up no game, and survives a kill."""
+        async with self._database.read() as connection:
+            server = await servers.load(connection, guild_id)
+            undone = 1 + (server.season if server else 0)
+            waiting = await standings.members(connection, guild_id, totals.key(f"s{undone}", None))
+        for user_id in waiting:
+            async with self._database.write() as connection:
+                if (await servers.lock(connection, guild_id)).season < undone:
+                    await people.lock(connection, user_id)
+                    await standings.move_season(connection, guild_id, user_id, undone)
+                    await totals.recount(connection, guild_id, user_id)
+
+    async def overview(self, caller: Caller) -> Overview:
+        require_moderator(caller)
+        await self._return_undone_season(caller.guild_id)
+        today = day_of(self._tables.now())
+        spans = (f"{today:%Y-%m}", f"{today.replace(day=1) - timedelta(days=1):%Y-%m}", standings.ALL_TIME)
+        async with self._database.read() as connection:
+            server = await servers.load(connection, caller.guild_id)
+            game_ids = await games.open_in(connection, "guild_id", caller.guild_id)
+            history = await moderation.history(connection, caller.guild_id, SHOWN)
+            undoable = await moderation.undoable(connection, caller.guild_id, MOST_GAMES)
+            usage = [
+                Usage(*await standings.usage(connection, caller.guild_id, totals.key(span, None)))
+                for span in (spans if caller.manager else ())
+            ]
+        newest = await self._tables.readable(sorted(game_ids, reverse=True)[:MOST_GAMES])
+        return Overview(
+            server.season if server else 0, len(game_ids), newest, _dicts(history), _dicts(undoable), tuple(usage)
+        )
+
+    async def dossier(self, caller: Caller, user_id: int) -> Dossier:
+        require_moderator(caller)
+        async with self._database.read() as connection:
+            name = await people.name_of(connection, caller.guild_id, user_id)
+            results = await standings.recent(connection, caller.guild_id, user_id, 0, MOST_GAMES)
+            voided = await moderation.voids_of(connection, caller.guild_id, user_id, MOST_GAMES)
+            found = [
+                await moderation.in_force(connection, caller.guild_id, action=one, user_id=user_id)
+                for one in (marks.HIDDEN, marks.BARRED)
+            ]
+        return Dossier(user_id, name, {row.action: row.id for row in found if row}, _dicts(results), _dicts(voided))
+
+    async def game(self, caller: Caller, game_id: int) -> Table:
+        require_moderator(caller)
+        table = await self._tables.get(game_id)
+        if table.guild_id != caller.guild_id:
+            raise Refused("no_such_game")
+        return table
+
+    async def past_action(self, caller: Caller, action_id: int) -> Mapping[str, Any]:
+        require_moderator(caller)
+        async with self._database.read() as connection:
+            return (await _undoable(connection, caller, action_id))._asdict()
+
+    async def end(self, caller: Caller, game_id: int) -> Table:
+        table = await self.game(caller, game_id)
+        table.require_open()
+        if table.find(caller.id) is not None and table.round:
+            raise Refused("own_game_to_end")
+        table = await self._tables.change(game_id, leaving.stop)
+        await self.note_ending(caller, game_id)
+        return table
+
+    async def note_ending(self, caller: Caller, game_id: int) -> None:
+        async with self._database.write() as connection:
+            await self._log(connection, caller, "end", subject=game_id)
+
+    async def do(self, caller: Caller, action: str, target: int) -> None:
+        require_moderator(caller)
+        await self._return_undone_season(caller.guild_id)
+        await self._commit(caller, action, target)
+        await self._return_undone_season(caller.guild_id)
+
+    async def _commit(self, caller: Caller, action: str, target: int) -> None:
+        async with self._database.write() as connection:
+            await servers.lock(connection, caller.guild_id)
+            if action == "undo":
+                row = await _undoable(connection, caller, target)
+                column, change = _REVERSIBLE[row.action]
+                await _lock_people(connection, caller, row.action, getattr(row, column) or 0)
+                await change(connection, caller, getattr(row, column) or 0, False)
+                await people.add_name(connection, caller.guild_id, caller.id, caller.name)
+                await moderation.undo(connection, row.id, caller.id)
+                return
+            column, change = _REVERSIBLE[action]
+            await _lock_people(connection, caller, action, target)
+            if await moderation.in_force(connection, caller.guild_id, action=action, **{column: target}):
+                raise Refused("done_already")
+            await change(connection, caller, target, True)
+            await self._log(connection, caller, action, **{column: target})
+
+    async def _log(self, connection: Connection, caller: Caller, action: str, **about: int) -> None:
+        await people.add_name(connection, caller.guild_id, caller.id, caller.name)
+        now = self._tables.now()
+        await moderation.log(
+            connection,
+            guild_id=caller.guild_id,
+            moderator_id=caller.id,
+            action=action,
+            done_at=now,
+            undone=False,
+            **about,
+        )
+
+    async def departed(self, guild_id: int) -> Sequence[int]:
+        async with self._database.read() as connection:
+            return (await connection.scalars(marks.marked(guild_id, [marks.LEFT]))).all()
+
+    async def set_departed(self, guild_id: int, user_id: int, departed: bool) -> None:
+        async with self._database.write() as connection:
+            if not departed or await people.name_of(connection, guild_id, user_id) is not None:
+                await marks.put(connection, guild_id, user_id, marks.LEFT, departed)
+
+
+async def _lock_people(connection: Connection, caller: Caller, action: str, target: int) -> None:
+    """Wait for any erasure of those whom an action is about, which takes the same rows in another order."""
+    about = [target] if _REVERSIBLE[action][0] == "user_id" else []
+    if action == "void":
+        about = [row.user_id for row in await games.results_of(connection, target)]
+    await people.lock_all(connection, [caller.id, *about])
+
+
+def _dicts(rows: Sequence[Row]) -> list[dict[str, Any]]:
+    return [row._asdict() for row in rows]
+
+
+async def _undoable(connection: Connection, caller: Caller, action_id: int) -> Row:
+    row = await moderation.in_force(connection, caller.guild_id, id=action_id)
+    if row is None or row.action not in _REVERSIBLE:
+        raise Refused("cannot_undo")
+    return row

@@ -1,0 +1,41 @@
+"""A server's say in where its games are played."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, replace
+from typing import Any, Final
+
+from bot.errors import Refused
+from bot.tables.table import Caller
+
+#: The choices that are on or off.
+SWITCHES: Final = ("private", "thread")
+MOST_CHANNELS: Final = 25
+
+
+@dataclass(frozen=True, slots=True)
+class Policy:
+    #: Every solo game is private.
+    private: bool = False
+    #: Tables get a thread, unless their host says otherwise.
+    thread: bool = False
+    #: The only channels for public games, with their threads. With none named, any will do.
+    channels: tuple[int, ...] = ()
+
+    def allows(self, caller: Caller) -> bool:
+        return not self.channels or caller.channel_id in self.channels or caller.parent_id in self.channels
+
+    def require_allowed(self, caller: Caller) -> None:
+        if not self.allows(caller):
+            raise Refused("wrong_channel", channels=" ".join(f"<#{channel}>" for channel in self.channels))
+
+    def changed(self, changes: Mapping[str, Any]) -> "Policy":
+        return replace(self, **changes)
+
+    def dumps(self) -> str:
+        return json.dumps(asdict(self))
+
+
+def loads(text: str | None) -> Policy:
+    stored = json.loads(text or "{}")
+    return Policy(stored.get("private", False), stored.get("thread", False), tuple(stored.get("channels", ())))

@@ -1,0 +1,80 @@
+"""Giving a person a copy of their data, and erasing it."""
+
+import asyncio
+from contextlib import suppress
+from typing import Final
+
+from bot import limits
+from bot.community import download
+from bot.community.profiles import Profiles
+from bot.errors import Refused
+from bot.tables import leaving, lobby, modes
+from bot.tables.service import TableService
+from bot.tables.table import DIRECT_MESSAGES, Caller, Table
+from db.community import people, privacy
+from db.tables import games
+
+_ATTEMPTS: Final = 5
+
+
+class Privacy:
+    def __init__(self, tables: TableService, profiles: Profiles) -> None:
+        self._tables = tables
+        self._database = tables.database
+        self._profiles = profiles
+        self._exports = limits.Allowance(*limits.EXPORTS)
+        self._exporting = limits.Capacity(limits.EXPORTS_AT_ONCE)
+
+    async def export(self, caller: Caller) -> bytes:
+        """Everything stored about the caller, as JSON."""
+        with self._exporting.taken():
+            self._exports.spend(caller.id)
+            async with self._database.read() as connection:
+                data = await privacy.everything(connection, caller.id)
+            return await asyncio.to_thread(download.as_json, data)
+
+    async def erase(self, caller: Caller) -> list[Table]:
+        """Leave every open game and remove the caller. Returns the games whose boards should change."""
+        left: dict[int, Table] = {}
+        for _ in range(_ATTEMPTS):
+            unreadable = await self._leave_everything(caller, left)
+            async with self._database.write() as connection:
+                await people.lock(connection, caller.id)
+                # A seat that was taken meanwhile would be left with nobody in it, and a challenge with no rival.
+                if {*await privacy.invited_to(connection, caller.id)} <= left.keys() | unreadable and all(
+                    (game.quit and game.away) or game.id in unreadable
+                    for game in await games.open_for(connection, caller.id)
+                ):
+                    await privacy.erase(connection, caller.id, modes.kinds(personal=True))
+                    break
+        else:
+            raise Refused("busy")
+        self._profiles.forget_language(caller.id)
+        await self._database.flush_log()
+        for game_id, table in left.items():
+            if (index := table.find(caller.id)) is not None:
+                left[game_id] = table.with_seat(index, user_id=None, name=None, rating=None)
+        return list((left | {table.id: table for table in await self._tables.readable(list(left))}).values())
+
+    async def _leave_everything(self, caller: Caller, left: dict[int, Table]) -> set[int]:
+        """Add the games that were left to `left`, and return those that could not be."""
+        async with self._database.read() as connection:
+            game_ids = {game.id for game in await games.open_for(connection, caller.id)}
+            game_ids.update(await privacy.invited_to(connection, caller.id))
+
+        def withdraw(table: Table) -> Table:
+            if table.find(caller.id) is not None:
+                return leaving.leave(table, caller)
+            return lobby.close(table) if table.mode.seating == "invitation" else table
+
+        for game_id in sorted(game_ids):
+            with suppress(Refused):
+                left[game_id] = await self._tables.change(game_id, withdraw)
+        return game_ids - left.keys()
+
+    async def erase_person(self, user_id: int) -> bool:
+        """Erase someone at the host's request. Returns whether anything was stored about them."""
+        async with self._database.read() as connection:
+            stored = any((await privacy.everything(connection, user_id)).values())
+        await self.erase(Caller(user_id, "", DIRECT_MESSAGES, 0))
+        return stored

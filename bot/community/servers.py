@@ -1,0 +1,140 @@
+"""What is kept about a server: where its games go, whether it was greeted, and how long its data outlives the bot."""
+
+import logging
+from collections.abc import Collection, Mapping
+from datetime import date
+from typing import Any, Final
+
+from bot.community import policy
+from bot.community.policy import Policy
+from bot.errors import Refused
+from bot.game.rules import Value
+from bot.tables import options
+from bot.tables.options import Options
+from bot.tables.service import TableService
+from bot.tables.table import Caller
+from bot.tables.uptime import outages_in
+from db.community import servers
+from db.shards import Shards
+
+log = logging.getLogger(__name__)
+
+#: Games deleted in one transaction, which keeps moves elsewhere from waiting.
+_BATCH: Final = 200
+
+
+def require_manager(caller: Caller) -> None:
+    if not caller.in_server:
+        raise Refused("needs_server")
+    if not caller.manager:
+        raise Refused("not_manager")
+
+
+class Servers:
+    def __init__(self, tables: TableService) -> None:
+        self._database = tables.database
+        self._tables = tables
+
+    async def defaults(self, guild_id: int) -> Options:
+        async with self._database.read() as connection:
+            return options.loads(await servers.server_options(connection, guild_id) or "{}")
+
+    async def set_defaults(self, caller: Caller, changes: Mapping[str, Value]) -> Options:
+        require_manager(caller)
+        async with self._database.write() as connection:
+            chosen = options.loads((await servers.lock(connection, caller.guild_id)).options).changed(changes)
+            if changes:
+                await servers.set_server_options(connection, caller.guild_id, chosen.dumps())
+        return chosen
+
+    async def policy(self, guild_id: int) -> Policy:
+        async with self._database.read() as connection:
+            row = await servers.load(connection, guild_id)
+        return policy.loads(row.policy if row else None)
+
+    async def require_public_games(self, caller: Caller) -> None:
+        """Raise Refused if the server keeps public games out of the caller's channel."""
+        (await self.policy(caller.guild_id)).require_allowed(caller)
+
+    async def set_policy(self, caller: Caller, changes: Mapping[str, Any]) -> Policy:
+        require_manager(caller)
+        async with self._database.write() as connection:
+            chosen = policy.loads((await servers.lock(connection, caller.guild_id)).policy).changed(changes)
+            await servers.change(connection, caller.guild_id, policy=chosen.dumps())
+        return chosen
+
+    async def language(self, guild_id: int) -> str | None:
+        """The Discord locale that its managers chose for public messages, if they did."""
+        async with self._database.read() as connection:
+            return await servers.language(connection, guild_id)
+
+    async def set_language(self, caller: Caller, language: str | None) -> None:
+        require_manager(caller)
+        async with self._database.write() as connection:
+            await servers.lock(connection, caller.guild_id)
+            await servers.change(connection, caller.guild_id, language=language)
+        self._tables.forget_names()
+
+    async def daily_channel(self, guild_id: int) -> int | None:
+        async with self._database.read() as connection:
+            row = await servers.load(connection, guild_id)
+        return row.daily_channel_id if row else None
+
+    async def set_daily_channel(self, guild_id: int, channel_id: int | None) -> None:
+        async with self._database.write() as connection:
+            await servers.lock(connection, guild_id)
+            await servers.change(connection, guild_id, daily_channel_id=channel_id)
+
+    async def daily_posts_due(self, shards: Shards, day: date) -> dict[int, int]:
+        """The channel of each server that has yet to get this day's post."""
+        async with self._database.read() as connection:
+            found = await servers.daily_posts_due(connection, shards, day.toordinal())
+        return {row.guild_id: row.daily_channel_id for row in found}
+
+    async def claim_daily_post(self, guild_id: int, day: date) -> bool:
+        async with self._database.write() as connection:
+            return await servers.claim_daily_post(connection, guild_id, day.toordinal())
+
+    async def joined(self, guild_id: int) -> bool:
+        """The bot is in this server. Returns whether this is the first time, so that a greeting is due."""
+        async with self._database.write() as connection:
+            row = await servers.lock(connection, guild_id)
+            await servers.change(connection, guild_id, greeted=True, removed_at=None)
+        return not row.greeted
+
+    async def removed(self, guild_id: int) -> None:
+        async with self._database.write() as connection:
+            await servers.lock(connection, guild_id)
+            await servers.change(connection, guild_id, removed_at=self._tables.now(), daily_channel_id=None)
+
+    async def forget_departed(self, shards: Shards, present: Collection[int], days: int) -> None:
+        """Erase the servers that removed the bot `days` ago, outages aside, and where nobody has played since."""
+        since = self._tables.now() - days * 24 * 3600
+        async with self._database.read() as connection:
+            known = await servers.once_joined(connection, shards)
+        for guild_id, removed_at in known.items():
+            # Either event can have come while the bot was off.
+            if guild_id in present:
+                if removed_at is not None:
+                    await self.joined(guild_id)
+            elif removed_at is None:
+                await self.removed(guild_id)
+            elif removed_at <= since:
+                async with self._database.read() as connection:
+                    lost = (await outages_in(connection, shards, guild_id, removed_at)).since(removed_at)
+                    kept = removed_at + lost > since or await servers.played_since(connection, guild_id, since - lost)
+                if not kept:
+                    await self.erase(guild_id)
+                    log.info("Erased the data of a server that removed the bot at least %d days ago", days)
+
+    async def erase(self, guild_id: int) -> bool:
+        """Delete a server's games, results, names and settings. Returns whether it had any."""
+        async with self._database.read() as connection:
+            game_ids = await servers.game_ids(connection, guild_id)
+        for start in range(0, len(game_ids), _BATCH):
+            async with self._database.write() as connection:
+                await servers.erase_games(connection, game_ids[start : start + _BATCH])
+        async with self._database.write() as connection:
+            found = await servers.erase(connection, guild_id)
+        await self._database.flush_log()
+        return found or bool(game_ids)

@@ -1,0 +1,59 @@
+"""Limits on what one person, or everyone together, can ask of the bot. All are well above real use."""
+
+import time
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from typing import Final
+
+from cachetools import TTLCache
+
+from bot.errors import Refused
+
+OPEN_GAMES: Final = 25
+#: Commands and clicks from one person: how many, in how many seconds. Moves that are made do not count.
+REQUESTS: Final = (120, 10.0)
+#: Copies of their own data that one person can ask for.
+EXPORTS: Final = (5, 600.0)
+#: The most seconds that anyone must wait before inviting the same person again.
+LONGEST_QUIET: Final = 24 * 3600
+REVIEWS_AT_ONCE: Final = 4
+EXPORTS_AT_ONCE: Final = 2
+
+
+class Allowance:
+    """Lets each person do a thing so many times in a window that opens with their first."""
+
+    def __init__(self, times: int, seconds: float, clock: Callable[[], float] = time.perf_counter) -> None:
+        self._times = times
+        self._used = TTLCache[int, list[int]](100_000, seconds, clock)
+
+    def spend(self, user_id: int) -> None:
+        used = self._used.setdefault(user_id, [0])
+        if used[0] >= self._times:
+            raise Refused("slow_down")
+        used[0] += 1
+
+    def refund(self, user_id: int) -> None:
+        if used := self._used.get(user_id):
+            used[0] -= 1
+
+
+class Capacity:
+    """Lets only so many pieces of work run at once, and refuses the rest instead of queueing them."""
+
+    def __init__(self, size: int) -> None:
+        self._size = self._free = size
+
+    @property
+    def in_use(self) -> int:
+        return self._size - self._free
+
+    @contextmanager
+    def taken(self) -> Iterator[None]:
+        if self._free <= 0:
+            raise Refused("busy")
+        self._free -= 1
+        try:
+            yield
+        finally:
+            self._free += 1

@@ -1,0 +1,149 @@
+"""Settings: from the environment, then from `.env` in the working folder."""
+
+import difflib
+import os
+import re
+from contextlib import suppress
+from pathlib import Path
+from typing import Annotated, Any, Final, Literal, Self
+from urllib.parse import urlsplit
+
+from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator, model_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+from sqlalchemy import URL
+
+from bot.runtime.envfile import BadSettings, read_env
+from db.shards import Shards
+from db.storage.urls import parse_url
+
+ENV_FILE: Final = Path(".env")
+_MENDS: Final = {
+    "shard_count": "must be a whole number from 1 up, such as 4",
+    "health_port": "must be a port number from 1 to 65535, such as 8080",
+    "log_level": "must be DEBUG, INFO, WARNING or ERROR",
+    "expert": "must be on or off",
+    "contact": "must be at most 200 characters, such as an email address or a server invite",
+    "forget_after_days": "must be a whole number of days from 1 up, such as 30, or blank to keep everything",
+}
+#: Other programs have settings that differ from these by a letter, such as HTTP_PROXY.
+_COMMON_NAMES: Final = ("CONTACT", "EXPERT", "HTTPS_PROXY", "NO_PROXY", "PORT")
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(frozen=True, arbitrary_types_allowed=True, hide_input_in_errors=True)
+
+    discord_token: SecretStr | None = None
+    database_url: URL = Field(default="sqlite:///fantan.db", repr=False)  # type: ignore[assignment]
+    discord_api_url: str | None = None
+    discord_gateway_url: str | None = None
+    shard_count: Annotated[int, Field(ge=1)] | None = None
+    shard_ids: tuple[int, ...] | None = None
+    health_port: Annotated[int, Field(ge=1, le=65535)] | None = None
+    health_host: str = "127.0.0.1"
+    log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
+    #: How players reach whoever runs this bot.
+    contact: Annotated[str, Field(max_length=200)] | None = None
+    #: Days from the bot's removal from a server until that server's data is deleted.
+    forget_after_days: Annotated[int, Field(ge=1)] | None = None
+    expert: bool = True
+    #: As the platform gave it. It may be meant for something else, so a wrong one is only a warning, when it is used.
+    port: str | None = None
+    https_proxy: SecretStr | None = None
+    no_proxy: str | None = None
+
+    @classmethod
+    def settings_customise_sources(cls, settings_cls: Any, init_settings: Any, *_: Any, **__: Any) -> tuple[Any, ...]:
+        # `load_settings` merges the sources itself, so that a blank in one never hides a value in the other.
+        return (init_settings,)
+
+    @property
+    def shards(self) -> Shards:
+        total = self.shard_count or 1
+        return Shards(total, self.shard_ids or tuple(range(total)))
+
+    @field_validator("discord_token", mode="before")
+    @classmethod
+    def _token(cls, value: str | None) -> str | None:
+        return None if value is None else clean_token(value)
+
+    @field_validator("database_url", mode="before")
+    @classmethod
+    def _database(cls, value: str) -> URL:
+        return parse_url(value)
+
+    @field_validator("log_level", mode="before")
+    @classmethod
+    def _upper(cls, value: str) -> str:
+        return value.upper()
+
+    @field_validator("discord_api_url", "discord_gateway_url")
+    @classmethod
+    def _address(cls, value: str | None, info: ValidationInfo) -> str | None:
+        schemes = ("http", "https") if info.field_name == "discord_api_url" else ("ws", "wss")
+        return None if value is None else _checked_address(value, schemes)
+
+    @field_validator("https_proxy", mode="before")
+    @classmethod
+    def _proxy(cls, value: str | None) -> str | None:
+        if value is None:
+            return None
+        return _checked_address(value if "://" in value else f"http://{value}", ("http", "https"))
+
+    @field_validator("shard_ids", mode="before")
+    @classmethod
+    def _shard_list(cls, value: str | None) -> list[int] | None:
+        if value is None:
+            return None
+        parts = [re.fullmatch(r"([0-9]{1,5})(?:-([0-9]{1,5}))?", part) for part in re.findall(r"[^\s,;\[\]]+", value)]
+        spans = [range(int(part[1]), int(part[2] or part[1]) + 1) if part else range(0) for part in parts]
+        if not spans or not all(spans):
+            raise ValueError("must list shard numbers, such as 0,1 or 0-3")
+        return sorted({shard for span in spans for shard in span})
+
+    @model_validator(mode="after")
+    def _shards_agree(self) -> Self:
+        if self.shard_ids and self.shard_count is None:
+            raise ValueError("SHARD_IDS needs SHARD_COUNT, the number of shards over all processes")
+        if self.shard_ids and max(self.shard_ids) >= (self.shard_count or 1):
+            raise ValueError("SHARD_IDS must all be less than SHARD_COUNT; shards are numbered from 0")
+        return self
+
+
+def _checked_address(value: str, schemes: tuple[str, str]) -> str:
+    with suppress(ValueError):
+        parts = urlsplit(value)
+        if parts.scheme in schemes and parts.hostname and parts.port != 0:
+            return value
+    raise ValueError(f"must be an address that begins with {schemes[0]}:// or {schemes[1]}://")
+
+
+def clean_token(pasted: str) -> str:
+    token = "".join(re.sub(r"(?i)^bot\s+", "", pasted.strip().strip("\"'").strip()).split())
+    if not re.fullmatch(r"[A-Za-z0-9._-]+", token):
+        raise ValueError("has characters that no token has; copy it again from the Developer Portal's Bot page")
+    return token
+
+
+def load_settings() -> Settings:
+    """Read the settings now, or raise BadSettings. A blank value counts as unset."""
+    known = [name.upper() for name in Settings.model_fields]
+    saved = read_env(ENV_FILE, known)
+    given = saved | {name: value.strip() for name, value in os.environ.items() if value.strip()}
+    for name in ("https_proxy", "no_proxy"):  # by convention, these are also spelt in lower case, which wins
+        if name in given:
+            given[name.upper()] = given[name]
+    for name in saved.keys() - known:
+        # Other programs' settings are welcome in the file. A near miss would silently start an empty database.
+        unset = [one for one in known if one not in given and one not in _COMMON_NAMES]
+        for meant in difflib.get_close_matches(name, unset, 1, 0.9):
+            raise BadSettings(f"{name} in {ENV_FILE.resolve()} is not a setting. Rename it to {meant}, or remove it.")
+    values: dict[str, Any] = {name: given[name.upper()] for name in Settings.model_fields if name.upper() in given}
+    try:
+        return Settings(**values)
+    except ValidationError as error:
+        problems = []
+        for problem in error.errors():
+            name = str(problem["loc"][0]) if problem["loc"] else ""
+            mend = _MENDS.get(name) or problem["msg"].removeprefix("Value error, ")
+            problems.append(f"{name.upper()} {mend}.".strip())
+        raise BadSettings("\n".join(problems)) from None

@@ -1,0 +1,1 @@
+"""Results, ratings, running totals, streaks and leaderboards."""

@@ -1,0 +1,138 @@
+"""Counting a game, inside the transaction that ends it."""
+
+from functools import partial
+from typing import Any, Final, NamedTuple
+
+from bot.cpu.levels import Level
+from bot.stats import ratings, totals
+from bot.stats.ratings import Skill
+from bot.tables.table import Ending, RatingChange, Table, Win
+from db.community import servers
+from db.stats import standings
+from db.storage.engine import Connection
+
+#: Beating a person stops paying once it has brought this much rating, net, within so many seconds.
+MOST_FROM_ONE_RIVAL: Final = 200
+REMEMBERED_FOR: Final = 90 * 24 * 3600
+#: And it stops counting between people once the lead is this many more than a quarter of the games that counted.
+LOPSIDED: Final = 3
+
+
+async def settle(connection: Connection, table: Table, now: float) -> Table:
+    """Store each person's line of the sheet, with their totals and rating. Returns the table with those on it."""
+    if table.round is None:
+        return table
+    sheet, game = table.sheet, table.options.rules.game
+    people = {index: seat.user_id for index, seat in enumerate(table.seats) if seat.user_id is not None}
+    counted = {index: user for index, user in people.items() if sheet.lines[index].outcome}
+    if not counted:
+        return table
+    server = await servers.load(connection, table.guild_id)
+    shared = {"finished_at": now, "season": server.season if server else 0, "game": game}
+    every_key = list(totals.keys_of(shared | {"among_people": _no_cpus(table)}))
+    found = await standings.lock(connection, table.guild_id, every_key, list(people.values()))
+    lifetime = totals.key(standings.ALL_TIME, game)
+    skills = [seat.level or _skill(found.get((lifetime, seat.user_id or 0))) for seat in table.seats]
+
+    rows = []
+    for index, user_id in counted.items():
+        line, rivalries = sheet.lines[index], await _rivalries(connection, table, index, now)
+        weights = {rival: float(one.pays) for rival, one in rivalries.items()}
+        before = after = _skill(found[lifetime, user_id])
+        if table.rated:
+            after, note = _rated(table, skills, sheet.places, index, weights)
+            provisional = found[lifetime, user_id]["rated_games"] + (note != "repeat") < ratings.ESTABLISHED_AFTER
+            change = RatingChange(after.rating, after.rating - before.rating, provisional)
+            table = table.with_seat(index, rating=change, rating_note=note)
+        if line.outcome == "win":
+            table = table.with_seat(index, win=await _win(connection, table, user_id))
+        among_people = _no_cpus(table) and any(one.counts for one in rivalries.values())
+        result = _result(table, index) | shared | {"among_people": among_people}
+        for period, own_game in totals.keys_of(result).items():
+            total = found[period, user_id]
+            totals.count(total, result, table.round_number, line.rounds_won, own_game=own_game)
+            if own_game and totals.moves_rating(result):
+                order = totals.rating_order(after.rating, found[lifetime, user_id]["rated_games"])
+                total.update(after._asdict(), rating_order=order)
+        rows.append(result)
+    await standings.add_results(connection, rows)
+    await standings.save(connection, list(found.values()))
+    return table
+
+
+def _no_cpus(table: Table) -> bool:
+    return not any(seat.level for seat in table.seats)
+
+
+def _skill(total: dict[str, Any] | None) -> Skill:
+    return Skill(total["mu"], total["sigma"]) if total and total["mu"] is not None else Skill()
+
+
+async def _win(connection: Connection, table: Table, user_id: int) -> Win:
+    earlier = {row[0]: row[2] for row in await standings.first_wins(connection, table.guild_id, user_id)}
+    return Win(sum(earlier.values()) + 1, earlier.get(table.top_level, 0) + 1 if table.top_level else None)
+
+
+class _Rivalry(NamedTuple):
+    """Whether a result against one rival moves ratings, and whether it counts on the board of games between people."""
+
+    pays: bool = True
+    counts: bool = True
+
+
+async def _rivalries(connection: Connection, table: Table, index: int, now: float) -> dict[int, _Rivalry]:
+    """Each is judged by the record of whoever came ahead, so an upset always counts and a thrown game always costs."""
+    own, places, rivalries = table.seats[index], table.sheet.places, {}
+    # A claim beats the people who left. It says nothing of the CPUs who were still playing.
+    claimed = table.ending is Ending.CLAIMED and not own.forfeits
+    for at, rival in enumerate(table.seats):
+        if at in table.options.rules.side(index, len(table.seats)) or (claimed and rival.level):
+            continue
+        rivalries[at] = _Rivalry()
+        if own.user_id and rival.user_id and places[index] != places[at]:
+            pair = (own.user_id, rival.user_id) if places[index] < places[at] else (rival.user_id, own.user_id)
+            since, game = now - REMEMBERED_FOR, table.options.rules.game
+            gained, lead, games = await standings.gains_from(connection, table.guild_id, *pair, since, game)
+            rivalries[at] = _Rivalry(gained < MOST_FROM_ONE_RIVAL, lead < LOPSIDED + games / 4)
+    return rivalries
+
+
+def _rated(
+    table: Table, skills: list[Skill | Level], places: tuple[int, ...], index: int, weights: dict[int, float]
+) -> tuple[Skill, str | None]:
+    """A person's new skill, and why a change was withheld, if one was."""
+    rules, own = table.options.rules, skills[index]
+    before = own if isinstance(own, Skill) else Skill()
+    if not any(weights.values()):
+        return before, "repeat"
+    # Those who forfeit share last place, but none of them has earned a draw.
+    ranks = [place + (seat == index and table.seats[index].forfeits) for seat, place in enumerate(places)]
+    sides = [rules.side(seat, len(places)) for seat in range(len(places))]
+    rate = partial(ratings.rate, skills, sides, ranks, index, weights=weights, game=rules.game)
+    after = rate()
+    if table.hinted and after.mu > before.mu:
+        return before, "hint"
+    return after, "ceiling" if after.rating < rate(capped=False).rating else None
+
+
+def _result(table: Table, index: int) -> dict[str, Any]:
+    seat, sheet = table.seats[index], table.sheet
+    rating, change, provisional = seat.rating or (None, None, None)
+    win_number, level_wins = seat.win or (None, None)
+    return {
+        "game_id": table.id,
+        "guild_id": table.guild_id,
+        "user_id": seat.user_id,
+        "place": sheet.places[index],
+        "drawn": sheet.drawn,
+        "players": len(table.seats),
+        "hinted": table.hinted,
+        "level": table.top_level.value if table.top_level else None,
+        "chips": sheet.method.chips(sheet.lines[index]),
+        "rating": rating,
+        "rating_change": change,
+        "provisional": provisional,
+        "rating_note": seat.rating_note,
+        "win_number": win_number,
+        "level_wins": level_wins,
+    }

@@ -1,0 +1,219 @@
+"""Leaderboards and players' pages. Each reads one server's rows only."""
+
+import math
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
+from datetime import UTC, date, datetime, timedelta
+from typing import Any, Final, NamedTuple
+
+from bot.days import day_of
+from bot.game.games import GAMES
+from bot.stats.spans import Span
+from bot.stats.totals import FIRST_GAME, PEOPLE, is_span, key, periods, read_rating
+from bot.tables.table import Caller
+from bot.tables.uptime import playable_day_before
+from db import tournaments
+from db.community import moderation, people, servers
+from db.stats import leaderboards, standings
+from db.storage.engine import Connection, Database, Row
+from db.tables import daily
+
+RANKINGS: Final = ("wins", "rating", "chips", "daily", "today", PEOPLE)
+#: The rankings that each game has its own of.
+BY_GAME: Final = ("wins", "rating")
+PERIODS: Final = ("all", "month", "season")
+PAGE_SIZE: Final = 10
+CHART_GAMES: Final = 100
+_FIRST_GAMES_OWN: Final = ("chips", "daily_day", "daily_streak", "days_played", "days_won", "rating_order")
+
+
+class LeaderboardRow(NamedTuple):
+    #: Equal figures share a place.
+    place: int
+    user_id: int
+    name: str | None
+    figures: Mapping[str, Any]
+
+
+@dataclass(frozen=True, slots=True)
+class Leaderboard:
+    ranking: str
+    period: str
+    page: int
+    pages: int
+    entries: Sequence[LeaderboardRow]
+    own: LeaderboardRow | None
+    #: For the ranking of one day's deal: its day.
+    day: date | None = None
+    #: The game that it counts, or None for them all.
+    game: str | None = None
+    span: Span | None = None
+    #: For a month or a season that is over: who won most games in it.
+    champions: tuple[str | None, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class PlayerPage:
+    period: str
+    name: str | None
+    #: None for someone who has not played here.
+    totals: Mapping[str, Any] | None
+    daily_streak: int
+    #: (wins, games) by CPU level, and under None for games with other people.
+    by_level: Mapping[str | None, tuple[int, int]]
+    #: (ahead, behind, games) against the caller.
+    head_to_head: tuple[int, int, int]
+    #: Results, newest first.
+    recent: Sequence[Mapping[str, Any]]
+    game: str | None = None
+    #: Each game's present rating and whether it is provisional, whatever the period.
+    ratings: Mapping[str, tuple[int, bool]] = field(default_factory=dict)
+    #: The time of the first win against each CPU level, and under None against people.
+    first_wins: Mapping[str | None, float] = field(default_factory=dict)
+    #: The months and seasons of which they were champion, and when they won each tournament.
+    championships: Sequence[str] = ()
+    tournaments_won: Sequence[float] = ()
+
+
+class DailyResult(NamedTuple):
+    day: date
+    won: bool
+    held: int
+    streak: int
+
+
+class Stats:
+    def __init__(self, database: Database, now: Callable[[], float]) -> None:
+        self._database = database
+        self._now = now
+
+    async def leaderboard(
+        self,
+        caller: Caller,
+        ranking: str,
+        period: str | None,
+        page: int,
+        day: date | None = None,
+        *,
+        game: str | None = None,
+    ) -> Leaderboard:
+        """`period` is one of PERIODS, a month or a season; None is the season if there are any, and else all time.
+
+        `day` says which day's deal, if not today's, for the ranking of one.
+        """
+        today, guild_id = day_of(self._now()), caller.guild_id
+        day = day or today if ranking == "today" else None
+        async with self._database.read() as connection:
+            server = await servers.load(connection, guild_id)
+            first = await standings.first_period(connection, guild_id)
+            span = Span.of(period, today, server.season if server and ranking != "daily" else 0, (first or "")[:7])
+            span = Span.of("month", today, 0, "") if ranking == "daily" and span.name != "all" else span
+            if ranking == "daily":  # a streak is ranked as if no day had passed while the bot was down
+                today = await playable_day_before(connection, guild_id, today) + timedelta(days=1)
+            board = leaderboards.ranking(
+                "wins" if ranking == PEOPLE else ranking,
+                guild_id,
+                key(span.key, _counted(ranking, game)),
+                (day or today).toordinal(),
+            )
+            board = await leaderboards.as_listed(connection, board, guild_id)
+            size = await leaderboards.count(connection, board)
+            pages = max(1, math.ceil(size / PAGE_SIZE))
+            page = min(max(page, 1), pages)
+            offset, entries = (page - 1) * PAGE_SIZE, list[LeaderboardRow]()
+            for row in await leaderboards.entries(connection, board, offset=offset, limit=PAGE_SIZE, size=size):
+                if not entries:
+                    place = 1 + await leaderboards.count(connection, board, row.figure)
+                elif row.figure != entries[-1].figures["figure"]:
+                    place = offset + len(entries) + 1
+                entries.append(LeaderboardRow(place, row.user_id, row.name, row._asdict()))
+            own = None
+            for row in await leaderboards.entries(connection, board, user_id=caller.id):
+                place = 1 + await leaderboards.count(connection, board, row.figure)
+                own = LeaderboardRow(place, row.user_id, row.name, row._asdict())
+            champions = await _champions(connection, guild_id, span.key) if span.past and not day else []
+        names = tuple(row.name for row in champions)
+        return Leaderboard(ranking, span.name, page, pages, entries, own, day, _counted(ranking, game), span, names)
+
+    async def player(self, caller: Caller, user_id: int, period: str, game: str | None = None) -> PlayerPage:
+        today, monthly, guild_id = day_of(self._now()), period == "month", caller.guild_id
+        since = datetime(today.year, today.month, 1, tzinfo=UTC).timestamp() if monthly else 0
+        lifetimes = {one: periods(today, one)[0] for one in GAMES if game in (None, one)}
+        async with self._database.read() as connection:
+            season = await moderation.in_force(connection, guild_id, action="season")
+            when = Span.of(period, today, season.subject if season else 0, "")
+            since = season.done_at if season and when.name == "season" else since
+            span, first_span = key(when.key, game), key(when.key)
+            championships = await _championships(connection, guild_id, user_id, today, season.subject if season else 0)
+            streak_needs = await playable_day_before(connection, guild_id, today)
+            cups = await tournaments.titles(connection, guild_id, user_id)
+            name = await people.name_of(connection, guild_id, user_id)
+            found = await standings.all_totals(connection, guild_id, [span, first_span, *lifetimes.values()], user_id)
+            first_wins = await standings.first_wins(connection, guild_id, user_id)
+            levels = await standings.by_level(connection, guild_id, user_id, since, game)
+            recent = await standings.recent(connection, guild_id, user_id, since, CHART_GAMES, game)
+            ahead = behind = shared = 0
+            if user_id != caller.id:
+                ahead, behind, shared = await standings.head_to_head(
+                    connection, guild_id, user_id, caller.id, since, game
+                )
+        rows = {row.period: row._asdict() for row in found}
+        totals = rows.get(span)
+        if game is None and first_span in rows:
+            totals = (totals or rows[first_span]) | {column: rows[first_span][column] for column in _FIRST_GAMES_OWN}
+        orders = {one: rows[key]["rating_order"] for one, key in lifetimes.items() if key in rows}
+        return PlayerPage(
+            when.name,
+            name,
+            totals,
+            totals["daily_streak"] if totals and totals["daily_day"] >= streak_needs.toordinal() else 0,
+            {row[0]: (row[1], row[2]) for row in levels},
+            (ahead, behind, shared),
+            [row._asdict() for row in recent],
+            game,
+            {one: read_rating(order) for one, order in orders.items() if order is not None},
+            {row[0]: row[1] for row in first_wins},
+            championships,
+            cups,
+        )
+
+    async def daily_result(self, user_id: int, day: date) -> DailyResult | None:
+        """How the first attempt at a day's deal went, once it is over."""
+        async with self._database.read() as connection:
+            row = await daily.attempt(connection, user_id, day.toordinal())
+        return DailyResult(day, row.won, row.held, row.streak) if row and row.won is not None else None
+
+    async def first_attempt(self, user_id: int, day: date) -> int | None:
+        """The game that was a person's first attempt at a day's deal."""
+        async with self._database.read() as connection:
+            row = await daily.attempt(connection, user_id, day.toordinal())
+        return row.game_id if row else None
+
+
+def _counted(ranking: str, game: str | None) -> str | None:
+    """Only wins can be added up over every game."""
+    if ranking not in BY_GAME:
+        return PEOPLE if ranking == PEOPLE else FIRST_GAME
+    return game if ranking == "wins" else game or FIRST_GAME
+
+
+async def _champions(connection: Connection, guild_id: int, span: str) -> list[Row]:
+    """Those with most wins over every game, and of those, whoever needed fewest games. Leaving takes no title away."""
+    board = leaderboards.ranking("wins", guild_id, key(span, None), 0)
+    board = await leaderboards.as_listed(connection, board, guild_id, with_departed=True)
+    top = await leaderboards.entries(connection, board, limit=PAGE_SIZE)
+    return [row for row in top if row.wins and (row.wins, row.games) == (top[0].wins, top[0].games)]
+
+
+async def _championships(connection: Connection, guild_id: int, user_id: int, today: date, season: int) -> list[str]:
+    played = sorted(
+        period.removesuffix(" *")
+        for period in await standings.periods_of(connection, guild_id, user_id)
+        if "*" in period
+    )
+    return [
+        span
+        for span in played
+        if is_span(span) and Span.of(span, today, season, "").past
+        if user_id in [row.user_id for row in await _champions(connection, guild_id, span)]
+    ]

@@ -1,0 +1,180 @@
+"""The one path by which a game changes: read, apply, let the CPUs reply, write."""
+
+import asyncio
+import logging
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from dataclasses import replace
+from typing import Final
+from weakref import WeakValueDictionary
+
+from cachetools import TTLCache
+
+from bot.cpu.pool import ExpertPool
+from bot.errors import AlreadyOpen, Refused
+from bot.tables import cpu_turns, leaving, preferences
+from bot.tables.store import Hooks, Overtaken, TableStore
+from bot.tables.table import Caller, Table
+from db.community import people
+from db.errors import Duplicate
+from db.storage.engine import Database
+from db.tables import games
+
+log = logging.getLogger(__name__)
+
+_ATTEMPTS: Final = 5
+#: Seconds. Message ids change without the version, and the publisher remembers those for longer than this.
+_TRUST_A_READ: Final = 300
+
+
+class TableService:
+    def __init__(self, database: Database, expert_pool: ExpertPool, now: Callable[[], float], *, hooks: Hooks) -> None:
+        self.database = database
+        self.expert_pool = expert_pool
+        self.now = now
+        #: Called with each table that has just been committed.
+        self.watchers: list[Callable[[Table], None]] = []
+        #: Called with the id of each game that turns out to be damaged or from a newer release, and the refusal.
+        self.unreadable_watchers: list[Callable[[int, Refused], None]] = []
+        #: Whether a game that is dealt now must do without the application's emojis.
+        self.lacks_emojis: Callable[[], bool] = lambda: False
+        self._annotate = hooks.annotate
+        self._store = TableStore(database, now, hooks=hooks)
+        # The version guards a game. These locks only keep racing clicks from searching in vain.
+        self._locks = WeakValueDictionary[int, asyncio.Lock]()
+        # Each entry is a one-item list, changed in place so that it expires a fixed time after its read.
+        self._recent = TTLCache[int, list[Table]](2000, _TRUST_A_READ, now)
+
+    async def get(self, game_id: int, caller: Caller | None = None) -> Table:
+        try:
+            table = await self._store.load(game_id)
+        except Refused as refusal:
+            for watcher in self.unreadable_watchers if refusal.reason != "no_such_game" else ():
+                watcher(game_id, refusal)
+            raise
+        return _open_to(caller, table)
+
+    def forget_names(self) -> None:
+        """Call when a stored name or preference changes, since that does not change any game's version."""
+        self._recent.clear()
+
+    def forget_person(self, user_id: int) -> None:
+        """As `forget_names`, for one person's games only."""
+        for game_id in [key for key, (table,) in self._recent.items() if table.find(user_id) is not None]:
+            self._recent.pop(game_id, None)
+
+    async def readable(self, game_ids: Sequence[int]) -> list[Table]:
+        """These games, less any that are gone or cannot be read."""
+        found = []
+        for game_id in game_ids:
+            with suppress(Refused):
+                found.append(await self.get(game_id))
+        return found
+
+    async def create(self, table: Table) -> Table:
+        """Store a new game, once any CPUs that move first have moved. Raises AlreadyOpen if its slot is taken."""
+        if table.round:  # before any automatic move, which must not be taken for a tap
+            table = replace(table, taps=tuple(map(table.last_tap, range(len(table.seats)))))
+        table, _ = await self._played_on(None, table)
+        try:
+            table = await self._store.create(table, self.now())
+        except Duplicate:
+            async with self.database.read() as connection:
+                holder = await games.in_slot(connection, table.slot or "")
+            raise (Refused("busy") if holder is None else AlreadyOpen(holder)) from None
+        log.info("Game %d opened (%s)", table.id, table.kind)
+        return self._announced(table)
+
+    async def change(self, game_id: int, action: Callable[[Table], Table], caller: Caller | None = None) -> Table:
+        """Apply `action` to the latest state of a game, and return what was committed."""
+        async with self._locks.setdefault(game_id, asyncio.Lock()):
+            # Try the state that was last committed here, which saves a read. Only a write can vouch for it,
+            # by its version, so any other outcome is decided afresh from the database.
+            if recent := self._recent.get(game_id):
+                with suppress(Refused, Overtaken):
+                    if (new := action(_open_to(caller, recent[0]))) != recent[0]:
+                        recent[0] = await self._commit(recent[0], new)
+                        return recent[0]
+            for _ in range(_ATTEMPTS):
+                self._recent.pop(game_id, None)
+                old = await self.get(game_id, caller)
+                if (new := action(old)) == old:
+                    return old
+                recent = self._recent[game_id] = [old]
+                with suppress(Overtaken):
+                    recent[0] = await self._commit(old, new)
+                    return recent[0]
+        raise Refused("busy")
+
+    async def _commit(self, old: Table, new: Table) -> Table:
+        new, held = await self._played_on(old, new)
+        new = await self._store.save(old, new, self.now(), held)
+        if new.ending:
+            log.info("Game %d ended (%s)", new.id, new.ending)
+            self._recent.pop(new.id, None)
+        return self._announced(new)
+
+    async def games_of(self, caller: Caller) -> list[Table]:
+        """The caller's open games in this channel."""
+        return [table for table in await self.all_games_of(caller) if table.is_in(caller.channel_id)]
+
+    async def all_games_of(self, caller: Caller) -> list[Table]:
+        async with self.database.read() as connection:
+            rows = await games.open_for(connection, caller.id)
+        return await self.readable([row.id for row in rows])
+
+    async def games_in(self, channel_id: int, limit: int) -> list[Table]:
+        """The newest open games that have a board in a channel."""
+        async with self.database.read() as connection:
+            game_ids = await games.open_in(connection, "channel_id", channel_id)
+        return [table for table in await self.readable(sorted(game_ids)[-limit:]) if table.mode.has_board]
+
+    async def stop_all(self, place: str, place_id: int) -> list[Table]:
+        """Close the games of a channel or server that is gone. `place` is `channel_id` or `guild_id`."""
+        async with self.database.read() as connection:
+            game_ids = await games.open_in(connection, place, place_id)
+
+        def stop(table: Table) -> Table:
+            # A game with no board loses nothing with its channel, and can be opened in another.
+            return leaving.stop(table) if table.mode.has_board or place == "guild_id" else table
+
+        changed = []
+        for game_id in game_ids:
+            with suppress(Refused):
+                changed.append(await self.change(game_id, stop))
+        return [table for table in changed if table.ending]
+
+    async def _played_on(self, old: Table | None, new: Table) -> tuple[Table, int | None]:
+        """`new` once every move that needs no tap is made; and, for a daily deal that ends, the moves held."""
+        for index, seat in enumerate(new.seats):
+            if seat.user_id is not None and (old is None or old.find(seat.user_id) is None):
+                async with self.database.read() as connection:
+                    wishes = preferences.loads(await people.preferences_of(connection, seat.user_id))
+                new = new.with_seat(index, preferences=wishes)
+        if new.round and not (old and old.round):
+            new = replace(new, without_emojis=self.lacks_emojis())
+        new, held = await self._annotate(await cpu_turns.play_on(self.expert_pool, new), self.expert_pool)
+        return self._timed(old, replace(new, finishing=False) if new.finishing else new), held
+
+    def _timed(self, old: Table | None, new: Table) -> Table:
+        """Restart the clock when play has moved on. Nothing else that people do at a table delays it."""
+        if new.ending:
+            return replace(new, due_at=None)
+        if old and old.position == new.position and (old.clock_from != new.clock_from or not new.in_lobby):
+            return new
+        now = self.now()
+        return new.changed(due_at=now + new.allowance, clock_from=now)
+
+    def _announced(self, table: Table) -> Table:
+        for watcher in self.watchers:
+            watcher(table)
+        return table
+
+
+def _open_to(caller: Caller | None, table: Table) -> Table:
+    if caller and not table.mode.has_board:
+        table.seat_of(caller)
+    elif caller and not table.is_in(caller.channel_id):
+        # After a restore from backup, an old button's id can belong to another game.
+        raise Refused("no_such_game")
+    return table

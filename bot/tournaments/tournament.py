@@ -1,0 +1,131 @@
+"""A tournament at one moment: who is in it, who sat where, and what they scored."""
+
+from dataclasses import dataclass, field, replace
+from enum import StrEnum
+from typing import Any, Final, NamedTuple
+
+from bot.cpu.levels import Level
+from bot.errors import Refused
+from bot.tables.options import Options
+from bot.tables.table import Caller
+
+MOST_ENTRANTS: Final = 64
+MOST_ROUNDS: Final = 10
+#: How long one with no start time waits to be started.
+ENTRY_WAIT: Final = 24 * 3600
+#: How long a duplicate can run, in seconds, the default first.
+WINDOWS: Final = (86_400, 3600, 14_400, 259_200, 604_800)
+
+
+class State(StrEnum):
+    OPEN = "open"
+    RUNNING = "running"
+    FINISHED = "finished"
+    CANCELLED = "cancelled"
+    #: Its time came, and it had too few people or nobody had started it.
+    LAPSED = "lapsed"
+
+
+class Entrant(NamedTuple):
+    number: int
+    #: None once its owner has erased their data.
+    user_id: int | None
+    #: False for someone who dropped out or was removed.
+    active: bool = True
+    removed: bool = False
+    #: In a duplicate: for each deal, which suit this person sees in place of each of its own.
+    suits: str | None = None
+    place: int | None = None
+
+
+class Bout(NamedTuple):
+    """One entry's part in one round."""
+
+    stage: int
+    entry: int
+    table_number: int
+    seat: int
+    done: bool = False
+    #: At a table, the share of rivals beaten. In a duplicate, how well the deal went; more is better.
+    score: float | None = None
+    #: The message that called it to be played, which a table's thread starts from.
+    summons_id: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Tournament:
+    guild_id: int
+    channel_id: int
+    organiser_id: int | None
+    format: str
+    options: Options
+    #: The level of every CPU in it.
+    level: Level
+    rounds: int
+    #: How long a duplicate runs.
+    window: int = WINDOWS[0]
+    #: It starts by itself at `due_at`.
+    scheduled: bool = False
+    id: int = 0
+    version: int = 0
+    state: State = State.OPEN
+    #: At tables, the round in play. In a duplicate, how many deals have closed for everyone.
+    stage: int = 0
+    #: The seats at each table.
+    table_size: int = 0
+    due_at: float | None = None
+    #: Outages before this time are already allowed for in its deadline.
+    clock_from: float = 0
+    notice_id: int | None = None
+    #: The notice has yet to show this version.
+    stale: bool = field(default=True, compare=False)
+    #: A duplicate's deals, as records. No screen is given these.
+    deals: tuple[str, ...] = ()
+    entries: tuple[Entrant, ...] = ()
+    bouts: tuple[Bout, ...] = ()
+    #: Each entry's last-seen name, by number.
+    names: tuple[tuple[int, str | None], ...] = ()
+    #: The Discord locale of its public messages.
+    language: str | None = None
+    created_at: float = 0
+
+    @property
+    def over(self) -> bool:
+        return self.state not in (State.OPEN, State.RUNNING)
+
+    @property
+    def active(self) -> list[Entrant]:
+        return [entry for entry in self.entries if entry.active]
+
+    @property
+    def will_start(self) -> bool:
+        """Whether it is set to start by itself, and has the people to."""
+        return self.state is State.OPEN and self.scheduled and len(self.active) >= 2
+
+    def entry_of(self, user_id: int) -> Entrant | None:
+        return next((entry for entry in self.entries if entry.user_id == user_id), None)
+
+    def name_of(self, number: int) -> str | None:
+        return dict(self.names).get(number)
+
+    def with_entry(self, number: int, **changes: Any) -> "Tournament":
+        entries = tuple(entry._replace(**changes) if entry.number == number else entry for entry in self.entries)
+        return replace(self, entries=entries)
+
+    def at_table(self, stage: int, table_number: int, **changes: Any) -> "Tournament":
+        here = (stage, table_number)
+        bouts = (bout._replace(**changes) if (bout.stage, bout.table_number) == here else bout for bout in self.bouts)
+        return replace(self, bouts=tuple(bouts))
+
+    def require_live(self) -> None:
+        if self.over:
+            raise Refused("tournament_over")
+
+    def require_open(self) -> None:
+        self.require_live()
+        if self.state is not State.OPEN:
+            raise Refused("tournament_begun")
+
+    def require_organiser(self, caller: Caller) -> None:
+        if caller.id != self.organiser_id and not caller.moderator:
+            raise Refused("not_organiser")
