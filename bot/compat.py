@@ -1,7 +1,7 @@
 """Released functions that the bot no longer uses. Only `compat.toml` leads here."""
 
 from collections.abc import Mapping
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from bot.coaching.practice import practice
 from bot.community.privacy import Privacy
@@ -9,9 +9,10 @@ from bot.community.profiles import Profiles
 from bot.community.servers import Servers
 from bot.cpu import expert
 from bot.cpu.levels import Level
-from bot.cpu.solvable import supports
+from bot.cpu.taught import solves
 from bot.game.round import Round
-from bot.game.rules import Rules, Value
+from bot.game.rules import ALL_CHOICES, MATCH_OPTIONS, Rules, Value
+from bot.stats import rankings
 from bot.stats.ratings import anchors
 from bot.tables import cpu_turns
 from bot.tables.new_games import NewGames, Solo
@@ -21,11 +22,14 @@ from bot.tournaments.service import Tournaments
 from bot.tournaments.tournament import Tournament
 from db.community import servers
 
+if TYPE_CHECKING:
+    from bot.cpu.expert.regional.player import RegionalExpert
+
 ANCHORS: Final = anchors("fan_tan")
 
 
 def solvable(rules: Rules, players: int) -> bool:
-    return supports(rules, players)
+    return solves(rules, players)
 
 
 def release_llvm() -> None:
@@ -64,3 +68,18 @@ warming = property(
 )
 ready = property(lambda _pool: expert.is_warm())
 replies = cpu_turns.play_on
+
+ROUND_OPTIONS = ("ace", "opening", "runs", "scoring", "passing", "card_penalty", "teams")
+CHOICES = {name: ALL_CHOICES[name] for name in (*ROUND_OPTIONS, *MATCH_OPTIONS)}
+
+
+def load_regional() -> "RegionalExpert":
+    return expert.load().regional
+
+
+def warm_up_regional() -> None:
+    load_regional().warm_up()
+
+
+RANKINGS = tuple(rankings.RANKINGS)
+BY_GAME = tuple(name for name, ranking in rankings.RANKINGS.items() if ranking.by_game)

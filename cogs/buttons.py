@@ -17,7 +17,8 @@ from bot.cpu.levels import Level
 from bot.errors import Refused
 from bot.game.cards import Move, parse_move
 from bot.game.games import GAMES
-from bot.stats.service import PERIODS, RANKINGS
+from bot.stats.rankings import RANKINGS
+from bot.stats.service import PERIODS
 from bot.stats.totals import is_span
 from bot.tables import preferences
 from bot.tables.options import CHOICES, Options, from_code
@@ -68,7 +69,7 @@ AnyLevel = Annotated[Level, Level]
 AllOptions = Annotated[Options, from_code]
 OptionName = Annotated[str, _one_of(("preset", *CHOICES))]
 MaybeGame = Annotated[str | None, _blank_or(_one_of(GAMES))]
-Ranking = Annotated[str, _one_of(RANKINGS)]
+RankingName = Annotated[str, _one_of(RANKINGS)]
 Period = Annotated[str, lambda text: text if is_span(text) else _one_of(PERIODS)(text)]
 ModeratorsAction = Annotated[str, _one_of(moderation.ACTIONS)]
 #: Tells apart buttons of one message that lead to the same place.
@@ -299,12 +300,19 @@ def prefer(name: Annotated[str, _one_of(("language", *preferences.CHOICES))], /)
 def rules(game: MaybeNumber = None, /) -> None: ...
 @_define("stats", "next")
 def stats(
-    owner: Number, by: Ranking, period: Period, page: Number, tag: Tag, game: MaybeGame = None, day: MaybeDay = None, /
+    owner: Number,
+    by: RankingName,
+    period: Period,
+    page: Number,
+    tag: Tag,
+    game: MaybeGame = None,
+    day: MaybeDay = None,
+    /,
 ) -> None: ...
 @_define("rank")
 def rank(owner: Number, period: Period, game: MaybeGame = None, /) -> None: ...
 @_define("filter")
-def filter_games(owner: Number, by: Ranking, period: Period, /) -> None: ...
+def filter_games(owner: Number, by: RankingName, period: Period, /) -> None: ...
 @_define("review", "review")
 def review(game: Number, round_: Number, step: Number, tag: Tag, /) -> None: ...
 @_define("record", "record")

@@ -13,7 +13,8 @@ from discord.ext import commands
 from bot.cpu.levels import Level
 from bot.game.games.sevens import MAX_SEATS
 from bot.game.rules import PRESETS, Value
-from bot.stats.service import PERIODS, RANKINGS
+from bot.stats.rankings import RANKINGS
+from bot.stats.service import PERIODS
 from bot.tables.options import CHOICES
 from bot.tables.preferences import ANY
 from bot.tournaments.formats import FORMATS

@@ -7,6 +7,7 @@ from sqlalchemy import Update, select
 
 from db.models import games, outages, standings
 from db.shards import Shards, owned
+from db.stats import leaderboards
 from db.stats.standings import _KEY
 from db.storage.engine import Connection, Row
 from db.tables import deadlines
@@ -35,3 +36,10 @@ async def totals(connection: Connection, guild_id: int, period: str, user_id: in
 
 async def rows_changed(connection: Connection, statement: Update, values: Mapping[str, Any]) -> int:
     return (await connection.execute(statement, values)).rowcount
+
+
+def ranking(name: str, guild_id: int, period: str, today: int) -> leaderboards.RankingQuery:
+    if name in ("chips", "rating"):
+        return leaderboards.by_total("chips" if name == "chips" else "rating_order", guild_id, period, today)
+    queries = {"wins": leaderboards.by_wins, "daily": leaderboards.by_daily_streak, "today": leaderboards.by_daily_deal}
+    return queries[name](guild_id, period, today)

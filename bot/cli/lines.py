@@ -12,7 +12,7 @@ from typing import Any, BinaryIO, Final
 from bot.cli.exits import FAILED, OK, Stop
 from bot.cpu import expert
 from bot.cpu.levels import Level, choose
-from bot.cpu.solvable import supports
+from bot.cpu.taught import solves
 from bot.game.cards import names
 from bot.game.questions import read_question
 from bot.game.records import AN_ARRAY, BadRecord, field, from_record, report
@@ -47,7 +47,7 @@ def answer_question(question: Any) -> Answer:
         raise BadRecord(f'"level" must be one of {", ".join(Level)}')
     seed = None if question.get("seed") is None else field(question, "seed", int)
     answer: Answer = {"move": str(choose(Level(name), view, random.Random(seed)))}
-    if name == Level.EXPERT and supports(view.rules, view.players):
+    if name == Level.EXPERT and solves(view.rules, view.players):
         answer["winning"] = names(expert.load().solve(view).winning_moves(view))
     return answer
 

@@ -7,7 +7,7 @@ from typing import Final
 from bot.cpu import expert
 from bot.cpu.pool import ExpertPool
 from bot.cpu.review import Review, decided, review
-from bot.cpu.solvable import supports
+from bot.cpu.taught import solves
 from bot.errors import ExpertNotReady, Refused
 from bot.game.round import Round
 from bot.tables.table import Ending, Report, Table
@@ -21,7 +21,7 @@ async def annotated(table: Table, expert_pool: ExpertPool) -> tuple[Table, int |
     """The table with what the expert has to say of it, and for a daily deal that ends, the moves held."""
     round_ = table.round
     # Estimating for several people would keep a whole table waiting. They have Review.
-    if round_ is None or table.mode.sealed or not (table.against_cpus or supports(round_.rules, round_.players)):
+    if round_ is None or table.mode.sealed or not (table.against_cpus or solves(round_.rules, round_.players)):
         return table, None
     part = expert.part_for(round_.rules)
     try:

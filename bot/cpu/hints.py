@@ -8,7 +8,7 @@ from bot.cpu import regional_reasons
 from bot.cpu.levels import Level, choose
 from bot.cpu.reference import outlooks, waiting
 from bot.game import deduction
-from bot.game.cards import PASS, SEVEN, Card, Move
+from bot.game.cards import PASS, Card, Move
 from bot.game.round import Round
 from bot.game.view import SeatView
 
@@ -56,7 +56,7 @@ def _reasons(view: SeatView, move: Card) -> Iterator[Hint]:
     if opened and rest.issuperset(opened):
         yield Hint(move, "own_chain", opened[0])
     for card in gates:
-        if card.rank == SEVEN and move.rank != SEVEN:
+        if card.rank == layout.start_rank != move.rank:
             yield Hint(move, "keeps_seven", card)
     if gates and not opened and (stuck := _stuck_rival(view)) is not None:
         yield Hint(move, "keeps_blocked", gates[0], stuck)

@@ -23,6 +23,8 @@ _LONGEST_LOAD: Final = 30
 
 
 def require_expert(part: str = expert.FAN_TAN) -> None:
+    if part == expert.UNTAUGHT:
+        raise Refused("expert_untaught")
     if reason := expert.why_unavailable(part):
         raise Refused("no_expert", why=reason, cause=expert.cause(part))
 
@@ -46,7 +48,7 @@ class ExpertPool:
 
     def warm_up(self, part: str = expert.FAN_TAN) -> None:
         """Start loading a part of the expert in the background, once it is compiled."""
-        if part not in self._warming and not expert.is_warm(part):
+        if part in expert.PARTS and part not in self._warming and not expert.is_warm(part):
             self.compile(part)
             self._warming[part] = self._preparing.submit(lambda: self._load_soon(part).result())
 

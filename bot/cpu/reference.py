@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
-from bot.game.cards import PASS, SEVEN, Card, Move, pips
+from bot.game.cards import PASS, Card, Move, pips
 from bot.game.turns import Phase
 from bot.game.view import SeatView
 
@@ -64,7 +64,7 @@ def appeal(view: SeatView, card: Card) -> int:
     """How good a legal card looks, as whatever is asked now: a lay, a gift or a discard."""
     if view.phase is Phase.GIVE:
         # Between equals, the card whose seven is missing too has further to go.
-        seven = Card(card.suit, SEVEN)
+        seven = Card(card.suit, view.layout.start_rank)
         return GIFT_STEP * missing_before(view, card) + (not view.layout.has(seven) and seven not in view.hand)
     if view.game.has_discards and not view.fitting:
         return -discard_cost(view, card)

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from bot.cpu.reference import discard_cost, waiting
-from bot.game.cards import PASS, SEVEN, Card, Move, pips
+from bot.game.cards import PASS, Card, Move, pips
 from bot.game.layout import Layout
 from bot.game.turns import Act
 from bot.game.view import SeatView
@@ -57,7 +57,7 @@ def _for_laying(view: SeatView, move: Card) -> Iterator[Reason]:
     if opened and rest.issuperset(opened):
         yield Reason("own_chain", opened[0])
     for card in gates:
-        if card.rank == SEVEN and move.rank != SEVEN:
+        if card.rank == before.start_rank != move.rank:
             yield Reason("keeps_seven", card)
     if not opened:
         yield Reason("ends_side" if after.open_in(move.suit) else "ends_row")

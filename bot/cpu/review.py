@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from typing import Final, Literal, NamedTuple
 
 from bot.cpu import expert
-from bot.cpu.solvable import supports
+from bot.cpu.taught import solves
 from bot.game.cards import Move
 from bot.game.round import Round
 from bot.game.view import SeatView
@@ -69,7 +69,7 @@ class Review:
 
 
 def review(round_: Round, seat: int) -> Review:
-    return _exact(round_, seat) if supports(round_.rules, round_.players) else _estimated(round_, seat)
+    return _exact(round_, seat) if solves(round_.rules, round_.players) else _estimated(round_, seat)
 
 
 def _exact(round_: Round, seat: int) -> Review:

@@ -1,7 +1,7 @@
 """The four rows on the table."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Final
 
@@ -17,30 +17,34 @@ def _row(suit: Suit, ace: AceOrder) -> Line:
 
 _ROWS: Final = {ace: tuple(_row(suit, ace) for suit in Suit) for ace in ("high", "low")}
 _PLACES: Final = {ace: {card: row.index(card) for row in rows for card in row} for ace, rows in _ROWS.items()}
-_CENTRES: Final = {ace: places[Card(Suit.SPADES, SEVEN)] for ace, places in _PLACES.items()}
 _Span = tuple[int, int] | None
 
 
 # A row has only 50 states, and every move asks these.
 @cache
-def _path(ace: AceOrder, span: _Span, card: Card) -> Line:
-    row, place, centre = _ROWS[ace][card.suit], _PLACES[ace][card], _CENTRES[ace]
+def _centre(ace: AceOrder, start_rank: int) -> int:
+    return _PLACES[ace][Card(Suit.SPADES, start_rank)]
+
+
+@cache
+def _path(ace: AceOrder, start_rank: int, span: _Span, card: Card) -> Line:
+    row, place, centre = _ROWS[ace][card.suit], _PLACES[ace][card], _centre(ace, start_rank)
     low, high = span or (centre + 1, centre - 1)
     return row[high + 1 : place + 1] if place >= centre else row[place:low][::-1]
 
 
 @cache
-def _ends(ace: AceOrder, span: _Span, suit: Suit) -> Line:
-    places = (span[0] - 1, span[1] + 1) if span else (_CENTRES[ace],)
+def _ends(ace: AceOrder, start_rank: int, span: _Span, suit: Suit) -> Line:
+    places = (span[0] - 1, span[1] + 1) if span else (_centre(ace, start_rank),)
     return tuple(card for place, card in enumerate(_ROWS[ace][suit]) if place in places)
 
 
 @cache
-def _extended(ace: AceOrder, span: _Span, card: Card) -> _Span:
+def _extended(ace: AceOrder, start_rank: int, span: _Span, card: Card) -> _Span:
     """The span with `card` joined to it, or None if it does not join."""
     place = _PLACES[ace][card]
     low, high = span or (place, place)
-    return (min(low, place), max(high, place)) if card in _ends(ace, span, card.suit) else None
+    return (min(low, place), max(high, place)) if card in _ends(ace, start_rank, span, card.suit) else None
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,13 +59,20 @@ class Layout:
     spans: tuple[_Span, ...] = (None, None, None, None)
     #: Cards on the table that a gap parts from their seven.
     apart: Hand = frozenset()
+    #: The rank that starts each row. The comments here call those cards the sevens.
+    start_rank: int = SEVEN
     # Every check of a move asks what fits, so the answer is kept.
     _open: Hand | None = field(default=None, init=False, compare=False, repr=False)
 
     @property
     def centre(self) -> int:
         """The place of the sevens."""
-        return _CENTRES[self.ace]
+        return _centre(self.ace, self.start_rank)
+
+    @property
+    def start_face(self) -> str:
+        """How the rank that starts a row is written."""
+        return Card(Suit.SPADES, self.start_rank).face
 
     def row(self, suit: Suit) -> Line:
         """All 13 cards of a suit, each at its place."""
@@ -94,7 +105,7 @@ class Layout:
 
     def open_in(self, suit: Suit) -> Line:
         """The cards that fit this row now."""
-        return _ends(self.ace, self.spans[suit], suit)
+        return _ends(self.ace, self.start_rank, self.spans[suit], suit)
 
     def open_cards(self) -> Hand:
         cards = self._open
@@ -105,7 +116,7 @@ class Layout:
 
     def path_to(self, card: Card) -> Line:
         """The cards still to be laid to reach `card`, in order and ending with it; none once it is laid."""
-        path = _path(self.ace, self.spans[card.suit], card)
+        path = _path(self.ace, self.start_rank, self.spans[card.suit], card)
         if self.apart:
             return () if card in self.apart else self._missing(path)
         return path
@@ -126,16 +137,16 @@ class Layout:
         """The layout with `cards` at their places. One beyond a gap joins its row when the gap is filled."""
         spans, apart = list(self.spans), self.apart
         for card in cards:
-            if span := _extended(self.ace, spans[card.suit], card):
+            if span := _extended(self.ace, self.start_rank, spans[card.suit], card):
                 spans[card.suit] = span
             else:
                 apart |= {card}
-        layout = type(self)(self.ace, tuple(spans), apart)
+        layout = type(self)(self.ace, tuple(spans), apart, self.start_rank)
         return layout._closed_up() if apart else layout  # noqa: SLF001 - this class's own
 
     def _closed_up(self) -> "Layout":
-        joining = [card for card in self.apart if _extended(self.ace, self.spans[card.suit], card)]
-        return type(self)(self.ace, self.spans, self.apart.difference(joining)).adding(joining) if joining else self
+        joining = [card for card in self.apart if _extended(self.ace, self.start_rank, self.spans[card.suit], card)]
+        return replace(self, apart=self.apart.difference(joining)).adding(joining) if joining else self
 
     def _missing(self, line: Line) -> Line:
         return tuple(card for card in line if card not in self.apart)

@@ -1,39 +1,33 @@
-"""House rules: the options of a round and of a match."""
+"""The checked rules of a round and of a match, and the presets."""
 
 from collections.abc import Mapping
-from dataclasses import dataclass
-from typing import Any, Final, Literal, Self
+from dataclasses import dataclass, fields
+from typing import Any, Final, Literal, Self, get_args
 
-from bot.game.cards import AceOrder
 from bot.game.games import GAMES
 from bot.game.games.sevens import Game
+from bot.game.house_rules import HouseRules
 
 TEAM_SEATS: Final = (4, 6, 8)
-MAX_FOULS: Final = 3
 
 ScoreKind = Literal["none", "points", "chips", "pips", "places"]
 Value = str | int | bool
 
-#: The values of each of Fan-Tan's options, the default first.
-CHOICES: Final[dict[str, tuple[Value, ...]]] = {
-    "ace": ("high", "low"),
-    "opening": ("any_seven", "seven_of_diamonds"),
-    "runs": (False, True),
-    "scoring": ("none", "points", "chips"),
-    "passing": ("strict", "penalty"),
-    "card_penalty": (False, True),
-    "teams": (False, True),
+#: The values of every option of a round or a match, the default first. Each game's `options` says which it takes.
+ALL_CHOICES: Final[dict[str, tuple[Value, ...]]] = {
+    **{
+        one.name: tuple(dict.fromkeys((getattr(HouseRules(), one.name), *(get_args(one.type) or (False, True)))))
+        for one in fields(HouseRules)
+    },
+    "game": tuple(GAMES),
     "target": (10, 25, 50, 100),
     "rounds": tuple(range(1, 21)),
     "pot": ("round", "match"),
     "next_dealer": ("left", "winner", "left_of_winner"),
 }
-ROUND_OPTIONS: Final = ("ace", "opening", "runs", "scoring", "passing", "card_penalty", "teams")
+ALL_ROUND_OPTIONS: Final = ("game", *(one.name for one in fields(HouseRules) if one.name != "game"))
 MATCH_OPTIONS: Final = ("target", "rounds", "pot", "next_dealer")
 
-#: The same for all the games together. Each game's `options` says which of them it takes.
-ALL_CHOICES: Final[dict[str, tuple[Value, ...]]] = {"game": tuple(GAMES), **CHOICES, "tunnel": (False, True)}
-ALL_ROUND_OPTIONS: Final = ("game", *ROUND_OPTIONS, "tunnel")
 
 #: The kinds of scoring under which an option may differ from its default.
 NEEDS_SCORING: Final[dict[str, tuple[str, ...]]] = {
@@ -77,19 +71,8 @@ def _check_option(name: str, value: object, rules: "Rules") -> None:
 
 
 @dataclass(frozen=True, slots=True)
-class Rules:
+class Rules(HouseRules):
     """The options of one round. The defaults are the classic game."""
-
-    #: Fan-Tan's option. For the order in any game, read the layout's `ace`.
-    ace: AceOrder = "high"
-    opening: Literal["any_seven", "seven_of_diamonds"] = "any_seven"
-    runs: bool = False
-    scoring: Literal["none", "points", "chips"] = "none"
-    passing: Literal["strict", "penalty"] = "strict"
-    card_penalty: bool = False
-    teams: bool = False
-    game: str = "fan_tan"
-    tunnel: bool = False
 
     def __post_init__(self) -> None:
         for name in ALL_ROUND_OPTIONS:
@@ -130,14 +113,6 @@ class Rules:
             raise InvalidRules(f"{table} has {allowed[0]} to {allowed[-1]} seats, not {seats}")
         if self.teams and seats not in TEAM_SEATS:
             raise UnmetNeed("teams")
-
-    def side(self, seat: int, seats: int) -> tuple[int, ...]:
-        """`seat`, followed by its partner if it has one."""
-        return (seat, (seat + seats // 2) % seats) if self.teams else (seat,)
-
-    @property
-    def foul_limit(self) -> int:
-        return MAX_FOULS if self.passing == "penalty" else 0
 
 
 @dataclass(frozen=True, slots=True)

@@ -60,8 +60,10 @@ def _paint_tiles(grid: Grid) -> _Tiles:
 
 
 def _grid(layout: Layout, compact: bool, two_colours: bool) -> Grid:
-    # Piles cannot show a card beyond a gap, or a row that grows inward.
-    compact = compact and not layout.apart and not any(map(layout.inward, Suit))
+    # Piles cannot show a row that starts at one end, a card beyond a gap, or a row that grows inward.
+    compact = (
+        compact and 0 < layout.centre < FULL.columns - 1 and not layout.apart and not any(map(layout.inward, Suit))
+    )
     grid = COMPACT if compact else FULL
     return grid._replace(two_colours=True) if two_colours else grid
 

@@ -7,9 +7,11 @@ from datetime import UTC, date, datetime, timedelta
 from typing import Any, Final, NamedTuple
 
 from bot.days import day_of
+from bot.errors import Refused
 from bot.game.games import GAMES
+from bot.stats.rankings import RANKINGS
 from bot.stats.spans import Span
-from bot.stats.totals import FIRST_GAME, PEOPLE, is_span, key, periods, read_rating
+from bot.stats.totals import is_span, key, periods, read_rating
 from bot.tables.table import Caller
 from bot.tables.uptime import playable_day_before
 from db import tournaments
@@ -18,9 +20,6 @@ from db.stats import leaderboards, standings
 from db.storage.engine import Connection, Database, Row
 from db.tables import daily
 
-RANKINGS: Final = ("wins", "rating", "chips", "daily", "today", PEOPLE)
-#: The rankings that each game has its own of.
-BY_GAME: Final = ("wins", "rating")
 PERIODS: Final = ("all", "month", "season")
 PAGE_SIZE: Final = 10
 CHART_GAMES: Final = 100
@@ -101,21 +100,22 @@ class Stats:
 
         `day` says which day's deal, if not today's, for the ranking of one.
         """
+        if (how := RANKINGS.get(ranking)) is None:
+            raise Refused("bad_option")
         today, guild_id = day_of(self._now()), caller.guild_id
-        day = day or today if ranking == "today" else None
+        day = day or today if how.covers == "day" else None
+        game = game if game and how.by_game else how.game
         async with self._database.read() as connection:
-            server = await servers.load(connection, guild_id)
-            first = await standings.first_period(connection, guild_id)
-            span = Span.of(period, today, server.season if server and ranking != "daily" else 0, (first or "")[:7])
-            span = Span.of("month", today, 0, "") if ranking == "daily" and span.name != "all" else span
-            if ranking == "daily":  # a streak is ranked as if no day had passed while the bot was down
+            if how.covers == "present":
+                monthly = Span.of(period, today, 0, "").name != "all"
+                span = Span.of("month" if monthly else "all", today, 0, "")
+                # A streak is ranked as if no day had passed while the bot was down.
                 today = await playable_day_before(connection, guild_id, today) + timedelta(days=1)
-            board = leaderboards.ranking(
-                "wins" if ranking == PEOPLE else ranking,
-                guild_id,
-                key(span.key, _counted(ranking, game)),
-                (day or today).toordinal(),
-            )
+            else:
+                server = await servers.load(connection, guild_id)
+                first = await standings.first_period(connection, guild_id)
+                span = Span.of(period, today, server.season if server else 0, (first or "")[:7])
+            board = how.query(guild_id, key(span.key, game), (day or today).toordinal())
             board = await leaderboards.as_listed(connection, board, guild_id)
             size = await leaderboards.count(connection, board)
             pages = max(1, math.ceil(size / PAGE_SIZE))
@@ -133,7 +133,7 @@ class Stats:
                 own = LeaderboardRow(place, row.user_id, row.name, row._asdict())
             champions = await _champions(connection, guild_id, span.key) if span.past and not day else []
         names = tuple(row.name for row in champions)
-        return Leaderboard(ranking, span.name, page, pages, entries, own, day, _counted(ranking, game), span, names)
+        return Leaderboard(ranking, span.name, page, pages, entries, own, day, game, span, names)
 
     async def player(self, caller: Caller, user_id: int, period: str, game: str | None = None) -> PlayerPage:
         today, monthly, guild_id = day_of(self._now()), period == "month", caller.guild_id
@@ -190,16 +190,9 @@ class Stats:
         return row.game_id if row else None
 
 
-def _counted(ranking: str, game: str | None) -> str | None:
-    """Only wins can be added up over every game."""
-    if ranking not in BY_GAME:
-        return PEOPLE if ranking == PEOPLE else FIRST_GAME
-    return game if ranking == "wins" else game or FIRST_GAME
-
-
 async def _champions(connection: Connection, guild_id: int, span: str) -> list[Row]:
     """Those with most wins over every game, and of those, whoever needed fewest games. Leaving takes no title away."""
-    board = leaderboards.ranking("wins", guild_id, key(span, None), 0)
+    board = leaderboards.by_wins(guild_id, key(span, None), 0)
     board = await leaderboards.as_listed(connection, board, guild_id, with_departed=True)
     top = await leaderboards.entries(connection, board, limit=PAGE_SIZE)
     return [row for row in top if row.wins and (row.wins, row.games) == (top[0].wins, top[0].games)]

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Final
 
+from bot.cpu import taught
 from bot.cpu.levels import Level
 from bot.errors import Refused
 from bot.game.games.sevens import MAX_SEATS
@@ -113,6 +114,8 @@ def set_options(table: Table, caller: Caller, changes: Mapping[str, Value]) -> T
 
 def deal(table: Table, caller: Caller) -> Table:
     require_host(table, caller)
+    if any(seat.level is Level.EXPERT for seat in table.seats) and not taught.knows(table.options.rules):
+        raise Refused("expert_untaught")
     players = len(table.seats)
     # Alone against CPUs, the person sits at the dealer's left.
     dealer = (table.seat_of(caller) - 1) % players if table.against_cpus else secrets.randbelow(players)

@@ -13,13 +13,14 @@ from bot.game.games import GAMES, sevens
 from bot.game.rules import ALL_ROUND_OPTIONS, MATCH_OPTIONS, NEEDS_SCORING, PRESETS, MatchRules, Rules, Value
 
 TABLE_OPTIONS: Final = ("clock", "auto_pass", "board")
-#: Every option's values, the default first. The clock is in seconds.
+_FIRST_OPTIONS: Final = ("ace", "opening", "runs", "scoring", "passing", "card_penalty", "teams")
+#: Every option's values, the default first. `Options.code` follows this order, so later house rules come last.
 CHOICES: Final[dict[str, tuple[Value, ...]]] = {
-    **rules.CHOICES,
-    "clock": (120, 30, 60, 300, 900, 3600, 14_400, 43_200, 86_400),
+    **{name: rules.ALL_CHOICES[name] for name in (*_FIRST_OPTIONS, *MATCH_OPTIONS)},
+    "clock": (120, 30, 60, 300, 900, 3600, 14_400, 43_200, 86_400),  # seconds
     "auto_pass": (False, True),
     "board": ("full", "compact"),
-    **{name: values for name, values in rules.ALL_CHOICES.items() if name not in rules.CHOICES},
+    **rules.ALL_CHOICES,
 }
 _DIGITS: Final = string.digits + string.ascii_lowercase
 

@@ -29,7 +29,7 @@ def move(table: Table, caller: Caller, seat: int, position: Position, move: Move
     try:
         turn = table.dealt[1].view(seat).check(move)
     except IllegalMove as error:
-        raise Refused(error.code) from error
+        raise Refused(error.code, rank=table.dealt[1].layout.start_face) from error
     if turn.foul and not foul_agreed:
         raise Refused("confirm_foul")
     taps = tuple(position.moves if index == seat else table.last_tap(index) for index in range(len(table.seats)))

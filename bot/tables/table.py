@@ -306,6 +306,8 @@ class Table:
 
     def changed(self, **changes: Any) -> "Table":
         """As `dataclasses.replace`, which is ten times slower, for the several copies that each move makes."""
+        if unknown := changes.keys() - self.__dataclass_fields__.keys():
+            raise TypeError(f"a Table has no field {min(unknown)!r}")
         copy = object.__new__(Table)
         vars(copy).update(vars(self), **changes)
         vars(copy).pop("sheet", None)

@@ -4,6 +4,8 @@ import random
 from collections.abc import Mapping
 from dataclasses import replace
 
+from bot.cpu import taught
+from bot.cpu.levels import Level
 from bot.errors import Refused
 from bot.game.rules import Value
 from bot.tables.options import Options
@@ -73,7 +75,10 @@ def remove(event: Tournament, caller: Caller, user_id: int) -> Tournament:
 def set_options(event: Tournament, caller: Caller, changes: Mapping[str, Value]) -> Tournament:
     event.require_open()
     event.require_organiser(caller)
-    return replace(event, options=one_round(event.options.changed(changes)))
+    options = one_round(event.options.changed(changes))
+    if event.level is Level.EXPERT and not taught.knows(options.rules):
+        raise Refused("expert_untaught")
+    return replace(event, options=options)
 
 
 def start(event: Tournament, caller: Caller, now: float) -> Tournament:

@@ -9,7 +9,7 @@ import discord
 
 from bot.errors import Refused
 from bot.game.games import GAMES
-from bot.stats.service import RANKINGS, Leaderboard
+from bot.stats.service import Leaderboard
 from bot.tables.preferences import ANY
 from bot.tables.table import DIRECT_MESSAGES
 from cogs import buttons
@@ -103,8 +103,6 @@ async def turn_page(
 
 @buttons.rank.route
 async def rank_by(ask: Ask, owner: int, period: str, game: str | None = None) -> None:
-    if ask.choice not in RANKINGS:
-        raise Refused("bad_option")
     await turn_page(ask, owner, ask.choice, period, 1, "on", game, None)
 
 

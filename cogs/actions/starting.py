@@ -32,7 +32,8 @@ async def start(
     options = await ask.services.new_games.options_for(ask.caller, cpus and cpus + 1, changes, usual_game)
     private = wishes.private if private is None else private
     if level is None:  # a usual level that this host cannot offer must not stop a game
-        level = Level.HARD if wishes.level == Level.EXPERT and expert.why_unavailable() else Level(wishes.level)
+        lacks_expert = wishes.level == Level.EXPERT and expert.why_unavailable(expert.part_for(options.rules))
+        level = Level.HARD if lacks_expert else Level(wishes.level)
     await _begin(ask, Solo(level, cpus or usual_cpus(options), options, private))
 
 

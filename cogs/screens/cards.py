@@ -148,19 +148,21 @@ def _faces(cards: Iterable[Card]) -> str:
 
 def _row(layout: Layout, suit: Suit, say: Words) -> str:
     if not layout.apart:
-        return _faces(layout.laid(suit)) or f"*{say('row.closed')}*"
+        return _faces(layout.laid(suit)) or f"*{say('row.closed', rank=layout.start_face)}*"
     return " … ".join(_faces(stretch) for there, stretch in groupby(layout.row(suit), layout.has) if there)
 
 
 def _ends(layout: Layout, suit: Suit, emphasis: str, say: Words) -> str:
+    if not layout.laid(suit):
+        return say("row.closed", rank=layout.start_face)
     apart = tuple(card for card in layout.row(suit) if card in layout.apart) if layout.apart else ()
     return _worded_ends(layout.laid(suit), layout.open_in(suit), apart, emphasis, say)
 
 
 @lru_cache(maxsize=1024)
 def _worded_ends(laid: Line, fitting: Line, apart: Line, emphasis: str, say: Words) -> str:
-    if not laid or not fitting:
-        return say("row.complete" if laid else "row.closed")
+    if not fitting:
+        return say("row.complete")
     span = say("row.span", low=laid[0].face, high=laid[-1].face) if len(laid) > 1 else laid[0].face
     return dotted(
         span,

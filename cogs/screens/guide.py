@@ -1,8 +1,10 @@
 """How to play, under the rules in force, in one screen."""
 
+from typing import Final
+
 import discord
 
-from bot.game.cards import parse_card
+from bot.game.cards import Suit
 from bot.game.games import GAMES
 from bot.tables.options import Options
 from cogs import buttons
@@ -11,17 +13,21 @@ from cogs.screens.options import game_name, in_plain_words
 from cogs.screens.parts import GREEN, Screen, controls, paragraphs
 from cogs.wording import ENGLISH, Words
 
+#: How far the rows in the picture reach, in places from the card that starts them.
+_EXAMPLE_ENDS: Final = ((Suit.SPADES, -2), (Suit.SPADES, 2), (Suit.HEARTS, 0), (Suit.DIAMONDS, -1), (Suit.DIAMONDS, 4))
+
 
 def guide(options: Options | None = None, seats: int = 4, deck: str = "four", *, say: Words = ENGLISH) -> Screen:
     options = options or Options()
     rules = options.rules
     example = rules.rulebook.first_layout(rules)
-    for end in ("5S", "9S", "7H", "6D", "JD"):
-        example = example.reaching(parse_card(end))
+    for suit, step in _EXAMPLE_ENDS:
+        row = example.row(suit)
+        example = example.reaching(row[min(max(example.centre + step, 0), len(row) - 1)])
     picture = board_picture(example, [], deck=deck, say=say)
     text = paragraphs(
         f"**{say(f'game.{rules.game}.aim')}**",
-        [say("rules.rows"), *in_plain_words(options, seats, say, teaching=True)],
+        [say("rules.rows", rank=example.start_face), *in_plain_words(options, seats, say, teaching=True)],
         say("rules.picture"),
     )
     embed = discord.Embed(title=say("rules.title", game=game_name(options, say)), description=text, colour=GREEN)

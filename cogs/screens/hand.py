@@ -75,7 +75,7 @@ def _heading(table: Table, view: SeatView, asked: Ask, names: Sequence[str], say
     if asked is Ask.NOTHING:
         return say("hand.waiting" if view.hand else "hand.watching", name=names[view.turn or 0])
     if view.must_open:
-        return say("hand.opens")
+        return say("hand.opens", rank=view.layout.start_face)
     return say(f"asked.{asked}", receiver=names[view.receiver or 0])
 
 

@@ -78,7 +78,7 @@ def _cpu_menu(table: Table, say: Words) -> Control:
             description=say(f"level_note.{level}"),
         )
         for level in Level
-        if level is not Level.EXPERT or not expert.why_unavailable()
+        if level is not Level.EXPERT or not expert.why_unavailable(expert.part_for(table.options.rules))
     ]
     return menu(say("lobby.add_cpu"), choices, buttons.add_cpu.id(table.id))
 

@@ -98,7 +98,8 @@ def _milestone(table: Table, own: Seat, say: Words) -> str | None:
 
 def next_level(table: Table) -> Level | None:
     above = list(Level)[table.top_level.rung + 1 :] if table.top_level and table.mode.personal else []
-    return above[0] if above and (above[0] is not Level.EXPERT or not expert.why_unavailable()) else None
+    lacks_expert = expert.why_unavailable(expert.part_for(table.options.rules))
+    return above[0] if above and not (above[0] is Level.EXPERT and lacks_expert) else None
 
 
 def _controls(table: Table, seat: int, first_attempt: int | None, say: Words) -> list[list[Control]]:

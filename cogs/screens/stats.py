@@ -1,6 +1,6 @@
 """Leaderboards and a player's page."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from datetime import date
 from functools import partial
 from typing import Any, Final
@@ -10,8 +10,9 @@ import discord
 from bot.cpu.levels import Level
 from bot.game.games import GAMES
 from bot.render.chart import draw_ratings
-from bot.stats.service import BY_GAME, PERIODS, RANKINGS, Leaderboard, LeaderboardRow, PlayerPage
-from bot.stats.totals import FIRST_GAME, PEOPLE, read_rating
+from bot.stats.rankings import RANKINGS
+from bot.stats.service import PERIODS, Leaderboard, LeaderboardRow, PlayerPage
+from bot.stats.totals import FIRST_GAME, read_rating
 from cogs import buttons
 from cogs.screens.names import bold
 from cogs.screens.parts import (
@@ -33,12 +34,13 @@ EVERY_GAME: Final = "all"
 
 def leaderboard(board: Leaderboard, owner: int, say: Words = ENGLISH) -> Screen:
     """Only `owner` can turn this message's pages, since it shows their own place."""
-    ranking, period, game = board.ranking, board.period, board.game if board.ranking in BY_GAME else None
+    ranking, how, period = board.ranking, RANKINGS[board.ranking], board.period
+    game = board.game if how.by_game else None
     lines = [_entry(ranking, entry, period, say) for entry in board.entries]
     own = [f"**{say('stats.own')}**", _entry(ranking, board.own, period, say)] if board.own else [say("stats.unplaced")]
     named = say("stats.of_day", day=board.day) if board.day else say(f"stats.ranking.{ranking}")
     embed = discord.Embed(
-        title=dotted(_game_name(None if board.game == PEOPLE else board.game, say), named),
+        title=dotted(_game_name(board.game, say), named),
         description=paragraphs(_champions(board, say), lines, own) if lines else _empty(board, say),
         colour=GREEN,
     )
@@ -46,7 +48,7 @@ def leaderboard(board: Leaderboard, owner: int, say: Words = ENGLISH) -> Screen:
         text=dotted(
             None if board.day else period_name(period, say),
             say("stats.page", page=board.page, pages=board.pages),
-            say("stats.provisional_note") if ranking == "rating" else None,
+            say(note) if (note := _FOOTNOTES.get(ranking)) else None,
         )
     )
     here, page = (owner, ranking), board.page
@@ -58,11 +60,11 @@ def leaderboard(board: Leaderboard, owner: int, say: Words = ENGLISH) -> Screen:
         label, other = ("this_month", "month") if period == "all" else ("all_time", "all")
         row.append(buttons.stats.but(label)(say, *here, other, 1, "switch", game))
     times: list[Control] = []
-    if (span := board.span) and not board.day:
+    if (span := board.span) and how.covers == "period":
         for tag, target in ("earlier", span.earlier), ("later", span.later):
-            if target and ranking != "daily":  # a streak is of the present only
+            if target:
                 times.append(buttons.stats.but(tag)(say, *here, target, 1, tag, game))
-        if span.season and period != "season" and ranking != "daily":
+        if span.season and period != "season":
             times.append(buttons.stats.but("this_season")(say, *here, "season", 1, "season", game))
     rankings = [
         discord.SelectOption(label=say(f"stats.ranking.{name}"), value=name, default=name == ranking and not board.day)
@@ -70,11 +72,11 @@ def leaderboard(board: Leaderboard, owner: int, say: Words = ENGLISH) -> Screen:
     ]
     games = [
         discord.SelectOption(label=_game_name(one, say), value=one or EVERY_GAME, default=one == game)
-        for one in ((None, *GAMES) if ranking == "wins" else GAMES)
+        for one in (GAMES if how.game else (None, *GAMES))
     ]
     by_ranking = menu(say("stats.rank_by"), rankings, buttons.rank.id(owner, period, game))
     by_game = menu(say("option.game.name"), games, buttons.filter_games.id(*here, period))
-    return Screen(embed=embed, view=controls(row, times, [by_ranking], [by_game] if ranking in BY_GAME else []))
+    return Screen(embed=embed, view=controls(row, times, [by_ranking], [by_game] if how.by_game else []))
 
 
 def period_name(period: str, say: Words) -> str:
@@ -106,15 +108,13 @@ def daily_post(today: date, yesterday: Leaderboard, say: Words) -> Screen:
 
 
 def _game_name(game: str | None, say: Words) -> str:
-    return say(f"game.{game}.name") if game else say("stats.every_game")
+    return say(f"game.{game}.name") if game in GAMES else say("stats.every_game")
 
 
 def _empty(board: Leaderboard, say: Words) -> str:
     if board.period not in ("all", "month") and not board.day:
         return say("stats.empty_season" if board.period == "season" else "stats.empty_past")
     key = "empty_month" if board.period == "month" and not board.day else "empty"
-    if board.game == PEOPLE:
-        return say(f"stats.{key}.{PEOPLE}")
     return (
         say(f"stats.{key}.{board.ranking}", game=_game_name(board.game, say)) if board.game else say(f"stats.{key}.any")
     )
@@ -129,25 +129,37 @@ def _record(figures: Mapping[str, Any], say: Words) -> dict[str, str]:
     }
 
 
+def _wins(figures: Mapping[str, Any], _period: str, say: Words) -> str:
+    return say("stats.wins", **_record(figures, say), streak=figures["streak"])
+
+
+def _rating(figures: Mapping[str, Any], period: str, say: Words) -> str:
+    rating, provisional = read_rating(figures["rating_order"])
+    return say(
+        "stats.rating_all" if period == "all" else "stats.rating_period",
+        rating=say("stats.provisional", rating=rating) if provisional else rating,
+        games=say("count.rated_games", count=figures["rated_games"]),
+    )
+
+
+def _daily_streak(figures: Mapping[str, Any], _period: str, say: Words) -> str:
+    return say("stats.daily", days=say("count.days", count=figures["daily_streak"]), won=figures["days_won"])
+
+
+#: For each of `RANKINGS`, the words after a person's name. Each is given their row of the ranking's query.
+FIGURES: Final[dict[str, Callable[[Mapping[str, Any], str, Words], str]]] = {
+    "wins": _wins,
+    "rating": _rating,
+    "chips": lambda figures, _period, say: net_chips(figures["chips"], say),
+    "daily": _daily_streak,
+    "today": lambda figures, _period, say: say("daily.won" if figures["won"] else "daily.held", count=figures["held"]),
+    "people": _wins,
+}
+_FOOTNOTES: Final = {"rating": "stats.provisional_note"}
+
+
 def _entry(ranking: str, entry: LeaderboardRow, period: str, say: Words) -> str:
-    figures = entry.figures
-    if ranking in ("wins", PEOPLE):
-        text = say("stats.wins", **_record(figures, say), streak=figures["streak"])
-    elif ranking == "rating":
-        rating, provisional = read_rating(figures["rating_order"])
-        shown = say("stats.provisional", rating=rating) if provisional else rating
-        text = say(
-            "stats.rating_all" if period == "all" else "stats.rating_period",
-            rating=shown,
-            games=say("count.rated_games", count=figures["rated_games"]),
-        )
-    elif ranking == "chips":
-        text = net_chips(figures["chips"], say)
-    elif ranking == "daily":
-        text = say("stats.daily", days=say("count.days", count=figures["daily_streak"]), won=figures["days_won"])
-    else:
-        text = say("daily.won") if figures["won"] else say("daily.held", count=figures["held"])
-    return f"`{entry.place}` {bold(entry.name, say)} · {text}"
+    return f"`{entry.place}` {bold(entry.name, say)} · {FIGURES[ranking](entry.figures, period, say)}"
 
 
 def player_page(page: PlayerPage, name: str, say: Words = ENGLISH, *, is_caller: bool) -> Screen:

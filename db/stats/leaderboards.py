@@ -23,18 +23,31 @@ class RankingQuery(NamedTuple):
     unlisted_figures: Sequence[int] = ()
 
 
-def ranking(name: str, guild_id: int, period: str, today: int) -> RankingQuery:
-    column = standings.c
-    here = and_(column.guild_id == guild_id, column.period == period)
-    if name == "today":
-        done = and_(dailies.c.guild_id == guild_id, dailies.c.day == today, dailies.c.won.is_not(None))
-        return RankingQuery(dailies, done, case((dailies.c.won, 1000), else_=dailies.c.held))
-    if name == "daily":
-        return RankingQuery(standings, and_(here, column.daily_day >= today - 1), column.daily_streak)
-    if name == "wins":
-        return RankingQuery(standings, and_(here, column.games > 0), column.wins, (column.games,))
-    figure = column.chips if name == "chips" else column.rating_order
-    return RankingQuery(standings, and_(here, figure.is_not(None)), figure)
+def _totals_in(guild_id: int, period: str) -> ColumnElement[bool]:
+    return and_(standings.c.guild_id == guild_id, standings.c.period == period)
+
+
+def by_total(column: str, guild_id: int, period: str, _day: int) -> RankingQuery:
+    """Everyone who has a figure in this column of `standings`, the highest first."""
+    figure = standings.c[column]
+    return RankingQuery(standings, _totals_in(guild_id, period) & figure.is_not(None), figure)
+
+
+def by_wins(guild_id: int, period: str, _day: int) -> RankingQuery:
+    """Of people with equal wins, whoever needed fewer games is listed first."""
+    played = _totals_in(guild_id, period) & (standings.c.games > 0)
+    return RankingQuery(standings, played, standings.c.wins, (standings.c.games,))
+
+
+def by_daily_streak(guild_id: int, period: str, day: int) -> RankingQuery:
+    unbroken = _totals_in(guild_id, period) & (standings.c.daily_day >= day - 1)
+    return RankingQuery(standings, unbroken, standings.c.daily_streak)
+
+
+def by_daily_deal(guild_id: int, _period: str, day: int) -> RankingQuery:
+    """Those who won the day's deal, then the rest by how many of their moves kept the win."""
+    done = and_(dailies.c.guild_id == guild_id, dailies.c.day == day, dailies.c.won.is_not(None))
+    return RankingQuery(dailies, done, case((dailies.c.won, 1000), else_=dailies.c.held))
 
 
 async def count(connection: Connection, board: RankingQuery, above: int | None = None) -> int:

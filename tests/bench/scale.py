@@ -18,7 +18,8 @@ from bot.cpu.arena import play_round
 from bot.cpu.levels import Level
 from bot.game.round import Round
 from bot.game.rules import Rules
-from bot.stats.service import PERIODS, RANKINGS, Stats
+from bot.stats.rankings import RANKINGS
+from bot.stats.service import PERIODS, Stats
 from bot.stats.totals import periods
 from bot.tables.store import write_record
 from bot.tables.table import Caller

@@ -6,7 +6,6 @@ import time
 from statistics import median
 
 from bot.cpu import expert
-from bot.cpu.expert import regional
 from bot.cpu.levels import Level, choose
 from bot.game.games import GAMES
 from bot.game.round import Round
@@ -62,7 +61,7 @@ if __name__ == "__main__":
     solving(loaded, Rules(runs=True), args.deals // 20, 0)
     for seats in (2, 3, 4, 6, 8):
         deciding(loaded, Rules(), seats)
-    regional.load().warm_up()
+    loaded.regional.warm_up()
     for game in list(GAMES)[1:]:
         deciding(loaded, Rules(game=game), 4)
     deciding(loaded, Rules(game="badam_satti"), 2)

@@ -15,7 +15,7 @@ from bot.cpu.ladders import LADDERS
 from bot.cpu.levels import Level, choose
 from bot.cpu.reference import best_looking
 from bot.cpu.regional_reasons import reason
-from bot.cpu.solvable import supports
+from bot.cpu.taught import solves
 from bot.game import scoring
 from bot.game.cards import DECK, PASS, pips
 from bot.game.games import GAMES
@@ -139,9 +139,9 @@ def test_two_player_badam_satti_is_solved_for_pips(compiled_regional):
 
 
 def test_the_solver_says_which_rules_it_supports(compiled_regional):
-    assert [game for game in GAMES if supports(Rules(game=game), 2)] == ["fan_tan", "badam_satti"]
-    assert not supports(Rules(), 3)
-    assert not supports(Rules(scoring="chips", passing="penalty"), 2)
+    assert [game for game in GAMES if solves(Rules(game=game), 2)] == ["fan_tan", "badam_satti"]
+    assert not solves(Rules(), 3)
+    assert not solves(Rules(scoring="chips", passing="penalty"), 2)
     with pytest.raises(ValueError, match="does not support Pai Qi"):
         compiled_regional.solve(Round.deal(Rules(game="pai_qi"), 2, 0).view())
 

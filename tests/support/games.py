@@ -11,7 +11,7 @@ from bot.game.cards import names
 from bot.game.games import GAMES
 from bot.game.records import BadRecord, from_record, report
 from bot.game.round import Round
-from bot.game.rules import CHOICES, TEAM_SEATS, MatchRules, Rules
+from bot.game.rules import ALL_CHOICES, TEAM_SEATS, MatchRules, Rules
 from bot.game.turns import Act, IllegalMove
 
 DATA = Path(__file__).parents[1] / "data"
@@ -31,7 +31,7 @@ def replay_outcome(record):
 
 
 def option(name):
-    return st.sampled_from(CHOICES[name])
+    return st.sampled_from(ALL_CHOICES[name])
 
 
 @st.composite

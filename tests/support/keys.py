@@ -16,7 +16,8 @@ from bot.game.cards import Suit
 from bot.game.games import GAMES
 from bot.game.rules import PRESETS
 from bot.game.turns import Act, Ask
-from bot.stats.service import PERIODS, RANKINGS
+from bot.stats.rankings import RANKINGS
+from bot.stats.service import PERIODS
 from bot.tables import preferences
 from bot.tables.modes import MODES
 from bot.tables.options import CHOICES

@@ -6,15 +6,18 @@ import platform
 import threading
 from typing import TYPE_CHECKING, Final
 
+from bot.cpu import taught
+from bot.game.rules import Rules
+
 if TYPE_CHECKING:
     from bot.cpu.expert.player import Expert
-    from bot.game.rules import Rules
 
 FAN_TAN: Final = "fan_tan"
 REGIONAL: Final = "regional"
-#: The sets of kernels that are compiled and loaded apart, so that nobody pays for one that is not played. The others
-#: build on Fan-Tan's, and each is a package whose `load()` returns something with a `warm_up()`.
+#: The package of each set of kernels. A set is compiled and loaded only when needed. The regional one uses Fan-Tan's.
 PARTS: Final = {FAN_TAN: __name__, REGIONAL: f"{__name__}.regional"}
+#: The part for rules that the expert does not know. It is never available.
+UNTAUGHT: Final = "untaught"
 CAUSES: Final = ("off", "missing", "killed", "failed")
 
 _lock = threading.Lock()
@@ -30,8 +33,10 @@ class ExpertUnavailable(RuntimeError):
     """This machine cannot run the expert. The message says why."""
 
 
-def part_for(rules: "Rules") -> str:
-    return REGIONAL if rules.rulebook.score_kind else FAN_TAN
+def part_for(rules: Rules) -> str:
+    if not taught.knows(rules):
+        return UNTAUGHT
+    return REGIONAL if rules.game in taught.REGIONAL_GAMES else FAN_TAN
 
 
 def allow(allowed: bool) -> None:
@@ -42,6 +47,8 @@ def allow(allowed: bool) -> None:
 
 def why_unavailable(part: str = FAN_TAN) -> str | None:
     """The reason that the expert is off, if it is. This imports nothing."""
+    if part == UNTAUGHT:
+        return "it has not been taught these rules"
     if not _allowed:
         return "its host has set EXPERT=off"
     if _loaded is None and importlib.util.find_spec("numba") is None:
@@ -89,7 +96,7 @@ def warm_up(part: str = FAN_TAN) -> None:
     """Load all of a part's kernels into this process, compiling any that are not in the cache."""
     load().warm_up()
     if part != FAN_TAN:
-        importlib.import_module(PARTS[part]).load().warm_up()
+        load().regional.warm_up()
     _warm.update((FAN_TAN, part))
 
 

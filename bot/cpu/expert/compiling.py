@@ -20,6 +20,7 @@ from pathlib import Path
 from typing import Final
 
 from bot.cpu import expert
+from bot.cpu.expert.kernel_files import sources
 
 #: Seconds. A part takes well under a minute on an idle machine, and this process gives way to all others.
 TIME_LIMIT: Final = 600
@@ -65,12 +66,6 @@ class Compiler:
             self.stopped = True
             if self._child:
                 self._child.kill()
-
-
-def sources(folder: Path) -> list[Path]:
-    """The files whose code or constants can end up in a kernel of this folder."""
-    shared = Path(__file__).parent
-    return sorted({*shared.glob("*.py"), shared.with_name("reference.py"), *folder.glob("*.py")})
 
 
 def is_cached(part: str) -> bool:

@@ -11,7 +11,7 @@ import numpy as np
 from numba.extending import intrinsic
 from numpy.typing import NDArray
 
-from bot.cpu.expert.compiling import sources
+from bot.cpu.expert.kernel_files import sources
 
 Ints = NDArray[np.int64]
 Floats = NDArray[np.floating[Any]]

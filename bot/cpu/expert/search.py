@@ -16,7 +16,7 @@ from bot.game.view import SeatView
 #: Deals sampled for one decision. This, not the clock, is the budget.
 SAMPLES: Final = 1500
 #: The samples are used in this many parts, and moves that trail badly are dropped between them.
-STAGES: Final = 3
+BATCHES: Final = 3
 
 
 class Estimate(NamedTuple):
@@ -31,7 +31,7 @@ class Estimate(NamedTuple):
 
 
 def estimate(view: SeatView, policies: Floats, seed: int, *, thorough: bool = False) -> list[Estimate]:
-    """The legal moves, best first. Unless `thorough`, only those that lasted to the final stage."""
+    """The legal moves, best first. Unless `thorough`, only those that lasted to the final batch."""
     layout, moves = view.layout, list(view.legal_moves())
     deals, styles = sample(view, seed)
     stakes = _stakes(view)
@@ -40,15 +40,15 @@ def estimate(view: SeatView, policies: Floats, seed: int, *, thorough: bool = Fa
     merits, policy = habits(layout.centre).merits, policies[policy_index(view.players)]
 
     totals, alive, tried = np.zeros((len(moves), 2)), np.arange(len(moves)), 0
-    for stage in range(STAGES):
-        if stage and not thorough:
+    for batch in range(BATCHES):
+        if batch and not thorough:
             keep = max(2, math.ceil(len(alive) / 2))
             alive = alive[np.argsort(-totals[alive, 0], kind="stable")[:keep]]
-        # Every STAGES-th sample, so that each stage spans the whole chain.
-        part, part_styles = deals[stage::STAGES].copy(), styles[stage::STAGES].copy()
+        # Every BATCHES-th sample, so that each batch spans the whole chain.
+        part, part_styles = deals[batch::BATCHES].copy(), styles[batch::BATCHES].copy()
         results = sampling.try_moves(
             part, part_styles, tables[alive], view.seat, side, layout.centre, view.rules.runs,
-            merits, policy, stakes, seed ^ (stage + 1) << 32,
+            merits, policy, stakes, seed ^ (batch + 1) << 32,
         )  # fmt: skip
         if moves[-1] is PASS:
             # A foul's chips are lost with the round, and come back in the pot with a win.

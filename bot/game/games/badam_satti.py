@@ -1,15 +1,10 @@
 """Badam Satti, from India. The first empty hand ends the round, and the pips left in the others count."""
 
-from __future__ import annotations
-
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from bot.game.cards import SEVEN, Card, Suit, pips
+from bot.game.games.positions import FinishedRound
 from bot.game.games.sevens import Game
-
-if TYPE_CHECKING:
-    from bot.game.round import Round
 
 
 class BadamSatti(Game):
@@ -20,5 +15,5 @@ class BadamSatti(Game):
     def is_over(self, counts: Sequence[int]) -> bool:
         return 0 in counts
 
-    def score(self, round_: Round) -> tuple[int, ...]:
+    def score(self, round_: FinishedRound) -> tuple[int, ...]:
         return tuple(map(pips, round_.hands))

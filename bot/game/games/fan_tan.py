@@ -1,34 +1,29 @@
 """Fan-Tan, with its house rules. The first empty hand wins; `scoring` counts the points and chips."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from bot.game.cards import PASS, SEVEN_OF_DIAMONDS, Card, Move
+from bot.game.games.positions import Mover
 from bot.game.games.sevens import Game
+from bot.game.house_rules import HouseRules
 from bot.game.layout import Layout
 from bot.game.turns import IllegalMove, Turn
-
-if TYPE_CHECKING:
-    from bot.game.rules import Rules
-    from bot.game.view import SeatView
 
 
 class FanTan(Game):
     name = "Fan-Tan"
     options = ("ace", "opening", "runs", "scoring", "passing", "card_penalty", "teams", "target", "pot", *Game.options)
 
-    def lead_card(self, rules: Rules) -> Card | None:
+    def lead_card(self, rules: HouseRules) -> Card | None:
         return SEVEN_OF_DIAMONDS if rules.opening == "seven_of_diamonds" else None
 
-    def first_layout(self, rules: Rules) -> Layout:
-        return Layout(rules.ace)
+    def first_layout(self, rules: HouseRules) -> Layout:
+        return Layout(rules.ace, start_rank=self.start_rank)
 
-    def candidates(self, view: SeatView) -> Iterable[Card]:
+    def candidates(self, view: Mover) -> Iterable[Card]:
         return view.hand if view.rules.runs else view.fitting
 
-    def check(self, view: SeatView, move: Move) -> Turn:
+    def check(self, view: Mover, move: Move) -> Turn:
         cards = () if move is PASS else view.layout.path_to(move)
         if view.must_open and SEVEN_OF_DIAMONDS not in cards:
             raise IllegalMove("must_open")
@@ -40,7 +35,7 @@ class FanTan(Game):
             raise IllegalMove("does_not_fit")
         return Turn(view.seat, cards)
 
-    def check_pass(self, view: SeatView) -> Turn:
+    def check_pass(self, view: Mover) -> Turn:
         foul = bool(view.fitting)
         if foul and not view.rules.foul_limit:
             raise IllegalMove("must_play")

@@ -1,22 +1,16 @@
 """Ristiseiska, from Finland. As Sjuan, but each row must begin seven, six, eight."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from bot.game.cards import SEVEN, Card, Line, Suit
 from bot.game.games.sjuan import Sjuan
+from bot.game.house_rules import HouseRules
 from bot.game.layout import Layout
-
-if TYPE_CHECKING:
-    from bot.game.rules import Rules
 
 
 class Ristiseiska(Sjuan):
     name = "Ristiseiska"
     lead = Card(Suit.CLUBS, SEVEN)
 
-    def first_layout(self, rules: Rules) -> Layout:
+    def first_layout(self, rules: HouseRules) -> Layout:
         return SixThenEight("low")
 
 

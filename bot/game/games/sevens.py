@@ -1,18 +1,13 @@
 """What every game of Sevens shares. Each game overrides only what differs."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING, Final, Literal
+from typing import Final, Literal
 
-from bot.game.cards import PASS, Card, Line, Move
+from bot.game.cards import PASS, SEVEN, Card, Line, Move
+from bot.game.games.positions import FinishedRound, Mover
+from bot.game.house_rules import HouseRules
 from bot.game.layout import Layout
 from bot.game.turns import IllegalMove, Phase, Turn
-
-if TYPE_CHECKING:
-    from bot.game.round import Round
-    from bot.game.rules import Rules
-    from bot.game.view import SeatView
 
 MIN_SEATS: Final = 2
 MAX_SEATS: Final = 8
@@ -27,6 +22,8 @@ class Game:
     options: tuple[str, ...] = ("rounds", "next_dealer")
     #: What the game's own score counts; low is good. None where the house rules choose the scoring.
     score_kind: Literal["pips", "places"] | None = None
+    #: The rank that starts each row, and the card whose holder opens the round.
+    start_rank: int = SEVEN
     lead: Card | None = None
     #: Cards that go from the hands to the table before the first move.
     laid_at_deal: Line = ()
@@ -35,29 +32,29 @@ class Game:
     has_gifts: bool = False
     has_discards: bool = False
 
-    def lead_card(self, rules: Rules) -> Card | None:
+    def lead_card(self, rules: HouseRules) -> Card | None:
         """The card whose holder moves first. Without one, the dealer's left does."""
         return self.lead
 
-    def first_layout(self, rules: Rules) -> Layout:
-        return Layout("low")
+    def first_layout(self, rules: HouseRules) -> Layout:
+        return Layout("low", start_rank=self.start_rank)
 
-    def candidates(self, view: SeatView) -> Iterable[Card]:
+    def candidates(self, view: Mover) -> Iterable[Card]:
         """The cards that might be legal. `check` has the last word."""
         return view.fitting
 
-    def check(self, view: SeatView, move: Move) -> Turn:
+    def check(self, view: Mover, move: Move) -> Turn:
         """The turn that `move` makes for the seat to move, or raise IllegalMove."""
         if view.must_open and move != self.lead:
             raise IllegalMove("must_lead")
         return self.check_pass(view) if move is PASS else self.check_card(view, move)
 
-    def check_pass(self, view: SeatView) -> Turn:
+    def check_pass(self, view: Mover) -> Turn:
         if view.fitting:
             raise IllegalMove("must_play")
         return Turn(view.seat, ())
 
-    def check_card(self, view: SeatView, card: Card) -> Turn:
+    def check_card(self, view: Mover, card: Card) -> Turn:
         if card not in view.hand:
             raise IllegalMove("not_held")
         if card not in view.layout.open_cards():
@@ -72,11 +69,11 @@ class Game:
         """Whether a player who still has a card that fits moves again after `turn`."""
         return False
 
-    def next_turn(self, view: SeatView, turn: Turn, layout: Layout, counts: Sequence[int]) -> tuple[int, Phase]:
+    def next_turn(self, view: Mover, turn: Turn, layout: Layout, counts: Sequence[int]) -> tuple[int, Phase]:
         """Who moves after `turn`. `view` is the mover's before it; `layout` and `counts` are as it left them."""
         return next_with_cards(turn.seat, counts), Phase.PLAY
 
-    def score(self, round_: Round) -> tuple[int, ...] | None:
+    def score(self, round_: FinishedRound) -> tuple[int, ...] | None:
         """Each seat's score for a finished round, in a game with a score of its own."""
         return None
 
@@ -89,7 +86,7 @@ class RaceForPlaces(Game):
     def is_over(self, counts: Sequence[int]) -> bool:
         return counts.count(0) >= len(counts) - 1
 
-    def score(self, round_: Round) -> tuple[int, ...]:
+    def score(self, round_: FinishedRound) -> tuple[int, ...]:
         return tuple(place - 1 for place in round_.settled_places if place)
 
 

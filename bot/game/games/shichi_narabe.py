@@ -1,17 +1,11 @@
 """Shichi Narabe, from Japan. The sevens start on the table. Three passes are free, and a fourth bursts the seat."""
 
-from __future__ import annotations
-
-from typing import TYPE_CHECKING
-
 from bot.game.cards import SEVEN, SEVEN_OF_DIAMONDS, Card, Line, Suit
+from bot.game.games.positions import Mover
 from bot.game.games.sevens import Game, RaceForPlaces
+from bot.game.house_rules import HouseRules
 from bot.game.layout import Layout
 from bot.game.turns import Act, IllegalMove, Turn
-
-if TYPE_CHECKING:
-    from bot.game.rules import Rules
-    from bot.game.view import SeatView
 
 
 class ShichiNarabe(RaceForPlaces):
@@ -21,10 +15,10 @@ class ShichiNarabe(RaceForPlaces):
     laid_at_deal = tuple(Card(suit, SEVEN) for suit in Suit)
     pass_limit = 3
 
-    def first_layout(self, rules: Rules) -> Layout:
+    def first_layout(self, rules: HouseRules) -> Layout:
         return (Tunnel if rules.tunnel else Layout)("low").adding(self.laid_at_deal)
 
-    def check_pass(self, view: SeatView) -> Turn:
+    def check_pass(self, view: Mover) -> Turn:
         if view.passes_left[view.seat]:
             return Turn(view.seat, ())  # nobody is told whether a card fitted
         if view.fitting:

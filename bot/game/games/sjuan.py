@@ -1,17 +1,12 @@
 """Sjuan, from Sweden. Whoever cannot play is given a card, and an ace or a king earns another move."""
 
-from __future__ import annotations
-
 from collections.abc import Iterable, Sequence
-from typing import TYPE_CHECKING
 
 from bot.game.cards import ACE, KING, PASS, SEVEN, Card, Move, Suit
+from bot.game.games.positions import Mover
 from bot.game.games.sevens import MAX_SEATS, RaceForPlaces, next_with_cards
 from bot.game.layout import Layout
 from bot.game.turns import Act, IllegalMove, Phase, Turn
-
-if TYPE_CHECKING:
-    from bot.game.view import SeatView
 
 
 class Sjuan(RaceForPlaces):
@@ -20,17 +15,17 @@ class Sjuan(RaceForPlaces):
     lead = Card(Suit.HEARTS, SEVEN)
     has_gifts = True
 
-    def candidates(self, view: SeatView) -> Iterable[Card]:
+    def candidates(self, view: Mover) -> Iterable[Card]:
         return view.hand if view.phase is Phase.GIVE else view.fitting
 
-    def check(self, view: SeatView, move: Move) -> Turn:
+    def check(self, view: Mover, move: Move) -> Turn:
         if view.phase is Phase.GIVE:
             return self._check_gift(view, move)
         if view.phase is Phase.AGAIN and move is PASS:
             return Turn(view.seat, (), act=Act.STOP)
         return super().check(view, move)
 
-    def _check_gift(self, view: SeatView, move: Move) -> Turn:
+    def _check_gift(self, view: Mover, move: Move) -> Turn:
         if move is PASS:
             raise IllegalMove("must_give")
         if move not in view.hand:
@@ -42,7 +37,7 @@ class Sjuan(RaceForPlaces):
     def earns_another_move(self, turn: Turn) -> bool:
         return any(card.rank in (ACE, KING) for card in turn.cards)
 
-    def next_turn(self, view: SeatView, turn: Turn, layout: Layout, counts: Sequence[int]) -> tuple[int, Phase]:
+    def next_turn(self, view: Mover, turn: Turn, layout: Layout, counts: Sequence[int]) -> tuple[int, Phase]:
         if turn.kind is Act.PASS:
             return next_with_cards(turn.seat, counts, step=-1), Phase.GIVE
         if turn.to is not None:

@@ -5,7 +5,7 @@ import random
 from bot.cpu.expert.duel import Duel
 from bot.cpu.expert.regional import pips_duel, search
 from bot.cpu.expert.search import Estimate
-from bot.cpu.solvable import supports
+from bot.cpu.taught import solves
 from bot.game.cards import Move
 from bot.game.round import Round
 from bot.game.rules import Rules
@@ -22,7 +22,7 @@ class RegionalExpert:
         Duel(view).trickiest(view, [lead, lead], 1)
 
     def choose(self, view: SeatView, seed: int) -> Move:
-        if supports(view.rules, view.players):
+        if solves(view.rules, view.players):
             return pips_duel.choose(view, seed)
         return search.estimate(view, seed)[0].move
 

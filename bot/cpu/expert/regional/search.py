@@ -20,24 +20,24 @@ from bot.game.view import SeatView
 #: Deals sampled for one decision. This, not the clock, is the budget.
 SAMPLES: Final = 900
 #: The samples are used in this many parts, and moves that trail badly are dropped between them.
-STAGES: Final = 3
+BATCHES: Final = 3
 #: In a game of pips the lowest total wins, so a rival who finishes ahead is counted as this many more.
 PIPS_A_PLACE: Final = 40
 
 
 def estimate(view: SeatView, seed: int, *, thorough: bool = False) -> list[Estimate]:
-    """The legal moves, best first. Unless `thorough`, only those that lasted to the final stage."""
+    """The legal moves, best first. Unless `thorough`, only those that lasted to the final batch."""
     moves, start = view.legal_moves(), position(view)
     deals, styles = Sampling(view).draw(seed, SAMPLES)
     codes = np.array([code(view, move) for move in moves], np.int64)
     weights, values = tactics.learned(view.rules.game), worth(view.game)
 
     totals, alive, tried = np.zeros((len(moves), 3)), np.arange(len(moves)), 0
-    for stage in range(STAGES):
-        if stage and not thorough:
+    for batch in range(BATCHES):
+        if batch and not thorough:
             alive = alive[np.argsort(-totals[alive] @ values, kind="stable")[: max(2, math.ceil(len(alive) / 2))]]
-        part, part_styles = deals[stage::STAGES].copy(), styles[stage::STAGES].copy()
-        totals[alive] += playout.try_moves(start, part, part_styles, codes[alive], weights, seed ^ (stage + 1) << 32)
+        part, part_styles = deals[batch::BATCHES].copy(), styles[batch::BATCHES].copy()
+        totals[alive] += playout.try_moves(start, part, part_styles, codes[alive], weights, seed ^ (batch + 1) << 32)
         tried += len(part)
     means = totals / tried
     estimates = []
