@@ -25,6 +25,7 @@ log = logging.getLogger(__name__)
 
 #: Seconds for which a call may wait for a rate limit. Past that it is refused, and its caller decides what to do.
 _LONGEST_WAIT: Final = 30
+_EXTENSION: Final = "cogs.extension"
 
 
 def use_addresses(settings: Settings) -> None:
@@ -39,6 +40,9 @@ def use_addresses(settings: Settings) -> None:
 
 
 class FanTanBot(commands.Bot):
+    #: Whether it answers commands and clicks.
+    serves = True
+
     def __init__(self, settings: Settings, **sharding: Any) -> None:
         super().__init__(
             commands.when_mentioned,
@@ -61,6 +65,9 @@ class FanTanBot(commands.Bot):
         )
         #: Awaited, last first, while the bot can still reach Discord and the database.
         self.before_close: list[Callable[[], Awaitable[None]]] = []
+        #: The extension sets these two, since `bot` may not import `cogs`. The first gives each language by its locale.
+        self.languages: Callable[[], dict[str, str]]
+        self.check_channel: Callable[[int, Callable[[str], None]], Awaitable[bool]]
         self._live_shards: set[int] = set()
         self.log_ins = LogIns(self, settings)
         self._command_sync = CommandSync(self)
@@ -88,7 +95,7 @@ class FanTanBot(commands.Bot):
         await self.prepare_database()
         await self._serve_health()
         self.services.expert_pool.compile()
-        await self.load_extension("cogs.extension")
+        await self.load_extension(_EXTENSION)
         self.before_close += [self.log_ins.close, self._command_sync.stop]
         if 0 in self.settings.shards.ids:  # one process speaks for all
             await self._command_sync.start()
@@ -136,6 +143,15 @@ class FanTanBot(commands.Bot):
 
 class ShardedFanTanBot(FanTanBot, commands.AutoShardedBot):
     """The same bot, running some of the shards of a larger one."""
+
+
+class CheckingBot(FanTanBot):
+    """Only makes calls, so it can run beside the real bot, which keeps the database, commands and health port."""
+
+    serves = False
+
+    async def setup_hook(self) -> None:
+        await self.load_extension(_EXTENSION)
 
 
 def create_bot(settings: Settings | None = None) -> FanTanBot:

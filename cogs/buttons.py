@@ -8,7 +8,7 @@ import inspect
 import re
 from collections.abc import Awaitable, Callable, Collection
 from datetime import date
-from typing import TYPE_CHECKING, Annotated, Any, Concatenate, Final, Generic, ParamSpec, TypeVar
+from typing import Annotated, Any, Concatenate, Final, Generic, ParamSpec, TypeVar
 
 from discord import ButtonStyle, ui
 
@@ -24,9 +24,6 @@ from bot.tables import preferences
 from bot.tables.options import CHOICES, Options, from_code
 from cogs.wording import Words
 
-if TYPE_CHECKING:
-    from cogs.desk import Ask
-
 PREFIX: Final = "ft"
 PRIMARY: Final = ButtonStyle.primary
 PLAIN: Final = ButtonStyle.secondary
@@ -36,7 +33,8 @@ DANGER: Final = ButtonStyle.danger
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
 Handler = Callable[..., Awaitable[None]]
-_Action = Callable[Concatenate["Ask", _P], Awaitable[None]]
+# The request that an action takes is defined above this layer, so here it is a type variable.
+_Action = Callable[Concatenate[_T, _P], Awaitable[None]]
 
 
 def _number(text: str) -> int:
@@ -115,7 +113,7 @@ class Button(Generic[_P]):
 
         return draw
 
-    def route(self, handler: "_Action[_P]") -> "_Action[_P]":
+    def route(self, handler: _Action[_T, _P]) -> _Action[_T, _P]:
         self.handler = handler
         return handler
 

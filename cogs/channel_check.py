@@ -15,17 +15,16 @@ from bot.cpu.levels import Level
 from bot.game.match import Match
 from bot.game.round import Round
 from bot.render.emojis import EMOJIS
-from bot.runtime.settings import Settings
 from bot.tables.modes import Kind
 from bot.tables.options import Options
 from bot.tables.table import Seat, Table
-from cogs.delivery.calls import Calls, for_editing, for_sending
+from cogs.delivery.calls import DiscordCalls, for_editing, for_sending
 from cogs.delivery.failures import CallFailed, Failure
-from cogs.screens.board import board
-from cogs.screens.cards import Suits
-from cogs.screens.hand import hand
-from cogs.screens.parts import Screen
-from cogs.wording import say
+from cogs.screens.common.cards import Suits
+from cogs.screens.common.parts import Screen
+from cogs.screens.tables.board import board
+from cogs.screens.tables.hand import hand
+from cogs.wording import ENGLISH
 
 _T = TypeVar("_T")
 
@@ -47,20 +46,13 @@ _REMEDIES: Final = {
 }
 
 
-class _Visitor(FanTanBot):
-    async def setup_hook(self) -> None:
-        """Nothing is started: the database, the commands and the health port are the running bot's."""
-
-
 class _Failed(Exception):
     """A step has failed, and has said so."""
 
 
-async def check_channel(settings: Settings, token: str, channel_id: int, report: Callable[[str], None]) -> bool:
+async def check_channel(bot: FanTanBot, channel_id: int, report: Callable[[str], None]) -> bool:
     """Reports a line for each kind of message, and returns whether all of them worked."""
-    async with _Visitor(settings) as bot:
-        await bot.login(token)
-        return await _Check(bot, channel_id, report).run()
+    return await _Check(bot, channel_id, report).run()
 
 
 class _Check:
@@ -69,7 +61,7 @@ class _Check:
         self._channel = bot.get_partial_messageable(channel_id)
         self._report = report
         self._suits = Suits()
-        self._calls = Calls(bot, self._suits)
+        self._calls = DiscordCalls(bot, self._suits)
         self._subject = ""
 
     async def run(self) -> bool:
@@ -99,13 +91,13 @@ class _Check:
 
     async def _board(self) -> str:
         needs = "Send Messages, Embed Links and Attach Files"
-        posted = await self._show([board(table, self._suits, say) for table in self._samples()], needs)
+        posted = await self._show([board(table, self._suits, ENGLISH) for table in self._samples()], needs)
         if not posted.embeds:
             raise self._fail("Discord left out its embed", _grant("Embed Links"))
         return "fine, posted with its picture, edited and deleted"
 
     async def _hand(self) -> str:
-        await self._show([hand(table, 0, self._suits, say) for table in self._samples()], "Send Messages")
+        await self._show([hand(table, 0, self._suits, ENGLISH) for table in self._samples()], "Send Messages")
         look = "in text, as some emojis are missing" if self._calls.emojis.missing() else "with its emojis"
         return f"fine, 26 cards posted {look}, edited and deleted"
 

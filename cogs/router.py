@@ -8,34 +8,25 @@ from discord.ext import commands
 from cogs import buttons
 
 # Importing an action routes its buttons to it.
-from cogs.actions import (  # noqa: F401
-    competing,
-    dailies,
-    finding,
-    hosting,
-    inviting,
-    moderating,
-    playing,
-    privacy,
-    reading,
-    settings,
-    starting,
-)
-from cogs.desk import Ask, Desk
+from cogs.actions import coaching, stats, tournaments  # noqa: F401
+from cogs.actions.community import moderation, privacy, settings  # noqa: F401
+from cogs.actions.tables import daily, invitations, leaving, lobby, open_games, play, rules, start  # noqa: F401
+from cogs.requests.handler import RequestHandler
+from cogs.requests.request import Request
 
 ACTIONS: Final = {name: button.handler for name, button in buttons.ALL.items() if button.handler}
 
 
-class Router(commands.Cog):
-    def __init__(self, desk: Desk) -> None:
-        self._desk = desk
+class ButtonRouter(commands.Cog):
+    def __init__(self, handler: RequestHandler) -> None:
+        self._handler = handler
 
     @commands.Cog.listener()
     async def on_interaction(self, interaction: discord.Interaction) -> None:
         if interaction.type is discord.InteractionType.component:
-            await self._desk.serve(interaction, _route)
+            await self._handler.serve(interaction, _route)
 
 
-async def _route(ask: Ask) -> None:
-    button, arguments = buttons.read_id(str(dict(ask.interaction.data or {}).get("custom_id")))
-    await ACTIONS[button.name](ask, *arguments)
+async def _route(request: Request) -> None:
+    button, arguments = buttons.read_id(str(dict(request.interaction.data or {}).get("custom_id")))
+    await ACTIONS[button.name](request, *arguments)

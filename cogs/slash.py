@@ -20,20 +20,11 @@ from bot.tables.preferences import ANY
 from bot.tournaments.formats import FORMATS
 from bot.tournaments.tournament import MOST_ROUNDS, WINDOWS
 from bot.tournaments.transitions import MATCH_LENGTH
-from cogs.actions import (
-    competing,
-    dailies,
-    finding,
-    hosting,
-    inviting,
-    moderating,
-    privacy,
-    reading,
-    settings,
-    starting,
-)
-from cogs.desk import Desk
-from cogs.screens.options import label
+from cogs.actions import stats, tournaments
+from cogs.actions.community import moderation, privacy, settings
+from cogs.actions.tables import daily, invitations, lobby, open_games, rules, start
+from cogs.requests.handler import RequestHandler
+from cogs.screens.tables.options import label
 from cogs.translator import translated
 from cogs.wording import language_names
 
@@ -88,11 +79,11 @@ def _given(options: dict[str, Value | None]) -> dict[str, Value]:
     return {name: value for name, value in options.items() if value is not None}
 
 
-class FanTan(commands.GroupCog, group_name="fantan", group_description=translated("command.fantan")):
-    def __init__(self, desk: Desk) -> None:
-        self._serve = desk.serve
+class FanTanCommands(commands.GroupCog, group_name="fantan", group_description=translated("command.fantan")):
+    def __init__(self, handler: RequestHandler) -> None:
+        self._serve = handler.serve
         menu = app_commands.ContextMenu(name="Challenge to Fan-Tan", callback=self._challenge_member)
-        desk.bot.tree.add_command(menu)
+        handler.bot.tree.add_command(menu)
 
     @_subcommand
     @app_commands.describe(level=translated("argument.level"), cpus=translated("argument.cpus"))
@@ -109,7 +100,9 @@ class FanTan(commands.GroupCog, group_name="fantan", group_description=translate
     ) -> None:
         chosen = Level(level) if level else None
         await self._serve(
-            interaction, lambda ask: starting.start(ask, chosen, cpus, _given(options), private), public=not private
+            interaction,
+            lambda request: start.start(request, chosen, cpus, _given(options), private),
+            public=not private,
         )
 
     @_subcommand
@@ -124,7 +117,7 @@ class FanTan(commands.GroupCog, group_name="fantan", group_description=translate
         **options: Value | None,
     ) -> None:
         await self._serve(
-            interaction, lambda ask: hosting.host(ask, _given(options), thread, invite, invite_only), public=True
+            interaction, lambda request: lobby.host(request, _given(options), thread, invite, invite_only), public=True
         )
 
     @_subcommand
@@ -133,22 +126,24 @@ class FanTan(commands.GroupCog, group_name="fantan", group_description=translate
     async def challenge(
         self, interaction: Interaction, player: discord.User | None = None, **options: Value | None
     ) -> None:
-        await self._serve(interaction, lambda ask: inviting.challenge(ask, player, _given(options)), public=True)
+        await self._serve(
+            interaction, lambda request: invitations.challenge(request, player, _given(options)), public=True
+        )
 
     async def _challenge_member(self, interaction: Interaction, member: discord.User) -> None:
-        await self._serve(interaction, lambda ask: inviting.challenge(ask, member, {}), public=True)
+        await self._serve(interaction, lambda request: invitations.challenge(request, member, {}), public=True)
 
     @_subcommand
     async def hand(self, interaction: Interaction) -> None:
-        await self._serve(interaction, finding.hand_command)
+        await self._serve(interaction, open_games.hand_command)
 
     @_subcommand
     async def leave(self, interaction: Interaction) -> None:
-        await self._serve(interaction, finding.leave_command)
+        await self._serve(interaction, open_games.leave_command)
 
     @_subcommand
     async def end(self, interaction: Interaction) -> None:
-        await self._serve(interaction, finding.end_command)
+        await self._serve(interaction, open_games.end_command)
 
     @_subcommand
     @app_commands.describe(
@@ -164,16 +159,16 @@ class FanTan(commands.GroupCog, group_name="fantan", group_description=translate
         period: str | None = None,
         game: str | None = None,
     ) -> None:
-        await self._serve(interaction, lambda ask: reading.stats(ask, player, by, period, game), public=True)
+        await self._serve(interaction, lambda request: stats.stats(request, player, by, period, game), public=True)
 
     @_subcommand
     async def daily(self, interaction: Interaction) -> None:
-        await self._serve(interaction, dailies.daily)
+        await self._serve(interaction, daily.daily)
 
     @_subcommand
     @_game_option
     async def rules(self, interaction: Interaction, game: str | None = None) -> None:
-        await self._serve(interaction, lambda ask: reading.rules(ask, None, game))
+        await self._serve(interaction, lambda request: rules.rules(request, None, game))
 
     @_subcommand
     @app_commands.describe(private=translated("argument.all_private"), thread=translated("argument.all_threads"))
@@ -188,7 +183,7 @@ class FanTan(commands.GroupCog, group_name="fantan", group_description=translate
         **options: Value | None,
     ) -> None:
         changes = _given({"private": private, "thread": thread, "language": language, **options})
-        await self._serve(interaction, lambda ask: settings.settings(ask, changes))
+        await self._serve(interaction, lambda request: settings.settings(request, changes))
 
     @_subcommand
     @app_commands.describe(level=translated("argument.level"), rounds=translated("argument.rounds"))
@@ -213,17 +208,19 @@ class FanTan(commands.GroupCog, group_name="fantan", group_description=translate
         play: bool = True,
         **options: Value | None,
     ) -> None:
-        call = partial(competing.call, changes=_given(options), format_=format, rounds=rounds, level=Level(level))
+        call = partial(tournaments.call, changes=_given(options), format_=format, rounds=rounds, level=Level(level))
         await self._serve(interaction, partial(call, start_in=start_in, window=deadline, playing=play), public=True)
 
     @_subcommand
     async def moderate(self, interaction: Interaction) -> None:
-        await self._serve(interaction, moderating.panel)
+        await self._serve(interaction, moderation.panel)
 
     @_subcommand
     @_language_option
     async def preferences(self, interaction: Interaction, language: str | None = None) -> None:
-        await self._serve(interaction, lambda ask: settings.show_preferences(ask, _given({"language": language})))
+        await self._serve(
+            interaction, lambda request: settings.show_preferences(request, _given({"language": language}))
+        )
 
     @_subcommand
     async def privacy(self, interaction: Interaction) -> None:

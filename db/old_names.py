@@ -109,6 +109,7 @@ class _Finder:
         """A function or class that also accepts its old arguments. A class is changed in place, to stay the same."""
         if inspect.isclass(thing):
             for name, method in list(vars(thing).items()):
+                method = getattr(thing, name) if name == "__new__" else method  # a named tuple's constructor
                 if inspect.isfunction(method) and (lenient := self._taking_old_calls(method)) is not method:
                     setattr(thing, name, lenient)
         if not inspect.isfunction(inspect.unwrap(thing)) or hasattr(thing, "current"):

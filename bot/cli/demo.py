@@ -2,7 +2,6 @@
 
 import argparse
 import asyncio
-import importlib
 import importlib.util
 import os
 import signal
@@ -10,6 +9,7 @@ import socket
 import tempfile
 import time
 import webbrowser
+from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
 from typing import Any
@@ -37,7 +37,6 @@ def demo(args: argparse.Namespace) -> int:
         ) from error
     if args.tournament and args.people < 2:
         raise Stop("--tournament needs at least 2 --people", USAGE)
-    args.language = _language(args.language or "en")
     # asyncio turns Ctrl+C into an orderly stop, so SIGTERM is made to look like one.
     signal.signal(signal.SIGINT, signal.default_int_handler)
     signal.signal(signal.SIGTERM, lambda *_: signal.raise_signal(signal.SIGINT))
@@ -55,10 +54,9 @@ def demo(args: argparse.Namespace) -> int:
     return OK
 
 
-def _language(asked: str) -> str:
+def _language(asked: str, offered: Iterable[str]) -> str:
     """The locale that serves what was typed, such as `es-ES` for `es`."""
-    wording = importlib.import_module("cogs.wording")  # by name, as the bot itself loads its screens
-    known: dict[str, str] = {code.lower(): code for code in wording.language_names()}
+    known = {code.lower(): code for code in offered}
     typed = asked.lower().replace("_", "-")
     for code, locale in known.items():
         if typed == code or typed.partition("-")[0] == code.partition("-")[0]:
@@ -104,6 +102,7 @@ async def _run(settings: Settings, args: argparse.Namespace) -> None:
     try:
         # The first search can take a while: it waits for the expert to compile.
         async with simcord.run(bot, settle_timeout=60, check_errors=False) as env:
+            args.language = _language(args.language or "en", bot.languages())
             await env.advance_time(max(0.0, time.time() - env.now().timestamp()))
             users = [env.create_user(f"Player {number + 1}") for number in range(args.people)]
             guild = env.create_guild("Fan-Tan demo", owner=users[0])

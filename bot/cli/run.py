@@ -4,7 +4,6 @@ import argparse
 import asyncio
 import gc
 import getpass
-import importlib
 import logging
 import signal
 import sys
@@ -14,7 +13,7 @@ from typing import Any, Final
 
 import discord
 
-from bot.app import FanTanBot, create_bot, use_addresses
+from bot.app import CheckingBot, FanTanBot, create_bot, use_addresses
 from bot.cli.exits import BAD_CONFIGURATION, FAILED, OK, Stop
 from bot.cli.failures import explained
 from bot.cli.logs import printable, start_logging
@@ -83,12 +82,15 @@ def check(args: argparse.Namespace) -> int:
     print(*installs.links(application), sep="\n", flush=True)
     if not getattr(args, "channel", None):
         return OK
-    check_channel = importlib.import_module("cogs.channel_check").check_channel  # by name, as the bot loads its cogs
     with discord_explained(settings):
-        fine = asyncio.run(
-            check_channel(settings, token, args.channel, lambda line: print(printable(line), flush=True))
-        )
+        fine = asyncio.run(_check_channel(settings, token, args.channel))
     return OK if fine else FAILED
+
+
+async def _check_channel(settings: Settings, token: str, channel_id: int) -> bool:
+    async with CheckingBot(settings) as bot:
+        await bot.login(token)
+        return await bot.check_channel(channel_id, lambda line: print(printable(line), flush=True))
 
 
 def _run_loop(main: Coroutine[Any, Any, None]) -> None:

@@ -151,8 +151,7 @@ class Moderation:
 
     async def past_action(self, caller: Caller, action_id: int) -> Mapping[str, Any]:
         require_moderator(caller)
-        async with self._database.read() as connection:
-            return (await _undoable(connection, caller, action_id))._asdict()
+        return (await self._database.fetch(_undoable, caller, action_id))._asdict()
 
     async def end(self, caller: Caller, game_id: int) -> Table:
         table = await self.game(caller, game_id)

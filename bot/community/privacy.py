@@ -29,8 +29,7 @@ class Privacy:
         """Everything stored about the caller, as JSON."""
         with self._exporting.taken():
             self._exports.spend(caller.id)
-            async with self._database.read() as connection:
-                data = await privacy.everything(connection, caller.id)
+            data = await self._database.fetch(privacy.everything, caller.id)
             return await asyncio.to_thread(download.as_json, data)
 
     async def erase(self, caller: Caller) -> list[Table]:
@@ -74,7 +73,6 @@ class Privacy:
 
     async def erase_person(self, user_id: int) -> bool:
         """Erase someone at the host's request. Returns whether anything was stored about them."""
-        async with self._database.read() as connection:
-            stored = any((await privacy.everything(connection, user_id)).values())
+        stored = any((await self._database.fetch(privacy.everything, user_id)).values())
         await self.erase(Caller(user_id, "", DIRECT_MESSAGES, 0))
         return stored

@@ -27,16 +27,14 @@ class Profiles:
         """Keep a stored name up to date. A name is first stored when its owner takes a seat."""
         key = (caller.guild_id, caller.id)
         if self._names.get(key) != caller.name:
-            async with self._database.read() as connection:
-                stored = await people.name_of(connection, *key)
+            stored = await self._database.fetch(people.name_of, *key)
             if stored not in (None, caller.name):
                 await self._database.submit(lambda connection: people.rename(connection, *key, caller.name))
                 self._tables.forget_person(caller.id)
             self._names[key] = caller.name
 
     async def preferences(self, user_id: int) -> Preferences:
-        async with self._database.read() as connection:
-            return preferences.loads(await people.preferences_of(connection, user_id))
+        return preferences.loads(await self._database.fetch(people.preferences_of, user_id))
 
     async def language(self, user_id: int) -> str:
         """The one preference that every request needs."""

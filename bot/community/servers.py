@@ -36,8 +36,7 @@ class Servers:
         self._tables = tables
 
     async def defaults(self, guild_id: int) -> Options:
-        async with self._database.read() as connection:
-            return options.loads(await servers.server_options(connection, guild_id) or "{}")
+        return options.loads(await self._database.fetch(servers.server_options, guild_id) or "{}")
 
     async def set_defaults(self, caller: Caller, changes: Mapping[str, Value]) -> Options:
         require_manager(caller)
@@ -48,8 +47,7 @@ class Servers:
         return chosen
 
     async def policy(self, guild_id: int) -> Policy:
-        async with self._database.read() as connection:
-            row = await servers.load(connection, guild_id)
+        row = await self._database.fetch(servers.load, guild_id)
         return policy.loads(row.policy if row else None)
 
     async def require_public_games(self, caller: Caller) -> None:
@@ -65,8 +63,7 @@ class Servers:
 
     async def language(self, guild_id: int) -> str | None:
         """The Discord locale that its managers chose for public messages, if they did."""
-        async with self._database.read() as connection:
-            return await servers.language(connection, guild_id)
+        return await self._database.fetch(servers.language, guild_id)
 
     async def set_language(self, caller: Caller, language: str | None) -> None:
         require_manager(caller)
@@ -76,8 +73,7 @@ class Servers:
         self._tables.forget_names()
 
     async def daily_channel(self, guild_id: int) -> int | None:
-        async with self._database.read() as connection:
-            row = await servers.load(connection, guild_id)
+        row = await self._database.fetch(servers.load, guild_id)
         return row.daily_channel_id if row else None
 
     async def set_daily_channel(self, guild_id: int, channel_id: int | None) -> None:
@@ -87,13 +83,11 @@ class Servers:
 
     async def daily_posts_due(self, shards: Shards, day: date) -> dict[int, int]:
         """The channel of each server that has yet to get this day's post."""
-        async with self._database.read() as connection:
-            found = await servers.daily_posts_due(connection, shards, day.toordinal())
+        found = await self._database.fetch(servers.daily_posts_due, shards, day.toordinal())
         return {row.guild_id: row.daily_channel_id for row in found}
 
     async def claim_daily_post(self, guild_id: int, day: date) -> bool:
-        async with self._database.write() as connection:
-            return await servers.claim_daily_post(connection, guild_id, day.toordinal())
+        return await self._database.commit(servers.claim_daily_post, guild_id, day.toordinal())
 
     async def joined(self, guild_id: int) -> bool:
         """The bot is in this server. Returns whether this is the first time, so that a greeting is due."""
@@ -110,8 +104,7 @@ class Servers:
     async def forget_departed(self, shards: Shards, present: Collection[int], days: int) -> None:
         """Erase the servers that removed the bot `days` ago, outages aside, and where nobody has played since."""
         since = self._tables.now() - days * 24 * 3600
-        async with self._database.read() as connection:
-            known = await servers.once_joined(connection, shards)
+        known = await self._database.fetch(servers.once_joined, shards)
         for guild_id, removed_at in known.items():
             # Either event can have come while the bot was off.
             if guild_id in present:
@@ -129,12 +122,9 @@ class Servers:
 
     async def erase(self, guild_id: int) -> bool:
         """Delete a server's games, results, names and settings. Returns whether it had any."""
-        async with self._database.read() as connection:
-            game_ids = await servers.game_ids(connection, guild_id)
+        game_ids = await self._database.fetch(servers.game_ids, guild_id)
         for start in range(0, len(game_ids), _BATCH):
-            async with self._database.write() as connection:
-                await servers.erase_games(connection, game_ids[start : start + _BATCH])
-        async with self._database.write() as connection:
-            found = await servers.erase(connection, guild_id)
+            await self._database.commit(servers.erase_games, game_ids[start : start + _BATCH])
+        found = await self._database.commit(servers.erase, guild_id)
         await self._database.flush_log()
         return found or bool(game_ids)

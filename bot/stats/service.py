@@ -179,14 +179,12 @@ class Stats:
 
     async def daily_result(self, user_id: int, day: date) -> DailyResult | None:
         """How the first attempt at a day's deal went, once it is over."""
-        async with self._database.read() as connection:
-            row = await daily.attempt(connection, user_id, day.toordinal())
+        row = await self._database.fetch(daily.attempt, user_id, day.toordinal())
         return DailyResult(day, row.won, row.held, row.streak) if row and row.won is not None else None
 
     async def first_attempt(self, user_id: int, day: date) -> int | None:
         """The game that was a person's first attempt at a day's deal."""
-        async with self._database.read() as connection:
-            row = await daily.attempt(connection, user_id, day.toordinal())
+        row = await self._database.fetch(daily.attempt, user_id, day.toordinal())
         return row.game_id if row else None
 
 

@@ -32,24 +32,19 @@ class Boards:
 
     async def mark_shown(self, versions: Mapping[int, int]) -> None:
         """Record that these versions, by game, have reached Discord."""
-        async with self._database.write() as connection:
-            await games.mark_shown(connection, versions)
+        await self._database.commit(games.mark_shown, versions)
 
     async def channels(self) -> dict[int, int]:
         """By game, the channels where this process has a live board and can see the chat."""
-        async with self._database.read() as connection:
-            return await boards.channels(connection, self._shards)
+        return await self._database.fetch(boards.channels, self._shards)
 
     async def where(self, game_id: int) -> tuple[int, int] | None:
         """A board's channel and message, if it can be edited by id. The game itself is not read."""
-        async with self._database.read() as connection:
-            return await boards.where(connection, game_id)
+        return await self._database.fetch(boards.where, game_id)
 
     async def language(self, game_id: int) -> str | None:
-        async with self._database.read() as connection:
-            return await boards.language(connection, game_id)
+        return await self._database.fetch(boards.language, game_id)
 
     async def left_behind(self) -> Sequence[int]:
         """This process's games whose latest version may not have been shown."""
-        async with self._database.read() as connection:
-            return await games.stale(connection, self._shards)
+        return await self._database.fetch(games.stale, self._shards)

@@ -149,8 +149,7 @@ class Clock:
         if last_beat > now:
             log.warning("This machine's clock has gone back %d s, so all that it timed is moved back", last_beat - now)
             for name, apply in kinds.items():
-                async with self._tables.database.read() as connection:
-                    rows = await deadlines.timed_after(connection, name, self._shards, now)
+                rows = await self._tables.database.fetch(deadlines.timed_after, name, self._shards, now)
                 for row in rows:
                     await self._apply(name, apply, row, partial(self._rewound, last_beat))
             await self.uptime.forget_the_future(last_beat)
@@ -158,8 +157,7 @@ class Clock:
     async def _apply(
         self, name: Timed, apply: Apply, row: Row, rule: Callable[[Outages, Deadline], Deadline | None]
     ) -> None:
-        async with self._tables.database.read() as connection:
-            outages = await outages_in(connection, self._shards, row.guild_id, row.clock_from)
+        outages = await self._tables.database.fetch(outages_in, self._shards, row.guild_id, row.clock_from)
         try:
             await apply(row.id, partial(rule, outages))
         except StorageUnavailable:

@@ -49,8 +49,7 @@ class Invitations:
         await self._keep_quiet(sender, invited, DECLINED, absent=sender)
 
     async def taken_up(self, senders: Iterable[int], invited: int) -> None:
-        async with self._database.write() as connection:
-            await invitations.forget(connection, list(senders), invited)
+        await self._database.commit(invitations.forget, list(senders), invited)
 
     async def _keep_quiet(self, sender: int, invited: int, seconds: float, *, absent: int) -> bool:
         """`absent` is the one of the two who is not asking. Nothing is stored if they have just been erased."""

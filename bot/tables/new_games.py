@@ -112,8 +112,7 @@ class NewGames:
         return await self._holder(rematches.slot(old))
 
     async def _holder(self, slot: str) -> int | None:
-        async with self._tables.database.read() as connection:
-            return await games.in_slot(connection, slot)
+        return await self._tables.database.fetch(games.in_slot, slot)
 
     async def finished(self, game_id: int, caller: Caller) -> Table:
         """A game of the caller's that can be played again."""

@@ -79,8 +79,7 @@ class TableService:
         try:
             table = await self._store.create(table, self.now())
         except Duplicate:
-            async with self.database.read() as connection:
-                holder = await games.in_slot(connection, table.slot or "")
+            holder = await self.database.fetch(games.in_slot, table.slot or "")
             raise (Refused("busy") if holder is None else AlreadyOpen(holder)) from None
         log.info("Game %d opened (%s)", table.id, table.kind)
         return self._announced(table)
@@ -119,20 +118,17 @@ class TableService:
         return [table for table in await self.all_games_of(caller) if table.is_in(caller.channel_id)]
 
     async def all_games_of(self, caller: Caller) -> list[Table]:
-        async with self.database.read() as connection:
-            rows = await games.open_for(connection, caller.id)
+        rows = await self.database.fetch(games.open_for, caller.id)
         return await self.readable([row.id for row in rows])
 
     async def games_in(self, channel_id: int, limit: int) -> list[Table]:
         """The newest open games that have a board in a channel."""
-        async with self.database.read() as connection:
-            game_ids = await games.open_in(connection, "channel_id", channel_id)
+        game_ids = await self.database.fetch(games.open_in, "channel_id", channel_id)
         return [table for table in await self.readable(sorted(game_ids)[-limit:]) if table.mode.has_board]
 
     async def stop_all(self, place: str, place_id: int) -> list[Table]:
         """Close the games of a channel or server that is gone. `place` is `channel_id` or `guild_id`."""
-        async with self.database.read() as connection:
-            game_ids = await games.open_in(connection, place, place_id)
+        game_ids = await self.database.fetch(games.open_in, place, place_id)
 
         def stop(table: Table) -> Table:
             # A game with no board loses nothing with its channel, and can be opened in another.
@@ -148,8 +144,7 @@ class TableService:
         """`new` once every move that needs no tap is made; and, for a daily deal that ends, the moves held."""
         for index, seat in enumerate(new.seats):
             if seat.user_id is not None and (old is None or old.find(seat.user_id) is None):
-                async with self.database.read() as connection:
-                    wishes = preferences.loads(await people.preferences_of(connection, seat.user_id))
+                wishes = preferences.loads(await self.database.fetch(people.preferences_of, seat.user_id))
                 new = new.with_seat(index, preferences=wishes)
         if new.round and not (old and old.round):
             new = replace(new, without_emojis=self.lacks_emojis())

@@ -80,14 +80,12 @@ class TableStore:
                 _require_known(rows)
                 return self._table(rows, outcomes, guests)
             except FromNewerRelease:
-                async with self._database.write() as connection:
-                    await games.put_off(connection, game_id, self._now() + _PUT_OFF)
+                await self._database.commit(games.put_off, game_id, self._now() + _PUT_OFF)
                 raise
             except (ValueError, TypeError, KeyError, RecursionError) as error:
                 # The error's text could name a hidden card.
                 log.error("Game %d cannot be read (%s) and is set aside", game_id, type(error).__name__)
-            async with self._database.write() as connection:
-                await games.set_aside(connection, game_id, Ending.UNREADABLE)
+            await self._database.commit(games.set_aside, game_id, Ending.UNREADABLE)
         raise Refused("unreadable")
 
     async def create(self, table: Table, now: float) -> Table:

@@ -117,8 +117,7 @@ class Uptime:
 
     async def last_beat(self) -> float:
         """One that is in the future means that this machine's clock was fast."""
-        async with self._database.read() as connection:
-            return await uptime.last_beat(connection, self._shards) or -math.inf
+        return await self._database.fetch(uptime.last_beat, self._shards) or -math.inf
 
     async def forget_the_future(self, last_beat: float) -> None:
         """Take back all that a fast clock dated, other than deadlines."""

@@ -40,8 +40,7 @@ class Tournaments:
             self._announce(event_id)
 
     async def entered_by(self, user_id: int) -> Sequence[int]:
-        async with self._database.read() as connection:
-            return await tournaments.live_with(connection, user_id)
+        return await self._database.fetch(tournaments.live_with, user_id)
 
     def _announce(self, event_id: int) -> None:
         for watcher in self.watchers:
@@ -56,15 +55,13 @@ class Tournaments:
                     await people.lock(connection, event.organiser_id)
                 event = await store.create(connection, replace(event, clock_from=now, created_at=now), now)
         except Duplicate:
-            async with self._database.read() as connection:
-                holders = await tournaments.live_in(connection, "channel_id", event.channel_id)
+            holders = await self._database.fetch(tournaments.live_in, "channel_id", event.channel_id)
             raise (AlreadyOpen(holders[0]) if holders else Refused("busy")) from None
         self._clock.note_deadline(event.due_at)
         return event
 
     async def get(self, event_id: int, caller: Caller | None = None) -> Tournament:
-        async with self._database.read() as connection:
-            return _open_to(caller, await store.load(connection, event_id))
+        return _open_to(caller, await self._database.fetch(store.load, event_id))
 
     async def change(
         self, event_id: int, action: Callable[[Tournament], Tournament], caller: Caller | None = None
@@ -82,16 +79,13 @@ class Tournaments:
 
     async def unattended(self) -> Sequence[int]:
         """This process's tournaments that are not over, or whose end has not been dealt with."""
-        async with self._database.read() as connection:
-            return await tournaments.unattended(connection, self._shards)
+        return await self._database.fetch(tournaments.unattended, self._shards)
 
     async def live_in(self, place: str, place_id: int) -> Sequence[int]:
-        async with self._database.read() as connection:
-            return await tournaments.live_in(connection, place, place_id)
+        return await self._database.fetch(tournaments.live_in, place, place_id)
 
     async def mark_shown(self, event: Tournament) -> None:
-        async with self._database.write() as connection:
-            await tournaments.mark_shown(connection, event.id, event.version)
+        await self._database.commit(tournaments.mark_shown, event.id, event.version)
 
     async def posted(self, event: Tournament, notice_id: int | None) -> None:
         """A new tournament's notice has gone out; or, with None, must still be posted."""
@@ -119,8 +113,7 @@ class Tournaments:
         """The tables of the round that have been seated, and have no game yet."""
         if event.state is not State.RUNNING or not FORMATS[event.format].seats_people:
             return []
-        async with self._database.read() as connection:
-            dealt = {game.table_number for game in await tournaments.games_of(connection, event.id, event.stage)}
+        dealt = {game.table_number for game in await self._database.fetch(tournaments.games_of, event.id, event.stage)}
         waiting = [bout for bout in event.bouts if not bout.done and bout.table_number not in dealt]
         waiting.sort(key=lambda bout: (bout.table_number, bout.seat))
         return [list(bouts) for _, bouts in groupby(waiting, lambda bout: bout.table_number)]
@@ -135,8 +128,7 @@ class Tournaments:
 
     async def _with_absentees_away(self, event: Tournament, table: Table) -> Table:
         """Whoever ended the last round away is minded until they open their hand, and so keeps nobody waiting."""
-        async with self._database.read() as connection:
-            absent = await tournaments.away_in(connection, event.id, event.stage - 1)
+        absent = await self._database.fetch(tournaments.away_in, event.id, event.stage - 1)
         marked = replace(table, seats=tuple(replace(seat, away=seat.user_id in absent) for seat in table.seats))
         return marked if any(seat.present for seat in marked.seats) else table
 
@@ -148,8 +140,7 @@ class Tournaments:
 
     async def close_games(self, event: Tournament) -> list[Table]:
         """End the games of a tournament that is over, and hand over the seats of those who are out of it."""
-        async with self._database.read() as connection:
-            found = await tournaments.games_of(connection, event.id)
+        found = await self._database.fetch(tournaments.games_of, event.id)
         active, changed = {entry.user_id for entry in event.active}, []
 
         def close(table: Table) -> Table:
@@ -171,8 +162,7 @@ class Tournaments:
         return changed
 
     async def game_at(self, fixture: Fixture) -> Table | None:
-        async with self._database.read() as connection:
-            games = await tournaments.games_of(connection, fixture.tournament_id, fixture.stage)
+        games = await self._database.fetch(tournaments.games_of, fixture.tournament_id, fixture.stage)
         found = await self._tables.readable([game.id for game in games if game.table_number == fixture.table_number])
         return found[0] if found else None
 

@@ -20,9 +20,9 @@ from cogs.delivery.edits import Edits
 from cogs.delivery.emojis import Emojis
 from cogs.delivery.failures import CallFailed, Failure, sort
 from cogs.delivery.pictures import Uploads, has_picture, without_picture
-from cogs.screens.cards import Suits
-from cogs.screens.fitting import shortened
-from cogs.screens.parts import Screen
+from cogs.screens.common.cards import Suits
+from cogs.screens.common.fitting import shortened
+from cogs.screens.common.parts import Screen
 
 log = logging.getLogger(__name__)
 _T = TypeVar("_T")
@@ -46,7 +46,7 @@ _PRIVATE: Final = discord.MessageFlags(ephemeral=True).value
 
 
 @dataclass(slots=True)
-class Surface:
+class MessageHandle:
     """A message, and the means of changing it. Calls made with a token are outside the global rate limit."""
 
     message_id: int | None = None
@@ -76,7 +76,7 @@ def _follow_ups_left(token: discord.Interaction) -> int:
     return int(token.extras.get("follow_ups_left", FOLLOW_UPS))
 
 
-class Calls:
+class DiscordCalls:
     def __init__(self, bot: FanTanBot, suits: Suits) -> None:
         self._bot = bot
         self.edits = Edits()
@@ -141,14 +141,14 @@ class Calls:
 
         return await self.show(channel_id, screen, send)
 
-    async def edit_by_token(self, token: discord.Interaction, surface: Surface, screen: Screen) -> int:
+    async def edit_by_token(self, token: discord.Interaction, handle: MessageHandle, screen: Screen) -> int:
         async def send(screen: Screen) -> int:
             parts = await for_editing(screen)
-            if surface.original or surface.message_id is None:
+            if handle.original or handle.message_id is None:
                 return await unparsed.edit_original(token, parts)
-            return (await token.followup.edit_message(surface.message_id, **parts)).id
+            return (await token.followup.edit_message(handle.message_id, **parts)).id
 
-        with self._editing(surface.message_id):
+        with self._editing(handle.message_id):
             return await self.show(token.channel_id, screen, send)
 
     async def edit(self, channel_id: int, message_id: int, screen: Screen) -> None:
@@ -173,15 +173,15 @@ class Calls:
         """For a message that can no longer be edited. It is deleted afterwards, if it can be."""
         new_id = await self.post(channel_id, screen, nonce)
         with suppress(CallFailed):
-            await self.delete(channel_id, Surface(message_id))
+            await self.delete(channel_id, MessageHandle(message_id))
         return new_id
 
-    async def delete(self, channel_id: int, surface: Surface) -> None:
-        token = surface.token(self._bot.services.now())
-        if token and surface.original:
+    async def delete(self, channel_id: int, handle: MessageHandle) -> None:
+        token = handle.token(self._bot.services.now())
+        if token and handle.original:
             await self.make(token.delete_original_response())
-        elif surface.message_id:
-            message = self._message(channel_id, surface.message_id)
+        elif handle.message_id:
+            message = self._message(channel_id, handle.message_id)
             await self.make(token.followup.delete_message(message.id) if token else message.delete())
 
     async def read_back(self, token: discord.Interaction) -> discord.InteractionMessage:
@@ -215,10 +215,6 @@ class Calls:
             return [message.id async for message in self._bot.get_partial_messageable(channel_id).history(limit=limit)]
 
         return await self.make(fetch())
-
-    async def load_suit_emojis(self) -> None:
-        """Find the application's emojis, uploading any that it lacks."""
-        await self.emojis.load()
 
     def _message(self, channel_id: int, message_id: int) -> discord.PartialMessage:
         return self._bot.get_partial_messageable(channel_id).get_partial_message(message_id)

@@ -2,19 +2,17 @@
 
 import asyncio
 import logging
+from collections.abc import Awaitable
 from contextlib import suppress
-from typing import TYPE_CHECKING, Final
+from typing import Final, Protocol, TypeVar
 
 import discord
 
 from bot.app import FanTanBot
 from bot.render.emojis import EMOJIS
-from cogs.delivery.background import Alarm
+from cogs.background.work import Alarm
 from cogs.delivery.failures import CallFailed, Failure
-from cogs.screens.cards import Suits
-
-if TYPE_CHECKING:
-    from cogs.delivery.calls import Calls
+from cogs.screens.common.cards import Suits
 
 log = logging.getLogger(__name__)
 
@@ -25,8 +23,15 @@ _RETRY_AFTER: Final = (0, 2, 10, 60, 600)
 _RECHECK_AFTER: Final = 1800
 
 
+_T = TypeVar("_T")
+
+
+class _Calls(Protocol):
+    async def make(self, call: Awaitable[_T], seconds: float | None = None) -> _T: ...
+
+
 class Emojis:
-    def __init__(self, bot: FanTanBot, calls: "Calls", suits: Suits) -> None:
+    def __init__(self, bot: FanTanBot, calls: _Calls, suits: Suits) -> None:
         self._bot = bot
         self._calls = calls
         self._suits = suits

@@ -7,7 +7,7 @@ from typing import Final
 from cachetools import TTLCache
 from discord import ui
 
-from cogs.screens.parts import Screen
+from cogs.screens.common.parts import Screen
 
 #: Seconds for which a channel is sent no picture, after a refusal and after a slow upload.
 _AFTER_REFUSAL: Final = 3600

@@ -9,10 +9,10 @@ from typing import Any, Final
 import discord
 
 from bot.internals import unparsed
-from cogs.delivery.calls import TOKEN_LIFE, Calls, Surface, for_editing, for_sending
+from cogs.delivery.calls import TOKEN_LIFE, DiscordCalls, MessageHandle, for_editing, for_sending
 from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.pictures import has_picture, without_picture
-from cogs.screens.parts import Screen
+from cogs.screens.common.parts import Screen
 
 #: If no answer is ready by now, ask Discord to wait. The rest of the three seconds is for the network.
 DEFER_AFTER: Final = 1.7
@@ -28,7 +28,7 @@ class Reply:
     def __init__(
         self,
         interaction: discord.Interaction,
-        calls: Calls,
+        calls: DiscordCalls,
         now: float,
         *,
         public: bool,
@@ -67,17 +67,17 @@ class Reply:
         # The interaction is kept, but only for its token.
         self._interaction.message = None
 
-    def line(self, message_id: int | None = None, *, original: bool = False) -> Surface:
+    def handle(self, message_id: int | None = None, *, original: bool = False) -> MessageHandle:
         """A way to reach this person, or one message, for as long as the token lasts."""
-        return Surface(message_id, self._interaction, self._expires_at, original)
+        return MessageHandle(message_id, self._interaction, self._expires_at, original)
 
-    async def private(self, screen: Screen | str) -> Surface:
+    async def private(self, screen: Screen | str) -> MessageHandle:
         return await self._send(Screen(screen) if isinstance(screen, str) else screen, private=True)
 
-    async def public(self, screen: Screen) -> Surface:
+    async def public(self, screen: Screen) -> MessageHandle:
         return await self._send(screen, private=False)
 
-    async def replace(self, screen: Screen) -> Surface:
+    async def replace(self, screen: Screen) -> MessageHandle:
         """Show a private screen in place of the private one that was clicked, or else as a new message."""
         source = self._interaction.message
         if source and source.flags.ephemeral and source.flags.components_v2 == screen.is_layout and not self.shown:
@@ -88,7 +88,7 @@ class Reply:
                     raise
         return await self.private(screen)
 
-    async def update(self, screen: Screen) -> Surface:
+    async def update(self, screen: Screen) -> MessageHandle:
         """Edit the message that was clicked, public or not."""
         token, calls, screen = self._interaction, self._calls, self._fitted(screen)
         message_id = token.message.id if token.message else 0
@@ -97,32 +97,32 @@ class Reply:
             await unparsed.update(token, await for_editing(screen))
 
         def edit() -> Awaitable[int]:
-            return calls.edit_by_token(token, self.line(message_id or None, original=True), screen)
+            return calls.edit_by_token(token, self.handle(message_id or None, original=True), screen)
 
         with calls.edits.making(message_id) as number:
-            surface = await self._respond(screen, respond)
-            if surface is None:
+            handle = await self._respond(screen, respond)
+            if handle is None:
                 await _twice(edit)
-                surface = self.line(original=True)
-            surface.message_id, surface.in_place = message_id or None, True
-            surface.superseded = not calls.edits.cover(message_id, number, edit)
+                handle = self.handle(original=True)
+            handle.message_id, handle.in_place = message_id or None, True
+            handle.superseded = not calls.edits.cover(message_id, number, edit)
         self.shown = True
-        return surface
+        return handle
 
     def _fitted(self, screen: Screen) -> Screen:
         return screen if self._pictures else without_picture(screen)
 
-    async def _send(self, screen: Screen, *, private: bool) -> Surface:
+    async def _send(self, screen: Screen, *, private: bool) -> MessageHandle:
         token, screen = self._interaction, self._fitted(screen)
 
         async def respond(screen: Screen) -> discord.InteractionCallbackResponse[Any]:
             return await token.response.send_message(**await for_sending(screen), ephemeral=private)
 
-        surface = await self._respond(screen, respond) or await self._send_later(screen, private=private)
+        handle = await self._respond(screen, respond) or await self._send_later(screen, private=private)
         self.shown = True
-        return surface
+        return handle
 
-    async def _send_later(self, screen: Screen, *, private: bool) -> Surface:
+    async def _send_later(self, screen: Screen, *, private: bool) -> MessageHandle:
         if self._thinking and private != self._expect_public:
             return await self._fill(screen)
         # A follow-up would fill the "thinking" message, and take on its audience. So fill it first.
@@ -130,19 +130,19 @@ class Reply:
         follow_up = partial(self._calls.follow_up, self._interaction, screen, private=private)
         try:
             # If a private message is doubled, only its reader sees it, and the later one is the one kept true.
-            return self.line(await (_twice(follow_up) if private else follow_up()))
+            return self.handle(await (_twice(follow_up) if private else follow_up()))
         finally:
             if filler:
                 with suppress(CallFailed):
                     await _twice(lambda: self._calls.delete(0, filler))
 
-    async def _fill(self, screen: Screen) -> Surface:
-        surface = self.line(original=True)
-        surface.message_id = await _twice(lambda: self._calls.edit_by_token(self._interaction, surface, screen))
+    async def _fill(self, screen: Screen) -> MessageHandle:
+        handle = self.handle(original=True)
+        handle.message_id = await _twice(lambda: self._calls.edit_by_token(self._interaction, handle, screen))
         self._thinking = False
-        return surface
+        return handle
 
-    async def _respond(self, screen: Screen, respond: _Respond) -> Surface | None:
+    async def _respond(self, screen: Screen, respond: _Respond) -> MessageHandle | None:
         """Make the one initial response, or return None if it has been made or deferred already."""
         self._timer.cancel()
         if self._deferral:
@@ -157,9 +157,9 @@ class Reply:
                 raise
             return await self._respond_again(screen, respond)
         self._acknowledged = True
-        return self.line(response.message_id if response else None, original=True)
+        return self.handle(response.message_id if response else None, original=True)
 
-    async def _respond_again(self, screen: Screen, respond: _Respond) -> Surface | None:
+    async def _respond_again(self, screen: Screen, respond: _Respond) -> MessageHandle | None:
         """The first try was slow, or its outcome is unknown. Discord takes only one, so a second cannot double it."""
         hurried, screen = has_picture(screen), without_picture(screen)
         try:
@@ -174,9 +174,9 @@ class Reply:
                 raise
             message_id = (await _twice(lambda: self._calls.read_back(self._interaction))).id
         self._acknowledged = True
-        surface = self.line(message_id, original=True)
-        surface.hurried = hurried
-        return surface
+        handle = self.handle(message_id, original=True)
+        handle.hurried = hurried
+        return handle
 
     def _ask_to_wait(self) -> Awaitable[object]:
         return self._interaction.response.defer(ephemeral=not self._expect_public)

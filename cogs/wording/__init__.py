@@ -5,11 +5,10 @@ from typing import Any, Final
 
 from cogs.wording.words import FOLDER, Words, read
 
-__all__ = ["CATALOGUE", "ENGLISH", "LANGUAGES", "Words", "language_names", "language_of", "say", "unkept", "words"]
+__all__ = ["CATALOGUE", "ENGLISH", "LANGUAGES", "Words", "language_names", "language_of", "unkept", "words"]
 
 CATALOGUE: Final[dict[str, Any]] = read("en")
 ENGLISH: Final = Words("en", CATALOGUE)
-say: Final = ENGLISH
 
 #: English first.
 LANGUAGES: Final = (

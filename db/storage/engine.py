@@ -7,7 +7,7 @@ import sqlite3
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, nullcontext, suppress
 from functools import cache
-from typing import Any, Final, TypeVar
+from typing import Any, Concatenate, Final, ParamSpec, TypeVar
 
 import sqlalchemy
 from sqlalchemy import URL, Table, event, exc, text
@@ -28,7 +28,9 @@ _WHEN_BUSY: Final = 10
 _FLUSH_AGAIN: Final = 15
 
 _T = TypeVar("_T")
+_P = ParamSpec("_P")
 Connection = AsyncConnection
+_Query = Callable[Concatenate[Connection, _P], Awaitable[_T]]
 Row = sqlalchemy.Row[*tuple[Any, ...]]
 
 
@@ -96,6 +98,16 @@ class Database:
         """A transaction, committed when the block ends."""
         async with self._turn_to_write() as connection, self._transaction(connection):
             yield connection
+
+    async def fetch(self, query: _Query[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
+        """Run one reading query, passing it a connection and then these arguments."""
+        async with self.read() as connection:
+            return await query(connection, *args, **kwargs)
+
+    async def commit(self, query: _Query[_P, _T], *args: _P.args, **kwargs: _P.kwargs) -> _T:
+        """Run one writing query in a transaction of its own."""
+        async with self.write() as connection:
+            return await query(connection, *args, **kwargs)
 
     async def submit(self, statement: Callable[[Connection], Awaitable[_T]]) -> _T:
         """Run and commit a single statement.

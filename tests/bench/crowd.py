@@ -7,7 +7,7 @@ from collections import Counter
 
 import psutil
 
-from cogs.wording import say
+from tests.support.english import say
 from tests.support.payloads import labels
 from tests.wire.people import Channel, custom_id, text, until
 from tests.wire.process import GUILD

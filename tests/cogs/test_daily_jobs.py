@@ -1,8 +1,8 @@
 import asyncio
 from datetime import date
 
-from cogs.daily_jobs import DailyJobs
-from cogs.delivery.background import Work
+from cogs.background.daily_jobs import DailyJobs
+from cogs.background.work import Work
 from db.errors import StorageUnavailable
 
 

@@ -14,10 +14,10 @@ from bot.game.rules import MatchRules, Rules
 from bot.tables import play
 from bot.tables.options import Options
 from bot.tables.table import Seat
-from cogs.screens.fitting import fitted, size
-from cogs.screens.hand import hand
-from cogs.screens.names import bold
-from cogs.screens.parts import Screen, controls, layout, menu
+from cogs.screens.common.fitting import fitted, size
+from cogs.screens.common.names import bold
+from cogs.screens.common.parts import Screen, controls, layout, menu
+from cogs.screens.tables.hand import hand
 from cogs.wording import LANGUAGES, words
 from tests.cogs.test_screens import BIGGEST, SUITS, any_rules, assert_fits, table_for
 from tests.support.games import seeds

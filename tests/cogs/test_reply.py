@@ -4,12 +4,12 @@ import asyncio
 
 import pytest
 
-from cogs import desk
+from cogs import context
 from cogs.delivery import reply
-from cogs.delivery.door import Door
-from cogs.wording import say
+from cogs.requests.admission import Admission
 from db.errors import StorageUnavailable, WritesQueued
 from tests.support.club import private_answer, text
+from tests.support.english import say
 
 
 @pytest.fixture
@@ -46,7 +46,7 @@ async def test_a_board_after_a_private_deferral_is_still_public(club, slow):
 
 async def test_past_its_capacity_the_bot_says_so_and_changes_nothing(club, monkeypatch):
     await club.slash(club.ann, "start")
-    monkeypatch.setattr(desk, "MOST_REQUESTS", 0)
+    monkeypatch.setattr(context, "MOST_REQUESTS", 0)
     await club.restart()
     before = club.games()
     assert "very busy" in private_answer(await club.turn(club.ann))
@@ -64,7 +64,7 @@ async def test_a_write_that_only_queued_behind_a_crowd_is_not_blamed_on_the_data
         raise error
 
     await club.slash(club.ann, "start")
-    monkeypatch.setattr(Door, "crowded", crowded)
+    monkeypatch.setattr(Admission, "crowded", crowded)
     monkeypatch.setattr(club.env.bot.services.database, "submit", refuse)
     assert private_answer(await club.turn(club.ann)) == say(f"refused.{reason}")
     assert ("database is unavailable" in caplog.text) == (reason == "storage")
@@ -73,9 +73,9 @@ async def test_a_write_that_only_queued_behind_a_crowd_is_not_blamed_on_the_data
 async def test_in_a_crowd_slow_work_is_deferred_sooner(club, slow, monkeypatch):
     await club.slash(club.ann, "start")
     monkeypatch.setattr(reply, "DEFER_AFTER", 600)
-    monkeypatch.setattr(desk, "_WAY_OUT_IN_A_CROWD", 600)
+    monkeypatch.setattr(context, "_WAY_OUT_IN_A_CROWD", 600)
     assert not (await club.turn(club.ann)).deferred
-    monkeypatch.setattr(Door, "crowded", True)
+    monkeypatch.setattr(Admission, "crowded", True)
     assert (await club.turn(club.ann)).deferred
 
 
@@ -91,7 +91,7 @@ async def test_a_game_that_is_private_by_preference_keeps_even_its_thinking_priv
     create = tables.create
     monkeypatch.setattr(tables, "create", dawdle)
     monkeypatch.setattr(
-        desk, "Reply", lambda *args, **kwargs: replies.append(reply.Reply(*args, **kwargs)) or replies[0]
+        context, "Reply", lambda *args, **kwargs: replies.append(reply.Reply(*args, **kwargs)) or replies[0]
     )
     await club.slash(club.ann, "start")
     assert (shown, "Your turn" in text(club.hand(club.ann))) == ([True], True)

@@ -28,17 +28,19 @@ from bot.tables.table import Caller, Ending, RatingChange, Seat, Table
 from bot.tournaments import transitions
 from bot.tournaments.formats import FORMATS
 from bot.tournaments.tournament import MOST_ENTRANTS, Tournament
-from cogs import ids
+from cogs import compat
+from cogs.buttons import read_id
 from cogs.router import ACTIONS
-from cogs.screens import moderation, tournament
-from cogs.screens.board import board
-from cogs.screens.cards import Suits
-from cogs.screens.choices import policy_editor, preferences_editor
-from cogs.screens.guide import guide
-from cogs.screens.hand import hand
-from cogs.screens.names import bold, plain
-from cogs.screens.options import editor
-from cogs.screens.questions import which_game
+from cogs.screens import tournaments
+from cogs.screens.common.cards import Suits
+from cogs.screens.common.names import bold, plain
+from cogs.screens.community import moderation
+from cogs.screens.community.settings import policy_editor, preferences_editor
+from cogs.screens.tables.board import board
+from cogs.screens.tables.hand import hand
+from cogs.screens.tables.options import editor
+from cogs.screens.tables.questions import which_game
+from cogs.screens.tables.rules import guide
 from cogs.wording import LANGUAGES, words
 from tests.support import payloads
 from tests.support.games import REGIONAL, label, match_rules, random_rounds, redealt, seeds
@@ -56,7 +58,7 @@ def assert_fits(screen):
     payloads.assert_within_limits({"content": screen.content, "embeds": embeds, "components": components}, uploaded)
     for part in payloads.walk(components):
         if "custom_id" in part:
-            action, _ = ids.parse(part["custom_id"])
+            action, _ = read_id(part["custom_id"])
             assert (payloads.move_of(part) is not None) == (action in ("move", "foul"))
     return components
 
@@ -138,14 +140,14 @@ def test_names_keep_their_letters_and_their_place_in_the_line(name, shown):
 @settings(max_examples=600)
 def test_a_fuzzed_custom_id_is_understood_or_refused(parts):
     try:
-        action, arguments = ids.parse(":".join(["ft", *parts]))
+        action, arguments = read_id(":".join(["ft", *parts]))
     except Refused:
         return
-    assert len(arguments) == len(ids.ARGUMENTS[action])
+    assert len(arguments) == len(compat.ARGUMENTS[action])
 
 
 def test_every_action_has_a_handler():
-    assert set(ACTIONS) == set(ids.ARGUMENTS)
+    assert set(ACTIONS) == set(compat.ARGUMENTS)
 
 
 @pytest.mark.parametrize("phase", [Phase.PLAY, Phase.GIVE])
@@ -190,10 +192,10 @@ async def test_the_screens_of_the_largest_tournament_fit(language, format_):
     scored = tuple(bout._replace(done=True, score=bout.entry // 14 / 4) for bout in running.bouts)
     finished = FORMATS[format_].finish(replace(running, bouts=scored))
     for one in event, running, finished:
-        assert_fits(tournament.notice(one, say))
-        assert_fits(tournament.standings_page(one, 1, BIGGEST, say))
-    assert_fits(tournament.winner(finished, say))
-    assert_fits(tournament.call_to_play(running, say))
+        assert_fits(tournaments.notice(one, say))
+        assert_fits(tournaments.standings_page(one, 1, BIGGEST, say))
+    assert_fits(tournaments.winner(finished, say))
+    assert_fits(tournaments.call_to_play(running, say))
 
 
 @pytest.mark.parametrize("language", LANGUAGES)

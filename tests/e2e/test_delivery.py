@@ -4,9 +4,9 @@ import gc
 
 import pytest
 
-from cogs.delivery.stage import Stage
-from cogs.wording import say
+from cogs.delivery.tables.messages import TableMessages
 from tests.support.club import text
+from tests.support.english import say
 from tests.support.payloads import move_buttons
 
 
@@ -155,7 +155,7 @@ async def test_a_move_costs_one_call_and_one_more_for_a_board(club, command, cal
 async def test_chat_is_counted_only_while_a_game_is_open_and_nothing_is_kept_of_finished_games(club):
     def stages():
         gc.collect()
-        return sum(type(thing) is Stage and thing.room.props is desk.props for thing in gc.get_objects())
+        return sum(type(thing) is TableMessages and thing.room.props is desk.props for thing in gc.get_objects())
 
     async def play_one():
         await club.slash(club.ann, "start")
@@ -164,7 +164,7 @@ async def test_chat_is_counted_only_while_a_game_is_open_and_nothing_is_kept_of_
         await club.finish(club.ann)
         assert not desk.chatter.watches(club.channel.id)
 
-    desk = club.env.bot.get_cog("Events")._desk
+    desk = club.env.bot.get_cog("ChannelEvents")._context
     await club.chat(5)
     assert not desk.chatter.buries(club.channel.id, 0)
     for _ in range(3):

@@ -24,9 +24,9 @@ from bot.tables.options import CHOICES
 from bot.tournaments.formats import FORMATS
 from bot.tournaments.tournament import WINDOWS
 from cogs import buttons
-from cogs.delivery import place
-from cogs.screens.options import key
-from cogs.slash import FanTan
+from cogs.delivery import channel_access
+from cogs.screens.tables.options import key
+from cogs.slash import FanTanCommands
 from cogs.wording import CATALOGUE
 
 ROOT = Path(__file__).parents[2]
@@ -71,7 +71,7 @@ _REFUSALS = _arguments(
 _LABELS = {
     *(button.label for button in buttons.ALL.values() if button.label),
     *_arguments({"but"}, 0, "cogs/**/*.py"),
-    *_arguments({"to"}, 0, "cogs/screens/review.py"),
+    *_arguments({"to"}, 0, "cogs/screens/coaching/review.py"),
     *("pass_counted", "stop", "burst", "foul", "hide", "unhide", "bar", "unbar"),
     *("this_month", "all_time", "earlier", "later"),
 }
@@ -85,7 +85,7 @@ SHAPES = {
     "choose.resign_{}": {"rated", "unrated", *(mode.counts for mode in MODES.values())} - {"results", None},
     "choose.{}": MODES,
     "coach.turned_{}": ("estimated", "own", "rival"),
-    "command.{}": [command.name for command in FanTan.__cog_app_commands__],
+    "command.{}": [command.name for command in FanTanCommands.__cog_app_commands__],
     "count.{}": ("points", "pips"),
     "deed.{}": (*_TOLD, "gave_you", "gave_away"),
     "duration.{}": (*CHOICES["clock"], *WINDOWS),
@@ -105,7 +105,7 @@ SHAPES = {
     "option.{}.rule": [name for name, values in CHOICES.items() if type(values[0]) is int],
     "option.{}.{}.label": _WORDED,
     "option.{}.{}.rule": _WORDED,
-    "permission.{}": ("view_channel", *place._NEEDED),
+    "permission.{}": ("view_channel", *channel_access._NEEDED),
     "pick.{}": _PICKED,
     "pick.{}_which": _PICKED,
     "player.no_games.{}": PERIODS,

@@ -13,12 +13,13 @@ from bot.game.rules import MatchRules, Rules
 from bot.tables import leaving, lobby, play
 from bot.tables.scoresheet import Finish, standings
 from bot.tables.table import Caller, Ending
-from cogs.screens.board import board
-from cogs.screens.cards import Suits
-from cogs.screens.hand import hand
-from cogs.screens.stats import leaderboard, player_page
-from cogs.wording import say
+from cogs.screens.common.cards import Suits
+from cogs.screens.stats.leaderboards import leaderboard
+from cogs.screens.stats.players import player_page
+from cogs.screens.tables.board import board
+from cogs.screens.tables.hand import hand
 from tests.support import payloads
+from tests.support.english import say
 from tests.support.games import played_at_random
 from tests.tables.test_storage import act, rows
 

@@ -18,7 +18,7 @@ from bot.tables.table import Caller
 from bot.tournaments import seating, transitions
 from bot.tournaments.formats import FORMATS, _share_beaten
 from bot.tournaments.tournament import Bout, Entrant, State, Tournament
-from cogs.screens.tournament import standings_page
+from cogs.screens.tournaments import standings_page
 from cogs.wording import ENGLISH
 from tests.support.games import played_at_random
 from tests.tables.test_storage import rows

@@ -13,9 +13,9 @@ from discord import PartialEmoji
 
 from bot.game.records import from_record
 from bot.tables.store import TableStore
-from cogs.screens.board import board
-from cogs.screens.cards import Suits
-from cogs.screens.hand import hand
+from cogs.screens.common.cards import Suits
+from cogs.screens.tables.board import board
+from cogs.screens.tables.hand import hand
 from db.storage.engine import Database
 from db.storage.urls import parse_url
 from tests.support import payloads

@@ -1,6 +1,6 @@
 """Games in the states that many tests start from."""
 
-from cogs.wording import say
+from tests.support.english import say
 from tests.wire.books import sql
 from tests.wire.people import Channel, custom_id, until
 from tests.wire.process import GUILD

@@ -2,8 +2,8 @@
 
 import pytest
 
-from cogs.wording import say
 from tests.support import payloads
+from tests.support.english import say
 from tests.wire.books import board_is_current, hand_is_current, newest_table, shows, sql, stored_table
 from tests.wire.messages import EPHEMERAL
 from tests.wire.people import Channel, text, until

@@ -7,7 +7,7 @@ import re
 import pytest
 
 from bot.render.emojis import EMOJIS
-from cogs.wording import say
+from tests.support.english import say
 from tests.wire.books import board_is_current, hand_is_current, sql
 from tests.wire.people import ATTACH_FILES, text, until
 from tests.wire.process import OTHER_GUILD, altered

@@ -6,7 +6,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from cogs.wording import say
+from tests.support.english import say
 from tests.wire.books import sql
 from tests.wire.people import text, until
 from tests.wire.scenes import press

@@ -3,7 +3,7 @@
 import asyncio
 
 from bot.render.emojis import EMOJIS
-from cogs.wording import say
+from tests.support.english import say
 from tests.wire.books import sql
 from tests.wire.people import Channel, text, until
 from tests.wire.process import FANTAN, GUILD, Process

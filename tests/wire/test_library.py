@@ -11,8 +11,8 @@ from discord import Embed
 from bot.app import create_bot, use_addresses
 from bot.runtime.settings import Settings
 from cogs.delivery.failures import CallFailed, Failure
-from cogs.delivery.link import Link
-from cogs.screens.parts import Screen
+from cogs.jobs.gateway_check import GatewayCheck
+from cogs.screens.common.parts import Screen
 from tests.wire.gateway import TOKEN
 from tests.wire.people import CREATE_THREADS, EMBED_LINKS, Channel, text, until
 from tests.wire.process import GUILD
@@ -27,7 +27,7 @@ async def desk(discord, monkeypatch):
     async with create_bot() as bot:
         running = asyncio.create_task(bot.start(TOKEN))
         await until(lambda: bot.connected and bot.get_guild(GUILD))
-        yield bot.get_cog("Events")._desk
+        yield bot.get_cog("ChannelEvents")._context
     await asyncio.gather(running, return_exceptions=True)
     monkeypatch.undo()
     use_addresses(Settings(_env_file=None))
@@ -118,10 +118,10 @@ async def test_a_token_works_without_its_interaction(desk, serve, channel):
 
 
 async def test_the_link_is_alive_only_while_heartbeats_are_answered(discord, desk, monkeypatch):
-    monkeypatch.setattr("cogs.delivery.link._GAP", 0)
-    link = Link(desk.bot)
+    monkeypatch.setattr("cogs.jobs.gateway_check._GAP", 0)
+    link = GatewayCheck(desk.bot)
     assert await link.alive()
-    monkeypatch.setattr("cogs.delivery.link._PATIENCE", 0.3)
+    monkeypatch.setattr("cogs.jobs.gateway_check._PATIENCE", 0.3)
     discord.gateway.flowing.clear()
     await asyncio.sleep(0.1)  # for an answer that was already on its way
     assert not await link.alive()

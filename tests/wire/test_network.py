@@ -7,7 +7,7 @@ from contextlib import closing
 
 import pytest
 
-from cogs.wording import say
+from tests.support.english import say
 from tests.support.payloads import labels
 from tests.wire.books import board_is_current, hand_is_current, newest_table, sql, stored_round
 from tests.wire.people import Channel, custom_id, text, until

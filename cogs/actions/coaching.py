@@ -1,0 +1,70 @@
+"""Hints, reviews, records, and practising a finished round."""
+
+from bot.coaching import practice
+from bot.errors import Refused
+from bot.tables import play
+from cogs import buttons
+from cogs.actions.answers import refuse_with_hand, show_hand
+from cogs.requests.request import Request
+from cogs.screens.coaching.review import review_step
+from cogs.screens.common.parts import Attachment, Screen
+
+
+@buttons.review.route
+async def review(request: Request, game_id: int, number: int, step: int, tag: str) -> None:
+    table, found, rounds = await request.services.coaching.review(game_id, request.caller, number)
+    screen = review_step(
+        table,
+        found,
+        number,
+        rounds,
+        step,
+        request.suits.at(table),
+        request.say,
+        own=table.find(request.caller.id) is not None,
+    )
+    await (request.reply.private(screen) if tag == "open" else request.reply.replace(screen))
+
+
+@buttons.record.route
+async def record(request: Request, game_id: int) -> None:
+    _, records = await request.services.coaching.records(game_id, request.caller)
+    file = Attachment(f"fantan-{game_id}.jsonl", "".join(f"{line}\n" for line in records).encode)
+    await request.reply.private(Screen(request.say("done.record"), attachment=file))
+
+
+@buttons.hint.route
+async def hint(request: Request, game_id: int, moves: int | None = None) -> None:
+    try:
+        table = await request.act(game_id, play.take_hint, moves)
+    except Refused as refusal:
+        if refusal.reason != "stale":
+            raise
+        await refuse_with_hand(request, game_id, refusal)
+    else:
+        await show_hand(request, table, hint=await request.services.coaching.hint(table, request.caller))
+
+
+@buttons.retry.route
+async def retry(request: Request, game_id: int, number: int, moves: int) -> None:
+    old, round_ = await request.services.coaching.round(game_id, request.caller, number)
+    positions = round_.positions()[:-1]
+    if moves >= len(positions):
+        raise Refused("bad_button")
+    table = await request.services.new_games.create_instead(
+        practice.practice(old, positions[moves], request.caller, old.seat_of(request.caller))
+    )
+    await show_hand(request, table, fresh=True)
+
+
+@buttons.swap_hands.route
+async def swap_hands(request: Request, game_id: int, number: int) -> None:
+    old, round_ = await request.services.coaching.round(game_id, request.caller, number)
+    seat = practice.other_seat(round_, old.seat_of(request.caller))
+    await show_hand(
+        request,
+        await request.services.new_games.create_instead(
+            practice.practice(old, round_.positions()[0], request.caller, seat)
+        ),
+        fresh=True,
+    )

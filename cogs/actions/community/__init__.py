@@ -1,0 +1,1 @@
+"""Settings, preferences, privacy and moderation."""

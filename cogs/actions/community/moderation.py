@@ -1,0 +1,65 @@
+"""`/fantan moderate`. Every action is asked about first."""
+
+from typing import Any
+
+from bot.community.moderation import require_moderator
+from bot.errors import Refused
+from cogs import buttons
+from cogs.actions.tables.invitations import picked_people
+from cogs.requests.request import Request
+from cogs.screens.common.names import seat_names
+from cogs.screens.community import moderation as screens
+from cogs.screens.tables.questions import if_ended
+
+
+@buttons.panel.route
+async def panel(request: Request) -> None:
+    await request.reply.replace(screens.panel(await request.services.moderation.overview(request.caller), request.say))
+
+
+def _picked(request: Request) -> int:
+    if not request.choice.isdecimal() or int(request.choice) >= 2**63:
+        raise Refused("bad_option")
+    return int(request.choice)
+
+
+@buttons.dossier.route
+async def dossier(request: Request) -> None:
+    found = await request.services.moderation.dossier(request.caller, _picked(request))
+    name = picked_people(request).get(found.user_id) or found.name or request.say("name.unknown")
+    await request.reply.replace(screens.person(found, name, request.say))
+
+
+@buttons.pick_target.route
+async def pick_target(request: Request, action: str) -> None:
+    await moderate(request, action, _picked(request), False)
+
+
+@buttons.moderate.route
+async def moderate(request: Request, action: str, target: int, sure: bool) -> None:
+    moderation = request.services.moderation
+    require_moderator(request.caller)
+    if not sure:
+        await request.reply.replace(
+            screens.confirm(action, target, request.say, **await _described(request, action, target))
+        )
+        return
+    if action == "end":
+        request.touch(await moderation.end(request.caller, target))
+    else:
+        await moderation.do(request.caller, action, target)
+    await request.reply.replace(
+        screens.panel(await moderation.overview(request.caller), request.say, request.say("moderate.done"))
+    )
+
+
+async def _described(request: Request, action: str, target: int) -> dict[str, Any]:
+    moderation = request.services.moderation
+    if action in ("end", "void"):
+        table, say = await moderation.game(request.caller, target), request.say
+        note = if_ended(table, say) if action == "end" else table.fixture and say("moderate.points_stay")
+        return {"number": target, "names": say.listed(seat_names(table, say)), "note": note}
+    if action == "undo":
+        past = await moderation.past_action(request.caller, target)
+        return {"deed": screens.deed(past, f"<@{past['user_id']}>", request.say)}
+    return {"number": target, "name": f"<@{target}>"}

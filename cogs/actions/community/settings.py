@@ -1,0 +1,128 @@
+"""A server's defaults and policy, and a person's preferences."""
+
+from collections.abc import Mapping
+from typing import Final
+
+import discord
+
+from bot.community import policy
+from bot.cpu.pool import require_expert
+from bot.errors import Refused
+from bot.game.rules import Value
+from bot.tables import preferences
+from bot.tables.preferences import ANY
+from cogs import buttons
+from cogs.requests.request import Request
+from cogs.screens.common.parts import Screen
+from cogs.screens.community.settings import languages, policy_editor, preferences_editor
+from cogs.screens.tables.options import editor, key, read_choice, side_effects
+
+#: The table size for which a server's defaults estimate a match's length.
+_TYPICAL_SEATS: Final = 4
+
+
+async def settings(request: Request, changes: Mapping[str, Value]) -> None:
+    switches = {name: value for name, value in changes.items() if name in policy.SWITCHES}
+    rules = {name: value for name, value in changes.items() if name not in (*switches, "language")}
+    before = await request.services.servers.defaults(request.caller.guild_id)
+    defaults = await request.services.servers.set_defaults(request.caller, rules)
+    if language := changes.get("language"):
+        await request.services.servers.set_language(request.caller, None if language == ANY else str(language))
+    if switches or language:
+        chosen = await request.services.servers.set_policy(request.caller, switches)
+        if not rules:
+            await request.reply.replace(await _where(request, chosen))
+            return
+    notice = side_effects(before, defaults, rules, request.say)
+    screen = editor(
+        request.say("settings.title"),
+        defaults,
+        _TYPICAL_SEATS,
+        buttons.default.name,
+        notice=notice,
+        more=buttons.where(request.say),
+        say=request.say,
+    )
+    await request.reply.replace(screen)
+
+
+@buttons.default.route
+async def set_default(request: Request, name: str) -> None:
+    await settings(request, {name: read_choice(name, request.choice)})
+
+
+@buttons.where.route
+async def open_policy(request: Request) -> None:
+    await request.reply.private(await _where(request, await request.services.servers.set_policy(request.caller, {})))
+
+
+@buttons.switch.route
+async def set_switch(request: Request, name: str) -> None:
+    await settings(request, {name: _picked(request, (False, True))})
+
+
+@buttons.server_language.route
+async def set_language(request: Request) -> None:
+    await settings(request, {"language": _picked(request, languages())})
+
+
+async def _where(request: Request, chosen: policy.Policy) -> Screen:
+    servers, guild_id = request.services.servers, request.caller.guild_id
+    return policy_editor(chosen, await servers.daily_channel(guild_id), await servers.language(guild_id), request.say)
+
+
+def _channels(request: Request) -> tuple[int, ...]:
+    picked = dict(request.interaction.data or {}).get("values") or []
+    if not isinstance(picked, list) or not all(str(one).isdecimal() for one in picked):
+        raise Refused("bad_option")
+    return tuple(sorted(map(int, picked[: policy.MOST_CHANNELS])))
+
+
+@buttons.channels.route
+async def set_channels(request: Request) -> None:
+    chosen = await request.services.servers.set_policy(request.caller, {"channels": _channels(request)})
+    await request.reply.replace(await _where(request, chosen))
+
+
+@buttons.daily_channel.route
+async def set_daily_channel(request: Request) -> None:
+    chosen, channel_id = (
+        await request.services.servers.set_policy(request.caller, {}),
+        next(iter(_channels(request)), None),
+    )
+    if channel_id:
+        require_expert()
+        channel = request.context.bot.get_channel(channel_id)
+        granted = (
+            channel.permissions_for(channel.guild.me)
+            if isinstance(channel, discord.TextChannel) and channel.guild.id == request.caller.guild_id
+            else None
+        )
+        if not (granted and granted.send_messages and granted.embed_links):
+            raise Refused("cannot_post_there")
+    await request.services.servers.set_daily_channel(request.caller.guild_id, channel_id)
+    await request.reply.replace(await _where(request, chosen))
+    request.context.bot.dispatch("daily_channel_chosen")
+
+
+async def show_preferences(request: Request, changes: Mapping[str, Value]) -> None:
+    profiles = request.services.profiles
+    chosen = await (
+        profiles.set_preferences(request.caller.id, changes) if changes else profiles.preferences(request.caller.id)
+    )
+    request.reads(chosen.language)
+    await request.reply.replace(preferences_editor(chosen, request.say))
+
+
+@buttons.prefer.route
+async def prefer(request: Request, name: str) -> None:
+    await show_preferences(
+        request, {name: _picked(request, languages() if name == "language" else preferences.CHOICES[name])}
+    )
+
+
+def _picked(request: Request, values: tuple[Value, ...]) -> Value:
+    for value in values:
+        if key(value) == request.choice:
+            return value
+    raise Refused("bad_option")

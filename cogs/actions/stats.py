@@ -1,0 +1,97 @@
+"""Leaderboards and players' pages."""
+
+from collections.abc import Awaitable, Callable
+from contextlib import suppress
+from datetime import date
+from functools import partial
+
+import discord
+
+from bot.errors import Refused
+from bot.game.games import GAMES
+from bot.stats.service import Leaderboard
+from bot.tables.table import DIRECT_MESSAGES
+from cogs import buttons
+from cogs.delivery.calls import MessageHandle
+from cogs.delivery.failures import CallFailed
+from cogs.requests.request import Request
+from cogs.screens.common.parts import Screen
+from cogs.screens.stats.leaderboards import EVERY_GAME, leaderboard
+from cogs.screens.stats.players import player_page
+from cogs.wording import Words
+from db.errors import StorageUnavailable
+
+
+async def stats(
+    request: Request, player: discord.abc.User | None, ranking: str, period: str | None, game: str | None = None
+) -> None:
+    caller, answer = request.caller, request.reply.public if request.access.shows_board else request.reply.private
+    say = await request.public_words() if request.access.shows_board else request.say
+    if caller.guild_id == DIRECT_MESSAGES:  # games here count only on the player's own page
+        if player and player.id != caller.id:
+            raise Refused("needs_server")
+        player = request.interaction.user
+    if player:
+        # Someone who has left the server comes without the name that they had in it.
+        known_here = isinstance(player, discord.Member) or not caller.in_server
+        if known_here:
+            await request.services.profiles.refresh_name(caller._replace(id=player.id, name=player.display_name))
+        page = await request.services.stats.player(caller, player.id, period or "all", game)
+        screen = player_page(page, page.name or player.display_name, say, is_caller=player.id == caller.id)
+        await answer(screen)
+    else:
+        await _show_board(
+            request, partial(request.services.stats.leaderboard, caller, ranking, period, 1, game=game), answer, say
+        )
+
+
+async def _show_board(
+    request: Request,
+    look_up: Callable[[], Awaitable[Leaderboard]],
+    answer: Callable[[Screen], Awaitable[MessageHandle]],
+    say: Words,
+) -> None:
+    """Answer at once; then see who has left the server or come back, and draw the board again if anyone has."""
+    caller = request.caller
+    if caller.id in await request.services.moderation.departed(caller.guild_id):
+        await request.services.moderation.set_departed(caller.guild_id, caller.id, False)
+    board = await look_up()
+    shown = await answer(leaderboard(board, caller.id, say))
+    with suppress(CallFailed, StorageUnavailable):
+        while await request.context.departed.refresh(
+            caller.guild_id, [one.user_id for one in board.entries if one.user_id != caller.id]
+        ):
+            board = await look_up()
+            await request.context.calls.edit_by_token(request.interaction, shown, leaderboard(board, caller.id, say))
+
+
+@buttons.stats.route
+async def turn_page(
+    request: Request,
+    owner: int,
+    ranking: str,
+    period: str,
+    page: int,
+    tag: str = "on",
+    game: str | None = None,
+    day: date | None = None,
+) -> None:
+    """Anyone but the message's owner gets a private copy, with their own place on it."""
+    if request.caller.guild_id == DIRECT_MESSAGES:
+        raise Refused("needs_server")
+    look_up = partial(request.services.stats.leaderboard, request.caller, ranking, period, page, day, game=game)
+    in_place, source = owner == request.caller.id and tag != "open", request.interaction.message
+    say = await request.public_words() if in_place and source and not source.flags.ephemeral else request.say
+    await _show_board(request, look_up, request.reply.update if in_place else request.reply.private, say)
+
+
+@buttons.rank.route
+async def rank_by(request: Request, owner: int, period: str, game: str | None = None) -> None:
+    await turn_page(request, owner, request.choice, period, 1, "on", game, None)
+
+
+@buttons.filter_games.route
+async def filter_games(request: Request, owner: int, ranking: str, period: str) -> None:
+    if request.choice not in (*GAMES, EVERY_GAME):
+        raise Refused("bad_option")
+    await turn_page(request, owner, ranking, period, 1, "on", request.choice if request.choice in GAMES else None, None)

@@ -1,0 +1,1 @@
+"""Starting, joining, playing and leaving a table."""

@@ -1,0 +1,149 @@
+"""Challenges, and invitations to a table."""
+
+from collections.abc import Mapping, Sequence
+from typing import Any
+
+import discord
+
+from bot.errors import AlreadyOpen, Refused
+from bot.game.rules import Value
+from bot.tables import lobby
+from bot.tables.table import DIRECT_MESSAGES, Guest, Table
+from cogs import buttons
+from cogs.actions.answers import post_board, update_lobby
+from cogs.requests.request import Request
+from cogs.screens.common.names import bold
+from cogs.screens.tables import invitations
+from cogs.wording import words
+
+Invitee = discord.User | discord.Member | discord.Role
+
+
+def require_audience(request: Request) -> None:
+    """Other people must be able to see a lobby or a challenge."""
+    if request.caller.guild_id == DIRECT_MESSAGES:
+        raise Refused("needs_people")
+    if request.access.private_only:
+        raise Refused("answers_are_private")
+    request.require_permissions()
+    if not request.access.can_embed:
+        raise Refused("no_embeds")
+
+
+def guest_of(request: Request, invitee: Invitee) -> Guest:
+    if isinstance(invitee, discord.Role):
+        if invitee.id == request.caller.guild_id:
+            raise Refused("invite_everyone")
+        return Guest(invitee.id, f"@{invitee.name}", role=True)
+    if invitee.bot or invitee.id == request.caller.id:
+        raise Refused("invite_bot" if invitee.bot else "invite_self")
+    return Guest(invitee.id, invitee.display_name)
+
+
+async def challenge(
+    request: Request, rival: discord.User | discord.Member | None, changes: Mapping[str, Value]
+) -> None:
+    require_audience(request)
+    guest, new_games = guest_of(request, rival) if rival else None, request.services.new_games
+    try:
+        if open_id := await new_games.open_challenge(request.caller, guest):
+            raise AlreadyOpen(open_id)
+        if guest:
+            await request.services.invitations.require_welcome(request.caller.id, guest.user_id)
+        await announce(request, await new_games.challenge(request.caller, guest, changes))
+    except AlreadyOpen as existing:
+        table = await request.services.tables.get(existing.game_id)
+        await request.reply.private(invitations.crossed(table, request.say, own=table.host_id == request.caller.id))
+
+
+async def announce(request: Request, table: Table, roles: Sequence[int] = ()) -> None:
+    """Post a new lobby or challenge, and ping those who are invited: people who allow it, and these `roles`."""
+    pinged = await _to_ping(request, table.guests, roles)
+    await post_board(request, table)
+    if pinged and table.mode.seating == "lobby":  # a challenge is its own ping
+        await request.reply.public(invitations.summons(table, request.caller.name, pinged, words(table.language)))
+    if table.mode.seating == "lobby" and (quiet := _not_pinged(request, table.guests, pinged)):
+        await request.reply.private(quiet)
+
+
+def _not_pinged(request: Request, guests: Sequence[Guest], pinged: Sequence[Guest]) -> str | None:
+    quiet = [bold(guest.name, request.say) for guest in guests if guest not in pinged]
+    return request.say("lobby.not_pinged", names=request.say.listed(quiet)) if quiet else None
+
+
+async def _to_ping(request: Request, guests: Sequence[Guest], roles: Sequence[int]) -> list[Guest]:
+    wanted = [guest for guest in guests if not guest.role or guest.user_id in roles]
+    welcome = await request.services.invitations.send(request.caller.id, [guest.user_id for guest in wanted])
+    return [guest for guest in wanted if guest.user_id in welcome]
+
+
+async def sit_down(request: Request, game_id: int) -> Table:
+    table = await request.act(game_id, lobby.join)
+    others = [seat.user_id for seat in table.seats if seat.user_id not in (None, request.caller.id)]
+    await request.services.invitations.taken_up(filter(None, others), request.caller.id)
+    return table
+
+
+@buttons.decline.route
+async def decline(request: Request, game_id: int) -> None:
+    table = await request.act(game_id, lobby.decline)
+    if table.host_id and table.host_id != request.caller.id:
+        await request.services.invitations.declined(table.host_id, request.caller.id)
+    source = request.interaction.message
+    await (
+        request.reply.replace(invitations.withdrawn(request.say))
+        if source and source.flags.ephemeral
+        else update_lobby(request, table)
+    )
+
+
+@buttons.guests.route
+async def open_guests(request: Request, game_id: int) -> None:
+    await request.reply.private(invitations.guests_editor(await request.act(game_id, lobby.invite, []), request.say))
+
+
+@buttons.invite_only.route
+async def invite_only(request: Request, game_id: int, only: bool) -> None:
+    await request.reply.replace(
+        invitations.guests_editor(await request.act(game_id, lobby.set_invite_only, only), request.say)
+    )
+
+
+@buttons.invite.route
+async def invite(request: Request, game_id: int) -> None:
+    picked, roles = _picked(request)
+    table = await request.act(game_id, lobby.invite, picked)
+    absent = [guest for guest in picked if table.find(guest.user_id) is None]
+    pinged = await _to_ping(request, absent, roles)
+    await request.reply.replace(invitations.guests_editor(table, request.say, _not_pinged(request, absent, pinged)))
+    if pinged:
+        await request.reply.public(invitations.summons(table, request.caller.name, pinged, words(table.language)))
+
+
+def _resolved(request: Request, kind: str) -> dict[str, Any]:
+    resolved = dict(request.interaction.data or {}).get("resolved")
+    return dict(resolved.get(kind, {})) if isinstance(resolved, dict) else {}
+
+
+def picked_people(request: Request) -> dict[int, str]:
+    """The people picked from a menu, less bots, each with their name here."""
+    members = _resolved(request, "members")
+    return {
+        int(key): members.get(key, {}).get("nick") or user.get("global_name") or user["username"]
+        for key, user in _resolved(request, "users").items()
+        if not user.get("bot")
+    }
+
+
+def _picked(request: Request) -> tuple[list[Guest], list[int]]:
+    """The people and roles picked from a menu, less the host; and which of the roles may be pinged."""
+    roles = _resolved(request, "roles")
+    guests = [Guest(user_id, name) for user_id, name in picked_people(request).items() if user_id != request.caller.id]
+    guests += [
+        Guest(int(key), f"@{role['name']}", role=True)
+        for key, role in roles.items()
+        if int(key) != request.caller.guild_id
+    ]
+    if not guests:
+        raise Refused("invite_nobody")
+    return guests, [int(key) for key, role in roles.items() if role.get("mentionable")]

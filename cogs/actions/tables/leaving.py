@@ -1,0 +1,88 @@
+"""Ending a game early: leaving, resigning, agreeing to stop, and claiming a win."""
+
+from collections.abc import Callable
+
+from bot.errors import Refused
+from bot.tables import leaving
+from bot.tables.table import Caller, Ending, Table
+from cogs import buttons
+from cogs.actions.answers import show_hand
+from cogs.requests.request import Request
+from cogs.screens.common.parts import layout
+from cogs.screens.tables import questions
+
+
+@buttons.leave.route
+async def leave(request: Request, game_id: int) -> None:
+    await _unless_costly(request, game_id, leaving.leave_unless_won)
+
+
+@buttons.resign.route
+async def resign(request: Request, game_id: int) -> None:
+    await _report(request, await request.act(game_id, leaving.leave))
+
+
+@buttons.end.route
+async def end(request: Request, game_id: int) -> None:
+    await _unless_costly(request, game_id, leaving.end)
+
+
+async def _unless_costly(request: Request, game_id: int, action: Callable[[Table, Caller], Table]) -> None:
+    try:
+        table = await request.act(game_id, action)
+    except Refused as refusal:
+        if refusal.reason != "confirm_resign":
+            raise
+        await ways_out(request, game_id)
+    else:
+        if action is leaving.end and table.ending is Ending.STOPPED and table.find(request.caller.id) is None:
+            await request.services.moderation.note_ending(request.caller, game_id)
+        await _report(request, table)
+
+
+@buttons.ways_out.route
+async def ways_out(request: Request, game_id: int) -> None:
+    table = await request.act(game_id, leaving.return_if_away)
+    table.require_open()
+    if table.seats[table.seat_of(request.caller)].away:
+        raise Refused("you_left")
+    await request.reply.replace(questions.ways_out(table, table.seat_of(request.caller), request.say))
+
+
+@buttons.agree.route
+async def agree(request: Request, game_id: int) -> None:
+    await show_hand(request, await request.act(game_id, leaving.vote_to_end))
+
+
+@buttons.withdraw.route
+async def withdraw(request: Request, game_id: int) -> None:
+    await show_hand(request, await request.act(game_id, leaving.withdraw_vote))
+
+
+@buttons.claim.route
+async def claim(request: Request, game_id: int) -> None:
+    await show_hand(request, await request.act(game_id, leaving.claim))
+
+
+async def _report(request: Request, table: Table) -> None:
+    """Say what a request to leave or end came to, from what was stored."""
+    index = table.find(request.caller.id)
+    own = None if index is None else table.seats[index]
+    if own and not table.mode.has_board:
+        await show_hand(request, table)
+        return
+    if own and own.wants_end and not table.ending:
+        await show_hand(request, table, notice=request.say("done.voted"))
+        return
+    if table.round is None:
+        key = "done.closed" if table.ending else "done.left_lobby"
+    elif own and own.quit:
+        key = "done.resigned" if table.ending else "done.left_table"
+    else:
+        key = "done.agreed" if own and own.wants_end and table.ending is Ending.STOPPED else "done.ended"
+    source = request.interaction.message
+    await (
+        request.reply.replace(layout(request.say(key)))
+        if source and source.flags.ephemeral
+        else request.reply.private(request.say(key))
+    )

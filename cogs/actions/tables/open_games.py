@@ -1,0 +1,76 @@
+"""`/fantan hand`, `leave` and `end`, which must first work out which of the open games is meant."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from bot.errors import Refused
+from bot.tables import leaving, play
+from bot.tables.table import Table
+from cogs import buttons
+from cogs.actions import tournaments
+from cogs.actions.answers import bring_back
+from cogs.requests.request import Request
+from cogs.screens.tables import questions
+from cogs.screens.tables.questions import MOST_CHOICES, elsewhere, which_game
+
+
+async def _with_one(request: Request, tables: Sequence[Table], button: buttons.Button[Any], question: str) -> None:
+    """Act at once only where the game is plain: the only one, and in this channel."""
+    if not tables:
+        raise Refused("no_game_here")
+    if len(tables) == 1 and button.handler and (button is buttons.bring or tables[0].is_in(request.caller.channel_id)):
+        await button.handler(request, tables[0].id)
+    else:
+        await request.reply.private(which_game(question, tables, request.caller.id, button.name, request.say))
+
+
+def _still_playing(request: Request, tables: Sequence[Table]) -> list[Table]:
+    seats = [table.seats[table.seat_of(request.caller)] for table in tables]
+    return [table for table, seat in zip(tables, seats, strict=True) if not (seat.quit and seat.away)]
+
+
+def _in_reach(request: Request, tables: Sequence[Table]) -> list[Table]:
+    """The games in this channel, and any deal that everyone plays, whose hand can be on show anywhere."""
+    return [table for table in tables if table.is_in(request.caller.channel_id) or table.mode.same_replies]
+
+
+async def hand_command(request: Request) -> None:
+    mine = await request.services.tables.all_games_of(request.caller)
+    near = _in_reach(request, mine)
+    others = _still_playing(request, [table for table in mine if table not in near])
+    waiting = [table for table in others if table.clocked and table.turn == table.find(request.caller.id)]
+    if not any(table.fixture for table in near) and (event_id := await tournaments.deal_waiting(request)):
+        await (
+            request.reply.private(questions.next_deal(near, request.caller.id, event_id, request.say))
+            if near
+            else tournaments.compete(request, event_id)
+        )
+        return
+    if near or not others:
+        await _with_one(request, _still_playing(request, near) or near, buttons.bring, "choose.which")
+    if waiting or (others and not near):
+        await request.reply.private(elsewhere(waiting if near else others, request.caller.id, request.say))
+
+
+async def leave_command(request: Request) -> None:
+    tables = _in_reach(request, await request.services.tables.all_games_of(request.caller))
+    await _with_one(request, _still_playing(request, tables), buttons.leave, "choose.which_to_leave")
+
+
+async def end_command(request: Request) -> None:
+    tables = _in_reach(request, await request.services.tables.all_games_of(request.caller))
+    candidates = {table.id: table for table in _still_playing(request, tables) or tables}
+    if request.caller.moderator:
+        others = await request.services.tables.games_in(request.caller.channel_id, MOST_CHOICES)
+        # Other people's solo games are offered only when nothing else could be meant.
+        candidates |= {table.id: table for table in others if not table.mode.personal}
+        candidates = candidates or {table.id: table for table in others}
+    await _with_one(request, list(candidates.values()), buttons.end, "choose.which_to_end")
+
+
+@buttons.bring.route
+async def bring(request: Request, game_id: int) -> None:
+    await bring_back(
+        request,
+        await request.act(game_id, lambda table, caller: play.follow(leaving.return_if_away(table, caller), caller)),
+    )

@@ -1,0 +1,74 @@
+"""Making moves in a game."""
+
+from bot.errors import Refused
+from bot.game.cards import PASS, MalformedMove, Move, parse_card
+from bot.tables import leaving, play
+from bot.tables.table import Position
+from cogs import buttons
+from cogs.actions.answers import refuse_with_hand, show_hand
+from cogs.requests.request import Request
+
+
+@buttons.move.route
+async def move(
+    request: Request, game_id: int, seat: int, round_number: int, moves: int, chosen: Move, foul_agreed: bool = False
+) -> None:
+    await _move(request, game_id, seat, Position(round_number, moves), chosen, foul_agreed)
+
+
+@buttons.foul.route
+async def foul(request: Request, game_id: int, seat: int, round_number: int, moves: int, chosen: Move) -> None:
+    await _move(request, game_id, seat, Position(round_number, moves), chosen, True)
+
+
+@buttons.pick_card.route
+async def pick_card(request: Request, game_id: int, seat: int, round_number: int, moves: int, _menu: int) -> None:
+    try:
+        card = parse_card(request.choice)
+    except MalformedMove:
+        raise Refused("bad_option") from None
+    await _move(request, game_id, seat, Position(round_number, moves), card, False)
+
+
+@buttons.always_pass.route
+async def always_pass(request: Request, game_id: int, seat: int, round_number: int, moves: int) -> None:
+    await request.services.profiles.set_preferences(request.caller.id, {"auto_pass": True})
+    await _move(request, game_id, seat, Position(round_number, moves), PASS, False, request.say("hand.will_pass"))
+
+
+async def _move(
+    request: Request,
+    game_id: int,
+    seat: int,
+    position: Position,
+    chosen: Move,
+    foul_agreed: bool,
+    notice: str | None = None,
+) -> None:
+    try:
+        table = await request.act(game_id, play.move, seat, position, chosen, foul_agreed)
+    except Refused as refusal:
+        if refusal.reason in ("not_your_hand", "busy"):
+            raise
+        await refuse_with_hand(request, game_id, refusal)
+    else:
+        request.context.allowance.refund(request.caller.id)
+        await show_hand(request, table, notice=notice)
+
+
+@buttons.my_hand.route
+async def my_hand(request: Request, game_id: int) -> None:
+    await show_hand(request, await request.act(game_id, leaving.return_if_away))
+
+
+@buttons.take_back.route
+async def take_seat_back(request: Request, game_id: int) -> None:
+    await request.services.tournaments.require_still_in(
+        await request.services.tables.get(game_id, request.caller), request.caller
+    )
+    await show_hand(request, await request.act(game_id, leaving.come_back))
+
+
+@buttons.next_round.route
+async def next_round(request: Request, game_id: int, finished: int) -> None:
+    await show_hand(request, await request.act(game_id, play.next_round, finished))

@@ -1,0 +1,25 @@
+"""How to play."""
+
+from bot.tables.preferences import ANY
+from cogs import buttons
+from cogs.requests.request import Request
+from cogs.screens.tables.rules import guide
+
+
+@buttons.rules.route
+async def how_to_play(request: Request, game_id: int | None = None) -> None:
+    await rules(request, game_id)
+
+
+async def rules(request: Request, game_id: int | None = None, game: str | None = None) -> None:
+    """The rules of that table, or else of the caller's newest game here, or else of the one that `start` would deal."""
+    services, caller = request.services, request.caller
+    tables = [await services.tables.get(game_id, caller)] if game_id else await services.tables.games_of(caller)
+    options = tables[-1].options if tables else await services.servers.defaults(caller.guild_id)
+    wishes = await services.profiles.preferences(caller.id)
+    game = game or (None if tables or wishes.game == ANY else wishes.game)
+    if game not in (None, options.rules.game):
+        options, tables = options.changed({"game": game or ""}), []
+    await request.reply.private(
+        guide(options, max(2, len(tables[-1].seats)) if tables else 4, wishes.deck, say=request.say)
+    )

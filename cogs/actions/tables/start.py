@@ -1,0 +1,132 @@
+"""Starting a game against CPUs, and playing again."""
+
+from collections.abc import Mapping
+
+from bot.cpu import expert
+from bot.cpu.levels import Level
+from bot.errors import AlreadyOpen, Refused
+from bot.game.games.sevens import MAX_SEATS
+from bot.game.rules import Value
+from bot.tables import leaving, rematches
+from bot.tables.new_games import Solo, same_again
+from bot.tables.options import Options, usual_cpus
+from bot.tables.preferences import ANY
+from bot.tables.table import Table
+from cogs import buttons
+from cogs.actions.answers import bring_back, post_board, show_hand, update_lobby
+from cogs.actions.tables import invitations
+from cogs.requests.request import Request
+from cogs.screens.common.parts import layout
+from cogs.screens.tables.board import shared_result
+from cogs.screens.tables.questions import carry_on_or_resign
+from cogs.screens.tables.result import next_level
+
+
+async def start(
+    request: Request, level: Level | None, cpus: int | None, changes: Mapping[str, Value], private: bool | None = None
+) -> None:
+    """Whatever is None comes from the person's preferences, or from the game."""
+    wishes = await request.services.profiles.preferences(request.caller.id)
+    usual_game = None if wishes.game == ANY else wishes.game
+    options = await request.services.new_games.options_for(request.caller, cpus and cpus + 1, changes, usual_game)
+    private = wishes.private if private is None else private
+    if level is None:  # a usual level that this host cannot offer must not stop a game
+        lacks_expert = wishes.level == Level.EXPERT and expert.why_unavailable(expert.part_for(options.rules))
+        level = Level.HARD if lacks_expert else Level(wishes.level)
+    await _begin(request, Solo(level, cpus or usual_cpus(options), options, private))
+
+
+@buttons.play.route
+async def play_now(request: Request, game: str | None = None) -> None:
+    await start(request, None, None, {"game": game} if game else {})
+
+
+async def _begin(request: Request, wanted: Solo) -> None:
+    why = None if wanted.private else await _why_private(request)
+    if wanted.private or why:
+        request.reply.expect_private()
+    try:
+        table = await request.services.new_games.begin_solo(
+            request.caller, wanted._replace(private=True) if why else wanted
+        )
+    except AlreadyOpen as playing:
+        await request.reply.private(carry_on_or_resign(playing.game_id, wanted, say=request.say))
+    else:
+        await (post_board(request, table) if table.mode.has_board else show_hand(request, table, why_private=why))
+
+
+async def _why_private(request: Request) -> str | None:
+    """Why a solo game can have no board here, if it cannot."""
+    policy = await request.services.servers.policy(request.caller.guild_id)
+    if policy.private or not policy.allows(request.caller):
+        return request.say("private.server_rule" if policy.private else "private.wrong_channel")
+    return None if request.access.shows_board else request.say("private.cannot_post")
+
+
+@buttons.resign_and_start.route
+async def resign_and_start(
+    request: Request, game_id: int, level: Level, cpus: int, private: bool, options: Options
+) -> None:
+    # Nothing is given up for a game that could not then begin.
+    options.check_seats(min(cpus, MAX_SEATS) + 1)
+    await request.services.new_games.require_rivals(wanted := Solo(level, cpus, options, private))
+    old = await request.services.tables.get(game_id, request.caller)
+    if not old.ending:
+        await request.act(game_id, leaving.leave)
+    if not (private or await _why_private(request)):  # a private hand takes the question's place
+        await request.reply.replace(layout(request.say("done.was_over" if old.ending else "done.resigned")))
+    await _begin(request, wanted)
+
+
+@buttons.harder.route
+async def harder(request: Request, game_id: int) -> None:
+    old = await request.services.new_games.finished(game_id, request.caller)
+    await _begin(request, same_again(old)._replace(level=next_level(old) or Level.EXPERT))
+
+
+@buttons.rematch.route
+async def rematch(request: Request, game_id: int) -> None:
+    new_games = request.services.new_games
+    old = await new_games.finished(game_id, request.caller)
+    if old.mode.personal:
+        await _begin(request, same_again(old))
+        return
+    if (open_id := await new_games.open_rematch(old)) is None:
+        try:
+            await _ask_for_rematch(request, old)
+            return
+        except AlreadyOpen as race:
+            open_id = race.game_id
+    await _join_rematch(request, await request.services.tables.get(open_id))
+
+
+async def _ask_for_rematch(request: Request, old: Table) -> None:
+    invitations.require_audience(request)
+    if rematches.is_duel(old):
+        rival = old.seats[1 - old.seat_of(request.caller)].user_id or 0
+        await request.services.invitations.require_welcome(request.caller.id, rival)
+    await invitations.announce(request, await request.services.new_games.rematch(old.id, request.caller))
+
+
+async def _join_rematch(request: Request, table: Table) -> None:
+    if not table.is_in(request.caller.channel_id):
+        raise Refused("rematch_elsewhere", channel=f"<#{table.channel_id}>")
+    if table.find(request.caller.id) is not None:
+        if table.in_lobby and table.mode.seating == "invitation":
+            raise Refused("own_challenge")
+        await bring_back(request, await request.act(table.id, leaving.return_if_away))
+    elif not table.in_lobby:
+        raise Refused("rematch_begun")
+    elif (table := await invitations.sit_down(request, table.id)).round:
+        await update_lobby(request, table)
+    else:
+        await request.reply.private(request.say("lobby.joined"))
+        request.publisher.hand_sent(table, request.caller.id, request.reply.handle())
+
+
+@buttons.share_result.route
+async def share_result(request: Request, game_id: int) -> None:
+    table = await request.services.new_games.finished(game_id, request.caller)
+    if request.access.private_only or not request.access.can_embed:
+        raise Refused("cannot_share")
+    await request.reply.public(shared_result(table, request.suits, await request.public_words()))

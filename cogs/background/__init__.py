@@ -1,0 +1,1 @@
+"""Tasks, alarms and daily jobs, which outlive a click."""

@@ -1,0 +1,1 @@
+"""Keeping each table's board, hands and turn ping up to date."""

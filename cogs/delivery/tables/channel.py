@@ -1,0 +1,217 @@
+"""A game's channel: getting public messages in and out of it, and knowing after a kill which are there."""
+
+import asyncio
+import json
+import logging
+import math
+import secrets
+import time
+from dataclasses import dataclass
+from typing import Any, Final, NamedTuple
+
+from bot.services import Services
+from bot.tables.table import Table
+from cogs.delivery.calls import DiscordCalls, MessageHandle
+from cogs.delivery.channel_access import ChannelAccess
+from cogs.delivery.failures import CallFailed, Failure
+from cogs.delivery.tables.chat import ChatCounter
+from cogs.screens.common.cards import Suits
+from cogs.screens.common.parts import Screen
+
+log = logging.getLogger(__name__)
+
+#: How long a channel that refused the bot is left alone.
+SILENCE: Final = 600
+
+
+@dataclass(frozen=True, slots=True)
+class DeliveryContext:
+    """What every stage works with."""
+
+    services: Services
+    calls: DiscordCalls
+    suits: Suits
+    chat: ChatCounter
+
+
+class PossibleBoard(NamedTuple):
+    """An interaction whose answer may be a board, though Discord has not said so."""
+
+    handle: MessageHandle
+    #: Only a later message can be that board. After a deferral, `@original` may be the one that was clicked.
+    after: int
+
+
+class TableChannel:
+    """A message is noted in the database before it is sent, and stays noted until it is known to be gone."""
+
+    def __init__(self, table: Table, delivery: DeliveryContext) -> None:
+        self._table = table
+        self.delivery = delivery
+        self.now = delivery.services.now
+        self.board = MessageHandle(table.board_id)
+        self.ping = MessageHandle(table.ping_id)
+        self.pinged = table.pinged
+        notes = json.loads(table.delivery or "{}")
+        #: The result of a game in its own thread has been posted in the channel that it came from.
+        self.reported: bool = notes.get("reported", False)
+        self.pictures: bool = not notes.get("no_pictures")
+        self.answers = [
+            PossibleBoard(
+                MessageHandle(None, delivery.calls.revive(token, table.channel_id), expires_at, original=True), after
+            )
+            for token, expires_at, after in notes.get("answers", ())
+        ]
+        #: The nonce of each post whose outcome is unknown, by what the post was for.
+        self.unsure: dict[str, str] = notes.get("unsure", {})
+        self._discarded = [MessageHandle(message_id) for message_id in notes.get("discarded", ())]
+        self._deleting: list[MessageHandle] = []
+        #: The latest click. On tokens alone, its follow-ups are the only way to post.
+        self._spare = MessageHandle()
+        self._silent_until = 0.0
+        self.gone = False
+        self._saved = (table.board_id, table.ping_id, table.pinged, table.delivery)
+        self._saving = asyncio.Lock()
+        self.table = table
+
+    @property
+    def table(self) -> Table:
+        return self._table
+
+    @table.setter
+    def table(self, table: Table) -> None:
+        self._table = table
+        # No message in a thread is as old as the thread. This one is the lobby, which stays where it is.
+        if table.parent_id and self.board.message_id and self.board.message_id <= table.channel_id:
+            self.board, self.answers, self._discarded = MessageHandle(), [], []
+
+    @property
+    def silenced(self) -> bool:
+        return time.monotonic() < self._silent_until
+
+    @property
+    def can_post(self) -> bool:
+        # One follow-up is left for the hand that this click may have been promised.
+        spare = self._spare.token(self.now()) is not None and self._spare.follow_ups_left > 1
+        return not self.silenced and (spare or not self.table.tokens_only)
+
+    @property
+    def can_post_until(self) -> float:
+        return (self._spare.expires_at if self.table.tokens_only else math.inf) if self.can_post else 0
+
+    @property
+    def tidy(self) -> bool:
+        """Whether every public message of the game is accounted for."""
+        return not (self.answers or self.unsure or self._discarded)
+
+    def reaches(self, handle: MessageHandle) -> bool:
+        """Whether a message can be edited or deleted."""
+        return handle.message_id is not None and (not self.table.tokens_only or bool(handle.token(self.now())))
+
+    def visited(self, access: ChannelAccess, handle: MessageHandle | None) -> None:
+        """Learn from a click what can be done here. `line` is its token, if it was answered."""
+        if access.channel_id == self.table.channel_id and not access.private_only:
+            self.pictures = access.can_upload
+            if handle and self.table.tokens_only and access.shows_board:
+                self._spare = handle
+
+    def fall_silent(self, failed: CallFailed) -> None:
+        log.warning("Game %d: its channel refused a message (%s); play goes on in private", self.table.id, failed)
+        self._silent_until = time.monotonic() + SILENCE
+
+    def speak_again(self) -> None:
+        self._silent_until = math.inf if self.gone else 0
+
+    def go_dark(self) -> None:
+        self.gone, self._silent_until = True, math.inf
+        self.answers, self.unsure, self._discarded = [], {}, []
+
+    async def post(self, purpose: str, screen: Screen, channel_id: int | None = None) -> MessageHandle:
+        """Post once for `purpose`, however many tries it takes. The caller keeps the message, and then saves."""
+        if self.table.tokens_only:
+            return await self._follow_up(screen)
+        nonce = self.unsure.setdefault(purpose, secrets.token_hex(8))
+        await self.save()
+        try:
+            message_id = await self.delivery.calls.post(channel_id or self.table.channel_id, screen, nonce)
+        except CallFailed as failed:
+            if failed.kind is not Failure.PASSING:
+                self.unsure.pop(purpose, None)
+            raise
+        self.unsure.pop(purpose, None)
+        return MessageHandle(message_id)
+
+    async def _follow_up(self, screen: Screen) -> MessageHandle:
+        spare = self._spare
+        try:
+            if (token := spare.token(self.now())) is None:
+                raise CallFailed(Failure.EXPIRED, "the token is too old")
+            return MessageHandle(
+                await self.delivery.calls.follow_up(token, screen, private=False), token, spare.expires_at
+            )
+        except CallFailed as failed:
+            if failed.kind is Failure.EXPIRED:
+                spare.interaction = None
+            raise
+
+    async def edit(self, handle: MessageHandle, screen: Screen) -> None:
+        calls, message_id = self.delivery.calls, handle.message_id or 0
+        token = handle.token(self.now())
+        if token is None and self.table.tokens_only:
+            raise CallFailed(Failure.EXPIRED, "the token is too old")
+        with calls.edits.making(message_id):
+            if token:
+                await calls.edit_by_token(token, handle, screen)
+            else:
+                await calls.edit(self.table.channel_id, message_id, screen)
+
+    def discard(self, handle: MessageHandle) -> None:
+        if self.reaches(handle) and not self.gone:
+            self._discarded.append(handle)
+
+    async def clear_away(self) -> None:
+        """Delete old boards and pings. In an archived thread that must wait until a new message wakes it."""
+        for handle in list(self._discarded):
+            # The board and the ping clear up side by side.
+            if handle in self._discarded and handle not in self._deleting and not self.silenced:
+                self._deleting.append(handle)
+                try:
+                    if await self._delete(handle) and handle in self._discarded:
+                        self._discarded.remove(handle)
+                finally:
+                    self._deleting.remove(handle)
+
+    async def _delete(self, handle: MessageHandle) -> bool:
+        """Returns whether there is no more to be done about the message."""
+        try:
+            if self.reaches(handle):
+                await self.delivery.calls.delete(self.table.channel_id, handle)
+        except CallFailed as failed:
+            if failed.kind is Failure.PASSING:
+                raise
+            if failed.kind is Failure.EXPIRED and handle.interaction:
+                handle.interaction = None
+                return await self._delete(handle)
+            return failed.kind is not Failure.FROZEN
+        return True
+
+    async def save(self) -> None:
+        async with self._saving:
+            while (state := (self.board.message_id, self.ping.message_id, self.pinged, self._notes())) != self._saved:
+                await self.delivery.services.boards.set_messages(self.table.id, *state, unfinished=not self.tidy)
+                self._saved = state
+
+    def _notes(self) -> str | None:
+        notes: dict[str, Any] = {
+            "answers": [
+                (handle.interaction.token, handle.expires_at, after)
+                for handle, after in self.answers
+                if handle.interaction
+            ],
+            "unsure": self.unsure,
+            "discarded": [handle.message_id for handle in self._discarded],
+            "reported": self.reported,
+            "no_pictures": not self.pictures,
+        }
+        notes = {name: note for name, note in notes.items() if note}
+        return json.dumps(notes) if notes else None

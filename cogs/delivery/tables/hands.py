@@ -1,0 +1,127 @@
+"""Keeping each person's private hand true, and any hand that it has replaced from looking live."""
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+from typing import Any, Final
+
+from bot.tables.table import Table
+from cogs.delivery.calls import MessageHandle
+from cogs.delivery.failures import CallFailed, Failure
+from cogs.delivery.languages import words_for
+from cogs.delivery.tables.channel import DeliveryContext, TableChannel
+from cogs.screens.common.parts import Screen
+from cogs.screens.tables.hand import hand, replaced
+from cogs.wording import Words
+
+_WORTH_RETRYING: Final = (Failure.PASSING, Failure.BAD_EMOJI)
+
+
+async def hand_screen(delivery: DeliveryContext, table: Table, seat: int, say: Words, **extras: Any) -> Screen:
+    """A seat's hand, with whatever it shows that the table does not hold."""
+    if table.day and table.ending and (user_id := table.seats[seat].user_id):
+        extras["daily"] = await delivery.services.stats.daily_result(user_id, table.day)
+        extras["first_attempt"] = await delivery.services.stats.first_attempt(user_id, table.day)
+    return hand(table, seat, delivery.suits, say, **extras)
+
+
+@dataclass(slots=True)
+class PrivateHands:
+    """Tokens are all that can reach a private message, and they are not stored. A restart starts this afresh."""
+
+    channel: TableChannel
+    #: Called when there is more to sync: a new message to keep, or a person who can now be reached only by a ping.
+    nudge: Callable[[], None]
+    #: By person. One with no message id is a token that can send the hand once the cards are dealt.
+    live: dict[int, MessageHandle] = field(default_factory=dict)
+    _replaced: dict[int, list[MessageHandle]] = field(default_factory=dict)
+
+    def keep(self, user_id: int, handle: MessageHandle) -> None:
+        old = self.live.get(user_id)
+        if old and old.message_id and old.message_id != handle.message_id:
+            if handle.message_id is None:
+                return
+            # New messages can land out of order, and the lowest in the channel is the one in sight.
+            if not handle.in_place and handle.message_id < old.message_id:
+                old, handle = handle, old
+            if not (self.channel.table.ending and old.shown >= self.channel.table.version):
+                old.shown = -1
+                self._replaced.setdefault(user_id, []).append(old)
+        self.live[user_id] = handle
+
+    def release(self, message_id: int) -> None:
+        """The message now shows something else, and must not be drawn over."""
+        for user_id in [user_id for user_id, handle in self.live.items() if handle.message_id == message_id]:
+            del self.live[user_id]
+        for handles in self._replaced.values():
+            handles[:] = [handle for handle in handles if handle.message_id != message_id]
+
+    def doubt(self, message_id: int) -> bool:
+        """Have a message drawn again. Returns whether it is one of these."""
+        handles = [handle for handle in self._all() if handle.message_id == message_id]
+        for handle in handles:
+            handle.shown = -1
+        return bool(handles)
+
+    def forget(self) -> None:
+        self.live.clear()
+        self._replaced.clear()
+
+    def reaches(self, user_id: int) -> bool:
+        return user_id in self.live and self.live[user_id].token(self.channel.now()) is not None
+
+    def behind(self) -> set[int]:
+        """The people who have a message to be drawn."""
+        table = self.channel.table
+        stale = {user_id for user_id, handle in self.live.items() if table.round and handle.shown < table.version}
+        return stale | {user_id for user_id, handles in self._replaced.items() if any(old.shown < 0 for old in handles)}
+
+    def _all(self) -> list[MessageHandle]:
+        return [*self.live.values(), *(handle for handles in self._replaced.values() for handle in handles)]
+
+    async def sync(self, user_id: int) -> None:
+        await self._draw(user_id)
+        now = self.channel.now()
+        # They are kept a while after they are drawn, in case a slower edit lands on top.
+        handles = [handle for handle in self._replaced.pop(user_id, ()) if handle.token(now)]
+        self._replaced[user_id] = [handle for handle in handles if handle.shown < 0 or handle in handles[-2:]]
+        for handle in list(self._replaced[user_id]):
+            if handle.shown < 0 and handle in self._replaced.get(user_id, ()):
+                await self._send(handle, replaced(self.channel.table, words_for(self.channel.table, user_id, handle)))
+                handle.shown = 0
+
+    async def _draw(self, user_id: int) -> None:
+        table, handle = self.channel.table, self.live.get(user_id)
+        seat = table.find(user_id)
+        if handle is None or table.round is None or handle.shown >= table.version:
+            return
+        say = words_for(self.channel.table, user_id, handle)
+        screen = replaced(table, say) if seat is None else await hand_screen(self.channel.delivery, table, seat, say)
+        if self.live.get(user_id) is not handle:
+            return
+        promised = handle.message_id is None
+        if (seat is not None or not promised) and await self._send(handle, screen):
+            handle.shown = table.version
+            if promised:
+                self.keep(user_id, handle)
+                self.nudge()
+        elif self.live.get(user_id) is handle:
+            # Not an error: private messages vanish when a client reloads. A ping will offer a new one.
+            del self.live[user_id]
+            self.nudge()
+
+    async def _send(self, handle: MessageHandle, screen: Screen) -> bool:
+        """Returns False if the message is out of reach for good."""
+        calls = self.channel.delivery.calls
+        if (token := handle.token(self.channel.now())) is None:
+            return False
+        try:
+            if handle.message_id is None:
+                handle.message_id = await calls.follow_up(token, screen, private=True)
+            else:
+                with calls.edits.making(handle.message_id):
+                    await calls.edit_by_token(token, handle, screen)
+        except CallFailed as failed:
+            if failed.kind in _WORTH_RETRYING:
+                raise
+            return False
+        return True

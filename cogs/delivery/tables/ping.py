@@ -1,0 +1,116 @@
+"""Keeping at most one ping in the channel, for the person whose turn it is."""
+
+import logging
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Final
+
+from discord.utils import snowflake_time
+
+from bot.tables.table import Position, Table
+from cogs.background.work import Alarm
+from cogs.delivery.calls import MessageHandle
+from cogs.delivery.failures import CallFailed, Failure
+from cogs.delivery.tables.channel import SILENCE, TableChannel
+from cogs.delivery.tables.hands import PrivateHands
+from cogs.screens.common.parts import Screen
+from cogs.screens.tables.board import ping
+from cogs.wording import words
+
+log = logging.getLogger(__name__)
+
+QUIET_BEFORE_PING: Final = 15
+
+
+def _purpose(position: Position) -> str:
+    return f"ping {position.round} {position.moves}"
+
+
+class TurnPing:
+    def __init__(self, channel: TableChannel, hands: PrivateHands, nudge: Callable[[], None]) -> None:
+        self._channel = channel
+        self._hands = hands
+        self._nudge = nudge
+        self._refused_until = 0.0
+        self._waiting_at: Position | None = None
+        self._quiet = Alarm()
+        #: The deadline that the ping gives, if this process wrote it.
+        self._due_shown: float | None = None
+
+    @property
+    def owed(self) -> bool:
+        return self._whom(self._channel.table) is not None and self._channel.pinged != self._channel.table.position
+
+    def close(self) -> None:
+        self._quiet.cancel()
+
+    @staticmethod
+    def _whom(table: Table) -> int | None:
+        if table.turn is None or not table.clocked:
+            return None
+        seat = table.seats[table.turn]
+        return seat.user_id if seat.preferences.pings else None
+
+    async def sync(self) -> None:
+        channel, table = self._channel, self._channel.table
+        user_id = self._whom(table)
+        if user_id is None:
+            self._quiet.cancel()
+        elif self._waiting_at != table.position:
+            self._waiting_at = table.position
+            self._quiet.set(QUIET_BEFORE_PING, self._nudge)
+        if user_id is not None and channel.pinged == table.position:
+            await self._correct_deadline(table, user_id)
+            return
+        channel.discard(channel.ping)
+        channel.ping = MessageHandle()
+        wanted = _purpose(table.position) if user_id else None
+        for purpose in [purpose for purpose in channel.unsure if purpose.startswith("ping") and purpose != wanted]:
+            # Its turn has passed. Only posting it again, to nobody, finds the message that it may have made.
+            channel.discard(await self._post(purpose, Screen("…")))
+        with suppress(CallFailed):  # tried again below, so that it does not hold up the new ping
+            await channel.clear_away()
+        if user_id is not None and (
+            wanted in channel.unsure or not (self._quiet.is_set and self._hands.reaches(user_id))
+        ):
+            channel.ping = await self._post(_purpose(table.position), ping(table, user_id, words(table.language)))
+            channel.pinged, self._due_shown = table.position, table.due_at
+            await channel.save()
+        await channel.clear_away()
+        await channel.save()
+
+    async def _correct_deadline(self, table: Table, user_id: int) -> None:
+        """An outage moves the deadline of a turn that has been pinged already."""
+        channel = self._channel
+        if self._due_shown is None and snowflake_time(channel.ping.message_id or 0).timestamp() >= table.clock_from:
+            self._due_shown = table.due_at
+        if self._due_shown != table.due_at and channel.reaches(channel.ping) and not channel.silenced:
+            try:
+                await channel.edit(channel.ping, ping(table, user_id, words(table.language)))
+            except CallFailed as failed:
+                if failed.kind in (Failure.PASSING, Failure.CHANNEL_GONE):
+                    raise
+                channel.discard(channel.ping)  # no ping is better than one that says the turn is lost
+                channel.ping = MessageHandle()
+                await channel.clear_away()
+                await channel.save()
+            self._due_shown = table.due_at
+
+    async def _post(self, purpose: str, screen: Screen) -> MessageHandle:
+        channel = self._channel
+        try:
+            if channel.can_post and time.monotonic() >= self._refused_until:
+                return await channel.post(purpose, screen)
+        except CallFailed as failed:
+            # A follow-up has no nonce, and no ping is better than two.
+            if failed.kind is Failure.CHANNEL_GONE or (
+                failed.kind is Failure.PASSING and not channel.table.tokens_only
+            ):
+                raise
+            if failed.kind not in (Failure.PASSING, Failure.EXPIRED):
+                # Sending needs a permission that editing does not, so the board may be fine.
+                log.warning("Game %d: its channel refused a turn ping (%s)", channel.table.id, failed)
+                self._refused_until = time.monotonic() + SILENCE
+        channel.unsure.pop(purpose, None)
+        return MessageHandle()

@@ -1,0 +1,47 @@
+"""Stopping the board of a game that cannot be read from looking live."""
+
+import discord
+from cachetools import LRUCache
+
+from bot.errors import FromNewerRelease, Refused
+from cogs.background.work import Work
+from cogs.delivery.failures import CallFailed, Failure
+from cogs.delivery.tables.channel import DeliveryContext
+from cogs.screens.common.parts import GREY, Screen
+from cogs.screens.tables.board import waiting_for_release
+from cogs.wording import words
+from db.errors import StorageUnavailable
+
+
+class UnreadableBoards:
+    def __init__(self, delivery: DeliveryContext, work: Work) -> None:
+        self._delivery = delivery
+        self._work = work
+        self._done = LRUCache[int, bool](10_000)
+
+    def unreadable(self, game_id: int, why: Refused) -> None:
+        if game_id not in self._done:
+            self._done[game_id] = True
+            self._work.start(self._put_up(game_id, why))
+
+    async def _put_up(self, game_id: int, why: Refused) -> None:
+        try:
+            say = words(await self._delivery.services.boards.language(game_id))
+            if isinstance(why, FromNewerRelease):
+                where, screen = why.board_id and (why.channel_id, why.board_id), waiting_for_release(say)
+            else:
+                where = await self._delivery.services.boards.where(game_id)
+                screen = Screen(embed=discord.Embed(description=say("refused.unreadable"), colour=GREY))
+            if where:
+                await self._show(*where, screen)
+        except (CallFailed, StorageUnavailable) as error:
+            if isinstance(error, StorageUnavailable) or error.kind is Failure.PASSING:
+                self._done.pop(game_id, None)  # the next click on it tries again
+
+    async def _show(self, channel_id: int, board_id: int, screen: Screen) -> None:
+        try:
+            await self._delivery.calls.edit(channel_id, board_id, screen)
+        except CallFailed as failed:
+            if failed.kind is not Failure.FROZEN:
+                raise
+            await self._delivery.calls.post_in_place_of(channel_id, board_id, screen, f"n{board_id}")

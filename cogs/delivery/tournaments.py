@@ -1,0 +1,61 @@
+"""Keeping one true notice for a tournament, and saying who won it."""
+
+import logging
+from collections.abc import Awaitable, Callable
+from dataclasses import replace
+
+from bot.tournaments import transitions
+from bot.tournaments.service import Tournaments
+from bot.tournaments.tournament import State, Tournament
+from cogs.delivery.calls import DiscordCalls
+from cogs.delivery.failures import CallFailed, Failure
+from cogs.screens import tournaments as screens
+from cogs.wording import words
+
+log = logging.getLogger(__name__)
+
+
+class TournamentNotices:
+    def __init__(self, calls: DiscordCalls, tournaments: Tournaments) -> None:
+        self._calls = calls
+        self._tournaments = tournaments
+
+    async def draw(self, event: Tournament) -> None:
+        """Raises CallFailed if it is worth trying again."""
+        await self._attempt(self._keep_notice, event)
+        # By the end the notice is far up the channel. One that has just been posted anew comes here again first.
+        if event.state is State.FINISHED and (await self._tournaments.get(event.id)).notice_id == event.notice_id:
+            await self._attempt(self._name_winner, event)
+        await self._tournaments.mark_shown(event)
+
+    async def _attempt(self, show: Callable[[Tournament], Awaitable[None]], event: Tournament) -> None:
+        try:
+            await show(event)
+        except CallFailed as failed:
+            if failed.kind is Failure.PASSING:
+                raise
+            if failed.kind is Failure.AUTOMOD and event.names:
+                await self._attempt(show, replace(event, names=()))
+            elif failed.kind is Failure.CHANNEL_GONE:
+                await self._tournaments.change(event.id, transitions.call_off)
+            else:
+                log.warning("Tournament %d: its channel refused a message (%s)", event.id, failed)
+
+    async def _keep_notice(self, event: Tournament) -> None:
+        screen, old_id = screens.notice(event, words(event.language)), event.notice_id
+        nonce, frozen = f"t{event.id}.{old_id or 0}"[-25:], False
+        if old_id:
+            try:
+                await self._calls.edit(event.channel_id, old_id, screen)
+                return
+            except CallFailed as failed:
+                if not (frozen := failed.kind is Failure.FROZEN) and failed.kind is not Failure.MESSAGE_GONE:
+                    raise
+        if old_id and frozen:
+            notice_id = await self._calls.post_in_place_of(event.channel_id, old_id, screen, nonce)
+        else:
+            notice_id = await self._calls.post(event.channel_id, screen, nonce)
+        await self._tournaments.change(event.id, lambda latest: replace(latest, notice_id=notice_id))
+
+    async def _name_winner(self, event: Tournament) -> None:
+        await self._calls.post(event.channel_id, screens.winner(event, words(event.language)), f"t{event.id}.won")

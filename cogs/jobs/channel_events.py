@@ -1,0 +1,37 @@
+"""What happens in Discord without anyone asking the bot."""
+
+import discord
+from discord.ext import commands
+
+from cogs.context import BotContext
+
+
+class ChannelEvents(commands.Cog):
+    def __init__(self, context: BotContext) -> None:
+        self._context = context
+        self._publisher = context.publisher
+
+    @commands.Cog.listener()
+    async def on_online(self) -> None:
+        self._publisher.catch_up()
+
+    @commands.Cog.listener()
+    async def on_message(self, message: discord.Message) -> None:
+        if not message.flags.ephemeral:
+            self._context.chat.posted(message.channel.id, message.id)
+
+    @commands.Cog.listener()
+    async def on_raw_message_delete(self, event: discord.RawMessageDeleteEvent) -> None:
+        self._context.chat.deleted(event.channel_id, event.message_id)
+
+    @commands.Cog.listener()
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self._publisher.close_games("channel_id", channel.id)
+
+    @commands.Cog.listener()
+    async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
+        await self._publisher.close_games("channel_id", event.thread_id)
+
+    @commands.Cog.listener()
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await self._publisher.close_games("guild_id", guild.id)

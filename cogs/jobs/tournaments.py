@@ -1,0 +1,173 @@
+"""Keeps tournaments moving: seats their rounds, calls their tables together, and keeps their notices true.
+
+All that it does is worked out from the database, so after a crash it simply looks again.
+"""
+
+import logging
+import math
+import time
+from collections.abc import Sequence
+from contextlib import suppress
+from functools import partial
+from typing import Final
+
+import discord
+from discord.ext import commands
+
+from bot.errors import Refused
+from bot.tournaments import transitions
+from bot.tournaments.formats import FORMATS
+from bot.tournaments.tournament import Bout, State, Tournament
+from cogs.background.work import Alarm
+from cogs.context import BotContext
+from cogs.delivery.failures import CallFailed, Failure
+from cogs.delivery.tournaments import TournamentNotices
+from cogs.screens import tournaments as screens
+from cogs.wording import words
+from db.errors import StorageUnavailable
+
+log = logging.getLogger(__name__)
+
+_TRY_AGAIN: Final = 10
+#: The notice is redrawn at most this often, since a channel takes about one edit a second for all its messages.
+_REDRAW_AFTER: Final = 3
+#: Another process can change a tournament, as `fantan erase` does, so a live one is looked at this often.
+_LOOK_EVERY: Final = 600
+
+
+class TournamentRunner(commands.Cog):
+    def __init__(self, context: BotContext) -> None:
+        self._context = context
+        self._calls = context.calls
+        self._service = context.services.tournaments
+        self._notices = TournamentNotices(context.calls, self._service)
+        #: For each tournament being attended to, whether it has changed since that began.
+        self._busy: dict[int, bool] = {}
+        self._alarms: dict[int, Alarm] = {}
+        self._drawn_at: dict[int, float] = {}
+        self._look_again = Alarm()
+        self._service.watchers.append(self.nudge)
+
+    async def cog_unload(self) -> None:
+        for alarm in (*self._alarms.values(), self._look_again):
+            alarm.cancel()
+
+    @commands.Cog.listener("on_online")
+    async def look_at_all(self) -> None:
+        try:
+            for event_id in await self._service.unattended():
+                self.nudge(event_id)
+        except StorageUnavailable:
+            self._look_again.set(_TRY_AGAIN, lambda: self._context.work.start(self.look_at_all()))
+
+    @commands.Cog.listener()
+    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
+        await self._call_off("channel_id", channel.id)
+
+    @commands.Cog.listener()
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        await self._call_off("guild_id", guild.id)
+
+    async def _call_off(self, place: str, place_id: int) -> None:
+        with suppress(StorageUnavailable, Refused):
+            for event_id in await self._service.live_in(place, place_id):
+                await self._service.change(event_id, transitions.call_off)
+
+    def nudge(self, event_id: int) -> None:
+        if not self._context.work.stopping:
+            if event_id not in self._busy:
+                self._context.work.start(self._attend(event_id))
+            self._busy[event_id] = True
+
+    async def _attend(self, event_id: int) -> None:
+        wait: float | None = None
+        try:
+            # No table is dealt while people cannot reach the bot. Coming back online looks again.
+            while self._busy[event_id] and self._context.bot.connected:
+                self._busy[event_id] = False
+                wait = await self._step(event_id)
+        except Refused as refusal:
+            wait = None if refusal.reason in ("no_such_tournament", "newer_release") else 1
+        except (CallFailed, StorageUnavailable) as error:
+            log.warning("Tournament %d is not up to date yet (%s)", event_id, error)
+            wait = _TRY_AGAIN
+        except Exception:
+            log.exception("Tournament %d could not be moved on", event_id)
+            wait = 6 * _TRY_AGAIN
+        finally:
+            del self._busy[event_id]
+        if wait is not None:
+            self._alarms.setdefault(event_id, Alarm()).set(wait, partial(self.nudge, event_id))
+        else:
+            self._alarms.pop(event_id, Alarm()).cancel()
+            self._drawn_at.pop(event_id, None)
+
+    async def _step(self, event_id: int) -> float | None:
+        """Do what is due. Returns how long until something more may be, if ever."""
+        event = await self._service.advance(event_id)
+        for table in await self._service.close_games(event):
+            self._context.publisher.publish(table)
+        if undealt := await self._service.undealt(event):
+            await self._call_together(event, undealt[0])
+            self._busy[event_id] = True
+        if not FORMATS[event.format].seats_people and event.state is State.RUNNING:
+            await self._call_to_play(event)
+        if event.stale:
+            if (
+                early := self._drawn_at.get(event_id, -math.inf) + _REDRAW_AFTER - time.monotonic()
+            ) > 0 and not event.over:
+                return early
+            await self._notices.draw(event)
+            self._drawn_at[event_id] = time.monotonic()
+        return None if event.over else _LOOK_EVERY
+
+    async def _call_to_play(self, event: Tournament) -> None:
+        """Ping a duplicate's entrants, once."""
+        if any(bout.summons_id is not None for bout in event.bouts):
+            return
+        try:
+            screen = screens.call_to_play(event, words(event.language))
+            summons_id = await self._calls.post(event.channel_id, screen, f"t{event.id}.play")
+        except CallFailed as failed:
+            if failed.kind is Failure.PASSING:
+                raise
+            summons_id = 0
+        first = event.bouts[0]
+        await self._service.change(
+            event.id, lambda latest: latest.at_table(1, first.table_number, summons_id=summons_id)
+        )
+
+    async def _call_together(self, event: Tournament, bouts: Sequence[Bout]) -> None:
+        """Ping one table's players, give them a thread if that can be done, and deal.
+
+        Tables are taken one at a time, each waiting for Discord, so that no clock starts long before its board shows.
+        """
+        stage, number, summons_id = bouts[0].stage, bouts[0].table_number, bouts[0].summons_id
+        summons, channel_id = screens.summons(event, bouts, words(event.language)), event.channel_id
+        try:
+            if summons_id is None and summons.also_pings:
+                summons_id = await self._calls.post(channel_id, summons, f"t{event.id}.{stage}.{number}")
+                await self._service.change(
+                    event.id, lambda latest: latest.at_table(stage, number, summons_id=summons_id)
+                )
+            if summons_id and self._may_open_threads(event):
+                name = words(event.language)("tournament.thread", round=stage, table=number)
+                channel_id = await self._calls.open_thread(channel_id, summons_id, name)
+        except CallFailed as failed:
+            if failed.kind is Failure.CHANNEL_GONE:
+                await self._service.change(event.id, transitions.call_off)
+                return
+            if failed.kind is Failure.PASSING and summons_id is None:
+                raise  # nobody has been told, so no clock may start
+            log.warning("Tournament %d: table %d plays in the channel (%s)", event.id, number, failed)
+        if table := await self._service.deal(event, bouts, channel_id):
+            self._context.publisher.publish(table)
+
+    def _may_open_threads(self, event: Tournament) -> bool:
+        channel = self._context.bot.get_channel(event.channel_id)
+        if channel is None:
+            return True  # Discord will say
+        if not isinstance(channel, discord.TextChannel):
+            return False
+        granted = channel.permissions_for(channel.guild.me)
+        return granted.create_public_threads and granted.send_messages_in_threads

@@ -1,0 +1,124 @@
+"""Commands and clicks, before discord.py parses them: the cheapest moment to turn one away."""
+
+import asyncio
+import logging
+import math
+import secrets
+import time
+from collections.abc import Callable
+from contextlib import suppress
+from typing import Any, Final
+
+import discord
+
+from bot.app import FanTanBot
+from bot.internals import gateway
+from cogs.background.work import Work
+from cogs.delivery.calls import DiscordCalls
+from cogs.delivery.failures import CallFailed
+from cogs.wording import words
+
+log = logging.getLogger(__name__)
+
+#: Discord's deadline for an answer, in seconds.
+_DEADLINE: Final = 3.0
+#: With clicks arriving this many seconds late, the bot is not keeping up.
+_BEHIND: Final = 0.5
+_NARROW_FOR: Final = 2
+_WARN_EVERY: Final = 60
+#: Refusals under way at once. Each may need a connection of its own.
+_MOST_REFUSALS: Final = 200
+#: Seconds a second by which the usual delay is allowed to have grown.
+_DRIFT: Final = 0.005
+_COMMANDS_AND_CLICKS: Final = (2, 3)
+
+
+class Admission:
+    def __init__(self, bot: FanTanBot, calls: DiscordCalls, work: Work) -> None:
+        self._bot = bot
+        self._calls = calls
+        self._work = work
+        self._usual_delay = math.inf
+        self._measured_at = self._narrow_until = self._crowded_until = time.monotonic()
+        self._warned_at = -math.inf
+        #: Let in since the event loop last ran, and so not yet counted by the desk.
+        self._entering = 0
+        self._refusals = asyncio.Semaphore(_MOST_REFUSALS)
+
+    def guard(self, serving: Callable[[], int], most: int, busy: Callable[[int, str], str]) -> None:
+        """From now on let in only `most` requests at once, and answer the rest with `busy(user_id, locale)`."""
+
+        def on_interaction(parse: gateway.Parser, data: dict[str, Any]) -> None:
+            try:
+                admit(parse, data)
+            except Exception:
+                reference = secrets.token_hex(4)
+                log.exception("A command or click could not be read, reference %s", reference)
+                text = words(data.get("locale"))("refused.error", reference=reference)
+                self._work.start(self._turn_away(data["id"], data["token"], text))
+
+        def admit(parse: gateway.Parser, data: dict[str, Any]) -> None:
+            if self.lateness(int(data["id"])) >= _BEHIND:
+                self.narrow()
+            full = serving() + self._entering >= (most // 4 if time.monotonic() < self._narrow_until else most)
+            if full and data["type"] in _COMMANDS_AND_CLICKS:
+                self._note_crowd()
+                text = busy(int(data.get("member", data)["user"]["id"]), data.get("locale", ""))
+                self._work.start(self._turn_away(data["id"], data["token"], text))
+                return
+            if not self._entering:
+                asyncio.get_running_loop().call_soon(self._entered)
+            self._entering += 1
+            parse(_essentials(data))
+
+        gateway.intercept(self._bot, "INTERACTION_CREATE", on_interaction)
+
+    @property
+    def crowded(self) -> bool:
+        """Whether anyone has just been turned away."""
+        return time.monotonic() < self._crowded_until
+
+    def narrow(self) -> None:
+        """The bot is not keeping up, so take on a quarter of the usual work for a moment."""
+        self._narrow_until = time.monotonic() + _NARROW_FOR
+
+    def lateness(self, interaction_id: int) -> float:
+        """Seconds more than usual that an interaction has taken to get here.
+
+        Its id holds Discord's time. Only differences are used, so this machine's clock need not be right.
+        """
+        now = time.monotonic()
+        delay = now - (interaction_id >> 22) / 1000
+        self._usual_delay = min(delay, self._usual_delay + _DRIFT * max(now - self._measured_at, 0))
+        self._measured_at = now
+        return delay - self._usual_delay
+
+    def _note_crowd(self) -> None:
+        now = time.monotonic()
+        self._bot.metrics.requests.labels("busy").inc()
+        self._crowded_until = now + _NARROW_FOR
+        if now > self._warned_at + _WARN_EVERY:
+            self._warned_at = now
+            log.warning("Clicks are arriving faster than they can be served, so some are being told to try again")
+
+    def _entered(self) -> None:
+        self._entering = 0
+
+    async def _turn_away(self, interaction_id: str, token: str, text: str) -> None:
+        async with self._refusals:
+            if self.lateness(int(interaction_id)) < _DEADLINE:
+                with suppress(CallFailed):
+                    await self._calls.turn_away(interaction_id, token, text, _DEADLINE)
+
+
+def _essentials(interaction: dict[str, Any]) -> dict[str, Any]:
+    """An interaction with its channel, which Discord may leave out, and little of the message that was clicked."""
+    if not interaction.get("channel"):
+        channel_id = interaction.get("channel_id") or interaction["message"]["channel_id"]
+        # In a server discord.py prefers the channel of this id that it has cached.
+        kind = discord.ChannelType.text if interaction.get("guild_id") else discord.ChannelType.private
+        interaction["channel"] = {"id": channel_id, "type": kind.value, "name": "", "position": 0}
+    if message := interaction.pop("message", None):
+        # A custom id says all that a click needs. The rest is only more that could fail to parse.
+        interaction["message"] = {"id": message["id"], "flags": message.get("flags") or 0, "type": 0, "content": ""}
+    return interaction

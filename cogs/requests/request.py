@@ -1,0 +1,119 @@
+"""One command or click, with all that an action needs to carry it out."""
+
+from collections.abc import Callable
+from typing import Concatenate, ParamSpec
+
+import discord
+
+from bot.errors import Refused
+from bot.internals import interactions
+from bot.tables.table import Caller, Table
+from cogs.context import BotContext
+from cogs.delivery.channel_access import ChannelAccess
+from cogs.delivery.failures import CallFailed, Failure
+from cogs.delivery.languages import own_locale, server_words
+from cogs.delivery.reply import Reply
+from cogs.wording import Words, words
+
+_P = ParamSpec("_P")
+
+
+def explain(refusal: Refused, say: Words) -> str:
+    details = dict(refusal.details)
+    if "game" in details:
+        details["game"] = say(f"game.{details['game']}.name")
+    if "cause" in details:
+        details["why"] = say(f"no_expert.{details['cause']}")
+    return say(f"refused.{refusal.reason}", **details)
+
+
+class Request:
+    """One request, with all that is needed to carry it out."""
+
+    def __init__(
+        self, context: BotContext, interaction: discord.Interaction, reply: Reply, access: ChannelAccess | None = None
+    ) -> None:
+        self.context = context
+        self.services = context.services
+        self.suits = context.suits
+        self.publisher = context.publisher
+        self.interaction = interaction
+        self.reply = reply
+        self.access = access or ChannelAccess.of(interaction)
+        #: Tables whose other messages are brought up to date once the answer is out.
+        self.touched: dict[int, Table] = {}
+        self._game_id: int | None = None
+        allowed = interaction.permissions
+        manager = allowed.manage_guild or allowed.administrator
+        user, channel = interaction.user, interaction.channel
+        self.caller = Caller(
+            user.id,
+            user.display_name,
+            self.access.guild_id,
+            self.access.channel_id,
+            moderator=manager or allowed.manage_messages,
+            manager=manager,
+            tokens_only=self.access.tokens_only,
+            parent_id=channel.parent_id if isinstance(channel, discord.Thread) else None,
+            roles=interactions.role_ids(interaction),
+        )
+        self.reads(context.services.profiles.known_language(user.id))
+
+    def reads(self, preferred: str | None) -> None:
+        """Take up the language in the caller's preferences, which is None until they have been read."""
+        self.preferred, locale = preferred, own_locale(preferred, self.interaction.locale)
+        #: For what only the caller sees.
+        self.say = words(locale)
+        self.caller = self.caller._replace(language=str(self.interaction.guild_locale or locale))
+
+    async def public_words(self) -> Words:
+        """For what everyone here sees, and no game or tournament has a language for."""
+        return await server_words(self.services.servers, self.caller.guild_id, self.caller.language)
+
+    @property
+    def subject(self) -> str:
+        return "A request" if self._game_id is None else f"Game {self._game_id}"
+
+    @property
+    def choice(self) -> str:
+        """What was picked from a menu."""
+        values = dict(self.interaction.data or {}).get("values")
+        if not isinstance(values, list) or len(values) != 1:
+            raise Refused("bad_button")
+        return str(values[0])
+
+    def touch(self, table: Table) -> Table:
+        self._game_id, self.touched[table.id] = table.id, table
+        return table
+
+    async def act(
+        self,
+        game_id: int,
+        action: Callable[Concatenate[Table, Caller, _P], Table],
+        *args: _P.args,
+        **kwargs: _P.kwargs,
+    ) -> Table:
+        """Apply a function from `bot.tables.lobby` or `bot.tables.play` to a game, as the caller."""
+        self._game_id, caller, found = game_id, self.caller, list[int]()
+
+        def apply(table: Table) -> Table:
+            found.append(table.version)
+            return action(table, caller, *args, **kwargs)
+
+        table = await self.services.tables.change(game_id, apply, caller)
+        return self.touch(table) if table.version != found[-1] else table
+
+    async def open_thread(self, message_id: int, name: str) -> int:
+        """Start a thread from a public message in this channel. Returns its id, or raises CallFailed."""
+        if not self.access.can_open_thread:
+            raise CallFailed(Failure.FORBIDDEN, "no thread can be opened here")
+        return await self.context.calls.open_thread(self.access.channel_id, message_id, name)
+
+    def missing_permissions(self) -> list[str]:
+        return list(self.access.missing)
+
+    def require_permissions(self) -> None:
+        if missing := self.missing_permissions():
+            raise Refused(
+                "permissions", missing=self.say.commas(f"**{self.say(f'permission.{name}')}**" for name in missing)
+            )

@@ -1,0 +1,1 @@
+"""What every feature's screens are made of: messages, names, cards, and Discord's limits."""

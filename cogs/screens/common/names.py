@@ -1,0 +1,52 @@
+"""People's names, as text that can never be anything else."""
+
+import re
+import unicodedata
+from functools import lru_cache
+from itertools import accumulate
+from typing import Final
+
+from bot.tables.table import Table
+from cogs.wording import Words
+
+#: In columns, of which a wide character takes two.
+_WIDEST: Final = 32
+_MARKUP: Final = re.compile(r"[\\*_~`|<>\[\]:#]")
+_DIRECTION_CONTROLS: Final = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
+# Discord links these even without a scheme.
+_LINK_LIKE: Final = re.compile(r"(?<=\w)(?=\.\w{2,}/)|(?<=:)(?=//)|(?<=@)")
+
+
+def _narrowed(name: str) -> str:
+    widths = accumulate(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in name)
+    fitting = sum(width <= _WIDEST for width in widths)
+    return name if fitting == len(name) else name[: fitting - 1] + "…"
+
+
+@lru_cache(maxsize=4096)
+def plain(name: str | None, say: Words) -> str:
+    """A name for a label or menu, where there is no markdown: one line that cannot reorder its neighbours."""
+    shown = "".join(char for char in " ".join((name or "").split()) if unicodedata.category(char) not in ("Cc", "Cs"))
+    shown = _narrowed(_DIRECTION_CONTROLS.sub("", shown).strip()) or say("name.unknown")
+    right_to_left = any(unicodedata.bidirectional(char) in ("R", "AL", "AN") for char in shown)
+    return f"\u2068{shown}\u2069" if right_to_left else shown
+
+
+@lru_cache(maxsize=4096)
+def bold(name: str | None, say: Words) -> str:
+    """A name for message text: escaped, with mentions and links broken by a zero-width space."""
+    return "**" + _MARKUP.sub(r"\\\g<0>", _LINK_LIKE.sub("\u200b", plain(name, say))) + "**"
+
+
+def seat_name(table: Table, index: int, say: Words) -> str:
+    """What a seat is called, not yet escaped."""
+    seat = table.seats[index]
+    if seat.level is None:
+        return say("name.erased") if seat.user_id is None else seat.name or say("name.seat", number=index + 1)
+    cpus = [number for number, one in enumerate(table.seats) if one.level]
+    key = "name.numbered_cpu" if len(cpus) > 1 else "name.cpu"
+    return say(key, number=cpus.index(index) + 1, level=say(f"level.{seat.level}"))
+
+
+def seat_names(table: Table, say: Words) -> list[str]:
+    return [bold(seat_name(table, index, say), say) for index in range(len(table.seats))]

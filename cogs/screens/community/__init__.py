@@ -1,0 +1,1 @@
+"""Settings, preferences, privacy, moderation and the greeting."""

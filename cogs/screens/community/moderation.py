@@ -1,0 +1,122 @@
+"""A moderator's private panel."""
+
+from collections.abc import Mapping, Sequence
+from datetime import UTC, datetime
+from typing import Any
+
+import discord
+from discord import ui
+
+from bot.community.moderation import Dossier, Overview
+from bot.tables.table import Table
+from cogs import buttons
+from cogs.screens.common.names import bold, plain, seat_name
+from cogs.screens.common.parts import Control, Screen, dotted, layout, menu, paragraphs
+from cogs.screens.tables.options import fixture, game_name
+from cogs.wording import Words
+
+
+def panel(overview: Overview, say: Words, notice: str | None = None) -> Screen:
+    usage = [
+        say(
+            f"moderate.usage_{when}",
+            people=say("count.people", count=used.people),
+            results=say("count.results", count=used.results),
+        )
+        for when, used in zip(("month", "last_month", "all"), overview.usage, strict=False)
+    ]
+    history = [f"-# {_done(action, say)}" for action in overview.history]
+    text = paragraphs(
+        [
+            say("moderate.title"),
+            say("moderate.open_games", count=overview.open_games),
+            say("moderate.season", number=overview.season) if overview.season else None,
+            *usage,
+        ],
+        history and [say("moderate.history"), *history],
+        notice and f"> {notice}",
+    )
+    games = [
+        discord.SelectOption(label=people_at(table, say), value=str(table.id), description=_about(table, say))
+        for table in overview.newest
+    ]
+    person: ui.UserSelect[Any] = ui.UserSelect(custom_id=buttons.dossier.id(), placeholder=say("moderate.pick_person"))
+    return layout(
+        text,
+        [menu(say("moderate.pick_game"), games, buttons.pick_target.id("end"), text)] if games else [],
+        [person],
+        _undo_menu(overview.undoable, text, say),
+        [buttons.moderate.but("new_season")(say, "season", overview.season + 1, False)],
+    )
+
+
+def _undo_menu(actions: Sequence[Mapping[str, Any]], state: object, say: Words) -> list[Control]:
+    choices = [
+        discord.SelectOption(label=deed(one, plain(one["user_id_name"], say), say), value=str(one["id"]))
+        for one in actions
+    ]
+    return [menu(say("moderate.pick_undo"), choices, buttons.pick_target.id("undo"), state)] if choices else []
+
+
+def people_at(table: Table, say: Words) -> str:
+    return say.commas(
+        plain(seat_name(table, index, say), say) for index, seat in enumerate(table.seats) if seat.level is None
+    )
+
+
+def _about(table: Table, say: Words) -> str:
+    return dotted(
+        say("moderate.game_number", number=table.id),
+        game_name(table.options, say),
+        fixture(table, say),
+        say("moderate.lobby") if table.in_lobby else None,
+    )
+
+
+def deed(action: Mapping[str, Any], name: str, say: Words) -> str:
+    return say(f"moderate.did_{action['action']}", name=name, number=action["subject"])
+
+
+def _done(action: Mapping[str, Any], say: Words) -> str:
+    def named(column: str) -> str:
+        if action[column] is None:
+            return bold(say("name.erased"), say)
+        return bold(action[f"{column}_name"], say) if action[f"{column}_name"] else f"<@{action[column]}>"
+
+    return dotted(
+        named("moderator_id"),
+        deed(action, named("user_id"), say),
+        f"<t:{round(action['done_at'])}:R>",
+        say("moderate.undone_by", name=named("undone_by")) if action["undone"] else None,
+    )
+
+
+def person(dossier: Dossier, name: str, say: Words) -> Screen:
+    def toggle(action: str) -> Control:
+        if action in dossier.in_force:
+            return buttons.moderate.but(f"un{action}")(say, "undo", dossier.in_force[action], False)
+        return buttons.moderate.but(action)(say, action, dossier.user_id, False)
+
+    states = [say(f"moderate.is_{action}") for action in dossier.in_force]
+    results = [
+        discord.SelectOption(
+            label=say("moderate.result", number=row["game_id"], place=say.place(row["place"]), players=row["players"]),
+            value=str(row["game_id"]),
+            description=dotted(
+                say(f"game.{row['game']}.name"), f"{datetime.fromtimestamp(row['finished_at'], UTC):%Y-%m-%d %H:%M} UTC"
+            ),
+        )
+        for row in dossier.results
+    ]
+    return layout(
+        paragraphs([f"### {bold(name, say)}", say.listed(states) if states else say("moderate.is_free")]),
+        [toggle("hide"), toggle("bar")],
+        [menu(say("moderate.pick_result"), results, buttons.pick_target.id("void"))] if results else [],
+        _undo_menu(dossier.voided, None, say),
+        [buttons.panel(say)],
+    )
+
+
+def confirm(action: str, target: int, say: Words, note: str | None = None, **about: object) -> Screen:
+    yes = buttons.moderate.but("yes", style=buttons.DANGER)(say, action, target, True)
+    return layout(paragraphs(say(f"moderate.confirm_{action}", **about), note), [yes, buttons.panel.but("no")(say)])

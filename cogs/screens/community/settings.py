@@ -1,0 +1,87 @@
+"""A person's preferences, and a server's say in where games go."""
+
+from collections.abc import Mapping
+from typing import Any
+
+import discord
+from discord import ui
+
+from bot.community import policy
+from bot.community.policy import Policy
+from bot.game.games import GAMES
+from bot.game.rules import Value
+from bot.tables import preferences
+from bot.tables.preferences import ANY, Preferences
+from cogs import buttons
+from cogs.screens.common.parts import Control, Screen, layout, menu
+from cogs.screens.tables.options import key
+from cogs.wording import Words, language_names
+
+
+def languages() -> tuple[Value, ...]:
+    return (ANY, *language_names())
+
+
+def preferences_editor(chosen: Preferences, say: Words) -> Screen:
+    rows = [
+        _menu(
+            f"preference.{name}",
+            preferences.CHOICES.get(name) or languages(),
+            value,
+            buttons.prefer.id(name),
+            chosen,
+            say,
+        )
+        for name, value in {"language": chosen.language, **chosen.values()}.items()
+    ]
+    return layout(say("preference.title"), *rows)
+
+
+def policy_editor(chosen: Policy, daily_channel: int | None, language: str | None, say: Words) -> Screen:
+    switches: Mapping[str, bool] = {name: getattr(chosen, name) for name in policy.SWITCHES}
+    rows = [
+        _menu(f"policy.{name}", (False, True), on, buttons.switch.id(name), chosen, say)
+        for name, on in switches.items()
+    ]
+    rows.insert(0, _menu("policy.language", languages(), language or ANY, buttons.server_language.id(), language, say))
+    channels: ui.ChannelSelect[Any] = ui.ChannelSelect(
+        custom_id=buttons.channels.id(),
+        placeholder=say("policy.any_channel"),
+        channel_types=[getattr(discord.ChannelType, kind) for kind in ("text", "news", "forum", "voice")],
+        min_values=0,
+        max_values=policy.MOST_CHANNELS,
+        default_values=[discord.Object(channel) for channel in chosen.channels],
+    )
+    named = " ".join(f"<#{channel}>" for channel in chosen.channels)
+    text = say("policy.title") + "\n" + say("policy.only" if named else "policy.anywhere", channels=named)
+    daily: ui.ChannelSelect[Any] = ui.ChannelSelect(
+        custom_id=buttons.daily_channel.id(),
+        placeholder=say("policy.no_daily"),
+        channel_types=[discord.ChannelType.text, discord.ChannelType.news],
+        min_values=0,
+        default_values=[discord.Object(daily_channel)] if daily_channel else [],
+    )
+    text += "\n" + say("policy.daily" if daily_channel else "policy.offer_daily", channel=f"<#{daily_channel}>")
+    return layout(text, *rows, [channels], [daily])
+
+
+def _menu(
+    section: str, values: tuple[Value, ...], chosen: Value, custom_id: str, state: object, say: Words
+) -> list[Control]:
+    title = say(f"{section}.name")
+    choices = [
+        discord.SelectOption(
+            label=say.setting(title, label), value=key(value), description=note, default=value == chosen
+        )
+        for value in values
+        for label, note in [_worded(section, value, say)]
+    ]
+    return [menu(title, choices, custom_id, state)]
+
+
+def _worded(section: str, value: Value, say: Words) -> tuple[str, str | None]:
+    if value in language_names():
+        return language_names()[str(value)], None
+    if value in GAMES:
+        return say(f"game.{value}.name"), say(f"game.{value}.note")
+    return say(f"{section}.{key(value)}.label"), say(f"{section}.{key(value)}.note")

@@ -1,0 +1,1 @@
+"""The screens of one table, from its lobby to its result."""

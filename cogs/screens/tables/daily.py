@@ -1,0 +1,46 @@
+"""The end of a daily deal, and sharing it."""
+
+from typing import Final
+
+from bot.days import end_of
+from bot.stats.service import DailyResult
+from bot.tables.table import Report, Table
+from cogs import buttons
+from cogs.screens.common.names import bold
+from cogs.screens.common.parts import Control, Screen, controls, paragraphs
+from cogs.screens.tables.board import review_button
+from cogs.wording import Words
+
+#: Right, the slip, and too late to matter. The tick keeps the row from resting on red and green.
+_SQUARES: Final = {"r": "✅", "w": "🟥", "-": "⬜"}
+
+
+def daily_outcome(result: DailyResult, say: Words) -> dict[str, str]:
+    """How a first attempt went, with no card in it."""
+    outcome = say("daily.won") if result.won else say("daily.held", count=result.held)
+    return {"outcome": outcome, "days": say("count.days", count=result.streak)}
+
+
+def daily_lines(table: Table, first: DailyResult | None, say: Words) -> list[str]:
+    if table.day is None:
+        return []
+    counted = [say("daily.result", **daily_outcome(first, say))] if first else []
+    return [*counted, say("daily.next", due=round(end_of(table.day)))]
+
+
+def daily_controls(table: Table, first_attempt: int | None, say: Words) -> list[list[Control]]:
+    if table.day is None:
+        return []
+    more: list[Control] = [buttons.practise(say, table.day)]
+    if first_attempt not in (None, table.id):
+        more.append(buttons.review.but("review_first")(say, first_attempt or 0, 1, 0, "open"))
+    return [[buttons.share(say, table.day), review_button(table, say), buttons.days_results(say, table.day)], more]
+
+
+def shared(result: DailyResult, report: Report | None, name: str, say: Words) -> Screen:
+    """A square for each real choice, and no card."""
+    squares = "".join(_SQUARES[mark] for mark in report.marks) if report else None
+    text = paragraphs(
+        [say("daily.shared", day=result.day, name=bold(name, say), **daily_outcome(result, say)), squares]
+    )
+    return Screen(text, view=controls([buttons.daily(say)]))

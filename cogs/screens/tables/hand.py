@@ -1,0 +1,160 @@
+"""The private hand, which is enough to play by. Its cards and buttons are built from the seat's own view."""
+
+from collections.abc import Sequence
+
+from bot.cpu.hints import Hint
+from bot.game.cards import PASS, Card, pips
+from bot.game.turns import Ask
+from bot.game.view import SeatView
+from bot.stats.service import DailyResult
+from bot.tables import leaving, play
+from bot.tables.table import Table
+from cogs import buttons
+from cogs.screens.coaching.hints import hint_text
+from cogs.screens.common.cards import Suits, direction, in_row_order
+from cogs.screens.common.names import seat_names
+from cogs.screens.common.parts import Screen, dotted, layout, paragraphs, small
+from cogs.screens.tables import options, scoresheet, seats
+from cogs.screens.tables.hand_controls import FULL_HAND, card_controls, other_controls
+from cogs.screens.tables.recent_moves import moves_since_tap
+from cogs.screens.tables.result import result
+from cogs.screens.tables.rows import own_rows
+from cogs.wording import Words
+
+
+def hand(
+    table: Table,
+    seat: int,
+    suits: Suits,
+    say: Words,
+    *,
+    notice: str | None = None,
+    hint: Hint | None = None,
+    confirm_foul: bool = False,
+    daily: DailyResult | None = None,
+    first_attempt: int | None = None,
+    why_private: str | None = None,
+) -> Screen:
+    """At most 40 components: the text, 26 cards in 7 rows, and a row of four buttons."""
+    suits = suits.at(table).in_deck(table.seats[seat].preferences.deck)
+    if table.turn is None:
+        return result(table, seat, suits, notice, daily, first_attempt, say)
+    view, names = table.dealt[1].view(seat), seat_names(table, say)
+    if hint:
+        notice = hint_text(hint, view, names, suits, say)
+    if confirm_foul:
+        notice = say("hand.confirm_foul", count=view.fouls_left)
+    asked, (rows, drawn) = view.asked, own_rows(view, suits)
+    helping = () if hint or confirm_foul else _help(table, view, asked, drawn, say, roomy=not notice)
+    lines = [
+        _heading(table, view, asked, names, say),
+        small(dotted(options.occasion(table, say, why_private), _stakes(table, view, names, say))),
+        *rows,
+        *_seats(table, view, names, suits, say),
+        *_notes(table, view, names, suits, say),
+        f"> {notice}" if notice else None,
+        small(say.sentences(*helping, _hint_cost(table, view, say))),
+    ]
+    cards, controls = (
+        card_controls(table, view, asked, suits, say),
+        other_controls(table, view, asked, confirm_foul, say),
+    )
+    if len(cards) == 1 and len(cards[0]) > FULL_HAND:
+        return layout(paragraphs(lines), [*cards[0], *controls])
+    return layout(paragraphs(lines), *cards, controls)
+
+
+def replaced(table: Table, say: Words) -> Screen:
+    """What is left of a hand once a newer one has been sent."""
+    return layout(say("hand.replaced"), [buttons.my_hand.but(style=buttons.PLAIN)(say, table.id)])
+
+
+def _heading(table: Table, view: SeatView, asked: Ask, names: Sequence[str], say: Words) -> str:
+    if table.seats[view.seat].away:
+        return say("hand.away")
+    if asked is Ask.NOTHING:
+        return say("hand.waiting" if view.hand else "hand.watching", name=names[view.turn or 0])
+    if view.must_open:
+        return say("hand.opens", rank=view.layout.start_face)
+    return say(f"asked.{asked}", receiver=names[view.receiver or 0])
+
+
+def _stakes(table: Table, view: SeatView, names: Sequence[str], say: Words) -> str:
+    return dotted(
+        seats.round_of(table, say),
+        scoresheet.pot(table, table.sheet, names, say),
+        seats.time_left(table, say) if view.turn == view.seat else None,
+    )
+
+
+def _seats(table: Table, view: SeatView, names: Sequence[str], suits: Suits, say: Words) -> list[str]:
+    """A line a seat, in the order of play, ending with what it has done since this player's last tap."""
+    sheet, side = table.sheet, view.rules.side(view.seat, view.players)
+    moves = moves_since_tap(table, view, names, suits, say)
+    return [
+        dotted(
+            say("name.you_bold") if index == view.seat else names[index],
+            say("seat.partner") if index in side[1:] else None,
+            seats.holding(view, view.counts, index, say),
+            scoresheet.total_so_far(table, sheet, index, say),
+            scoresheet.absence(table, table.seats[index], say) if index != view.seat else None,
+            moves.get(index),
+        )
+        for index in ((view.seat + step) % view.players for step in range(view.players))
+    ]
+
+
+def _notes(table: Table, view: SeatView, names: Sequence[str], suits: Suits, say: Words) -> list[str | None]:
+    own, layout_ = table.seats[view.seat], view.layout
+    dead = in_row_order(layout_, view.killed & view.hand)
+    return [
+        *(
+            f"{suits.icon(card.suit)} {way}"
+            for card in sorted(layout_.open_cards())
+            if (way := direction(layout_, card.suit, say))
+        ),
+        _face_down(view.discards, suits, say) if view.discards else None,
+        say("hand.dead", cards=suits.cards(dead)) if dead else None,
+        _last_round(table, view, names, say),
+        seats.votes(table, names, say),
+        _timed_out(table, view.seat, say) if own.timeouts and not own.away and table.clocked else None,
+        say("hand.still_a_loss") if own.quit else say("hand.come_back") if own.away else None,
+        say("hand.may_claim") if leaving.can_claim(table, view.seat) else None,
+        say("daily.decided") if table.decided else None,
+    ]
+
+
+def _face_down(cards: Sequence[Card], suits: Suits, say: Words) -> str:
+    return say("hand.face_down", cards=suits.cards(cards), pips=say("count.pips", count=pips(cards)))
+
+
+def _timed_out(table: Table, seat: int, say: Words) -> str:
+    if leaving.can_claim(table, seat):
+        return say("hand.timed_out_claims")
+    return say("hand.timed_out_alone" if leaving.alone(table, table.seats[seat].user_id) else "hand.timed_out")
+
+
+def _last_round(table: Table, view: SeatView, names: Sequence[str], say: Words) -> str | None:
+    """The score that this player may have missed, since a table deals its next round by itself."""
+    score = table.seats[view.seat].last_score
+    if score is None or table.last_tap(view.seat) >= 0 or not table.clocked or view.rules.score_kind == "none":
+        return None
+    return small(say("hand.last_round", score=scoresheet.figure(table.sheet, score, say)))
+
+
+def _help(table: Table, view: SeatView, asked: Ask, drawn: bool, say: Words, *, roomy: bool) -> list[str | None]:
+    """The goal and the marks until the first tap, unless a notice has their room; and whatever is new."""
+    legal, first = view.legal_moves(), table.round_number == 1 and table.last_tap(view.seat) < 0
+    runs = view.rules.runs and any(move is not PASS and len(view.layout.path_to(move)) > 1 for move in legal)
+    return [
+        say(f"game.{view.rules.game}.goal") if first and roomy else None,
+        say("hand.legend" if drawn else "hand.legend_text") if first and roomy else None,
+        say("daily.promise") if first and table.mode.counts == "daily" else None,
+        say(f"asked_help.{asked}") if asked in (Ask.GIVE, Ask.DISCARD, Ask.BURST) else None,
+        say("hand.how_runs") if runs else None,
+    ]
+
+
+def _hint_cost(table: Table, view: SeatView, say: Words) -> str | None:
+    costly = table.rated and play.hints_allowed(table) and len(view.legal_moves()) > 1
+    return say("hand.hinted" if table.hinted else "hand.hint_cost") if costly else None

@@ -1,0 +1,119 @@
+"""The buttons and menus of a hand in play."""
+
+from collections.abc import Sequence
+from itertools import groupby
+from typing import Any, Final
+
+import discord
+from discord import ui
+
+from bot.game.cards import PASS, Card
+from bot.game.turns import Ask
+from bot.game.view import SeatView
+from bot.tables import leaving, play
+from bot.tables.table import Table
+from cogs import buttons
+from cogs.buttons import DANGER, GO, PLAIN, PRIMARY
+from cogs.screens.common.cards import Suits, card_label, in_row_order, move_face
+from cogs.screens.common.names import plain, seat_name
+from cogs.screens.common.parts import MOST_OPTIONS, ROW_WIDTH, Control, menu
+from cogs.screens.tables import seats
+from cogs.wording import Words
+
+#: More card buttons than this would not fit a message, so a larger hand shows only its playable cards.
+_MOST_BUTTONS: Final = 26
+#: Each suit starts a row of its own, unless that would take more rows than this.
+_MOST_ROWS: Final = 6
+#: With more cards than this, the other buttons share their last row, so that the hand fits one phone screen.
+FULL_HAND: Final = _MOST_ROWS * ROW_WIDTH
+
+
+def card_controls(table: Table, view: SeatView, asked: Ask, suits: Suits, say: Words) -> Sequence[Sequence[Control]]:
+    legal = in_row_order(view.layout, (move for move in view.legal_moves() if move is not PASS))
+    if asked in (Ask.GIVE, Ask.DISCARD):
+        return _menus(table, view, asked, legal, suits, say)
+    short = table.seats[view.seat].preferences.hand == "short" or len(view.hand) > _MOST_BUTTONS
+
+    ahead_of_move = buttons.move.id(table.id, view.seat, *table.position, PASS).removesuffix(str(PASS))
+
+    def card_button(card: Card) -> ui.Button[Any]:
+        lit = card in legal
+        face = move_face(view.layout, card, view.rules.runs and lit)
+        style = PLAIN if not lit else PRIMARY if face == card.face else GO
+        return buttons.Face(card_label(card.suit, face), f"{ahead_of_move}{card}", style, lit)
+
+    cards = legal if short else in_row_order(view.layout, view.hand)
+    by_suit = [list(map(card_button, suit)) for _, suit in groupby(cards, key=lambda card: card.suit)]
+    if short or sum(-(-len(suit) // ROW_WIDTH) for suit in by_suit) > _MOST_ROWS:
+        return [[button for suit in by_suit for button in suit]]
+    return by_suit
+
+
+def _menus(
+    table: Table, view: SeatView, asked: Ask, cards: Sequence[Card], suits: Suits, say: Words
+) -> list[list[Control]]:
+    """A card that leaves the hand unseen is picked from a menu, so that it cannot be taken for a play."""
+    receiver, menus = plain(seat_name(table, view.receiver or 0, say), say), list[list[Control]]()
+    for start in range(0, len(cards), MOST_OPTIONS):
+        some = cards[start : start + MOST_OPTIONS]
+        labels = [suits.label(card.suit, card.face) for card in some]
+        choices = [
+            discord.SelectOption(label=say(f"pick.{asked}", card=label), value=str(card), emoji=emoji)
+            for card, (label, emoji) in zip(some, labels, strict=True)
+        ]
+        span = f" ({labels[0][0]} – {labels[-1][0]})" if len(cards) > MOST_OPTIONS else ""
+        custom_id = buttons.pick_card.id(table.id, view.seat, *table.position, start)
+        menus.append([menu(say(f"pick.{asked}_which", receiver=receiver) + span, choices, custom_id)])
+    return menus
+
+
+def other_controls(table: Table, view: SeatView, asked: Ask, confirm_foul: bool, say: Words) -> list[Control]:
+    own, at = table.seats[view.seat], (table.id, view.seat, *table.position)
+    if own.away:
+        return [buttons.take_back(say, table.id)]
+    if confirm_foul:
+        return [buttons.foul(say, *at, PASS), buttons.my_hand.but("cancel", style=PLAIN)(say, table.id)]
+    row: list[Control] = _passing(table, view, asked, say)
+    if asked is Ask.NOTHING:
+        row.append(buttons.my_hand.but("refresh", style=PLAIN)(say, table.id))
+    elif asked is Ask.PASS and _offers_auto_pass(table, view):
+        row.append(buttons.always_pass(say, *at))
+    elif play.hints_allowed(table):
+        row.append(buttons.hint(say, table.id, len(view.history)))
+    if table.decided:
+        row.append(buttons.finish(say, table.id))
+    elif leaving.can_claim(table, view.seat):
+        row.append(buttons.claim(say, table.id))
+    elif seats.voting(table):
+        row.append((buttons.withdraw if own.wants_end else buttons.agree)(say, table.id))
+    elif not table.mode.has_board and _is_early(table, view) and asked is not Ask.PASS:
+        row.append(buttons.rules(say, table.id))
+    return row
+
+
+def _is_early(table: Table, view: SeatView) -> bool:
+    """Within a player's first few turns, once there is room for another button."""
+    turns = sum(turn.seat == view.seat for turn in view.history)
+    return table.round_number == 1 and turns < 4 and len(view.hand) <= FULL_HAND
+
+
+def _passing(table: Table, view: SeatView, asked: Ask, say: Words) -> list[Control]:
+    if view.game.has_discards or asked is Ask.GIVE or not view.hand:
+        return []
+    left = view.passes_left[view.seat]
+    label, style = ("pass" if left is None else "pass_counted"), PRIMARY if asked is Ask.PASS else PLAIN
+    if asked is Ask.AGAIN_OR_STOP:
+        label = "stop"
+    elif asked is Ask.BURST:
+        label, style = "burst", DANGER
+    elif asked is Ask.LAY_OR_PASS and view.check(PASS).foul:
+        label, style = "foul", DANGER
+    enabled, at = PASS in view.legal_moves(), (table.id, view.seat, *table.position)
+    return [buttons.move.but(label, style=style, enabled=enabled, count=left)(say, *at, PASS)]
+
+
+def _offers_auto_pass(table: Table, view: SeatView) -> bool:
+    """At a game's first forced pass, to someone who has not yet said either way."""
+    passed = any(turn.seat == view.seat and not turn.cards and not turn.act and not turn.foul for turn in view.history)
+    undecided = table.seats[view.seat].preferences.auto_pass is None
+    return undecided and table.round_number == 1 and not passed and play.passes_can_be_automatic(table)

@@ -1,0 +1,82 @@
+"""A challenge, and inviting people to a table."""
+
+from collections.abc import Sequence
+from typing import Any
+
+import discord
+from discord import ui
+
+from bot.tables.table import Ending, Guest, Table
+from cogs import buttons
+from cogs.screens.common.names import bold, seat_names
+from cogs.screens.common.parts import GREEN, GREY, Screen, controls, layout, paragraphs
+from cogs.screens.tables import options
+from cogs.wording import Words
+
+
+def challenge(table: Table, say: Words) -> Screen:
+    title, name = say("challenge.title", game=options.game_name(table.options, say)), seat_names(table, say)[0]
+    if table.ending:
+        text = say("challenge.declined" if table.ending is Ending.DECLINED else "challenge.closed", name=name)
+        return Screen(embed=discord.Embed(title=title, description=text, colour=GREY))
+    rival = table.guests[0] if table.guests else None
+    score = rival and rival.series_wins is not None and f"{table.seats[0].series_wins}–{rival.series_wins}"
+    text = paragraphs(
+        [
+            say.sentences(say(f"game.{table.options.rules.game}.aim"), say("challenge.deals")),
+            say("board.series", first=name, second=bold(rival.name, say), score=score) if rival and score else None,
+        ],
+        options.summary(table, 2, say),
+        say("challenge.expires", due=round(table.due_at or 0)),
+    )
+    asks = "challenge.open" if rival is None else "challenge.rematch" if table.series else "challenge.named"
+    row = [
+        buttons.join.but("accept")(say, table.id),
+        buttons.decline.but(None if rival else "take_down")(say, table.id),
+    ]
+    return Screen(
+        say(asks, name=name, mention=rival and f"<@{rival.user_id}>"),
+        discord.Embed(title=title, description=text, colour=GREEN),
+        controls(row),
+        pings=rival.user_id if rival else None,
+    )
+
+
+def guest_list(table: Table, say: Words) -> str | None:
+    """Who is invited and has yet to sit down."""
+    waiting = [
+        bold(guest.name, say) for guest in table.guests if not guest.barred and table.find(guest.user_id) is None
+    ]
+    invited = say("lobby.invited", names=say.listed(waiting)) if waiting else None
+    return say.sentences(say("lobby.invite_only") if table.invite_only else None, invited) or None
+
+
+def guests_editor(table: Table, say: Words, notice: str | None = None) -> Screen:
+    picker: ui.MentionableSelect[Any] = ui.MentionableSelect(
+        custom_id=buttons.invite.id(table.id), placeholder=say("lobby.pick_guests"), max_values=7
+    )
+    switch = buttons.invite_only.but("open_to_all" if table.invite_only else None)(say, table.id, not table.invite_only)
+    text = paragraphs([say("lobby.guests_editor"), guest_list(table, say), notice and f"> {notice}"])
+    return layout(text, [picker], [switch])
+
+
+def summons(table: Table, name: str, pinged: Sequence[Guest], say: Words) -> Screen:
+    """Pings those who were invited."""
+    mentions = " ".join(f"<@{'&' if guest.role else ''}{guest.user_id}>" for guest in pinged)
+    return Screen(
+        say("lobby.rematch_summons" if table.series else "lobby.summons", mentions=mentions, name=bold(name, say)),
+        also_pings=tuple(guest.user_id for guest in pinged if not guest.role),
+        pings_roles=tuple(guest.user_id for guest in pinged if guest.role),
+    )
+
+
+def crossed(table: Table, say: Words, *, own: bool) -> Screen:
+    """For someone who makes a challenge that is already open: their `own`, or the other person's to them."""
+    if own:
+        return layout(say("challenge.already"), [buttons.decline.but("take_down")(say, table.id)])
+    text = paragraphs(say("challenge.crossed", name=seat_names(table, say)[0]), options.summary(table, 2, say))
+    return layout(text, [buttons.join.but("accept")(say, table.id)])
+
+
+def withdrawn(say: Words) -> Screen:
+    return layout(say("challenge.withdrawn"))

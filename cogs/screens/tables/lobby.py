@@ -1,0 +1,94 @@
+"""The public message of a table that has not been dealt."""
+
+import discord
+
+from bot.cpu import expert
+from bot.cpu.levels import Level
+from bot.game.rules import TEAM_SEATS
+from bot.tables.table import Table
+from cogs import buttons
+from cogs.screens.common.names import plain, seat_name, seat_names
+from cogs.screens.common.parts import GREEN, GREY, Control, Screen, controls, dotted, menu, paragraphs
+from cogs.screens.tables import options
+from cogs.screens.tables.invitations import challenge, guest_list
+from cogs.wording import Words
+
+
+def lobby(table: Table, say: Words) -> Screen:
+    if table.mode.seating == "invitation":
+        return challenge(table, say)
+    game = options.game_name(table.options, say)
+    if table.ending:
+        return Screen(embed=discord.Embed(title=game, description=say("lobby.closed"), colour=GREY))
+    names = seat_names(table, say)
+    seats = [
+        f"`{index + 1}` " + dotted(name, say("lobby.host") if _hosts(table, index) else None, team(table, index, say))
+        for index, name in enumerate(names)
+    ]
+    invite = say("lobby.invite", host=names[table.find(table.host_id or 0) or 0])
+    text = paragraphs(
+        say.sentences(say(f"game.{table.options.rules.game}.aim"), invite),
+        [f"**{say('lobby.seats', count=len(seats))}**", *seats, guest_list(table, say)],
+        options.summary(table, len(seats), say),
+        [say("lobby.threaded") if table.threaded else None, say("lobby.closes", due=round(table.due_at or 0))],
+    )
+    row = [
+        make(say, table.id) for make in (buttons.join, buttons.stand, buttons.deal, buttons.house_rules, buttons.guests)
+    ]
+    embed = discord.Embed(title=say("lobby.title", game=game), description=text, colour=GREEN)
+    return Screen(
+        embed=embed, view=controls(row, _seat_menu(table, say), [_cpu_menu(table, say)], _removal_menu(table, say))
+    )
+
+
+def moved_to_thread(table: Table, say: Words) -> Screen:
+    """What is left of a lobby in the channel once its table has a thread."""
+    text = say("lobby.moved", thread=f"<#{table.channel_id}>")
+    embed = discord.Embed(title=options.game_name(table.options, say), description=text, colour=GREY)
+    return Screen(embed=embed, view=controls([buttons.my_hand(say, table.id)]))
+
+
+def team(table: Table, index: int, say: Words) -> str | None:
+    seats, rules = len(table.seats), table.options.rules
+    return say("board.team", number=min(rules.side(index, seats)) + 1) if rules.teams and seats in TEAM_SEATS else None
+
+
+def _hosts(table: Table, index: int) -> bool:
+    return table.seats[index].user_id == table.host_id
+
+
+def _seat_menu(table: Table, say: Words) -> list[Control]:
+    choices = [
+        discord.SelectOption(
+            label=say("lobby.swap_with", number=index + 1, name=plain(seat_name(table, index, say), say)),
+            value=str(index),
+            description=team(table, index, say),
+        )
+        for index in range(len(table.seats))
+    ]
+    # With two, either seat is as good as the other.
+    return [menu(say("lobby.change_seat"), choices, buttons.change_seat.id(table.id))] if len(choices) > 2 else []
+
+
+def _cpu_menu(table: Table, say: Words) -> Control:
+    choices = [
+        discord.SelectOption(
+            label=say("name.cpu", level=say(f"level.{level}")),
+            value=level,
+            description=say(f"level_note.{level}"),
+        )
+        for level in Level
+        if level is not Level.EXPERT or not expert.why_unavailable(expert.part_for(table.options.rules))
+    ]
+    return menu(say("lobby.add_cpu"), choices, buttons.add_cpu.id(table.id))
+
+
+def _removal_menu(table: Table, say: Words) -> list[Control]:
+    # CPUs of one level are alike, so they share a choice.
+    labels = {
+        str(seat.level or seat.user_id): plain(seat_name(table, index, say), say)
+        for index, seat in enumerate(table.seats)
+        if not _hosts(table, index)
+    }
+    choices = [discord.SelectOption(label=label, value=value) for value, label in labels.items()]
+    return [menu(say("lobby.remove"), choices, buttons.remove.id(table.id))] if choices else []

@@ -1,0 +1,179 @@
+"""House rules in plain words, and the menus that change them."""
+
+from collections.abc import Collection, Iterator, Mapping
+from functools import lru_cache
+
+import discord
+
+from bot.errors import Refused
+from bot.game.rules import ALL_ROUND_OPTIONS, PRESETS, Value
+from bot.tables.options import CHOICES, Options
+from bot.tables.table import Table
+from cogs import buttons
+from cogs.screens.common.parts import Control, Screen, dotted, layout, menu, paragraphs
+from cogs.wording import Words
+
+#: Said even when left at their defaults, because a newcomer needs them.
+_ALWAYS_SAID = ("ace", "opening", "scoring", "passing", "target", "pot")
+#: How a table is run, which is no part of how to play.
+_NOT_RULES = ("game", "board", "clock")
+
+
+def key(value: Value) -> str:
+    """A value as it is written in the catalogue and in menus."""
+    return str(value).lower() if isinstance(value, bool) else str(value)
+
+
+def read_choice(name: str, chosen: str) -> Value:
+    """The value behind a menu's choice."""
+    for value in tuple(PRESETS) if name == "preset" else CHOICES[name]:
+        if key(value) == chosen:
+            return value
+    raise Refused("bad_option")
+
+
+def label(name: str, value: Value, say: Words) -> str:
+    if name == "preset":
+        return say(f"preset.{value}")
+    if name == "game":
+        return say(f"game.{value}.name")
+    if name == "clock":
+        return say(f"duration.{value}")
+    if name == "target":
+        return say("option.target.label", value=value)
+    if name == "rounds":
+        return say("count.rounds", count=value)
+    return say(f"option.{name}.{key(value)}.label")
+
+
+def _rule(options: Options, name: str, value: Value, seats: int, say: Words) -> str:
+    if name == "game":
+        return say(f"game.{value}.note")
+    if name == "rounds" and options.rules.score_kind != "chips" and value != 1:
+        won_by = "most_rounds" if options.rules.score_kind == "none" else "lowest_total"
+        return say(f"option.rounds.{won_by}", value=label(name, value, say))
+    if type(value) is not int:
+        return say(f"option.{name}.{key(value)}.rule")
+    likely = options.changed({name: value}).likely_rounds(seats) if name == "target" else 0
+    return say(f"option.{name}.rule", value=label(name, value, say), rounds=say("count.rounds", count=likely))
+
+
+def game_name(options: Options, say: Words) -> str:
+    return label("game", options.rules.game, say)
+
+
+def fixture(table: Table, say: Words) -> str | None:
+    return say(f"occasion.{table.kind}", number=table.fixture.stage) if table.fixture else None
+
+
+def occasion(table: Table, say: Words, why_private: str | None = None) -> str:
+    """What a hand must say of its game, where no board does or the game is not the usual one."""
+    if table.day:
+        return say("daily.practice" if table.practice else "daily.title", day=table.day)
+    game = game_name(table.options, say) if table.options.rules.game != CHOICES["game"][0] else None
+    if table.fixture:
+        return dotted(game, fixture(table, say))
+    if table.mode.has_board:
+        return dotted(game)
+    patience = say("board.patience") if table.mode.counts and not table.ending else None
+    return dotted(game, why_private or say(f"occasion.{table.kind}"), patience)
+
+
+def in_plain_words(
+    options: Options, seats: int, say: Words, *, teaching: bool = False, without: Collection[str] = ()
+) -> list[str]:
+    """The game's own rules, then its options. When `teaching`, also what goes without saying at a table."""
+    rules, said = options.rules, (*_ALWAYS_SAID, "runs") if teaching else _ALWAYS_SAID
+    # Strict passing is a rule of the game even where fouls cannot be chosen.
+    told = [name for name in said if options.applies(name) or (name == "passing" and name in rules.rulebook.options)]
+    chosen = [
+        _rule(options, name, value, seats, say)
+        for name, value in options.values().items()
+        if name not in (*_NOT_RULES, *without) and (value != CHOICES[name][0] or name in told)
+    ]
+    return [f"• {rule}" for rule in (*say(f"game.{rules.game}.rules").splitlines(), *chosen)]
+
+
+def summary(table: Table, seats: int, say: Words) -> list[str]:
+    """A lobby's or a challenge's rules, with its clock."""
+    options = table.options
+    name = (
+        label("preset", options.preset, say) if options.preset else game_name(options, say) if options.rated else None
+    )
+    clock = say(
+        "lobby.clock" if table.mode.seating == "lobby" else "option.clock.rule",
+        value=label("clock", options.clock, say),
+    )
+    return [
+        f"**{say('lobby.rules', preset=name or say('lobby.own_rules'))}**",
+        *in_plain_words(options, seats, say),
+        "• " + say.sentences(clock, say("lobby.no_pings") if table.tokens_only else None),
+    ]
+
+
+@lru_cache(maxsize=256)
+def in_brief(options: Options, seats: int, say: Words) -> str:
+    """The preset, or each option that differs from the game's usual form."""
+    values = options.values()
+    differing = [name for name in (*ALL_ROUND_OPTIONS, "pot") if name != "game" and values[name] != CHOICES[name][0]]
+    if options.preset:
+        differing = [name for name in differing if name not in ALL_ROUND_OPTIONS]
+    notes = [say.setting(say(f"option.{name}.name"), label(name, values[name], say)) for name in differing]
+    if options.rules.scoring == "points":
+        likely = say("count.rounds", count=options.likely_rounds(seats))
+        notes.append(say("option.target.brief", value=label("target", options.match.target, say), rounds=likely))
+    return dotted(options.preset and label("preset", options.preset, say), *notes)
+
+
+def side_effects(before: Options, after: Options, changes: Mapping[str, Value], say: Words) -> str | None:
+    """The rules that a choice cleared besides."""
+    cleared = [
+        say(f"option.{name}.name")
+        for name, value in after.values().items()
+        if name not in changes and value == CHOICES[name][0] != before.values()[name]
+    ]
+    return say("editor.cleared", names=say.listed(cleared)) if cleared else None
+
+
+def editor(
+    heading: str,
+    options: Options,
+    seats: int,
+    *action: object,
+    notice: str | None = None,
+    more: Control | None = None,
+    without: Collection[str] = (),
+    say: Words,
+) -> Screen:
+    """A menu for each option that applies. Each one's custom id is `action` and the option's name."""
+    text = paragraphs([heading, say("editor.rated" if options.rated else "editor.unrated"), notice and f"> {notice}"])
+    return layout(text, *([one] for one in _menus(options, seats, action, without, say)), [more] if more else [])
+
+
+def _menus(
+    options: Options, seats: int, action: tuple[object, ...], without: Collection[str], say: Words
+) -> Iterator[Control]:
+    current: dict[str, Value | None] = {"game": None, "preset": options.preset, **options.values()}
+    for name, chosen in current.items():
+        if name in without or not options.applies(name) or (name == "next_dealer" and options.match.single_round):
+            continue
+        title = say(f"option.{name}.name")
+        values: list[Value] = list(PRESETS) if name == "preset" else list(CHOICES[name])
+        choices = [
+            discord.SelectOption(
+                label=_choice(options, name, value, say),
+                value=key(value),
+                description=say(f"preset_note.{value}")
+                if name == "preset"
+                else _rule(options, name, value, seats, say),
+                default=value == chosen,
+            )
+            for value in (sorted(values) if name == "clock" else values)
+        ]
+        yield menu(title, choices, buttons.write_id(str(action[0]), *action[1:], name), options)
+
+
+def _choice(options: Options, name: str, value: Value, say: Words) -> str:
+    unrates = name in ALL_ROUND_OPTIONS and options.rated and not options.changed({name: value}).rated
+    text = say.setting(say(f"option.{name}.name"), label(name, value, say))
+    return say("format.aside", text=text, note=say("editor.makes_unrated")) if unrates else text

@@ -1,0 +1,109 @@
+"""Private questions: which game is meant, and whether to resign."""
+
+from collections.abc import Sequence
+from typing import Any, Final
+
+from discord import ui
+
+from bot.tables import leaving
+from bot.tables.new_games import Solo
+from bot.tables.table import Table
+from bot.tournaments.formats import FULL_MARKS
+from cogs import buttons
+from cogs.screens.common.fitting import shortened
+from cogs.screens.common.names import plain, seat_name, seat_names
+from cogs.screens.common.parts import Control, Screen, dotted, layout, paragraphs
+from cogs.screens.tables.seats import time_left
+from cogs.wording import Words
+
+MOST_CHOICES: Final = 25
+_LONGEST_LABEL: Final = 60
+_MOST_LISTED: Final = 8
+
+
+def which_game(question: str, tables: Sequence[Table], user_id: int, action: str, say: Words) -> Screen:
+    choices: list[ui.Button[Any]] = [
+        ui.Button(label=_label(table, number, user_id, say), custom_id=buttons.write_id(action, table.id))
+        for number, table in enumerate(tables[:MOST_CHOICES], 1)
+    ]
+    return layout(say(question), *([choice] for choice in choices) if len(choices) <= 8 else [choices])
+
+
+def next_deal(tables: Sequence[Table], user_id: int, event_id: int, say: Words) -> Screen:
+    """A tournament's next deal, beside the games that are open here."""
+    return layout(
+        say("choose.which"), [buttons.compete.but("next_deal")(say, event_id)], _carry_on(tables, user_id, say)
+    )
+
+
+def _carry_on(tables: Sequence[Table], user_id: int, say: Words) -> list[Control]:
+    return [
+        ui.Button[Any](label=_label(table, number, user_id, say), custom_id=buttons.bring.id(table.id))
+        for number, table in enumerate(tables[:MOST_CHOICES], 1)
+    ]
+
+
+def _label(table: Table, number: int, user_id: int, say: Words) -> str:
+    others = [
+        plain(seat_name(table, index, say), say) for index, seat in enumerate(table.seats) if seat.user_id != user_id
+    ]
+    label = say(
+        f"choose.{table.kind}" if others else "choose.alone", number=number, names=say.commas(others), day=table.day
+    )
+    return shortened(label, _LONGEST_LABEL)
+
+
+def elsewhere(tables: Sequence[Table], user_id: int, say: Words) -> Screen:
+    """A person's games in other chats, those that wait for them first. One with no board can be carried on here."""
+
+    def line(table: Table) -> str:
+        seat = table.find(user_id)
+        rivals = [name for index, name in enumerate(seat_names(table, say)) if index != seat]
+        place = f"<#{table.channel_id}>" if table.guild_id > 0 else say("choose.direct")
+        waits = dotted(say("choose.your_turn"), time_left(table, say)) if table.turn == seat else None
+        return "• " + dotted(place, say.listed(rivals[:2]) + ("…" if rivals[2:] else "") if rivals else None, waits)
+
+    ordered = sorted(tables, key=lambda table: (table.turn != table.find(user_id), table.due_at))
+    more = say("choose.more", count=len(ordered) - _MOST_LISTED) if len(ordered) > _MOST_LISTED else None
+    text = paragraphs([say("choose.elsewhere"), *map(line, ordered[:_MOST_LISTED]), more])
+    return layout(text, _carry_on([table for table in ordered if not table.mode.has_board], user_id, say))
+
+
+def carry_on_or_resign(game_id: int, wanted: Solo | None = None, *, say: Words) -> Screen:
+    """With `wanted`, resigning goes on to start that game."""
+    resign = buttons.resign(say, game_id)
+    if wanted:
+        resign = buttons.resign_and_start(say, game_id, wanted.level, wanted.cpus, wanted.private, wanted.options)
+    return layout(say("choose.already_playing"), [buttons.bring(say, game_id), resign])
+
+
+def if_ended(table: Table, say: Words) -> str | None:
+    """What a game that ends with no result is worth in its tournament."""
+    if table.fixture is None:
+        return None
+    return (
+        say("tournament.if_ended", marks=FULL_MARKS // 2) if table.mode.has_board else say("choose.resign_tournament")
+    )
+
+
+def ways_out(table: Table, seat: int, say: Words) -> Screen:
+    """What ending the game now would cost, and the ways to do it."""
+    play_on, own = buttons.my_hand.but("play_on")(say, table.id), table.seats[seat]
+    if leaving.can_claim(table, seat):
+        return layout(say("choose.claim"), [buttons.claim(say, table.id), play_on, buttons.resign(say, table.id)])
+    row: list[Control] = [play_on, buttons.resign(say, table.id)]
+    if leaving.alone(table, own.user_id):
+        cost = "rated" if table.rated else "unrated" if table.mode.counts == "results" else table.mode.counts
+        return layout(say(f"choose.resign_{cost}"), row)
+    if all(other.wants_end for other in table.seats if other.present and other is not own) and not own.quit:
+        return layout(
+            paragraphs(say("choose.others_agree"), if_ended(table, say)), [play_on, buttons.agree(say, table.id)]
+        )
+    if own.present:
+        row.insert(
+            1,
+            buttons.withdraw(say, table.id)
+            if own.wants_end
+            else buttons.agree.but("ask_to_end", style=buttons.PLAIN)(say, table.id),
+        )
+    return layout(paragraphs(say("choose.ways_out"), if_ended(table, say)), row)

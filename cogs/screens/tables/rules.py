@@ -1,0 +1,40 @@
+"""How to play, under the rules in force, in one screen."""
+
+from typing import Final
+
+import discord
+
+from bot.game.cards import Suit
+from bot.game.games import GAMES
+from bot.tables.options import Options
+from cogs import buttons
+from cogs.screens.common.cards import board_picture
+from cogs.screens.common.parts import GREEN, Screen, controls, paragraphs
+from cogs.screens.tables.options import game_name, in_plain_words
+from cogs.wording import Words
+
+#: How far the rows in the picture reach, in places from the card that starts them.
+_EXAMPLE_ENDS: Final = ((Suit.SPADES, -2), (Suit.SPADES, 2), (Suit.HEARTS, 0), (Suit.DIAMONDS, -1), (Suit.DIAMONDS, 4))
+
+
+def guide(options: Options | None = None, seats: int = 4, deck: str = "four", *, say: Words) -> Screen:
+    options = options or Options()
+    rules = options.rules
+    example = rules.rulebook.first_layout(rules)
+    for suit, step in _EXAMPLE_ENDS:
+        row = example.row(suit)
+        example = example.reaching(row[min(max(example.centre + step, 0), len(row) - 1)])
+    picture = board_picture(example, [], deck=deck, say=say)
+    text = paragraphs(
+        f"**{say(f'game.{rules.game}.aim')}**",
+        [say("rules.rows", rank=example.start_face), *in_plain_words(options, seats, say, teaching=True)],
+        say("rules.picture"),
+    )
+    embed = discord.Embed(title=say("rules.title", game=game_name(options, say)), description=text, colour=GREEN)
+    embed.add_field(name=say("rules.tactics_title"), value=say(f"game.{rules.game}.tactics"))
+    embed.set_image(url=picture.url).set_footer(text=say("rules.footer"))
+    own = say("language.own_game")
+    if own not in GAMES:
+        return Screen(embed=embed, attachment=picture)
+    offer = buttons.play.but("play_game", game=say(f"game.{own}.name"))(say, own)
+    return Screen(embed=embed, view=controls([offer]), attachment=picture)
