@@ -88,3 +88,7 @@ class Desk(BotContext):
 class Door(Admission):
     def __init__(self, bot: FanTanBot, calls: DiscordCalls, chatter: object, work: Work) -> None:
         super().__init__(bot, calls, work)
+
+
+def missing_permissions(self: Request) -> list[str]:
+    return list(self.access.missing)

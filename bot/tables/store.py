@@ -27,8 +27,14 @@ from db.tables import games
 
 log = logging.getLogger(__name__)
 
-#: Fields of a table, and of a seat, that are stored as they are.
-_PLAIN: Final = ("decided", "invite_only", "opener", "threaded", "parent_id", "without_emojis")
+#: Fields of a table that are stored as they are: those that a change writes, and those written only at its creation.
+_CHANGING: Final = (
+    *("version", "channel_id", "host_id", "round_number", "hinted", "due_at", "clock_from"),
+    *("decided", "invite_only", "opener", "threaded", "parent_id", "without_emojis"),
+)
+_FIXED: Final = ("guild_id", "tokens_only", "series", "suits", "practice")
+#: Fields that are read back as they are, though other code writes them.
+_READ: Final = ("id", "slot", "board_id", "ping_id", "delivery")
 _PLAIN_SEAT: Final = (
     *("user_id", "away", "quit", "timeouts", "wants_end"),
     *("ready", "last_score", "usual_seat", "series_wins"),
@@ -90,15 +96,10 @@ class TableStore:
 
     async def create(self, table: Table, now: float) -> Table:
         values = self._values(table) | {
-            "guild_id": table.guild_id,
-            "tokens_only": table.tokens_only,
-            "series": table.series,
-            "suits": table.suits,
-            "language": table.language,
+            **{name: getattr(table, name) for name in (*_FIXED, "language")},
             **(table.fixture._asdict() if table.fixture else {}),
             "kind": table.kind.value,
             "day": table.day.toordinal() if table.day else None,
-            "practice": table.practice,
             "created_at": now,
         }
         async with self._database.write() as connection:
@@ -151,23 +152,16 @@ class TableStore:
 
     def _values(self, table: Table) -> dict[str, Any]:
         return {
-            "version": table.version,
             "options": _options_text(table.options),
             "record": self._record(table.id, table.round) if table.round else None,
-            "round_number": table.round_number,
             "rounds_played": table.match.rounds_played if table.match else 0,
             "pot": table.match.pot if table.match else 0,
             "ending": table.ending.value if table.ending else None,
-            "host_id": table.host_id,
-            "hinted": table.hinted,
             "slot": None if table.ending else table.slot,
-            "due_at": table.due_at,
-            "clock_from": table.clock_from,
             "stale": table.mode.has_board,
-            "channel_id": table.channel_id,
             "taps": " ".join(map(str, table.taps)),
             "unchosen": " ".join(map(str, table.unchosen)),
-            **{name: getattr(table, name) for name in _PLAIN},
+            **{name: getattr(table, name) for name in _CHANGING},
         }
 
     def _record(self, game_id: int, round_: Round) -> str:
@@ -196,36 +190,19 @@ class TableStore:
         by_person = {row.user_id: row for row in outcomes}
         return Table(
             kind=Kind(game.kind),
-            guild_id=game.guild_id,
-            channel_id=game.channel_id,
             options=chosen,
             seats=tuple(_seat(row, by_person.get(row.user_id)) for row in rows),
-            id=game.id,
-            version=game.version,
-            host_id=game.host_id,
             match=match,
             round=round_,
-            round_number=game.round_number,
             ending=Ending(game.ending) if game.ending else None,
-            hinted=game.hinted,
             day=date.fromordinal(game.day) if game.day else None,
-            practice=game.practice,
-            slot=game.slot,
-            due_at=game.due_at,
-            clock_from=game.clock_from,
-            board_id=game.board_id,
-            ping_id=game.ping_id,
             pinged=Position(*map(int, game.pinged.split())) if game.pinged else None,
-            delivery=game.delivery,
-            tokens_only=game.tokens_only,
-            series=game.series,
-            suits=game.suits,
             language=game.spoken,
             fixture=Fixture(game.tournament_id, game.stage, game.table_number) if game.tournament_id else None,
             taps=tuple(map(int, (game.taps or "").split())),
             unchosen=tuple(map(int, (game.unchosen or "").split())),
             guests=tuple(Guest(*(getattr(row, name) for name in Guest._fields)) for row in guests),
-            **{name: getattr(game, name) for name in _PLAIN},
+            **{name: getattr(game, name) for name in (*_CHANGING, *_FIXED, *_READ)},
         )
 
 

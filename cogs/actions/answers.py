@@ -7,7 +7,7 @@ from bot.errors import Refused
 from bot.tables import leaving
 from bot.tables.table import Table
 from cogs.delivery.calls import MessageHandle
-from cogs.delivery.failures import CallFailed, Failure
+from cogs.delivery.failures import CallFailed, Failure, tolerating
 from cogs.delivery.tables.hands import hand_screen
 from cogs.requests.request import Request, explain
 from cogs.screens.common.parts import Screen
@@ -100,11 +100,8 @@ async def _answer_with_board(
 
 async def _despite_emojis(draw_and_send: Callable[[], Awaitable[MessageHandle]]) -> MessageHandle:
     """A refused emoji puts them all in doubt, so a screen that is drawn again has text in their place."""
-    try:
+    with tolerating(Failure.BAD_EMOJI):
         return await draw_and_send()
-    except CallFailed as failed:
-        if failed.kind is not Failure.BAD_EMOJI:
-            raise
     return await draw_and_send()
 
 

@@ -92,6 +92,5 @@ async def rank_by(request: Request, owner: int, period: str, game: str | None = 
 
 @buttons.filter_games.route
 async def filter_games(request: Request, owner: int, ranking: str, period: str) -> None:
-    if request.choice not in (*GAMES, EVERY_GAME):
-        raise Refused("bad_option")
-    await turn_page(request, owner, ranking, period, 1, "on", request.choice if request.choice in GAMES else None, None)
+    game = request.pick((*GAMES, EVERY_GAME))
+    await turn_page(request, owner, ranking, period, 1, "on", game if game in GAMES else None, None)

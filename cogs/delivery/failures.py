@@ -1,5 +1,7 @@
 """The ways in which a call to Discord fails, sorted by what can be done about them."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager
 from enum import StrEnum
 from typing import Final
 
@@ -60,6 +62,16 @@ class CallFailed(Exception):
         self.timed_out = timed_out
         #: Seconds, where a rate limit was too long to wait for.
         self.retry_after = retry_after
+
+
+@contextmanager
+def tolerating(*kinds: Failure) -> Iterator[None]:
+    """Leave the block, and carry on after it, if a call fails in one of these ways."""
+    try:
+        yield
+    except CallFailed as failed:
+        if failed.kind not in kinds:
+            raise
 
 
 def sort(error: Exception) -> CallFailed:

@@ -10,7 +10,7 @@ import discord
 
 from bot.internals import unparsed
 from cogs.delivery.calls import TOKEN_LIFE, DiscordCalls, MessageHandle, for_editing, for_sending
-from cogs.delivery.failures import CallFailed, Failure
+from cogs.delivery.failures import CallFailed, Failure, tolerating
 from cogs.delivery.pictures import has_picture, without_picture
 from cogs.screens.common.parts import Screen
 
@@ -81,11 +81,8 @@ class Reply:
         """Show a private screen in place of the private one that was clicked, or else as a new message."""
         source = self._interaction.message
         if source and source.flags.ephemeral and source.flags.components_v2 == screen.is_layout and not self.shown:
-            try:
+            with tolerating(Failure.MESSAGE_GONE, Failure.FROZEN):
                 return await self.update(screen)
-            except CallFailed as failed:
-                if failed.kind not in (Failure.MESSAGE_GONE, Failure.FROZEN):
-                    raise
         return await self.private(screen)
 
     async def update(self, screen: Screen) -> MessageHandle:
@@ -192,9 +189,6 @@ class Reply:
 
 async def _twice(call: Callable[[], Awaitable[Any]]) -> Any:
     """For a call that does no harm if it takes effect twice."""
-    try:
+    with tolerating(Failure.PASSING):
         return await call()
-    except CallFailed as failed:
-        if failed.kind is not Failure.PASSING:
-            raise
     return await call()

@@ -1,11 +1,12 @@
 """One command or click, with all that an action needs to carry it out."""
 
-from collections.abc import Callable
-from typing import Concatenate, ParamSpec
+from collections.abc import Callable, Iterable
+from typing import Concatenate, ParamSpec, TypeVar
 
 import discord
 
 from bot.errors import Refused
+from bot.game.rules import Value
 from bot.internals import interactions
 from bot.tables.table import Caller, Table
 from cogs.context import BotContext
@@ -13,9 +14,11 @@ from cogs.delivery.channel_access import ChannelAccess
 from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.languages import own_locale, server_words
 from cogs.delivery.reply import Reply
+from cogs.screens.tables.options import key
 from cogs.wording import Words, words
 
 _P = ParamSpec("_P")
+_Value = TypeVar("_Value", bound=Value)
 
 
 def explain(refusal: Refused, say: Words) -> str:
@@ -82,6 +85,22 @@ class Request:
             raise Refused("bad_button")
         return str(values[0])
 
+    def pick(self, values: Iterable[_Value]) -> _Value:
+        """Which of these values was picked from a menu."""
+        for value in values:
+            if key(value) == self.choice:
+                return value
+        raise Refused("bad_option")
+
+    def picked_number(self) -> int:
+        if not self.choice.isdecimal() or int(self.choice) >= 2**63:
+            raise Refused("bad_option")
+        return int(self.choice)
+
+    @property
+    def clicked_in_private(self) -> bool:
+        return bool(self.interaction.message and self.interaction.message.flags.ephemeral)
+
     def touch(self, table: Table) -> Table:
         self._game_id, self.touched[table.id] = table.id, table
         return table
@@ -109,11 +128,6 @@ class Request:
             raise CallFailed(Failure.FORBIDDEN, "no thread can be opened here")
         return await self.context.calls.open_thread(self.access.channel_id, message_id, name)
 
-    def missing_permissions(self) -> list[str]:
-        return list(self.access.missing)
-
     def require_permissions(self) -> None:
-        if missing := self.missing_permissions():
-            raise Refused(
-                "permissions", missing=self.say.commas(f"**{self.say(f'permission.{name}')}**" for name in missing)
-            )
+        if missing := [f"**{self.say(f'permission.{name}')}**" for name in self.access.missing]:
+            raise Refused("permissions", missing=self.say.commas(missing))

@@ -4,11 +4,7 @@ from collections.abc import Iterable
 
 from sqlalchemy import exists, func, select, update
 
-from db.models import (
-    guests,
-    players,
-    preferences,
-)
+from db.models import guests, players, preferences
 from db.storage.engine import Connection, insert_if_new, upsert
 
 

@@ -3,19 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Final
 
-from sqlalchemy import (
-    ColumnElement,
-    Integer,
-    Join,
-    and_,
-    bindparam,
-    cast,
-    false,
-    func,
-    select,
-    true,
-    update,
-)
+from sqlalchemy import ColumnElement, Integer, Join, and_, bindparam, cast, false, func, select, true, update
 
 from db.models import games, results, seats, standings
 from db.storage.engine import Connection, Row, insert_if_new

@@ -3,20 +3,7 @@
 from collections.abc import AsyncIterator, Mapping, Sequence
 from typing import Any, Final
 
-from sqlalchemy import (
-    Label,
-    Table,
-    and_,
-    bindparam,
-    delete,
-    false,
-    func,
-    select,
-    text,
-    true,
-    tuple_,
-    update,
-)
+from sqlalchemy import Label, Table, and_, bindparam, delete, false, func, select, text, true, tuple_, update
 
 from db.models import games, guests, players, preferences, results, rounds, seats, servers
 from db.shards import Shards, owned

@@ -3,7 +3,6 @@
 from typing import Any
 
 from bot.community.moderation import require_moderator
-from bot.errors import Refused
 from cogs import buttons
 from cogs.actions.tables.invitations import picked_people
 from cogs.requests.request import Request
@@ -17,22 +16,16 @@ async def panel(request: Request) -> None:
     await request.reply.replace(screens.panel(await request.services.moderation.overview(request.caller), request.say))
 
 
-def _picked(request: Request) -> int:
-    if not request.choice.isdecimal() or int(request.choice) >= 2**63:
-        raise Refused("bad_option")
-    return int(request.choice)
-
-
 @buttons.dossier.route
 async def dossier(request: Request) -> None:
-    found = await request.services.moderation.dossier(request.caller, _picked(request))
+    found = await request.services.moderation.dossier(request.caller, request.picked_number())
     name = picked_people(request).get(found.user_id) or found.name or request.say("name.unknown")
     await request.reply.replace(screens.person(found, name, request.say))
 
 
 @buttons.pick_target.route
 async def pick_target(request: Request, action: str) -> None:
-    await moderate(request, action, _picked(request), False)
+    await moderate(request, action, request.picked_number(), False)
 
 
 @buttons.moderate.route

@@ -15,7 +15,7 @@ from cogs import buttons
 from cogs.requests.request import Request
 from cogs.screens.common.parts import Screen
 from cogs.screens.community.settings import languages, policy_editor, preferences_editor
-from cogs.screens.tables.options import editor, key, read_choice, side_effects
+from cogs.screens.tables.options import editor, read_choice, side_effects
 
 #: The table size for which a server's defaults estimate a match's length.
 _TYPICAL_SEATS: Final = 4
@@ -58,12 +58,12 @@ async def open_policy(request: Request) -> None:
 
 @buttons.switch.route
 async def set_switch(request: Request, name: str) -> None:
-    await settings(request, {name: _picked(request, (False, True))})
+    await settings(request, {name: request.pick((False, True))})
 
 
 @buttons.server_language.route
 async def set_language(request: Request) -> None:
-    await settings(request, {"language": _picked(request, languages())})
+    await settings(request, {"language": request.pick(languages())})
 
 
 async def _where(request: Request, chosen: policy.Policy) -> Screen:
@@ -86,10 +86,8 @@ async def set_channels(request: Request) -> None:
 
 @buttons.daily_channel.route
 async def set_daily_channel(request: Request) -> None:
-    chosen, channel_id = (
-        await request.services.servers.set_policy(request.caller, {}),
-        next(iter(_channels(request)), None),
-    )
+    chosen = await request.services.servers.set_policy(request.caller, {})
+    channel_id = next(iter(_channels(request)), None)
     if channel_id:
         require_expert()
         channel = request.context.bot.get_channel(channel_id)
@@ -117,12 +115,5 @@ async def show_preferences(request: Request, changes: Mapping[str, Value]) -> No
 @buttons.prefer.route
 async def prefer(request: Request, name: str) -> None:
     await show_preferences(
-        request, {name: _picked(request, languages() if name == "language" else preferences.CHOICES[name])}
+        request, {name: request.pick(languages() if name == "language" else preferences.CHOICES[name])}
     )
-
-
-def _picked(request: Request, values: tuple[Value, ...]) -> Value:
-    for value in values:
-        if key(value) == request.choice:
-            return value
-    raise Refused("bad_option")

@@ -89,12 +89,10 @@ async def decline(request: Request, game_id: int) -> None:
     table = await request.act(game_id, lobby.decline)
     if table.host_id and table.host_id != request.caller.id:
         await request.services.invitations.declined(table.host_id, request.caller.id)
-    source = request.interaction.message
-    await (
-        request.reply.replace(invitations.withdrawn(request.say))
-        if source and source.flags.ephemeral
-        else update_lobby(request, table)
-    )
+    if request.clicked_in_private:
+        await request.reply.replace(invitations.withdrawn(request.say))
+    else:
+        await update_lobby(request, table)
 
 
 @buttons.guests.route

@@ -80,9 +80,5 @@ async def _report(request: Request, table: Table) -> None:
         key = "done.resigned" if table.ending else "done.left_table"
     else:
         key = "done.agreed" if own and own.wants_end and table.ending is Ending.STOPPED else "done.ended"
-    source = request.interaction.message
-    await (
-        request.reply.replace(layout(request.say(key)))
-        if source and source.flags.ephemeral
-        else request.reply.private(request.say(key))
-    )
+    text = request.say(key)
+    await (request.reply.replace(layout(text)) if request.clicked_in_private else request.reply.private(text))

@@ -6,7 +6,6 @@ import discord
 
 from bot.cpu.levels import Level
 from bot.cpu.pool import require_expert
-from bot.errors import Refused
 from bot.game.rules import Value
 from bot.tables import lobby
 from bot.tables.table import Table
@@ -77,7 +76,7 @@ async def deal(request: Request, game_id: int) -> None:
 
 @buttons.add_cpu.route
 async def add_cpu(request: Request, game_id: int) -> None:
-    level = _level(request.choice)
+    level = request.pick(Level)
     if level is Level.EXPERT:
         require_expert()
     await update_lobby(request, await request.act(game_id, lobby.add_cpu, level))
@@ -85,7 +84,7 @@ async def add_cpu(request: Request, game_id: int) -> None:
 
 @buttons.remove.route
 async def remove(request: Request, game_id: int) -> None:
-    who = int(request.choice) if request.choice.isdecimal() else _level(request.choice)
+    who = int(request.choice) if request.choice.isdecimal() else request.pick(Level)
     table = await request.act(game_id, lobby.remove, who)
     await update_lobby(request, table)
     if isinstance(who, Level) or await request.publisher.tell(table, who, lambda say: Screen(say("lobby.removed"))):
@@ -96,15 +95,7 @@ async def remove(request: Request, game_id: int) -> None:
 
 @buttons.change_seat.route
 async def change_seat(request: Request, game_id: int) -> None:
-    if not request.choice.isdecimal():
-        raise Refused("bad_option")
-    await update_lobby(request, await request.act(game_id, lobby.change_seat, int(request.choice)))
-
-
-def _level(choice: str) -> Level:
-    if choice not in list(Level):
-        raise Refused("bad_option")
-    return Level(choice)
+    await update_lobby(request, await request.act(game_id, lobby.change_seat, request.picked_number()))
 
 
 def _house_rules(request: Request, table: Table, notice: str | None = None) -> Screen:
@@ -126,10 +117,8 @@ async def open_options(request: Request, game_id: int) -> None:
 
 @buttons.option.route
 async def set_option(request: Request, game_id: int, name: str) -> None:
-    changes, before = (
-        {name: read_choice(name, request.choice)},
-        await request.services.tables.get(game_id, request.caller),
-    )
+    changes = {name: read_choice(name, request.choice)}
+    before = await request.services.tables.get(game_id, request.caller)
     table = await request.act(game_id, lobby.set_options, changes)
     await request.reply.replace(
         _house_rules(request, table, side_effects(before.options, table.options, changes, request.say))

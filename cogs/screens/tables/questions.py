@@ -22,23 +22,22 @@ _MOST_LISTED: Final = 8
 
 
 def which_game(question: str, tables: Sequence[Table], user_id: int, action: str, say: Words) -> Screen:
-    choices: list[ui.Button[Any]] = [
-        ui.Button(label=_label(table, number, user_id, say), custom_id=buttons.write_id(action, table.id))
-        for number, table in enumerate(tables[:MOST_CHOICES], 1)
-    ]
+    choices = _game_buttons(tables, user_id, action, say)
     return layout(say(question), *([choice] for choice in choices) if len(choices) <= 8 else [choices])
 
 
 def next_deal(tables: Sequence[Table], user_id: int, event_id: int, say: Words) -> Screen:
     """A tournament's next deal, beside the games that are open here."""
     return layout(
-        say("choose.which"), [buttons.compete.but("next_deal")(say, event_id)], _carry_on(tables, user_id, say)
+        say("choose.which"),
+        [buttons.compete.but("next_deal")(say, event_id)],
+        _game_buttons(tables, user_id, buttons.bring.name, say),
     )
 
 
-def _carry_on(tables: Sequence[Table], user_id: int, say: Words) -> list[Control]:
+def _game_buttons(tables: Sequence[Table], user_id: int, action: str, say: Words) -> list[Control]:
     return [
-        ui.Button[Any](label=_label(table, number, user_id, say), custom_id=buttons.bring.id(table.id))
+        ui.Button[Any](label=_label(table, number, user_id, say), custom_id=buttons.write_id(action, table.id))
         for number, table in enumerate(tables[:MOST_CHOICES], 1)
     ]
 
@@ -66,7 +65,9 @@ def elsewhere(tables: Sequence[Table], user_id: int, say: Words) -> Screen:
     ordered = sorted(tables, key=lambda table: (table.turn != table.find(user_id), table.due_at))
     more = say("choose.more", count=len(ordered) - _MOST_LISTED) if len(ordered) > _MOST_LISTED else None
     text = paragraphs([say("choose.elsewhere"), *map(line, ordered[:_MOST_LISTED]), more])
-    return layout(text, _carry_on([table for table in ordered if not table.mode.has_board], user_id, say))
+    return layout(
+        text, _game_buttons([table for table in ordered if not table.mode.has_board], user_id, buttons.bring.name, say)
+    )
 
 
 def carry_on_or_resign(game_id: int, wanted: Solo | None = None, *, say: Words) -> Screen:
