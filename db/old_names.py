@@ -65,13 +65,18 @@ class _Finder:
         return spec
 
     def create_module(self, spec: ModuleSpec) -> ModuleType:
-        homes = self._homes
+        homes, originals = self._homes, dict[str, object]()
 
         class Moved(ModuleType):
             def __setattr__(self, name: str, value: object) -> None:
                 """A program that sets an old constant means to change the one that the bot reads."""
                 for home, new_name in homes(spec.name, name) or [(self, name)]:
+                    originals.setdefault(name, vars(home).get(new_name))
                     vars(home)[new_name] = value
+
+            def __delattr__(self, name: str) -> None:
+                """This is how `unittest.mock` undoes a patch."""
+                setattr(self, name, originals[name])
 
         return Moved(spec.name)
 
@@ -121,13 +126,16 @@ class _Finder:
         if not (renames or defaults):
             return thing
 
-        @wraps(thing)
-        def adapted(*args: Any, **old_keywords: Any) -> Any:
+        def call(*args: Any, **old_keywords: Any) -> Any:
             keywords = {renames.get(name, name): value for name, value in old_keywords.items()}
             given = signature.bind_partial(*args, **keywords).arguments
             keywords |= {name: resolve_name(default) for name, default in defaults.items() if name not in given}
             return thing(*args, **keywords)
 
+        async def call_and_wait(*args: Any, **old_keywords: Any) -> Any:
+            return await call(*args, **old_keywords)
+
+        adapted = wraps(thing)(call_and_wait if inspect.iscoroutinefunction(thing) else call)
         # It takes other arguments than the function that it calls, so it must not report that one's signature.
         vars(adapted)["current"] = vars(adapted).pop("__wrapped__")
         return adapted
