@@ -33,7 +33,8 @@ async def page(chromium, compiled, request):
                 await browser.close()
         finally:
             demo.terminate()
-        assert (demo.wait(30), demo.stderr.read()) == (0, "")
+        assert demo.wait(30) == 0
+        assert demo.stderr.read() == ""
     assert [path.name for path in Path().iterdir()] == [".env"]
 
 
@@ -112,10 +113,12 @@ async def test_the_demo_runs_a_tournament_in_another_language_on_a_true_clock(pa
 
 def test_a_language_that_the_demo_lacks_is_refused_with_those_it_has():
     done = fantan("demo", "--language", "tlh")
-    assert (done.returncode, "ja, pt-BR" in done.stderr) == (2, True)
+    assert done.returncode == 2
+    assert "ja, pt-BR" in done.stderr
 
 
 def test_a_busy_port_is_named():
     with socket.create_server(("127.0.0.1", 0)) as taken:
         done = fantan("demo", "--no-browser", "--port", str(taken.getsockname()[1]))
-    assert (done.returncode, done.stderr.endswith("Choose another, or leave out --port.\n")) == (1, True)
+    assert done.returncode == 1
+    assert done.stderr.endswith("Choose another, or leave out --port.\n")

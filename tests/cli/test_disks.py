@@ -39,7 +39,8 @@ def test_a_read_only_place_fails_the_check_by_name(database, what):
         database.unlink()
     (place := database if what == "file" else database.parent).chmod(0o500)
     done = fantan("check", "--offline", program=AS_A_USER, **TOKEN)
-    assert (done.returncode, "Database: fine" in done.stdout) == (78, False)
+    assert done.returncode == 78
+    assert "Database: fine" not in done.stdout
     assert f"{place} is read-only" in done.stderr
     assert "chown" in done.stderr
 
@@ -54,7 +55,8 @@ def test_a_full_disk_is_named_with_a_status_that_is_retried(database, new):
     if new:
         database.unlink()
     done = fantan(program=NO_ROOM, **TOKEN)
-    assert (done.returncode, "permissions" in done.stderr) == (1, False)
+    assert done.returncode == 1
+    assert "permissions" not in done.stderr
     assert f"{database} cannot be written" in done.stderr
     assert "disk is full" in done.stderr
     assert fantan("check", "--offline", **TOKEN).returncode == 0
@@ -63,14 +65,16 @@ def test_a_full_disk_is_named_with_a_status_that_is_retried(database, new):
 def test_no_room_for_the_copy_before_an_upgrade_is_named_with_a_status_that_is_retried():
     shutil.copy(DATA / "release-1.0.0.db", "fantan.db")
     done = fantan("check", "--offline", program=["prlimit", "--fsize=40000", FANTAN], **TOKEN)
-    assert (done.returncode, "permissions" in done.stderr) == (1, False)
+    assert done.returncode == 1
+    assert "permissions" not in done.stderr
     assert all(words in done.stderr for words in ("before an upgrade", "fantan.db.schema-0001", "Make room"))
     assert fantan("check", "--offline", **TOKEN).returncode == 0
 
 
 def test_a_backup_that_does_not_fit_is_named_and_leaves_nothing(database):
     done = fantan("backup", "copy.db", program=["prlimit", "--fsize=40000", FANTAN])
-    assert (done.returncode, list(Path().glob("copy*"))) == (1, [])
+    assert done.returncode == 1
+    assert list(Path().glob("copy*")) == []
     assert f"{database.with_name('copy.db')} cannot be written" in done.stderr
 
 
@@ -92,7 +96,9 @@ def test_a_restore_by_root_leaves_the_file_to_the_bots_user(database, lost):
         database.unlink()
     files.restore(Path("copy.db"), database)
     found = database.stat()
-    assert (found.st_uid, found.st_gid, stat.S_IMODE(found.st_mode)) == (1234, 5678, 0o600 if lost else 0o640)
+    assert found.st_uid == 1234
+    assert found.st_gid == 5678
+    assert stat.S_IMODE(found.st_mode) == (0o600 if lost else 0o640)
 
 
 async def test_a_sqlite_that_is_too_old_is_named_before_a_file_is_made(monkeypatch):

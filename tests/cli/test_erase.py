@@ -27,7 +27,8 @@ async def test_a_person_and_then_a_server_are_erased_beside_a_running_bot(played
     assert names(played) == [("Bob",)]
     assert "Nothing is stored" in fantan("erase", "--person", played.ann.id, "--yes").stdout
     assert "Erased server" in fantan("erase", "--server", played.guild.id, "--yes").stdout
-    assert (names(played), played.sql("SELECT * FROM games")) == ([], [])
+    assert names(played) == []
+    assert played.sql("SELECT * FROM games") == []
 
 
 @pytest.mark.slow
@@ -37,7 +38,9 @@ async def test_a_game_among_people_is_not_changed_behind_a_running_bots_back(clu
     await running.stake()
     refused = fantan("erase", "--person", club.ann.id, "--yes")
     await running.release()
-    assert (refused.returncode, "Stop the bot first" in refused.stderr, club.games()) == (1, True, before)
+    assert refused.returncode == 1
+    assert "Stop the bot first" in refused.stderr
+    assert club.games() == before
     assert "Erased person" in fantan("erase", "--person", club.ann.id, "--yes").stdout
 
 
@@ -50,8 +53,12 @@ async def test_a_name_that_another_programs_read_keeps_in_the_log_is_not_called_
         reader.execute("BEGIN")
         reader.execute("SELECT * FROM players").fetchall()
         done = fantan("erase", "--person", played.ann.id, "--yes")
-        assert (done.returncode, done.stdout, "run this again" in done.stderr, in_the_log()) == (1, "", True, True)
-    assert (fantan("erase", "--person", played.ann.id, "--yes").returncode, in_the_log()) == (0, False)
+        assert done.returncode == 1
+        assert done.stdout == ""
+        assert "run this again" in done.stderr
+        assert in_the_log()
+    assert fantan("erase", "--person", played.ann.id, "--yes").returncode == 0
+    assert not in_the_log()
 
 
 async def test_nothing_is_erased_without_a_yes(played):
@@ -62,11 +69,15 @@ async def test_nothing_is_erased_without_a_yes(played):
         for end in (ours, theirs):
             os.close(end)
         assert b"cannot be undone" in done.stdout
-        return done.returncode, len(names(played))
+        return done.returncode
 
     piped = fantan("erase", "--person", played.ann.id, stdin=b"yes\n")
-    assert (piped.returncode, "--yes" in piped.stderr) == (2, True)
-    assert [at_a_terminal(b"\n"), at_a_terminal(b"Y\n")] == [(1, 2), (0, 1)]
+    assert piped.returncode == 2
+    assert "--yes" in piped.stderr
+    assert at_a_terminal(b"\n") == 1
+    assert len(names(played)) == 2
+    assert at_a_terminal(b"Y\n") == 0
+    assert len(names(played)) == 1
 
 
 @pytest.mark.parametrize("given", ["", "--person Ann", "--server 0", f"--person {2**63}", "--person 1 --server 2"])
@@ -76,4 +87,6 @@ def test_exactly_one_real_id_is_needed(given):
 
 def test_a_wrong_folder_is_not_taken_for_an_empty_database():
     done = fantan("erase", "--person", 1, "--yes")
-    assert (done.returncode, "no Fan-Tan database" in done.stderr, list(Path().iterdir())) == (1, True, [])
+    assert done.returncode == 1
+    assert "no Fan-Tan database" in done.stderr
+    assert list(Path().iterdir()) == []

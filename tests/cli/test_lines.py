@@ -25,7 +25,8 @@ def answers(done):
 def test_replay_reads_files_as_windows_saves_them(tmp_path, encoding):
     (tmp_path / "games").write_bytes(f"\r\n{LINE}\r\n  \r\n{LINE.lower()}".encode(encoding))
     done = fantan("replay", "games")
-    assert (done.returncode, answers(done)) == (0, [RECORD["expect"]] * 2)
+    assert done.returncode == 0
+    assert answers(done) == [RECORD["expect"]] * 2
 
 
 def test_a_bad_line_gets_an_error_and_the_rest_are_still_answered():
@@ -59,7 +60,8 @@ def test_every_game_is_replayed_and_answered():
 
 def test_a_missing_file_is_named():
     done = fantan("replay", "nothing.jsonl")
-    assert (done.returncode, done.stderr) == (1, "nothing.jsonl cannot be read: No such file or directory\n")
+    assert done.returncode == 1
+    assert done.stderr == "nothing.jsonl cannot be read: No such file or directory\n"
 
 
 def test_the_engine_answers_each_question_before_reading_the_next(compiled):

@@ -19,14 +19,17 @@ from tests.support.command import fantan
 from tests.support.games import DATA
 
 RELEASED = sorted(DATA.glob("release-*.db"))
-#: For each: its finished rounds, its games, how many of those are open, and its tournaments in progress.
-HOLDS = {"release-1.0.0": (2, 5, 4, 0), "release-1.1.0": (3, 9, 6, 2)}
+FINISHED_ROUNDS = {"release-1.0.0": 2, "release-1.1.0": 3}
+HOLDS = {
+    "release-1.0.0": {"games": 5, "open games": 4, "running tournaments": 0},
+    "release-1.1.0": {"games": 9, "open games": 6, "running tournaments": 2},
+}
 each_release = pytest.mark.parametrize("released", RELEASED, ids=lambda path: path.stem)
 
 
 @asynccontextmanager
 async def opened(url):
-    # Before any stored deadline.
+    # The clock stands at a time before every stored deadline.
     services = Services(Database(parse_url(url), patience=10), Shards(), lambda: 1e9)
     try:
         yield services
@@ -51,32 +54,35 @@ async def finish_tournament(services, event_id):
             with suppress(Refused):  # they have nothing to play just now
                 caller = Caller(entry.user_id, "", event.guild_id, event.channel_id)
                 await play_out(services, await tournaments.next_game(await tournaments.get(event_id), caller))
-    assert (event.state, all(bout.done for bout in event.bouts)) == (State.FINISHED, True)
+    assert event.state is State.FINISHED
+    assert all(bout.done for bout in event.bouts)
 
 
 async def finish_everything(url):
-    """Returns how many games there were, how many were open, and how many tournaments."""
+    """Play every game and tournament to its end. Returns what the database held at first, as in HOLDS."""
     async with opened(url) as services:
         tables = await services.tables.readable(range(1, 20))
         first = tables[0]
         person = Caller(first.seats[0].user_id, "Ann", first.guild_id, first.channel_id)
         before = (await services.stats.player(person, person.id, "all")).totals["games"]
+        assert before > 0
         for table in tables:
             if not table.ending:
                 await play_out(services, table)
         events = await services.tournaments.unattended()
         for event_id in events:
             await finish_tournament(services, event_id)
-        assert (await services.stats.player(person, person.id, "all")).totals["games"] > before > 0
+        assert (await services.stats.player(person, person.id, "all")).totals["games"] > before
         assert (await services.opening.solo(person, Level.EASY, 1, {})).id > tables[-1].id
-    return len(tables), sum(not table.ending for table in tables), len(events)
+    open_games = sum(not table.ending for table in tables)
+    return {"games": len(tables), "open games": open_games, "running tournaments": len(events)}
 
 
 @each_release
 async def test_every_released_database_opens_and_its_games_finish(released, compiled):
     shutil.copy(released, "fantan.db")
-    rounds = len(fantan("export").stdout.splitlines())
-    assert (rounds, *await finish_everything("sqlite:///fantan.db")) == HOLDS[released.stem]
+    assert len(fantan("export").stdout.splitlines()) == FINISHED_ROUNDS[released.stem]
+    assert await finish_everything("sqlite:///fantan.db") == HOLDS[released.stem]
 
 
 @each_release
@@ -84,10 +90,12 @@ async def test_every_released_database_opens_and_its_games_finish(released, comp
 async def test_transfer_moves_everything_into_postgresql_once(released, postgres_url, compiled):
     shutil.copy(released, "fantan.db")
     moved = await asyncio.to_thread(fantan, "transfer", "fantan.db", DATABASE_URL=postgres_url)
-    assert f"Copied {HOLDS[released.stem][1]} games" in moved.stdout
-    assert fantan("export", DATABASE_URL=postgres_url).stdout == fantan("export").stdout != ""
+    assert f"Copied {HOLDS[released.stem]['games']} games" in moved.stdout
+    exported = fantan("export").stdout
+    assert exported != ""
+    assert fantan("export", DATABASE_URL=postgres_url).stdout == exported
     assert "already holds" in fantan("transfer", "fantan.db", DATABASE_URL=postgres_url).stderr
-    assert await finish_everything(postgres_url) == HOLDS[released.stem][1:]
+    assert await finish_everything(postgres_url) == HOLDS[released.stem]
 
 
 async def test_results_from_before_there_were_other_games_are_fan_tans():

@@ -81,7 +81,8 @@ def test_the_environment_wins_unless_it_is_blank_and_paths_keep_their_backslashe
     monkeypatch.setenv("DISCORD_TOKEN", "environment")
     monkeypatch.setenv("SHARD_COUNT", " ")
     settings = load_settings()
-    assert (settings.discord_token.get_secret_value(), settings.shards) == ("environment", (4, (0, 2, 3)))
+    assert settings.discord_token.get_secret_value() == "environment"
+    assert settings.shards == (4, (0, 2, 3))
     assert settings.database_url.database.endswith("a\\new$x.db")
     assert "environment" not in repr(settings)
 
@@ -124,14 +125,17 @@ def test_a_wrong_setting_is_named_with_its_mend_and_never_quoted(line, mend):
 
 
 def test_a_contact_and_a_time_to_forget_are_off_until_given():
-    assert (load_settings().contact, load_settings().forget_after_days) == (None, None)
+    assert load_settings().contact is None
+    assert load_settings().forget_after_days is None
     Path(".env").write_text('CONTACT="Ask Ann in #help"\nFORGET_AFTER_DAYS=30')
-    assert (load_settings().contact, load_settings().forget_after_days) == ("Ask Ann in #help", 30)
+    assert load_settings().contact == "Ask Ann in #help"
+    assert load_settings().forget_after_days == 30
 
 
 def test_a_proxy_is_read_as_convention_has_it_and_other_programs_settings_are_left_alone(monkeypatch):
     Path(".env").write_text("HTTP_PROXY=http://other\nCONTRACT=1\nEXPERT=Off")
-    assert (load_settings().https_proxy, load_settings().expert) == (None, False)
+    assert load_settings().https_proxy is None
+    assert load_settings().expert is False
     monkeypatch.setenv("https_proxy", "ann:s3cret@proxy:3128")
     monkeypatch.setenv("no_proxy", "localhost,.example.org")
     settings = load_settings()
@@ -147,22 +151,26 @@ def test_a_proxy_is_read_as_convention_has_it_and_other_programs_settings_are_le
 def test_a_contact_is_kept_whole(encoding, contact):
     Path(".env").write_text(f"CONTACT={contact}\r\nLOG_LEVEL=debug # for now\r\n", encoding)
     settings = load_settings()
-    assert (settings.contact, settings.log_level) == (contact, "DEBUG")
+    assert settings.contact == contact
+    assert settings.log_level == "DEBUG"
 
 
 def test_exit_statuses():
-    assert (fantan("--version").stdout, fantan("shuffle").returncode) == (f"fantan {__version__}\n", 2)
+    assert fantan("--version").stdout == f"fantan {__version__}\n"
+    assert fantan("shuffle").returncode == 2
     assert fantan(SHARD_COUNT="0").returncode == 78
     assert fantan("check", "--offline", DISCORD_TOKEN="a.b-c").returncode == 0
     unreachable = fantan("check", DISCORD_TOKEN="a.b-c")
-    assert (unreachable.returncode, "cannot be reached" in unreachable.stderr) == (1, True)
+    assert unreachable.returncode == 1
+    assert "cannot be reached" in unreachable.stderr
 
 
 def test_a_path_that_the_console_cannot_show_is_escaped():
     done = fantan(
         "check", "--offline", DISCORD_TOKEN="a.b-c", DATABASE_URL="sqlite:///café.db", PYTHONIOENCODING="ascii"
     )
-    assert (done.returncode, "caf\\xe9.db" in done.stdout) == (0, True)
+    assert done.returncode == 0
+    assert "caf\\xe9.db" in done.stdout
 
 
 def test_without_a_token_or_a_terminal_the_setting_is_named():

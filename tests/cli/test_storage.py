@@ -140,10 +140,12 @@ def test_a_corrupt_or_newer_file_is_refused_by_name_and_left_untouched(tmp_path,
     spoil(path, how)
     before = path.read_bytes()
     done = fantan(DISCORD_TOKEN="a.b-c")
-    assert (done.returncode, str(path) in done.stderr) == (78, True)
+    assert done.returncode == 78
+    assert str(path) in done.stderr
     assert (how if how in ("newer", "another program's") else "damaged") in done.stderr
     assert fantan("restore", path, DATABASE_URL="sqlite:///other.db").returncode == 78
-    assert (path.read_bytes(), Path("other.db").exists()) == (before, False)
+    assert path.read_bytes() == before
+    assert not Path("other.db").exists()
 
 
 def test_restoring_something_that_is_no_backup_says_that_nothing_was_restored():

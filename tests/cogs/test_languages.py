@@ -62,7 +62,8 @@ def test_a_locale_gets_the_nearest_language(locale, language):
 
 def test_numbers_lists_and_dates_follow_the_language():
     assert [ENGLISH.place(number) for number in (1, 2, 3, 11, 22)] == ["1st", "2nd", "3rd", "11th", "22nd"]
-    assert [ENGLISH.listed("abc"), words("de").listed("abc", "or")] == ["a, b and c", "a, b oder c"]
+    assert ENGLISH.listed("abc") == "a, b and c"
+    assert words("de").listed("abc", "or") == "a, b oder c"
     assert ENGLISH.listed(["{0}", "{x}", "{"]) == "{0}, {x} and {"
     assert [words(code).number(1234.5) for code in ("en", "de")] == ["1,234.5", "1.234,5"]
     assert [words(code).percent(0.5) for code in ("en", "de")] == ["50%", "50\u00a0%"]

@@ -23,7 +23,8 @@ def slow(club, monkeypatch):
 
 async def test_a_deferred_game_is_played_as_any_other(club, slow):
     started = await club.slash(club.ann, "start")
-    assert (started.response.ephemeral, started.followups[0].ephemeral) == (False, True)
+    assert not started.response.ephemeral
+    assert started.followups[0].ephemeral
     assert (await club.turn(club.ann)).deferred
     assert "**Ann** · 25 cards" in text(started.response)
     assert "Your turn" in private_answer(await club.slash(club.ann, "hand"))
@@ -41,7 +42,8 @@ async def test_a_board_after_a_private_deferral_is_still_public(club, slow):
     first = (await club.slash(club.ann, "start")).response
     await club.chat(5)
     assert (await club.slash(club.ann, "hand")).response.ephemeral
-    assert [one.id for one in club.boards()] == [club.game("board_id")] != [first.id]
+    assert [one.id for one in club.boards()] == [club.game("board_id")]
+    assert club.game("board_id") != first.id
 
 
 async def test_past_its_capacity_the_bot_says_so_and_changes_nothing(club, monkeypatch):
@@ -94,4 +96,5 @@ async def test_a_game_that_is_private_by_preference_keeps_even_its_thinking_priv
         desk, "Reply", lambda *args, **kwargs: replies.append(reply.Reply(*args, **kwargs)) or replies[0]
     )
     await club.slash(club.ann, "start")
-    assert (shown, "Your turn" in text(club.hand(club.ann))) == ([True], True)
+    assert shown == [True]
+    assert "Your turn" in text(club.hand(club.ann))

@@ -115,7 +115,8 @@ async def test_every_message_of_any_game_fits(language, people_and_rules, seed):
 @settings(max_examples=300)
 def test_a_name_is_never_markup_a_link_or_a_mention(name):
     shown = bold(name)
-    assert shown[:2] == shown[-2:] == "**"
+    assert shown.startswith("**")
+    assert shown.endswith("**")
     unescaped = re.sub(r"\\.", "", shown[2:-2])
     assert not re.search(r"[\\*_~`|<>\[\]\n\u202a-\u202e]|@(?!\u200b)|://|\w\.\w\w+/", unescaped)
     assert shown.count("\u2068") == shown.count("\u2069")
@@ -160,7 +161,8 @@ async def test_every_legal_move_of_a_hand_that_gifts_have_swollen_is_within_reac
     shown = assert_fits(hand(table, 0, SUITS))
     picked = [option["value"] for part in payloads.walk(shown) for option in part.get("options", ())]
     assert sorted(payloads.enabled_moves(shown) + picked) == sorted(map(str, swollen.legal_moves()))
-    assert (len(swollen.hands[0]), len(picked) > 25) == (49, phase is Phase.GIVE)
+    assert len(swollen.hands[0]) == 49
+    assert (len(picked) > 25) == (phase is Phase.GIVE)
 
 
 @pytest.mark.parametrize("rules", REGIONAL, ids=label)

@@ -88,7 +88,9 @@ def test_what_a_move_is_said_to_have_opened_for_the_rival_is_so(round_):
         could, can = (one.hands[rival] & one.layout.open_cards() for one in (position, after))
         found = harm(position, after.moves[-1], rival)
         assert (found is None) == (can == could)
-        assert found is None or (found.card in can - could and found.was_stuck == (not could))
+        if found is not None:
+            assert found.card in can - could
+            assert found.was_stuck == (not could)
 
 
 @given(finished_rounds(players=[2], strict=True))
@@ -136,7 +138,8 @@ def test_an_estimated_review_judges_only_the_reviewed_seats_choices(compiled):
 def test_the_solvers_line_wins_thirty_daily_deals_and_random_play_does_not(compiled):
     deals, lucky = [daily_deal(date(2026, 1, 1) + timedelta(days=37 * step)) for step in range(30)], 0
     for round_ in deals:
-        assert (round_.rules, round_.turn) == (Rules(), 0)
+        assert round_.rules == Rules()
+        assert round_.turn == 0
         lucky += sum(play_round(round_, [Level.EASY, Level.EXPERT], random.Random(n)).winner == 0 for n in range(3))
         while round_.turn is not None:
             view = round_.view()

@@ -16,7 +16,9 @@ def test_a_kernel_is_cached_under_another_name_when_a_file_beside_it_changes(tmp
         exec(compile(source, str(tmp_path / "own.py"), "exec"), names := {"__name__": __name__})
         return jit.kernel(names["answer"]).py_func.__qualname__
 
-    assert name_with("A = 1") == name_with("A = 1") != name_with("A = 2")
+    first = name_with("A = 1")
+    assert name_with("A = 1") == first
+    assert name_with("A = 2") != first
 
 
 def test_a_compiler_that_fails_turns_off_its_own_part_only(monkeypatch):
@@ -24,7 +26,8 @@ def test_a_compiler_that_fails_turns_off_its_own_part_only(monkeypatch):
     monkeypatch.setenv("PYTHONHASHSEED", "no number")  # with which Python does not start
     with pytest.raises(expert.ExpertUnavailable, match="compilation failed"):
         compiling.Compiler().fill_cache(expert.REGIONAL)
-    assert (expert.why_unavailable(), expert.why_unavailable(expert.REGIONAL)) == (None, "its first compilation failed")
+    assert expert.why_unavailable() is None
+    assert expert.why_unavailable(expert.REGIONAL) == "its first compilation failed"
 
 
 @pytest.mark.slow
@@ -32,7 +35,8 @@ def test_fan_tan_does_not_load_the_regional_kernels_which_are_cached_apart(compi
     program = "import sys; from bot.cpu import expert; expert.warm_up(); print(*sys.modules)"
     root = Path(__file__).parents[2]
     loaded = subprocess.run([sys.executable, "-c", program], cwd=root, capture_output=True, check=True).stdout
-    assert (b"expert.solver" in loaded, b"expert.regional.search" in loaded) == (True, False)
+    assert b"expert.solver" in loaded
+    assert b"expert.regional.search" not in loaded
     assert compiling.is_cached(expert.REGIONAL)
 
 

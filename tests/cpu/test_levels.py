@@ -64,7 +64,8 @@ def test_sampled_hands_fit_all_that_the_seat_has_seen(compiled, round_):
     assert not any(hand & cards for hand, cards in zip(round_.hands, barred, strict=True))
     for deal in search.sample(view, 1)[0][::50].tolist():
         hands = [hand & ~table for hand in deal]
-        assert (sum(deal), tuple(hand.bit_count() for hand in hands)) == (bits.ALL, view.counts)
+        assert sum(deal) == bits.ALL
+        assert tuple(hand.bit_count() for hand in hands) == view.counts
         assert hands[view.seat] == bits.mask(layout, view.hand)
         assert not any(hand & bits.mask(layout, cards) for hand, cards in zip(hands, barred, strict=True))
 

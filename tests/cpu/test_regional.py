@@ -110,7 +110,10 @@ def test_an_estimate_covers_every_legal_move_best_first(compiled_regional, rules
         estimates = compiled_regional.estimate(view, 1)
         assert {estimate.move for estimate in estimates} == set(view.legal_moves())
         assert [estimate.gain for estimate in estimates] == sorted((one.gain for one in estimates), reverse=True)
-        assert all(0 <= one.chance <= 1 <= one.place <= view.players and one.score >= 0 for one in estimates)
+        for estimate in estimates:
+            assert 0 <= estimate.chance <= 1
+            assert 1 <= estimate.place <= view.players
+            assert estimate.score >= 0
 
 
 def plain_margins(round_):

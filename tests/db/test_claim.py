@@ -45,7 +45,8 @@ async def test_a_claim_lost_with_its_connection_is_taken_again_unless_another_co
     keeping, first = asyncio.create_task(ours.keep()), await holder()
     await server.execute("SELECT pg_terminate_backend($1, 30000)", first)
     second = await holder()
-    assert (second != first, keeping.done()) == (True, False)
+    assert second != first
+    assert not keeping.done()
 
     keeping.cancel()
     await asyncio.wait([keeping])

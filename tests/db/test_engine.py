@@ -128,10 +128,12 @@ async def test_a_log_that_a_reader_holds_is_emptied_once_it_lets_go(monkeypatch,
         reader.execute("BEGIN")
         reader.execute("SELECT * FROM names").fetchall()
         await database.submit(lambda connection: connection.execute(text("DROP TABLE names")))
-        assert (await database.flush_log(), "a.db-wal" in caplog.text) == (False, True)
+        assert not await database.flush_log()
+        assert "a.db-wal" in caplog.text
     await asyncio.wait_for(database._flusher, 30)
     async with database.write() as connection:
-        assert (Path("a.db-wal").stat().st_size, await connection.scalar(text("PRAGMA busy_timeout"))) == (0, 7000)
+        assert Path("a.db-wal").stat().st_size == 0
+        assert await connection.scalar(text("PRAGMA busy_timeout")) == 7000
     await database.close()
 
 
@@ -139,8 +141,11 @@ async def exclude_each_other(address):
     url = parse_url(address)
     await migrate(url)
     first, second = locks_on(url), locks_on(url)
-    assert [await first.take(2, 0), await second.take(2, 0), await second.take(2, 1)] == [True, False, True]
-    assert [await second.other_groups(2), await second.other_groups(3)] == [set(), {2}]
+    assert await first.take(2, 0)
+    assert not await second.take(2, 0)
+    assert await second.take(2, 1)
+    assert await second.other_groups(2) == set()
+    assert await second.other_groups(3) == {2}
     await first.renew()
     await first.release()
     assert await second.take(2, 0)

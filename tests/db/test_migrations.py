@@ -47,8 +47,10 @@ async def test_a_database_from_a_newer_version_is_refused(database):
 async def test_sqlite_runs_in_wal_mode_with_foreign_keys_and_a_busy_timeout():
     database = Database(parse_url("sqlite:///a.db"))
     async with database.read() as connection:
-        names = ("journal_mode", "foreign_keys", "busy_timeout", "synchronous")
-        assert [await connection.scalar(text(f"PRAGMA {name}")) for name in names] == ["wal", 1, 1000, 2]
+        assert await connection.scalar(text("PRAGMA journal_mode")) == "wal"
+        assert await connection.scalar(text("PRAGMA foreign_keys")) == 1
+        assert await connection.scalar(text("PRAGMA busy_timeout")) == 1000
+        assert await connection.scalar(text("PRAGMA synchronous")) == 2
     await database.close()
 
 
@@ -79,5 +81,7 @@ async def test_a_copy_is_made_before_an_upgrade_and_a_failed_one_changes_nothing
 @pytest.mark.parametrize("scheme", ["postgres", "postgresql", "postgresql+psycopg2", "postgresql+asyncpg"])
 def test_postgresql_addresses_are_taken_as_hosting_services_give_them(scheme):
     url = parse_url(f"{scheme}://ann:s3cret@db.example:5433/cards?sslmode=require&channel_binding=require")
-    assert (url.drivername, url.password, dict(url.query)) == ("postgresql+asyncpg", "s3cret", {"ssl": "require"})
+    assert url.drivername == "postgresql+asyncpg"
+    assert url.password == "s3cret"
+    assert dict(url.query) == {"ssl": "require"}
     assert "s3cret" not in describe(url)

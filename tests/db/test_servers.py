@@ -84,7 +84,9 @@ async def test_a_file_that_is_no_certificate_is_explained(pooler):
 @pytest.mark.parametrize("password", ["p@ss", "p%40ss", "@p@s:s/@", "p@ss?#"])
 def test_a_password_needs_no_escaping_and_is_never_shown(password):
     url = parse_url(f"postgres://ann@azure:{password}@db.example/cards?ssl=true&application_name=a@b&sslpassword=k3y")
-    assert (url.username, url.password, url.host) == ("ann@azure", password.replace("%40", "@"), "db.example")
+    assert url.username == "ann@azure"
+    assert url.password == password.replace("%40", "@")
+    assert url.host == "db.example"
     assert describe(url) == "postgresql://ann%40azure:***@db.example/cards?sslmode=require"
 
 
@@ -142,7 +144,9 @@ async def test_a_wrong_name_is_told_from_a_server_that_is_down(postgres_url):
 
 def test_a_log_in_can_be_given_as_parameters():
     url = parse_url("postgres://db.example/cards?user=ann&password=k3y")
-    assert (url.username, url.password, describe(url)) == ("ann", "k3y", "postgresql://ann:***@db.example/cards")
+    assert url.username == "ann"
+    assert url.password == "k3y"
+    assert describe(url) == "postgresql://ann:***@db.example/cards"
 
 
 async def test_a_role_that_may_not_connect_is_let_in_once_the_advice_is_followed(owner, guest):

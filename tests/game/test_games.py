@@ -38,7 +38,8 @@ def test_cards_are_conserved_and_nobody_wins_before_the_end(rules):
             assert sum(position.face_down) == len(down)
             assert {*position.out, *position.burst} == {seat for seat, hand in enumerate(position.hands) if not hand}
             over = position is played[-1]
-            assert (position.winner is not None, position.phase is Phase.OVER) == (over, over)
+            assert (position.winner is not None) == over
+            assert (position.phase is Phase.OVER) == over
             assert over or position.hands[position.turn]
             settled = zip(position.settled_places, played[-1].settled_places, strict=True)
             assert all(now in (None, last) for now, last in settled)
@@ -87,22 +88,29 @@ def test_a_discard_kills_the_cards_beyond_it_for_its_owner_s_eyes_only():
     deck = [*cards("7S"), *(card for card in DECK if card.rank in (7, 6, 8) and str(card) != "7S")]
     deck += [card for card in DECK if card not in deck]
     round_ = Round.begin(Rules(game="pai_qi"), 1, [deck[:26], deck[26:]]).play_all(cards("7S 10C"))
-    assert (round_.view(1).discards, round_.view(1).killed) == (cards("10C"), set(cards("JC QC KC")))
-    assert (round_.view(0).discards, round_.view(0).killed, round_.view(0).face_down) == ((), set(), (0, 1))
+    assert round_.view(1).discards == cards("10C")
+    assert round_.view(1).killed == set(cards("JC QC KC"))
+    assert round_.view(0).discards == ()
+    assert round_.view(0).killed == set()
+    assert round_.view(0).face_down == (0, 1)
 
 
 def test_a_burst_card_counts_once_its_gap_is_filled():
     layout = GAMES["shichi_narabe"].first_layout(Rules(game="shichi_narabe")).adding(cards("9S 10S QS"))
-    assert (layout.open_in(0), layout.apart) == (cards("6S 8S"), set(cards("9S 10S QS")))
+    assert layout.open_in(0) == cards("6S 8S")
+    assert layout.apart == set(cards("9S 10S QS"))
     layout = layout.adding(cards("8S"))
-    assert (layout.open_in(0), layout.apart) == (cards("6S JS"), set(cards("QS")))
+    assert layout.open_in(0) == cards("6S JS")
+    assert layout.apart == set(cards("QS"))
 
 
 def test_the_tunnel_turns_a_row_once_its_other_side_is_complete():
     layout = Tunnel("low").adding(cards("7S 6S 5S 4S 3S 2S 8S KS"))
-    assert (layout.open_in(0), layout.inward(0)) == (cards("AS 9S"), ())
+    assert layout.open_in(0) == cards("AS 9S")
+    assert layout.inward(0) == ()
     layout = layout.adding(cards("AS"))
-    assert (layout.open_in(0), layout.inward(0)) == (cards("QS"), cards("QS JS 10S 9S"))
+    assert layout.open_in(0) == cards("QS")
+    assert layout.inward(0) == cards("QS JS 10S 9S")
 
 
 @pytest.mark.parametrize("game", list(GAMES))
@@ -134,9 +142,12 @@ def test_a_match_totals_its_rounds_and_the_lowest_total_wins(rules):
         assert not match.over
         match = match.after(round_)
     totals = tuple(map(sum, zip(*map(scoring.score, rounds), strict=True)))
-    assert (match.over, match.totals) == (True, totals)
+    assert match.over
+    assert match.totals == totals
     assert match.places(rounds[-1]) == tuple(1 + sorted(totals).index(total) for total in totals)
 
 
 def test_pips_run_from_one_for_an_ace_to_thirteen_for_a_king():
-    assert (pips(cards("AS")), pips(cards("KH 10C")), pips(DECK)) == (1, 23, 364)
+    assert pips(cards("AS")) == 1
+    assert pips(cards("KH 10C")) == 23
+    assert pips(DECK) == 364

@@ -42,13 +42,16 @@ def test_partners_totals_are_added_and_reach_the_target_together():
     rules = Rules(scoring="points", teams=True)
     round_ = ended(rules, 0, 6, 9, 4)
     match = Match.begin(MatchRules(rules), 4).after(round_)
-    assert (match.side_totals, match.over, match.places(round_)) == ((0, 10, 0, 10), True, (1, 2, 1, 2))
+    assert match.side_totals == (0, 10, 0, 10)
+    assert match.over
+    assert match.places(round_) == (1, 2, 1, 2)
 
 
 def test_a_built_up_pot_goes_to_whoever_won_most_rounds_and_a_tie_splits_it():
     rules = Rules(scoring="chips")
     match = Match.begin(MatchRules(rules, rounds=2, pot="match"), 4).after(ended(rules, 0, 1, 1, 1))
-    assert (match.totals, match.pot) == ((-1, -1, -1, -1), 4)
+    assert match.totals == (-1, -1, -1, -1)
+    assert match.pot == 4
     last = ended(rules, 1, 0, 1, 1)
     assert match.after(last).totals == (2, 2, -2, -2)
     assert match.after(last).places(last) == (1, 1, 3, 3)

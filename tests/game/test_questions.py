@@ -43,7 +43,8 @@ def test_a_tampered_question_is_refused_or_answered_as_it_was_asked(rules):
         except ValueError:
             refused += 1
         else:
-            assert (read["moves"], set(read["hand"])) == (question["moves"], set(question["hand"]))
+            assert read["moves"] == question["moves"]
+            assert set(read["hand"]) == set(question["hand"])
     assert refused >= 7
 
 

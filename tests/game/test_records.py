@@ -28,12 +28,10 @@ def test_a_round_survives_being_written_down(round_):
 @settings(max_examples=300)
 def test_any_real_position_is_accepted_as_a_question(round_):
     asked, real = read_question(question(round_)), round_.view()
-    assert (asked.hand, asked.layout, asked.counts, asked.fouls_left) == (
-        real.hand,
-        real.layout,
-        real.counts,
-        real.fouls_left,
-    )
+    assert asked.hand == real.hand
+    assert asked.layout == real.layout
+    assert asked.counts == real.counts
+    assert asked.fouls_left == real.fouls_left
     assert asked.legal_moves() == real.legal_moves()
 
 

@@ -51,7 +51,9 @@ def test_a_picture_is_quick_only_once_its_own_cards_are_painted(monkeypatch):
     monkeypatch.setattr("bot.render.board._TILES", {})
     assert not is_quick(laid())
     draw_board(laid())
-    assert [is_quick(laid("8H"), **look) for look in ({}, {"compact": True}, {"two_colours": True})] == [1, 0, 0]
+    assert is_quick(laid("8H"))
+    assert not is_quick(laid("8H"), compact=True)
+    assert not is_quick(laid("8H"), two_colours=True)
 
 
 def test_suit_icons_are_the_size_that_discord_wants():

@@ -90,14 +90,18 @@ async def test_every_screen_shows_what_was_stored(process):
             )
             stored = await rows(services, query)
             page = words(player_page(await services.stats.player(person, person.id, "all"), "X", is_caller=True))
-            assert bool(stored) == (ending != "stopped" or seat == 1) == ("has not finished" not in page)
+            assert bool(stored) == (ending != "stopped" or seat == 1)
+            assert ("has not finished" not in page) == bool(stored)
             if not stored:
-                assert ("You won" in private, "rating" in private.split("**You**")[1].splitlines()[0]) == (False, False)
+                assert "You won" not in private
+                assert "rating" not in private.split("**You**")[1].splitlines()[0]
                 continue
             ((place, drawn, chips, rating),) = stored
             won = place == 1 and not drawn
             outcomes.add("draw" if drawn else won)
-            assert ("You won" in private, "It is a draw" in private, "It is a draw" in public) == (won, drawn, drawn)
+            assert ("You won" in private) == won
+            assert ("It is a draw" in private) == drawn
+            assert ("It is a draw" in public) == drawn
             assert bool(re.search(rf"🏆 .*\*\*{person.name}\*\*", public)) == won
             wins = words(leaderboard(await services.stats.leaderboard(person, "wins", "all", 1), person.id))
             assert all(
@@ -107,7 +111,8 @@ async def test_every_screen_shows_what_was_stored(process):
             for shown, name in (public, person.name), (private, "You"):
                 own = "\n".join(line for line in shown.splitlines() if f"**{name}**" in line and line[0] in "`└")
                 assert f"`{say.place(place)}`" in own
-                assert (f"rating {rating} " in own) == (rating is not None) == (f"**{rating}**" in page)
+                assert (f"rating {rating} " in own) == (rating is not None)
+                assert (f"**{rating}**" in page) == (rating is not None)
                 assert chips is None or re.search(
                     rf"(·|share) {re.escape(f'{chips:+}' if chips else '0')} chip", own
                 ), own
@@ -141,7 +146,9 @@ def test_while_a_pot_builds_up_the_leader_is_whoever_has_won_most_rounds():
     rules = MatchRules(Rules(scoring="chips"), rounds=5, pot="match")
     finished = played_at_random(Round.deal(rules.round, 2, 0), random.Random(0))
     sheet = standings(Match(rules, (-9, -3), (2, 0), 2, 12), finished, Finish())
-    assert (sheet.places, sheet.shows_rounds, sheet.pot) == ((1, 2), True, 12)
+    assert sheet.places == (1, 2)
+    assert sheet.shows_rounds
+    assert sheet.pot == 12
 
 
 @pytest.mark.parametrize("cpus", [1, 3])
@@ -149,7 +156,9 @@ async def test_resigning_names_no_crowd_of_winners(process, cpus):
     services, ann = process(), Caller(1, "Ann", 1, 1)
     table = await act(services, await services.opening.solo(ann, Level.EASY, cpus, {}), ann, leaving.leave)
     shown = words(board(table, Suits()))
-    assert ("**Ann** resigned" in shown, "win" in shown, "1st" in shown) == (True, False, False)
+    assert "**Ann** resigned" in shown
+    assert "win" not in shown
+    assert "1st" not in shown
 
 
 async def test_a_gain_withheld_at_a_levels_ceiling_says_why(process):

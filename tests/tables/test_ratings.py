@@ -21,7 +21,10 @@ def test_tied_players_move_alike_and_are_never_rated_below_those_they_beat(figur
 def test_partners_rise_and_fall_together():
     sides = [(seat, (seat + 2) % 4) for seat in range(4)]
     after = [rate([Skill()] * 4, sides, [1, 2, 1, 2], seat).rating for seat in range(4)]
-    assert after[0] == after[2] > 1000 > after[1] == after[3]
+    assert after[0] == after[2]
+    assert after[1] == after[3]
+    assert after[0] > 1000
+    assert after[1] < 1000
 
 
 def record(level, results):

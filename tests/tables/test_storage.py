@@ -129,7 +129,8 @@ async def test_a_game_and_its_result_commit_together_or_not_at_all(process, monk
         with pytest.raises(ZeroDivisionError):
             await act(services, table, ANN, play.leave)
     assert await services.tables.get(table.id) == table
-    assert await rows(services, "SELECT * FROM results") == await rows(services, "SELECT * FROM standings") == []
+    assert await rows(services, "SELECT * FROM results") == []
+    assert await rows(services, "SELECT * FROM standings") == []
     assert (await act(services, table, ANN, play.leave)).ending is Ending.FORFEITED
 
 
@@ -209,10 +210,13 @@ async def test_a_server_is_forgotten_only_when_the_bot_has_been_gone_that_long(p
             for (guild,) in await rows(services, "SELECT guild_id FROM standings UNION SELECT guild_id FROM games")
         }
 
-    assert await sweep({5}, 100) == await sweep({5}, 29) == await sweep({5, GUILD}, 9) == {5, GUILD}
+    assert await sweep({5}, 100) == {5, GUILD}
+    assert await sweep({5}, 29) == {5, GUILD}
+    assert await sweep({5, GUILD}, 9) == {5, GUILD}
     assert await sweep({5}, 0) == {5, GUILD}
     assert await sweep({5}, 31) == {5}
-    assert (await services.profiles.erase_server(5), await services.profiles.erase_server(5)) == (True, False)
+    assert await services.profiles.erase_server(5)
+    assert not await services.profiles.erase_server(5)
     assert await rows(services, "SELECT * FROM players") == []
 
 

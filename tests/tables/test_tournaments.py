@@ -30,7 +30,9 @@ def test_tables_are_even_and_seldom_repeat_a_meeting(people):
     for stage in range(3):
         tables = seating.seat(list(range(people)), 4, seating.meetings(bouts), rng)
         sizes = [sum(entry is not None for entry in table) for table in tables]
-        assert ({len(table) for table in tables}, max(sizes) - min(sizes) <= 1, sum(sizes)) == ({4}, True, people)
+        assert {len(table) for table in tables} == {4}
+        assert max(sizes) - min(sizes) <= 1
+        assert sum(sizes) == people
         bouts += [Bout(stage, entry, at, 0) for at, table in enumerate(tables) for entry in table if entry is not None]
     assert [bout.entry for bout in bouts if bout.stage == bout.table_number == 0 and bout.entry > 3] == []
     assert people < 37 or max(seating.meetings(bouts).values()) == 1
@@ -95,7 +97,8 @@ async def test_in_a_duplicate_even_a_random_cpu_answers_the_same_moves_the_same_
             services, table, lambda t, back=back: min(t.round.legal_moves(), key=lambda m: str(relabel(m, back)))
         )
         played.append((table.round, relabelled(table.round, back)))
-    assert (len({seen for seen, _ in played}) > 1, len({same for _, same in played})) == (True, 1)
+    assert len({seen for seen, _ in played}) > 1
+    assert len({same for _, same in played}) == 1
 
 
 @pytest.mark.parametrize(

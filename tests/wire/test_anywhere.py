@@ -32,7 +32,8 @@ async def test_a_table_keeps_to_its_thread_and_its_result_goes_back_to_the_chann
     await all_quiet()
     _, result = channel.public()
     assert shows(discord, result, newest_table(thread))
-    assert (len(thread.public()), discord.count(status=0)) == (1, 1)
+    assert len(thread.public()) == 1
+    assert discord.count(status=0) == 1
 
 
 async def test_at_the_thread_limit_a_table_plays_in_the_channel_and_says_why(discord, bot, channel):
@@ -59,7 +60,8 @@ async def test_a_private_solo_move_costs_one_call(discord, bot):
         await ann.play()
     await (await ann.slash("rules")).answer
     await until(lambda: discord.count() >= before + 4)
-    assert (discord.count(), ann.channel.public()) == (before + 4, [])
+    assert discord.count() == before + 4
+    assert ann.channel.public() == []
 
 
 @pytest.mark.parametrize("make", [Channel.user_install, Channel.group_dm])
@@ -94,4 +96,5 @@ async def test_the_daily_deal_is_played_and_shared_under_a_user_install(discord,
     while not stored_table(1).ending:
         await ann.play()
     assert ann.channel.public() == []
-    assert [await press(ann, ann.hand(), "share")] == ann.channel.public()
+    shared = await press(ann, ann.hand(), "share")
+    assert ann.channel.public() == [shared]

@@ -42,7 +42,8 @@ async def test_each_kind_is_posted_edited_and_deleted_beside_a_running_bot(disco
     assert [thread["thread_metadata"]["archived"] for thread in discord.threads.values()] == [True]
 
     await channel.person().start()
-    assert len(discord.gateway.sessions) == discord.count(method="PUT") == 1
+    assert len(discord.gateway.sessions) == 1
+    assert discord.count(method="PUT") == 1
 
 
 @pytest.mark.parametrize(

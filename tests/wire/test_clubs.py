@@ -15,4 +15,5 @@ async def test_a_member_who_has_left_drops_off_a_board_that_is_already_shown(dis
     discord.departed.add(first.id)
     shown = await (await second.slash("stats")).answer
     await until(lambda: first.name not in text(shown))
-    assert (second.name in text(shown), len(sql("SELECT 1 FROM results"))) == (True, 2)
+    assert second.name in text(shown)
+    assert len(sql("SELECT 1 FROM results")) == 2

@@ -36,7 +36,8 @@ async def test_without_attach_files_no_upload_is_tried_even_after_a_restart(disc
     await bot.start()
     await all_quiet()
     assert board_is_current(channel)
-    assert (discord.count(status=403), discord.count(method="PATCH", area="channels")) == (0, 1)
+    assert discord.count(status=403) == 0
+    assert discord.count(method="PATCH", area="channels") == 1
 
 
 async def test_a_slow_upload_delays_only_the_picture(discord, bot, channel):
@@ -74,7 +75,8 @@ async def test_a_deleted_emoji_loses_no_hand_and_is_made_again(discord, process,
     assert discord.count(status=400) == refused
     await until(lambda: len(discord.emojis) == len(EMOJIS))
     await (await ann.slash("hand")).answer
-    assert set() < emojis_in(ann.hand()) <= {emoji["id"] for emoji in discord.emojis}
+    assert emojis_in(ann.hand())
+    assert emojis_in(ann.hand()) <= {emoji["id"] for emoji in discord.emojis}
     assert discord.count(method="POST", area="applications") == len(deleted)
 
 

@@ -44,7 +44,8 @@ async def test_the_expert_is_loaded_when_first_needed(bot, channel):
     ann = channel.person()
     await ann.start()
     await ann.play()
-    assert ("Compiling" in bot.log, has_numba(bot)) == (False, False)
+    assert "Compiling" not in bot.log
+    assert not has_numba(bot)
     bob = channel.person("Bob")
     await bob.start(level="expert")
     await finish(bob)
@@ -58,7 +59,8 @@ async def test_with_expert_off_it_is_never_loaded_and_hard_finishes_its_games(pr
     bot = await process(expert="off", numba_cache_dir=tmp_path / "cache").start()
     await finish(ann)
     assert "EXPERT=off" in text(await (await ann.slash("start", level="expert")).answer)
-    assert (has_numba(bot), (tmp_path / "cache").exists()) == (False, False)
+    assert not has_numba(bot)
+    assert not (tmp_path / "cache").exists()
 
 
 async def test_a_killed_compiler_leaves_hard_to_stand_in_and_the_bot_says_why(process, channel, tmp_path):
@@ -75,7 +77,8 @@ async def test_a_killed_compiler_leaves_hard_to_stand_in_and_the_bot_says_why(pr
     await until(lambda: "compilation was killed" in bot.log)
     await finish(ann)
     assert "compilation was killed" in text(await (await ann.slash("start", level="expert")).answer)
-    assert ("compilation was killed" in bot.log, has_numba(bot)) == (True, False)
+    assert "compilation was killed" in bot.log
+    assert not has_numba(bot)
 
 
 async def test_nothing_waits_in_silence_for_a_compilation(process, channel, tmp_path):
@@ -111,13 +114,15 @@ async def test_nothing_waits_in_silence_for_a_compilation(process, channel, tmp_
 async def test_another_process_compiles_once_and_the_bot_has_nothing_left_to_compile(process, channel, tmp_path):
     bot = await process(numba_cache_dir=(cache := tmp_path / "cache")).start()
     await until(lambda: "expert is ready" in bot.log, 600)
-    assert ("Compiling" in bot.log, has_numba(bot)) == (True, False)
+    assert "Compiling" in bot.log
+    assert not has_numba(bot)
     compiled = set(cache.rglob("*.nbc"))
     for cpus in (1, 3):
         ann = channel.person()
         await ann.start(level="expert", cpus=cpus)
         await finish(ann)
-    assert set(cache.rglob("*.nbc")) == compiled != set()
+    assert set(cache.rglob("*.nbc")) == compiled
+    assert compiled
 
     for lost in (False, True):
         await bot.kill()
@@ -134,7 +139,8 @@ async def test_a_regional_game_loads_its_kernels_when_it_first_needs_them(compil
     ann = channel.person()
     await ann.start(level="expert", game="badam_satti")
     await finish(ann)
-    assert ("expert is ready (regional" in bot.log, "Compiling" in bot.log) == (True, False)
+    assert "expert is ready (regional" in bot.log
+    assert "Compiling" not in bot.log
 
 
 @pytest.mark.parametrize("name", ["SIGTERM", "SIGKILL"])
@@ -145,4 +151,5 @@ async def test_the_compiler_ends_with_the_bot(process, tmp_path, name):
     bot.child.send_signal(how)
     assert await bot.exit_status() == (0 if how == signal.SIGTERM else -how)
     await until(lambda: has_ended(compiler))
-    assert ("killed" in bot.log, list(tmp_path.glob("cache/*.compiled"))) == (False, [])
+    assert "killed" not in bot.log
+    assert list(tmp_path.glob("cache/*.compiled")) == []

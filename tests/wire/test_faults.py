@@ -35,7 +35,8 @@ async def test_expired_tokens_deleted_boards_and_a_503_on_the_channel_are_all_su
     discord.fail("PATCH", "channels/*", 503)
     await ann.play()
     await until(lambda: board_is_current(channel))
-    assert discord.count(status=503) == discord.count(status=401) == 1
+    assert discord.count(status=503) == 1
+    assert discord.count(status=401) == 1
 
     await discord.delete(board)
     await ann.play()
@@ -52,7 +53,8 @@ async def test_what_is_forbidden_is_tried_again_only_for_the_result_and_the_game
         while ann.moves():
             await ann.play()
         await until(lambda: not sql("SELECT id FROM games WHERE stale"))
-        assert (ending(channel), discord.count(status=status) - before) == ("played", 2)
+        assert ending(channel) == "played"
+        assert discord.count(status=status) - before == 2
         discord.mend()
 
 
@@ -90,7 +92,8 @@ async def test_a_burst_of_moves_is_merged_within_the_rate_limit(discord, bot):
     while ann.moves():
         await ann.play()
     await until(lambda: board_is_current(channel))
-    assert discord.count(status=429) == discord.count(area="channels") == 0
+    assert discord.count(status=429) == 0
+    assert discord.count(area="channels") == 0
 
 
 async def test_a_slow_answer_is_drawn_over_once_the_game_has_ended(discord, bot):

@@ -54,7 +54,8 @@ async def test_commands_are_offered_wherever_the_application_allows(discord, pro
     bot = await process().start()
     assert {str((one["integration_types"], one["contexts"])) for one in discord.synced} == {str((installs, contexts))}
     await until(lambda: "Logged in" in bot.log)
-    assert ("tick User Install" in bot.log, "tick Guild Install" in bot.log) == (1 not in installs, 0 not in installs)
+    assert ("tick User Install" in bot.log) == (1 not in installs)
+    assert ("tick Guild Install" in bot.log) == (0 not in installs)
     assert "scope=bot+applications.commands" in bot.log
     assert "scope=applications.commands&integration_type=1" in bot.log
 
@@ -74,7 +75,9 @@ async def test_check_says_what_to_change_on_the_installation_page(discord, proce
     default["oauth2_install_params"] = {"scopes": ["bot"], "permissions": str(2**38 + 2**35 + 52224)}
     discord.application["integration_types_config"]["1"] = {}
     status, said = await ended(process(command=CHECK))
-    assert (status, "Installation: fine" in said, "To change" in said) == (0, True, False)
+    assert status == 0
+    assert "Installation: fine" in said
+    assert "To change" not in said
 
 
 async def test_a_failed_sync_fails_the_health_page_until_a_retry_succeeds(discord, process, channel):
@@ -101,7 +104,8 @@ async def test_a_reconnect_waits_while_few_log_ins_are_left(discord, bot, channe
 async def test_processes_that_start_together_log_in_by_turns(discord, process, database_url):
     first, second = (process(database_url=database_url, shard_count=2, shard_ids=shard) for shard in (0, 1))
     await asyncio.gather(first.start(GUILD), second.start(OTHER_GUILD))
-    assert (len(discord.gateway.log_ins), discord.gateway.clashes) == (2, 0)
+    assert len(discord.gateway.log_ins) == 2
+    assert discord.gateway.clashes == 0
 
 
 async def test_a_second_copy_stops_but_a_backup_and_a_start_after_kill_9_work(discord, process, channel, database_url):
@@ -109,7 +113,9 @@ async def test_a_second_copy_stops_but_a_backup_and_a_start_after_kill_9_work(di
     calls = discord.count(area="users")
     for shards, remedy in ({}, "Stop that one first"), ({"shard_count": 2, "shard_ids": 1}, "a SHARD_COUNT of 1"):
         status, said = await ended(process(database_url=database_url, **shards))
-        assert (status, "Another copy" in said, remedy in said) == (1, True, True)
+        assert status == 1
+        assert "Another copy" in said
+        assert remedy in said
         assert database_url.rpartition("/")[2] in said.splitlines()[-1]
     assert discord.count(area="users") == calls
     if database_url.startswith("sqlite"):
@@ -165,21 +171,27 @@ async def test_no_proxy_can_name_the_calls_and_leave_the_gateway(discord, proces
         gateway = "ws://127.0.0.1:1/gateway"
         await process(https_proxy=proxy.url, no_proxy=f"a.test, 127.0.0.1:{port}", discord_gateway_url=gateway).start()
         await play(channel)
-        assert (proxy.relayed("/gateway"), proxy.relayed("/api")) == (True, False)
+        assert proxy.relayed("/gateway")
+        assert not proxy.relayed("/api")
 
 
 async def test_a_proxy_that_refuses_is_named_without_its_password(process, secure):
     port, addresses, _ = secure
     async with Proxy(port) as proxy:
         status, said = await ended(process(command=CHECK, https_proxy=proxy.url.replace("ann", "bob"), **addresses))
-    assert (status, "407" in said, "Check the proxy in HTTPS_PROXY" in said, "s3cret" in said) == (1, True, True, False)
+    assert status == 1
+    assert "407" in said
+    assert "Check the proxy in HTTPS_PROXY" in said
+    assert "s3cret" not in said
 
 
 async def test_a_python_with_no_root_certificates_uses_the_bundled_ones(process, secure, tmp_path):
     _, addresses, certificate = secure
     bare = {"ssl_cert_file": tmp_path / "none.pem", "ssl_cert_dir": tmp_path / "none"} | addresses
     status, said = await ended(process(command=CHECK, **bare))
-    assert (status, "certificate verify failed" in said, "SSL_CERT_FILE" in said) == (1, True, True)
+    assert status == 1
+    assert "certificate verify failed" in said
+    assert "SSL_CERT_FILE" in said
     # No real authority vouches for the stand-in, so its certificate takes the bundle's place.
     program = f"import certifi, bot.__main__ as m; certifi.where = lambda: {str(certificate)!r}; m.main()"
     await process(command=(sys.executable, "-c", program), **bare).start()
@@ -196,19 +208,23 @@ async def test_a_python_with_no_root_certificates_uses_the_bundled_ones(process,
 async def test_a_web_page_in_discords_place_is_explained_and_not_printed(discord, process, status, command, cause):
     discord.page = status, BAN_PAGE
     status, said = await ended(process(command=command))
-    assert (status, cause in said, "<div>" in said) == (1, True, False)
+    assert status == 1
+    assert cause in said
+    assert "<div>" not in said
 
 
 async def test_a_gateway_that_cannot_be_reached_is_named(process):
     status, said = await ended(process(discord_gateway_url="ws://127.0.0.1:1"))
-    assert (status, "cannot be reached at ws://127.0.0.1:1: Cannot connect" in said) == (1, True)
+    assert status == 1
+    assert "cannot be reached at ws://127.0.0.1:1: Cannot connect" in said
 
 
 async def test_a_platforms_port_has_the_health_page_alone_and_its_wiped_disk_is_warned_of(process, channel):
     psutil = pytest.importorskip("psutil")
     bot = await process(port=(port := free_port()), dyno="web.1").start()
     await play(channel)
-    assert [await page(port), await page(port, "/metrics")] == [(200, {"gateway": True, "database": True}), (404, None)]
+    assert await page(port) == (200, {"gateway": True, "database": True})
+    assert await page(port, "/metrics") == (404, None)
     assert ("0.0.0.0", port) in [one.laddr for one in psutil.Process(bot.child.pid).net_connections()]
     assert "DYNO is set" in bot.log
 

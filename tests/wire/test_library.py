@@ -82,7 +82,8 @@ async def test_a_caller_has_their_roles_and_thread_though_none_is_cached(serve, 
     ann = channel.thread().person()
     ann.roles = [7, 9]
     caller = (await serve(ann, same)).caller
-    assert (caller.roles, caller.parent_id) == ({7, 9}, channel.id)
+    assert caller.roles == {7, 9}
+    assert caller.parent_id == channel.id
 
 
 async def test_a_thread_is_opened_once_or_refused_with_the_reason(discord, serve, channel):

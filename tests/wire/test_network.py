@@ -66,7 +66,8 @@ async def test_a_crowd_holds_the_clock_of_whoever_it_kept_out_and_no_other(disco
     assert [text(await one.answer) for one in refused] == [say("refused.busy")] * 2
     await until(lambda: newest_table(other).position.moves)
     assert timeouts() == 1
-    assert (newest_table(channel).position.moves, newest_table(channel).due_at >= due + 10) == (0, True)
+    assert newest_table(channel).position.moves == 0
+    assert newest_table(channel).due_at >= due + 10
     await until(lambda: newest_table(channel).position.moves)
     assert bot.log.count("told to try again") == 1
 

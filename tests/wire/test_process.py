@@ -26,7 +26,8 @@ async def test_twenty_simultaneous_clicks_on_one_hand_make_one_move(bot, channel
     hand, moves = ann.hand(), ann.moves()
     clicks = [await ann.click(hand, moves[number % len(moves)]) for number in range(20)]
     await asyncio.gather(*(click.answer for click in clicks))
-    assert (sql("SELECT version FROM games"), len(stored_round(channel).history)) == ([(1,)], 2)
+    assert sql("SELECT version FROM games") == [(1,)]
+    assert len(stored_round(channel).history) == 2
 
 
 async def test_simultaneous_starts_open_one_game_and_simultaneous_joins_fill_one_seat(bot, channel):
@@ -111,11 +112,13 @@ async def test_logs_and_health_pages_tell_a_host_what_is_going_on(discord, proce
 
     async with aiohttp.ClientSession(f"http://127.0.0.1:{port}") as session:
         health = await session.get("/healthz")
-        assert (health.status, await health.json()) == (200, {"gateway": True, "database": True})
+        assert health.status == 200
+        assert await health.json() == {"gateway": True, "database": True}
         assert "fantan_request_seconds_bucket" in await (await session.get("/metrics")).text()
         sql("ALTER TABLE alembic_version RENAME TO hidden")
         health = await session.get("/healthz")
-        assert (health.status, await health.json()) == (503, {"gateway": True, "database": False})
+        assert health.status == 503
+        assert await health.json() == {"gateway": True, "database": False}
     for expected in f"Database: {tmp_path / 'fantan.db'}", "oauth2/authorize", "Game 1 opened":
         assert expected in bot.log
     assert not any(secret in bot.log for secret in (TOKEN, *discord.interactions))

@@ -42,7 +42,8 @@ async def test_a_long_window_is_used_to_its_last_request_and_no_further(discord,
     rate_limits.use_whole_buckets(client, 30)
     discord.buckets["threads"] = (20, 300.0)
     outcomes = await start_threads(client, channel, 23)
-    assert outcomes.count(None) == len(discord.threads) == 20
+    assert outcomes.count(None) == 20
+    assert len(discord.threads) == 20
     assert [round(refusal.retry_after, -2) for refusal in outcomes if refusal] == [300] * 3
     assert await start_threads(client, Channel(discord, GUILD), 1) == [None]
     assert discord.count(status=429) == 0
