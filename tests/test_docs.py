@@ -1,15 +1,14 @@
 import re
 import subprocess
 import sys
-from pathlib import Path
 
 import asyncpg
 import pytest
 
 from db.migrate import migrate
 from db.urls import parse_url
+from tests.support.paths import ROOT
 
-ROOT = Path(__file__).parents[1]
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 
 

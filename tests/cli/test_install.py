@@ -3,15 +3,14 @@ import socket
 import subprocess
 import sys
 import zipfile
-from pathlib import Path
 
 import pytest
 from pytest_socket import SocketConnectBlockedError
 
 from tests.support.command import fantan
 from tests.support.games import cases
+from tests.support.paths import ROOT
 
-ROOT = Path(__file__).parents[2]
 QUESTION = cases("solved.jsonl")[1]
 
 

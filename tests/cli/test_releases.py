@@ -7,7 +7,6 @@ from contextlib import asynccontextmanager, suppress
 import pytest
 
 from bot.cpu.levels import Level
-from bot.tables import play
 from bot.tables.errors import Refused
 from bot.tables.services import Services
 from bot.tables.table import Caller
@@ -17,8 +16,9 @@ from db.games import Shards
 from db.urls import parse_url
 from tests.support.command import fantan
 from tests.support.games import DATA
+from tests.support.paths import RELEASED
+from tests.support.services import play_out
 
-RELEASED = sorted(DATA.glob("release-*.db"))
 FINISHED_ROUNDS = {"release-1.0.0": 2, "release-1.1.0": 3}
 HOLDS = {
     "release-1.0.0": {"games": 5, "open games": 4, "running tournaments": 0},
@@ -37,11 +37,8 @@ async def opened(url):
         await services.close()
 
 
-async def play_out(services, table):
-    while not table.ending:
-        table = await services.tables.change(
-            table.id, lambda t: play.expire(t) if t.turn is None else play.after(t, t.round.legal_moves()[0])
-        )
+async def finish_game(services, table):
+    table = await play_out(services, table)
     assert table.ending == ("played" if table.round else "never_dealt")
 
 
@@ -53,7 +50,7 @@ async def finish_tournament(services, event_id):
         for entry in event.active:
             with suppress(Refused):  # they have nothing to play just now
                 caller = Caller(entry.user_id, "", event.guild_id, event.channel_id)
-                await play_out(services, await tournaments.next_game(await tournaments.get(event_id), caller))
+                await finish_game(services, await tournaments.next_game(await tournaments.get(event_id), caller))
     assert event.state is State.FINISHED
     assert all(bout.done for bout in event.bouts)
 
@@ -68,7 +65,7 @@ async def finish_everything(url):
         assert before > 0
         for table in tables:
             if not table.ending:
-                await play_out(services, table)
+                await finish_game(services, table)
         events = await services.tournaments.unattended()
         for event_id in events:
             await finish_tournament(services, event_id)

@@ -12,8 +12,9 @@ from bot.envfile import BadSettings, save_setting
 from bot.network import proxy_for
 from bot.settings import Settings, load_settings
 from tests.support.command import FANTAN, NOWHERE, fantan
+from tests.support.paths import ROOT
 
-EXAMPLE = Path(__file__).parents[2] / ".env.example"
+EXAMPLE = ROOT / ".env.example"
 
 
 def token_in(data):

@@ -12,9 +12,8 @@ from db.files import back_up, inspect_file, restore
 from tests.support.club import text
 from tests.support.command import fantan
 from tests.support.games import DATA
+from tests.support.paths import RELEASED
 from tests.wire.process import altered
-
-RELEASED = sorted(DATA.glob("release-*.db"))
 
 
 async def test_export_gives_finished_rounds_oldest_first(club):
@@ -82,7 +81,7 @@ async def test_a_button_from_before_a_restore_never_leads_to_a_newer_game(club, 
 
 
 def test_ids_move_on_in_a_backup_from_before_there_were_tournaments():
-    assert fantan("restore", Path(__file__).parents[1] / "data/release-1.0.0.db").returncode == 0
+    assert fantan("restore", DATA / "release-1.0.0.db").returncode == 0
     assert fantan("check", "--offline", DISCORD_TOKEN="a.b-c").returncode == 0
     with closing(sqlite3.connect("fantan.db")) as connection:
         last = dict(connection.execute("SELECT name, seq FROM sqlite_sequence"))
@@ -99,7 +98,7 @@ KILL_AT = {
 
 @pytest.mark.slow
 def test_upgrades_that_are_killed_leave_one_copy_between_them():
-    shutil.copy(Path(__file__).parents[1] / "data/release-1.1.0.db", "fantan.db")
+    shutil.copy(DATA / "release-1.1.0.db", "fantan.db")
     for step in "the copy", "the copy", "the upgrade", "the upgrade", "the copy", "the end":
         program = altered("import os; die = lambda *_: os._exit(9)", KILL_AT[step])
         assert fantan("check", "--offline", program=program).returncode == 9
@@ -113,7 +112,7 @@ def test_upgrades_that_are_killed_leave_one_copy_between_them():
 def test_a_backup_or_a_restore_clears_away_what_a_killed_one_left():
     for name in "fantan.db.incoming", "fantan.db.incoming.7.partial", "a[1].db.7.partial", "a[1].db.7.partial-journal":
         Path(name).write_text("half")
-    restore(Path(__file__).parents[1] / "data/release-1.1.0.db", Path("fantan.db").resolve())
+    restore(DATA / "release-1.1.0.db", Path("fantan.db").resolve())
     back_up(Path("fantan.db"), Path("a[1].db"))
     assert sorted(path.name for path in Path().iterdir()) == ["a[1].db", "fantan.db"]
 

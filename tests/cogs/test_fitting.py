@@ -19,8 +19,8 @@ from cogs.screens.hand import hand
 from cogs.screens.names import bold
 from cogs.screens.parts import Screen, controls, layout, menu
 from cogs.wording import LANGUAGES, words
-from tests.cogs.test_screens import BIGGEST, SUITS, any_rules, assert_fits, table_for
 from tests.support.games import seeds
+from tests.support.screens import BIGGEST, SUITS, any_rules, assert_fits, table_for
 
 NAME = bold("Mary_Ann Lee")
 WORST_NAMES = ["_" * 32, "@" * 32, "𝔄" * 32]

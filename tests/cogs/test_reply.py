@@ -35,7 +35,9 @@ async def test_a_deferred_game_is_played_as_any_other(club, slow):
 async def test_a_refusal_after_a_public_deferral_is_still_private(club, slow):
     refused = await club.slash(club.ann, "start", teams=True, cpus=2)
     assert refused.response is None
-    assert [(message.ephemeral, "`teams`" in text(message)) for message in club.messages()] == [(True, True)]
+    (message,) = club.messages()
+    assert message.ephemeral
+    assert "`teams`" in text(message)
 
 
 async def test_a_board_after_a_private_deferral_is_still_public(club, slow):

@@ -4,7 +4,6 @@ from dataclasses import replace
 from datetime import date
 from itertools import product
 
-import discord
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -12,18 +11,16 @@ from hypothesis import strategies as st
 from bot.cpu.hints import explain
 from bot.cpu.levels import Level
 from bot.game.cards import DECK, PASS
-from bot.game.match import Match
 from bot.game.round import Round
 from bot.game.rules import PRESETS, MatchRules, Rules
 from bot.game.turns import Phase
-from bot.render.emojis import EMOJIS
 from bot.tables import play
 from bot.tables.errors import Refused
 from bot.tables.moderation import Overview, Usage
 from bot.tables.options import Options
 from bot.tables.policy import Policy
 from bot.tables.preferences import Preferences
-from bot.tables.table import Caller, Ending, Kind, RatingChange, Seat, Table
+from bot.tables.table import Caller, Ending, Kind, RatingChange, Seat
 from bot.tables.tournaments import entering
 from bot.tables.tournaments.formats import FORMATS
 from bot.tables.tournaments.model import MOST_ENTRANTS, Tournament
@@ -31,7 +28,6 @@ from cogs import ids
 from cogs.router import ACTIONS
 from cogs.screens import moderation, tournament
 from cogs.screens.board import board
-from cogs.screens.cards import Suits
 from cogs.screens.choices import policy_editor, preferences_editor
 from cogs.screens.guide import guide
 from cogs.screens.hand import hand
@@ -40,29 +36,10 @@ from cogs.screens.options import editor
 from cogs.screens.questions import which_game
 from cogs.wording import LANGUAGES, words
 from tests.support import payloads
-from tests.support.games import REGIONAL, label, match_rules, random_rounds, redealt, seeds
+from tests.support.games import REGIONAL, label, random_rounds, redealt, seeds
+from tests.support.screens import BIGGEST, SUITS, any_rules, assert_fits, table_for
 
-BIGGEST = 2**63 - 1
-SUITS = Suits()
-SUITS.known = {name: discord.PartialEmoji(name=name, id=BIGGEST) for name in EMOJIS}
 names = st.sampled_from(["*" * 32, "@" * 32, "😀" * 32, "𝔄" * 32, "ع`" * 16]) | st.text(max_size=32)
-
-
-def assert_fits(screen):
-    components = screen.view.to_components() if screen.view else []
-    embeds = [screen.embed.to_dict()] if screen.embed else []
-    uploaded = [screen.attachment.name] if screen.attachment else []
-    payloads.assert_within_limits({"content": screen.content, "embeds": embeds, "components": components}, uploaded)
-    for part in payloads.walk(components):
-        if "custom_id" in part:
-            action, _ = ids.parse(part["custom_id"])
-            assert (payloads.move_of(part) is not None) == (action in ("move", "foul"))
-    return components
-
-
-def table_for(round_, seats, options, kind=Kind.TABLE, **more):
-    match = Match.begin(options.match, len(seats))
-    return Table(kind, 1, 1, options, seats, BIGGEST, match=match, round=round_, round_number=1, due_at=2e9, **more)
 
 
 async def test_every_shape_of_26_card_hand_fits():
@@ -77,11 +54,6 @@ async def test_every_shape_of_26_card_hand_fits():
             == 27
         )
     assert len(shapes) == 1834
-
-
-def any_rules(players):
-    regional = [MatchRules(rules, rounds=3) for rules in REGIONAL if players in rules.rulebook.seats]
-    return match_rules(players) | st.sampled_from(regional) if regional else match_rules(players)
 
 
 @pytest.mark.parametrize("language", ["en", *(pytest.param(code, marks=pytest.mark.slow) for code in LANGUAGES[1:])])

@@ -1,11 +1,11 @@
 import subprocess
 import sys
-from pathlib import Path
 
 import pytest
 
 from bot.cpu import expert
 from bot.cpu.expert import compiling, jit
+from tests.support.paths import ROOT
 
 
 def test_a_kernel_is_cached_under_another_name_when_a_file_beside_it_changes(tmp_path):
@@ -33,8 +33,7 @@ def test_a_compiler_that_fails_turns_off_its_own_part_only(monkeypatch):
 @pytest.mark.slow
 def test_fan_tan_does_not_load_the_regional_kernels_which_are_cached_apart(compiled, compiled_regional):
     program = "import sys; from bot.cpu import expert; expert.warm_up(); print(*sys.modules)"
-    root = Path(__file__).parents[2]
-    loaded = subprocess.run([sys.executable, "-c", program], cwd=root, capture_output=True, check=True).stdout
+    loaded = subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True, check=True).stdout
     assert b"expert.solver" in loaded
     assert b"expert.regional.search" not in loaded
     assert compiling.is_cached(expert.REGIONAL)

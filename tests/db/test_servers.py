@@ -4,7 +4,6 @@ import asyncio
 import re
 import secrets
 import shutil
-from contextlib import closing, suppress
 
 import asyncpg
 import pytest
@@ -19,6 +18,7 @@ from db.transfer import transfer
 from db.uptime import beat
 from db.urls import describe, parse_url
 from tests.support.games import DATA
+from tests.support.relays import splice
 
 
 async def write_and_read(address):
@@ -160,15 +160,9 @@ async def test_a_role_that_may_not_connect_is_let_in_once_the_advice_is_followed
 async def test_a_server_that_is_slow_to_connect_to_serves_the_next_click(postgres_url):
     url, let_in = parse_url(postgres_url), asyncio.Event()
 
-    async def pipe(reader, writer):
-        with closing(writer), suppress(OSError):
-            while data := await reader.read(65536):
-                writer.write(data)
-
     async def relay(reader, writer):
         await let_in.wait()
-        far_reader, far_writer = await asyncio.open_connection(url.host, url.port)
-        await asyncio.gather(pipe(reader, far_writer), pipe(far_reader, writer))
+        await splice((reader, writer), await asyncio.open_connection(url.host, url.port))
 
     async with await asyncio.start_server(relay, "127.0.0.1", 0) as server:
         database = Database(url.set(host="127.0.0.1", port=server.sockets[0].getsockname()[1]))

@@ -20,7 +20,7 @@ from cogs.screens.stats import leaderboard, player_page
 from cogs.wording import say
 from tests.support import payloads
 from tests.support.games import played_at_random
-from tests.tables.test_storage import act, rows
+from tests.support.services import act, play_out, rows
 
 SCORINGS = [
     {},
@@ -131,11 +131,7 @@ async def test_a_match_that_ends_level_is_a_draw_and_nobodys_win(process):
     table = None
     while not (table and table.match.rounds_won == (1, 1)):
         table = await services.opening.solo(ann._replace(guild_id=rng.getrandbits(40)), Level.EASY, 1, {"rounds": 2})
-        while not table.ending:
-            table = await services.tables.change(
-                table.id,
-                lambda t: play.expire(t) if t.turn is None else play.after(t, rng.choice(t.round.legal_moves())),
-            )
+        table = await play_out(services, table, lambda t: rng.choice(t.round.legal_moves()))
     ann = ann._replace(guild_id=table.guild_id)
     assert all("It is a draw" in words(screen) for screen in (board(table, Suits()), hand(table, 0, Suits())))
     page = words(player_page(await services.stats.player(ann, ann.id, "all"), "Ann", is_caller=True))
@@ -165,10 +161,7 @@ async def test_a_gain_withheld_at_a_levels_ceiling_says_why(process):
     services, ann = process(), Caller(1, "Ann", 1, 1)
     for _ in range(40):
         table = await services.opening.solo(ann, Level.EASY, 1, {})
-        while not table.ending:
-            table = await services.tables.change(
-                table.id, lambda t: play.after(t, choose(Level.HARD, t.round.view(), random.Random(0)))
-            )
+        table = await play_out(services, table, lambda t: choose(Level.HARD, t.round.view(), random.Random(0)))
         if table.seats[0].rating.change == 0:
             break
     assert "(unchanged, provisional, this CPU level lifts it no higher)" in words(hand(table, 0, Suits()))

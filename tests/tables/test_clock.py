@@ -11,7 +11,7 @@ from bot.tables.tournaments import entering
 from bot.tables.tournaments.model import State, Tournament
 from bot.tables.uptime import Outages
 from db.games import Shards
-from tests.tables.test_storage import ANN, BOB, GUILD, finish, pair, rows
+from tests.support.services import ANN, BOB, GUILD, finish, pair, rows
 
 HOUR, DAY = 3600, 24 * 3600
 YEAR = 365 * DAY

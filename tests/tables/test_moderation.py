@@ -3,7 +3,7 @@
 from bot.tables import leaving, moderation
 from db import marks
 from db.models import standings
-from tests.tables.test_storage import ANN, BOB, CY, GUILD, act, pair, rows
+from tests.support.services import ANN, BOB, CY, GUILD, act, pair, rows
 
 BOSS = CY._replace(moderator=True, manager=True)
 

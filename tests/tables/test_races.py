@@ -9,7 +9,7 @@ from bot.tables import lobby, totals
 from bot.tables.table import Guest
 from db import games, people
 from db.models import metadata
-from tests.tables.test_storage import ANN, BOB, CY, act, finish, pair, rows
+from tests.support.services import ANN, BOB, CY, act, finish, pair, rows
 
 
 def interrupt(monkeypatch, owner, name, rival):

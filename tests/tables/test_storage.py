@@ -2,48 +2,17 @@
 
 import asyncio
 import json
-import random
-from functools import partial
 
 import pytest
 from sqlalchemy import text
 
-from bot.cpu.levels import Level, choose
+from bot.cpu.levels import Level
 from bot.tables import lobby, play, results
 from bot.tables.errors import AlreadyOpen, Refused
 from bot.tables.results import day_of
-from bot.tables.table import Caller, Ending
+from bot.tables.table import Ending
 from db.games import Shards
-
-GUILD = 2**63 - 1
-ANN, BOB, CY = (Caller(2**62 + n, name, GUILD, 2**63 - 2) for n, name in enumerate(["Ann", "Bob'); --", "Cy 😀"]))
-
-
-async def act(services, table, caller, action, *args):
-    return await services.tables.change(table.id, lambda latest: action(latest, caller, *args), caller)
-
-
-def a_move(table, level=Level.HARD):
-    caller = next(one for one in (ANN, BOB, CY) if one.id == table.seats[table.turn].user_id)
-    chosen = choose(level, table.round.view(), random.Random(0))
-    return partial(play.move, caller=caller, seat=table.turn, position=table.position, move=chosen, foul_agreed=True)
-
-
-async def finish(services, table, level=Level.HARD):
-    while not table.ending:
-        table = await services.tables.change(table.id, play.expire if table.turn is None else a_move(table, level))
-    return table
-
-
-async def pair(services, host=ANN, **options):
-    table = await services.opening.host(host, options)
-    await act(services, table, BOB._replace(guild_id=host.guild_id), lobby.join)
-    return await act(services, table, host, lobby.deal)
-
-
-async def rows(services, query):
-    async with services.database.read() as connection:
-        return (await connection.execute(text(query))).all()
+from tests.support.services import ANN, BOB, CY, GUILD, a_move, act, finish, pair, rows
 
 
 async def test_what_was_committed_is_what_another_process_reads(process):

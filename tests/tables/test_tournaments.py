@@ -12,7 +12,6 @@ from bot.game.games import GAMES
 from bot.game.relabelling import inverse, relabel, relabelled, shuffled_suits
 from bot.game.round import Round
 from bot.game.rules import Rules
-from bot.tables import play
 from bot.tables.options import Options
 from bot.tables.table import Caller
 from bot.tables.tournaments import entering, seating
@@ -21,7 +20,7 @@ from bot.tables.tournaments.model import Bout, Entry, State, Tournament
 from cogs.screens.tournament import standings_page
 from cogs.wording import ENGLISH
 from tests.support.games import played_at_random
-from tests.tables.test_storage import rows
+from tests.support.services import play_out, rows
 
 
 @pytest.mark.parametrize("people", [2, 5, 12, 37, 64])
@@ -65,12 +64,6 @@ async def begun(services, format_, people, level=Level.EASY):
     return await services.tournaments.change(event.id, lambda e: entering.start(e, callers[0], services.now())), callers
 
 
-async def play_out(services, table, pick):
-    while not table.ending:
-        table = await services.tables.change(table.id, lambda t: play.after(t, pick(t)))
-    return table
-
-
 async def test_racing_processes_seat_and_score_each_round_once(process):
     first, second = process(), process()
     event, _ = await begun(first, "tables", 6)
@@ -80,7 +73,7 @@ async def test_racing_processes_seat_and_score_each_round_once(process):
                 *(one.tournaments.deal(event, bouts, 8) for one in (first, second)), return_exceptions=True
             )
             (table,) = [one for one in dealt if not isinstance(one, Exception)]
-            await play_out(second, table, lambda t: t.round.legal_moves()[0])
+            await play_out(second, table)
         event, _ = await asyncio.gather(*(one.tournaments.move_on(event.id) for one in (first, second)))
     assert await rows(first, "SELECT count(*) FROM games") == [(4,)]
     assert [standing.played for standing in FORMATS["tables"].standings(event)] == [2] * 6

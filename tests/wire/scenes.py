@@ -35,6 +35,11 @@ async def to_move(people):
     return await until(lambda: next((person for person in people if person.moves()), None))
 
 
+async def play_out(person):
+    while person.moves():
+        await person.play()
+
+
 async def press(person, message, label):
     return await (await person.click(message, custom_id(message, say(f"button.{label}")))).answer
 

@@ -3,11 +3,11 @@
 import asyncio
 import base64
 import time
-from contextlib import suppress
 from urllib.parse import urlsplit
 
 from aiohttp import web
 
+from tests.support.relays import splice
 from tests.wire.gateway import Gateway
 from tests.wire.messages import Failed
 from tests.wire.standin import StandIn
@@ -99,15 +99,3 @@ class Proxy:
         else:
             far_writer.write(head)
         return await splice((reader, writer), (far_reader, far_writer))
-
-
-async def splice(near, far):
-    """Join two connections, each a reader and a writer, until they close."""
-
-    async def pump(reader, writer):
-        with suppress(OSError):
-            while data := await reader.read(65536):
-                writer.write(data)
-        writer.close()
-
-    await asyncio.gather(pump(near[0], far[1]), pump(far[0], near[1]))

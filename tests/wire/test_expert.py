@@ -9,7 +9,7 @@ import pytest
 from cogs.wording import say
 from tests.wire.books import sql
 from tests.wire.people import text, until
-from tests.wire.scenes import press
+from tests.wire.scenes import play_out, press
 
 pytestmark = pytest.mark.skipif(not Path("/proc/self/maps").exists(), reason="reads Linux's /proc")
 
@@ -25,11 +25,6 @@ async def compiler_of(bot):
     await until(lambda: Path(f"/proc/{child.pid}/oom_score_adj").read_text() == "1000\n")
     assert child.nice() == min(parent.nice() + 10, 19)
     return child
-
-
-async def finish(person):
-    while person.moves():
-        await person.play()
 
 
 def has_ended(child):
@@ -48,7 +43,7 @@ async def test_the_expert_is_loaded_when_first_needed(bot, channel):
     assert not has_numba(bot)
     bob = channel.person("Bob")
     await bob.start(level="expert")
-    await finish(bob)
+    await play_out(bob)
     assert has_numba(bot)
 
 
@@ -57,7 +52,7 @@ async def test_with_expert_off_it_is_never_loaded_and_hard_finishes_its_games(pr
     await ann.start(level="expert")
     await first.kill()
     bot = await process(expert="off", numba_cache_dir=tmp_path / "cache").start()
-    await finish(ann)
+    await play_out(ann)
     assert "EXPERT=off" in text(await (await ann.slash("start", level="expert")).answer)
     assert not has_numba(bot)
     assert not (tmp_path / "cache").exists()
@@ -75,7 +70,7 @@ async def test_a_killed_compiler_leaves_hard_to_stand_in_and_the_bot_says_why(pr
     await bob.play()
     compiler.kill()
     await until(lambda: "compilation was killed" in bot.log)
-    await finish(ann)
+    await play_out(ann)
     assert "compilation was killed" in text(await (await ann.slash("start", level="expert")).answer)
     assert "compilation was killed" in bot.log
     assert not has_numba(bot)
@@ -85,7 +80,7 @@ async def test_nothing_waits_in_silence_for_a_compilation(process, channel, tmp_
     ann, cy, first = channel.person(), channel.person("Cy"), await process().start()
     await ann.start(level="expert")
     board = await cy.start()
-    await finish(cy)
+    await play_out(cy)
     await first.kill()
     bot = await process(numba_cache_dir=tmp_path / "cache").start()
     compiler, not_ready = await compiler_of(bot), say("refused.expert_not_ready")
@@ -120,7 +115,7 @@ async def test_another_process_compiles_once_and_the_bot_has_nothing_left_to_com
     for cpus in (1, 3):
         ann = channel.person()
         await ann.start(level="expert", cpus=cpus)
-        await finish(ann)
+        await play_out(ann)
     assert set(cache.rglob("*.nbc")) == compiled
     assert compiled
 
@@ -138,7 +133,7 @@ async def test_a_regional_game_loads_its_kernels_when_it_first_needs_them(compil
     assert "(regional" not in bot.log
     ann = channel.person()
     await ann.start(level="expert", game="badam_satti")
-    await finish(ann)
+    await play_out(ann)
     assert "expert is ready (regional" in bot.log
     assert "Compiling" not in bot.log
 

@@ -7,12 +7,7 @@ from cogs.wording import say
 from tests.wire.books import sql
 from tests.wire.people import Channel, text, until
 from tests.wire.process import FANTAN, GUILD, Process
-from tests.wire.scenes import press
-
-
-async def play_out(person):
-    while person.moves():
-        await person.play()
+from tests.wire.scenes import play_out, press
 
 
 async def ask_for_a_hint(person):

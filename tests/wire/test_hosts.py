@@ -4,7 +4,6 @@ import asyncio
 import socket
 import ssl
 import sys
-from pathlib import Path
 
 import aiohttp
 import pytest
@@ -12,10 +11,12 @@ from yarl import URL
 
 from tests.support.certificates import self_signed
 from tests.support.command import fantan
+from tests.support.paths import ROOT
 from tests.support.postgres import free_port
+from tests.support.relays import splice
 from tests.wire.people import Channel, until
 from tests.wire.process import FANTAN, GUILD, OTHER_GUILD
-from tests.wire.surroundings import BAN_PAGE, Portal, Proxy, splice
+from tests.wire.surroundings import BAN_PAGE, Portal, Proxy
 
 CHECK = (FANTAN, "check")
 
@@ -237,5 +238,5 @@ async def test_a_busy_or_wrong_port_is_only_a_warning(process, wrong):
 
 
 async def test_a_panel_can_run_main_py(process, channel):
-    await process(command=(sys.executable, Path(__file__).parents[2] / "main.py")).start()
+    await process(command=(sys.executable, ROOT / "main.py")).start()
     await play(channel)

@@ -4,19 +4,8 @@ import pytest
 
 from tests.wire.books import board_is_current, hand_is_current, newest_table, sql
 from tests.wire.people import STRANGE_GUILD, Channel, custom_id, until
-from tests.wire.process import GUILD, altered
+from tests.wire.process import GUILD, MOVABLE_CLOCK, altered, set_clock_ahead
 from tests.wire.scenes import QUICK_PINGS, all_quiet, pair, resign, solo, to_move
-
-#: The bot's clock runs ahead by the number of seconds in the file `later`.
-MOVABLE_CLOCK = (
-    "import datetime as d, discord, pathlib; later = pathlib.Path('later'); discord.utils.utcnow = lambda: "
-    "d.datetime.now(d.UTC) + d.timedelta(seconds=int(later.read_text()) if later.exists() else 0)"
-)
-
-
-def wait(folder, seconds):
-    (folder / "soon").write_text(str(seconds))
-    (folder / "soon").replace(folder / "later")
 
 
 async def test_a_table_plays_and_pings_on_tokens_alone_wherever_the_bot_has_no_more(discord, process, channel):
@@ -44,7 +33,7 @@ async def test_the_bots_own_dm_and_a_public_thread_are_not_limited_to_tokens(dis
     assert sql("SELECT guild_id, tokens_only FROM games ORDER BY id") == [(0, 0), (GUILD, 0)]
 
 
-async def test_four_people_in_a_group_dm_outlast_their_tokens_and_a_restart(discord, process, tmp_path):
+async def test_four_people_in_a_group_dm_outlast_their_tokens_and_a_restart(discord, process):
     async def play(moves):
         for _ in range(moves):
             if newest_table(group).ending:
@@ -64,12 +53,12 @@ async def test_four_people_in_a_group_dm_outlast_their_tokens_and_a_restart(disc
     await play(5)
     assert group.boards() == [first_board]
 
-    wait(tmp_path, 1000)
+    set_clock_ahead(1000)
     discord.expire_tokens()
     await play(5)
     assert len(group.boards()) == 2
 
-    wait(tmp_path, 1800)  # near the end of the second board's token, when it can still be taken down
+    set_clock_ahead(1800)  # near the end of the second board's token, when it can still be taken down
     second_board = group.boards()[-1]
     await play(1)
     await until(lambda: second_board not in group.boards())
@@ -121,13 +110,11 @@ async def test_a_game_on_tokens_alone_outlives_the_bots_removal_from_the_server(
 
 
 @pytest.mark.parametrize(("age", "moved"), [(0, False), (130, True)])
-async def test_on_tokens_alone_a_result_is_moved_down_once_its_board_is_likely_buried(
-    discord, process, tmp_path, age, moved
-):
+async def test_on_tokens_alone_a_result_is_moved_down_once_its_board_is_likely_buried(discord, process, age, moved):
     await process(command=altered(MOVABLE_CLOCK)).start()
     group = Channel.group_dm(discord)
     board, first, second = await pair(group, clock=86_400)
-    wait(tmp_path, age)
+    set_clock_ahead(age)
     for person in first, second:
         await resign(person, board)
     await until(lambda: newest_table(group).ending and board_is_current(group) and len(group.boards()) == 1)

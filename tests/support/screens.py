@@ -1,0 +1,39 @@
+"""Tables with the longest ids and emojis to draw screens of, and the check that a screen fits in a message."""
+
+import discord
+from hypothesis import strategies as st
+
+from bot.game.match import Match
+from bot.game.rules import MatchRules
+from bot.render.emojis import EMOJIS
+from bot.tables.table import Kind, Table
+from cogs import ids
+from cogs.screens.cards import Suits
+from tests.support import payloads
+from tests.support.games import REGIONAL, match_rules
+
+BIGGEST = 2**63 - 1
+SUITS = Suits()
+SUITS.known = {name: discord.PartialEmoji(name=name, id=BIGGEST) for name in EMOJIS}
+
+
+def assert_fits(screen):
+    components = screen.view.to_components() if screen.view else []
+    embeds = [screen.embed.to_dict()] if screen.embed else []
+    uploaded = [screen.attachment.name] if screen.attachment else []
+    payloads.assert_within_limits({"content": screen.content, "embeds": embeds, "components": components}, uploaded)
+    for part in payloads.walk(components):
+        if "custom_id" in part:
+            action, _ = ids.parse(part["custom_id"])
+            assert (payloads.move_of(part) is not None) == (action in ("move", "foul"))
+    return components
+
+
+def table_for(round_, seats, options, kind=Kind.TABLE, **more):
+    match = Match.begin(options.match, len(seats))
+    return Table(kind, 1, 1, options, seats, BIGGEST, match=match, round=round_, round_number=1, due_at=2e9, **more)
+
+
+def any_rules(players):
+    regional = [MatchRules(rules, rounds=3) for rules in REGIONAL if players in rules.rulebook.seats]
+    return match_rules(players) | st.sampled_from(regional) if regional else match_rules(players)

@@ -1,0 +1,103 @@
+"""The bot's services on a real database with no Discord, and people to play games through them."""
+
+import asyncio
+import random
+import shutil
+from concurrent.futures import ThreadPoolExecutor
+from functools import partial
+
+import pytest
+from sqlalchemy import text
+
+from bot.cpu.levels import Level, choose
+from bot.tables import lobby, play
+from bot.tables.services import Services
+from bot.tables.table import Caller
+from db.engine import Database
+from db.games import Shards
+from db.migrate import migrate
+from db.urls import parse_url, sqlite_path
+
+GUILD = 2**63 - 1
+ANN, BOB, CY = (Caller(2**62 + n, name, GUILD, 2**63 - 2) for n, name in enumerate(["Ann", "Bob'); --", "Cy 😀"]))
+
+
+class Time:
+    now = 1_800_000_000.0
+
+    def __call__(self):
+        return self.now
+
+
+@pytest.fixture
+def time():
+    return Time()
+
+
+@pytest.fixture(scope="session")
+def migrated_file(tmp_path_factory):
+    """An empty SQLite database to copy, which is much quicker than migrating one for each test."""
+    path = tmp_path_factory.mktemp("migrated") / "empty.db"
+    with ThreadPoolExecutor(1) as pool:  # the test's own event loop is left alone
+        pool.submit(asyncio.run, migrate(parse_url(f"sqlite:///{path}"))).result()
+    return path
+
+
+@pytest.fixture
+async def process(database_url, migrated_file, time, seeded):
+    """Makes the services of one bot process, as many times as a test needs, on SQLite and on PostgreSQL."""
+    url, made = parse_url(database_url), []
+    if path := sqlite_path(url):
+        shutil.copy(migrated_file, path)
+    else:
+        await migrate(url)
+
+    def make(shards=None):
+        made.append(Services(Database(url, patience=10), shards or Shards(), time))
+        return made[-1]
+
+    yield make
+    for services in made:
+        await services.close()
+
+
+async def act(services, table, caller, action, *args):
+    return await services.tables.change(table.id, lambda latest: action(latest, caller, *args), caller)
+
+
+def a_move(table, level=Level.HARD):
+    caller = next(one for one in (ANN, BOB, CY) if one.id == table.seats[table.turn].user_id)
+    chosen = choose(level, table.round.view(), random.Random(0))
+    return partial(play.move, caller=caller, seat=table.turn, position=table.position, move=chosen, foul_agreed=True)
+
+
+async def finish(services, table, level=Level.HARD):
+    while not table.ending:
+        table = await services.tables.change(table.id, play.expire if table.turn is None else a_move(table, level))
+    return table
+
+
+def first_legal_move(table):
+    return table.round.legal_moves()[0]
+
+
+async def play_out(services, table, pick=first_legal_move):
+    """Play a game to its end, whoever is seated, with the moves that `pick(table)` gives."""
+
+    def step(latest):
+        return play.expire(latest) if latest.turn is None else play.after(latest, pick(latest))
+
+    while not table.ending:
+        table = await services.tables.change(table.id, step)
+    return table
+
+
+async def pair(services, host=ANN, **options):
+    table = await services.opening.host(host, options)
+    await act(services, table, BOB._replace(guild_id=host.guild_id), lobby.join)
+    return await act(services, table, host, lobby.deal)
+
+
+async def rows(services, query):
+    async with services.database.read() as connection:
+        return (await connection.execute(text(query))).all()
