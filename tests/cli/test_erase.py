@@ -8,6 +8,7 @@ import pytest
 
 from bot.claim import Claim
 from tests.support.command import FANTAN, fantan
+from tests.support.in_process import call_main
 
 
 def names(club):
@@ -25,8 +26,8 @@ async def played(club):
 async def test_a_person_and_then_a_server_are_erased_beside_a_running_bot(played):
     assert "Erased person" in fantan("erase", "--person", played.ann.id, "--yes").stdout
     assert names(played) == [("Bob",)]
-    assert "Nothing is stored" in fantan("erase", "--person", played.ann.id, "--yes").stdout
-    assert "Erased server" in fantan("erase", "--server", played.guild.id, "--yes").stdout
+    assert "Nothing is stored" in call_main("erase", "--person", played.ann.id, "--yes").stdout
+    assert "Erased server" in call_main("erase", "--server", played.guild.id, "--yes").stdout
     assert names(played) == []
     assert played.sql("SELECT * FROM games") == []
 
@@ -71,7 +72,7 @@ async def test_nothing_is_erased_without_a_yes(played):
         assert b"cannot be undone" in done.stdout
         return done.returncode
 
-    piped = fantan("erase", "--person", played.ann.id, stdin=b"yes\n")
+    piped = call_main("erase", "--person", played.ann.id, stdin=b"yes\n")
     assert piped.returncode == 2
     assert "--yes" in piped.stderr
     assert at_a_terminal(b"\n") == 1
@@ -82,11 +83,11 @@ async def test_nothing_is_erased_without_a_yes(played):
 
 @pytest.mark.parametrize("given", ["", "--person Ann", "--server 0", f"--person {2**63}", "--person 1 --server 2"])
 def test_exactly_one_real_id_is_needed(given):
-    assert fantan("erase", "--yes", *given.split()).returncode == 2
+    assert call_main("erase", "--yes", *given.split()).returncode == 2
 
 
 def test_a_wrong_folder_is_not_taken_for_an_empty_database():
-    done = fantan("erase", "--person", 1, "--yes")
+    done = call_main("erase", "--person", 1, "--yes")
     assert done.returncode == 1
     assert "no Fan-Tan database" in done.stderr
     assert list(Path().iterdir()) == []

@@ -12,6 +12,7 @@ from bot.game.records import report, to_record
 from bot.game.rules import Rules
 from tests.support.command import FANTAN, fantan
 from tests.support.games import REGIONAL, asked_as, cases, random_rounds
+from tests.support.in_process import call_main
 
 RECORD, QUESTION = cases("rounds.jsonl")[1], cases("solved.jsonl")[1]
 LINE = json.dumps(RECORD["record"])
@@ -24,7 +25,7 @@ def answers(done):
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-32"])
 def test_replay_reads_files_as_windows_saves_them(tmp_path, encoding):
     (tmp_path / "games").write_bytes(f"\r\n{LINE}\r\n  \r\n{LINE.lower()}".encode(encoding))
-    done = fantan("replay", "games")
+    done = call_main("replay", "games")
     assert done.returncode == 0
     assert answers(done) == [RECORD["expect"]] * 2
 
@@ -44,7 +45,7 @@ def test_a_bad_line_gets_an_error_and_the_rest_are_still_answered():
 
 @pytest.mark.parametrize("indent", [None, 2])
 def test_an_array_of_records_is_named_as_one(indent):
-    done = fantan("replay", stdin=json.dumps([RECORD["record"]] * 2, indent=indent).encode())
+    done = call_main("replay", stdin=json.dumps([RECORD["record"]] * 2, indent=indent).encode())
     assert done.returncode == 1
     assert {"not an array" in answer["error"] for answer in answers(done)} == {True}
 
@@ -52,14 +53,14 @@ def test_an_array_of_records_is_named_as_one(indent):
 def test_every_game_is_replayed_and_answered():
     positions = [played[len(played) // 2] for rules in REGIONAL for played in random_rounds(rules, 2)]
     records = "\n".join(json.dumps(to_record(position)) for position in positions)
-    assert answers(fantan("replay", stdin=records.encode())) == [report(position) for position in positions]
+    assert answers(call_main("replay", stdin=records.encode())) == [report(position) for position in positions]
     questions = "\n".join(json.dumps(asked_as(position.view()) | {"level": "hard"}) for position in positions)
-    for answer, position in zip(answers(fantan("engine", stdin=questions.encode())), positions, strict=True):
+    for answer, position in zip(answers(call_main("engine", stdin=questions.encode())), positions, strict=True):
         assert answer["move"] in names(position.legal_moves())
 
 
 def test_a_missing_file_is_named():
-    done = fantan("replay", "nothing.jsonl")
+    done = call_main("replay", "nothing.jsonl")
     assert done.returncode == 1
     assert done.stderr == "nothing.jsonl cannot be read: No such file or directory\n"
 
@@ -141,7 +142,7 @@ def test_the_arena_repeats_from_its_seed_in_any_number_of_processes():
 
 
 def test_the_arena_gives_mean_places_in_a_regional_game():
-    done = fantan("arena", "--levels", "hard", "easy", "--rules", "sjuan", "--rounds", 30)
+    done = call_main("arena", "--levels", "hard", "easy", "--rules", "sjuan", "--rounds", 30)
     places = [float(line.split("mean place")[1].split()[0]) for line in done.stdout.splitlines()[1:]]
     assert sum(places) == pytest.approx(1 + 2 + 3, abs=0.02)
     assert places[0] == min(places)
@@ -153,4 +154,4 @@ def test_the_arena_gives_mean_places_in_a_regional_game():
     ids=["level", "not JSON", "seats", "nested"],
 )
 def test_a_wrong_arena_argument_is_a_usage_error(arguments):
-    assert fantan("arena", *arguments).returncode == 2
+    assert call_main("arena", *arguments).returncode == 2

@@ -16,6 +16,7 @@ from db.games import Shards
 from db.urls import parse_url
 from tests.support.command import fantan
 from tests.support.games import DATA
+from tests.support.in_process import call_main
 from tests.support.paths import RELEASED
 from tests.support.services import play_out
 
@@ -78,7 +79,7 @@ async def finish_everything(url):
 @each_release
 async def test_every_released_database_opens_and_its_games_finish(released, compiled):
     shutil.copy(released, "fantan.db")
-    assert len(fantan("export").stdout.splitlines()) == FINISHED_ROUNDS[released.stem]
+    assert len(call_main("export").stdout.splitlines()) == FINISHED_ROUNDS[released.stem]
     assert await finish_everything("sqlite:///fantan.db") == HOLDS[released.stem]
 
 
@@ -97,7 +98,7 @@ async def test_transfer_moves_everything_into_postgresql_once(released, postgres
 
 async def test_results_from_before_there_were_other_games_are_fan_tans():
     shutil.copy(DATA / "release-1.0.0.db", "fantan.db")
-    assert fantan("export").returncode == 0
+    assert call_main("export").returncode == 0
     async with opened("sqlite:///fantan.db") as services:
         first = await services.tables.get(1)
         ann = Caller(first.seats[0].user_id, "Ann", first.guild_id, first.channel_id)

@@ -12,6 +12,7 @@ from bot.envfile import BadSettings, save_setting
 from bot.network import proxy_for
 from bot.settings import Settings, load_settings
 from tests.support.command import FANTAN, NOWHERE, fantan
+from tests.support.in_process import call_main
 from tests.support.paths import ROOT
 
 EXAMPLE = ROOT / ".env.example"
@@ -159,9 +160,9 @@ def test_a_contact_is_kept_whole(encoding, contact):
 def test_exit_statuses():
     assert fantan("--version").stdout == f"fantan {__version__}\n"
     assert fantan("shuffle").returncode == 2
-    assert fantan(SHARD_COUNT="0").returncode == 78
-    assert fantan("check", "--offline", DISCORD_TOKEN="a.b-c").returncode == 0
-    unreachable = fantan("check", DISCORD_TOKEN="a.b-c")
+    assert call_main(SHARD_COUNT="0").returncode == 78
+    assert call_main("check", "--offline", DISCORD_TOKEN="a.b-c").returncode == 0
+    unreachable = call_main("check", DISCORD_TOKEN="a.b-c")
     assert unreachable.returncode == 1
     assert "cannot be reached" in unreachable.stderr
 
@@ -176,7 +177,7 @@ def test_a_path_that_the_console_cannot_show_is_escaped():
 
 def test_without_a_token_or_a_terminal_the_setting_is_named():
     Path(".env.txt").write_text("DISCORD_TOKEN=a.b-c")
-    done = fantan()
+    done = call_main()
     assert done.returncode == 78
     assert "DISCORD_TOKEN is not set" in done.stderr
     assert "rename it to .env" in done.stderr
@@ -222,4 +223,4 @@ def test_enter_at_the_token_prompt_is_no_error(terminal):
 
 
 def test_check_warns_of_a_port_that_is_no_number():
-    assert "Warning: PORT=abc is not" in fantan("check", "--offline", DISCORD_TOKEN="a.b-c", PORT="abc").stdout
+    assert "Warning: PORT=abc is not" in call_main("check", "--offline", DISCORD_TOKEN="a.b-c", PORT="abc").stdout
