@@ -23,18 +23,38 @@ from tests.support.games import played_at_random
 from tests.support.services import play_out, rows
 
 
-@pytest.mark.parametrize("people", [2, 5, 12, 37, 64])
-def test_tables_are_even_and_seldom_repeat_a_meeting(people):
-    rng, bouts = random.Random(people), []
+def three_stages(people):
+    """The tables of four at each stage, and the bouts that they make. Entries are ranked by their numbers."""
+    rng, stages, bouts = random.Random(people), [], []
     for stage in range(3):
         tables = seating.seat(list(range(people)), 4, seating.meetings(bouts), rng)
+        stages.append(tables)
+        bouts += [Bout(stage, entry, at, 0) for at, table in enumerate(tables) for entry in table if entry is not None]
+    return stages, bouts
+
+
+@pytest.mark.parametrize("people", [2, 5, 12, 37, 64])
+def test_tables_are_even_and_filled_up_with_cpus(people):
+    stages, _ = three_stages(people)
+    for tables in stages:
         sizes = [sum(entry is not None for entry in table) for table in tables]
         assert {len(table) for table in tables} == {4}
         assert max(sizes) - min(sizes) <= 1
         assert sum(sizes) == people
-        bouts += [Bout(stage, entry, at, 0) for at, table in enumerate(tables) for entry in table if entry is not None]
-    assert [bout.entry for bout in bouts if bout.stage == bout.table_number == 0 and bout.entry > 3] == []
-    assert people < 37 or max(seating.meetings(bouts).values()) == 1
+
+
+@pytest.mark.parametrize(("people", "at_the_top"), [(2, 2), (5, 3), (12, 4), (37, 4), (64, 4)])
+def test_the_best_ranked_share_the_first_table(people, at_the_top):
+    stages, _ = three_stages(people)
+    assert set(stages[0][0]) - {None} == set(range(at_the_top))
+
+
+# Five or twelve people cannot all have new company three times. Two have no choice of company at all.
+@pytest.mark.parametrize(("people", "most_repeats"), [(5, 2), (9, 0), (12, 8), (37, 0), (64, 0)])
+def test_tables_seldom_repeat_a_meeting(people, most_repeats):
+    _, bouts = three_stages(people)
+    repeats = sum(times - 1 for (one, other), times in seating.meetings(bouts).items() if one < other)
+    assert repeats <= most_repeats
 
 
 @given(st.lists(st.integers(1, 8), min_size=2, max_size=8))
