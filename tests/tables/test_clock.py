@@ -1,4 +1,4 @@
-"""The one rule of time, for each kind of deadline and dated job."""
+"""Time in which nobody could play does not count, for any kind of deadline or dated job."""
 
 from dataclasses import replace
 
@@ -15,10 +15,12 @@ from tests.support.services import ANN, BOB, GUILD, finish, pair, rows
 
 HOUR, DAY = 3600, 24 * 3600
 YEAR = 365 * DAY
+#: The clock asks for a tick every minute, so a deadline this near takes far fewer ticks to reach than an hour's.
+QUARTER_HOUR = 900
 
 
 class Host:
-    """A bot's process, ticked when it asks to be."""
+    """A bot's process, whose clock is ticked at the times that it asks for."""
 
     def __init__(self, process, time):
         self._process, self._time = process, time
@@ -58,8 +60,8 @@ async def host(process, time):
     return host
 
 
-async def called(services, format_, wait, *, scheduled=False, entrants=(ANN, BOB)):
-    event = Tournament(GUILD, ANN.channel_id, ANN.id, format_, Options(), Level.EASY, 1, HOUR, scheduled)
+async def called(services, format_, wait, *, scheduled=False, entrants=(ANN, BOB), window=HOUR):
+    event = Tournament(GUILD, ANN.channel_id, ANN.id, format_, Options(), Level.EASY, 1, window, scheduled)
     for caller in entrants:
         event = entering.join(event, caller)
     return await services.tournaments.create(replace(event, due_at=services.now() + wait))
@@ -72,8 +74,8 @@ def leaves(event, state):
     return has_run_out
 
 
-async def a_turn(services):
-    table = await pair(services, clock=3600)
+async def a_turn(services, seconds=HOUR):
+    table = await pair(services, clock=seconds)
 
     async def has_run_out(services):
         return (await services.tables.get(table.id)).position != table.position
@@ -81,22 +83,22 @@ async def a_turn(services):
     return has_run_out
 
 
-async def a_duplicate(services):
-    event = await called(services, "duplicate", DAY)
+async def a_duplicate(services, seconds=HOUR):
+    event = await called(services, "duplicate", DAY, window=seconds)
     await services.tournaments.change(event.id, lambda latest: entering.start(latest, ANN, services.now()))
     return leaves(event, State.RUNNING)
 
 
-async def a_wait_to_be_started(services):
-    return leaves(await called(services, "tables", HOUR), State.OPEN)
+async def a_wait_to_be_started(services, seconds=HOUR):
+    return leaves(await called(services, "tables", seconds), State.OPEN)
 
 
-async def a_start_with_too_few(services):
-    return leaves(await called(services, "tables", HOUR, scheduled=True, entrants=[ANN]), State.OPEN)
+async def a_start_with_too_few(services, seconds=HOUR):
+    return leaves(await called(services, "tables", seconds, scheduled=True, entrants=[ANN]), State.OPEN)
 
 
-async def a_start(services):
-    return leaves(await called(services, "tables", HOUR, scheduled=True), State.OPEN)
+async def a_start(services, seconds=HOUR):
+    return leaves(await called(services, "tables", seconds, scheduled=True), State.OPEN)
 
 
 async def an_instant_restart(host):
@@ -129,7 +131,7 @@ async def a_clock_that_jumps_and_is_corrected(host):
 async def assert_runs_out_in(host, has_run_out, seconds):
     await host.run(seconds - 5)
     assert not await has_run_out(host.services)
-    await host.run(130)  # two heartbeats of a minute may have been given back
+    await host.run(130)  # the deadline may have gained the gaps of two heartbeats, a minute each
     assert await has_run_out(host.services)
 
 
@@ -149,8 +151,8 @@ KINDS = [a_turn, a_duplicate, a_wait_to_be_started, a_start_with_too_few, a_star
     ],
 )
 async def test_a_deadline_has_the_time_left_after_trouble_that_it_had_before(host, deadline, trouble):
-    has_run_out = await deadline(host.services)
-    await host.run(HOUR - 300)
+    has_run_out = await deadline(host.services, QUARTER_HOUR)
+    await host.run(QUARTER_HOUR - 300)
     await trouble(host)
     await assert_runs_out_in(host, has_run_out, 300)
 
@@ -158,8 +160,8 @@ async def test_a_deadline_has_the_time_left_after_trouble_that_it_had_before(hos
 @pytest.mark.parametrize("deadline", KINDS)
 async def test_a_deadline_that_a_fast_clock_set_keeps_the_time_that_it_had_left(host, deadline):
     await host.crash(YEAR)
-    has_run_out = await deadline(host.services)
-    await host.run(HOUR - 300)
+    has_run_out = await deadline(host.services, QUARTER_HOUR)
+    await host.run(QUARTER_HOUR - 300)
     await host.crash(-YEAR)
     await assert_runs_out_in(host, has_run_out, 300)
 
@@ -193,11 +195,11 @@ async def test_a_start_that_a_long_outage_only_just_covers_comes_a_few_minutes_l
 
 @pytest.mark.parametrize("deadline", KINDS)
 async def test_a_clock_that_goes_slow_and_is_corrected_brings_no_deadline_forward(host, deadline):
-    has_run_out = await deadline(host.services)
+    has_run_out = await deadline(host.services, QUARTER_HOUR)
     await host.run(60)
-    await host.jump(-1200)
-    await host.jump(1200)
-    await assert_runs_out_in(host, has_run_out, HOUR - 60)
+    await host.jump(-300)
+    await host.jump(300)
+    await assert_runs_out_in(host, has_run_out, QUARTER_HOUR - 60)
 
 
 async def test_a_clock_that_goes_slow_makes_no_days_post_due_again(host, time):
