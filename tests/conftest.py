@@ -14,7 +14,7 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-pytest_plugins = ["tests.support.club", "tests.support.postgres", "tests.support.services"]
+pytest_plugins = ["tests.support.club", "tests.support.garbage", "tests.support.postgres", "tests.support.services"]
 
 
 @pytest.hookimpl(tryfirst=True)

@@ -1,13 +1,12 @@
 import os
 import sqlite3
-import subprocess
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from bot.claim import Claim
-from tests.support.command import FANTAN, fantan
+from tests.support.command import fantan
 from tests.support.in_process import call_main
 
 
@@ -66,10 +65,10 @@ async def test_nothing_is_erased_without_a_yes(played):
     def at_a_terminal(answer):
         ours, theirs = pytest.importorskip("pty").openpty()
         os.write(ours, answer)
-        done = subprocess.run([FANTAN, "erase", "--person", str(played.ann.id)], stdin=theirs, capture_output=True)
-        for end in (ours, theirs):
-            os.close(end)
-        assert b"cannot be undone" in done.stdout
+        with os.fdopen(theirs) as terminal:
+            done = call_main("erase", "--person", played.ann.id, stdin=terminal)
+        os.close(ours)
+        assert "cannot be undone" in done.stdout
         return done.returncode
 
     piped = call_main("erase", "--person", played.ann.id, stdin=b"yes\n")

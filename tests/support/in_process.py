@@ -19,17 +19,21 @@ from tests.support.command import NOWHERE
 
 
 def call_main(*arguments, stdin=b"", **environment):
-    """Takes and returns the same as `fantan`."""
+    """Takes and returns the same as `fantan`, except that `stdin` may also be an open text file."""
     arguments, stdout, stderr = list(map(str, arguments)), io.StringIO(), io.StringIO()
     with pytest.MonkeyPatch.context() as patch, _new_logging(), _signal_handlers_restored():
         for name, value in (NOWHERE | environment).items():
             patch.setenv(name, value)
-        patch.setattr(sys, "stdin", io.TextIOWrapper(io.BufferedReader(io.BytesIO(stdin))))
+        patch.setattr(sys, "stdin", _piped(stdin) if isinstance(stdin, bytes) else stdin)
         patch.setattr(sys, "stdout", stdout)
         patch.setattr(sys, "stderr", stderr)
         status = _outside_any_event_loop(_exit_status, arguments)
     assert "Traceback" not in stderr.getvalue(), stderr.getvalue()
     return CompletedProcess(arguments, status, stdout.getvalue(), stderr.getvalue())
+
+
+def _piped(data):
+    return io.TextIOWrapper(io.BufferedReader(io.BytesIO(data)))
 
 
 def _exit_status(arguments):
