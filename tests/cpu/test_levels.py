@@ -11,26 +11,8 @@ from bot.cpu.levels import Level, choose
 from bot.cpu.reference import best_looking
 from bot.game import deduction
 from bot.game.cards import PASS, Card
-from bot.game.records import replayed
-from bot.game.round import Round
 from bot.game.rules import Rules
-from tests.support.games import positions, seeds
-
-
-def redealt(round_, rng):
-    """The same play from another deal, in which the unseen cards have changed hands wherever they could."""
-    others = [seat for seat in range(round_.players) if seat != round_.turn]
-    for _ in range(12):
-        one, two = rng.sample(others, 2)
-        swap = {rng.choice(sorted(round_.hands[seat])) for seat in (one, two)}
-        dealt = [hand ^ swap if seat in (one, two) else hand for seat, hand in enumerate(round_.dealt)]
-        try:
-            other = replayed(Round.begin(round_.rules, round_.dealer, dealt), list(round_.moves))
-        except ValueError:
-            continue
-        if (other.history, other.turn) == (round_.history, round_.turn):
-            round_ = other
-    return round_
+from tests.support.games import positions, redealt, seeds
 
 
 @given(positions())
@@ -47,7 +29,8 @@ def test_redealing_the_hidden_cards_gives_the_same_move_from_the_same_seed(compi
 
     @given(positions(players=range(3, 9)), seeds)
     def check(round_, seed):
-        other = redealt(round_, random.Random(seed))
+        rng = random.Random(seed)
+        other = redealt(redealt(round_, rng), rng)  # twice, so that more cards change hands
         changed.append(other.hands != round_.hands)
         assert other.view() == round_.view()
         for level in Level:
