@@ -1,4 +1,4 @@
-"""Many tables of people who click at a set rate, whatever the bot's pace."""
+"""Many tables of people who click at a set rate, however quickly the bot answers."""
 
 import asyncio
 import random

@@ -18,7 +18,7 @@ BARE_BOT = (sys.executable, str(Path(__file__).with_name("bare_bot.py")))
 
 
 async def warmed_up(discord, rate):
-    """200 solo games against `normal`, once all that is loaded or drawn only once has been."""
+    """200 solo games against `normal`, after a warm-up that does all the one-time loading and drawing."""
     warming, parties = (
         [Party(discord, 1, level) for _ in range(count)] for level, count in (("expert", 40), ("normal", 200))
     )
@@ -29,7 +29,7 @@ async def warmed_up(discord, rate):
 
 
 async def cost_of_a_click(discord, bot, folder, rate):
-    """Ours beside the bare bot's. They take turns, since a shared machine's speed drifts."""
+    """The CPU time of a click in our bot and in the bare one. They take turns, as a shared machine's speed drifts."""
     async with StandIn() as other:
         bare = Process(other, folder, BARE_BOT)
         try:

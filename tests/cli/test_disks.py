@@ -20,7 +20,7 @@ pytestmark = [
     pytest.mark.skipif(not shutil.which("setpriv"), reason="needs Linux and its util-linux programs"),
 ]
 IS_ROOT = hasattr(os, "geteuid") and os.geteuid() == 0
-#: Root may write to anything, unless it gives that up.
+#: Root may write to anything, unless it drops these capabilities.
 AS_A_USER = ["setpriv", "--bounding-set=-dac_override,-dac_read_search"] * IS_ROOT + [FANTAN]
 NO_ROOM = ["prlimit", "--fsize=0", FANTAN]
 TOKEN = {"DISCORD_TOKEN": "a.b-c"}

@@ -185,7 +185,7 @@ def test_without_a_token_or_a_terminal_the_setting_is_named():
 
 @pytest.fixture
 def terminal():
-    """`fantan` at a terminal. Give it what to type once it asks for a token; it gives the output and the status."""
+    """A function that runs `fantan` at a terminal, types at its token prompt, and returns the output and status."""
     pty = pytest.importorskip("pty")
 
     def run(typed):
@@ -193,7 +193,7 @@ def terminal():
         if not child:
             os.execve(FANTAN, [FANTAN], os.environ | NOWHERE)
         seen = ""
-        with suppress(OSError):  # as Linux ends the output
+        with suppress(OSError):  # Linux ends a terminal's output with an error
             while select.select([screen], [], [], 60)[0] and (more := os.read(screen, 4096).decode()):
                 seen += more
                 if typed and "Paste the token" in seen:

@@ -1,4 +1,4 @@
-"""No screen can pass one of Discord's limits."""
+"""No screen can exceed any of Discord's limits."""
 
 import random
 import re
@@ -31,7 +31,7 @@ texts = st.lists(st.tuples(pieces, st.integers(1, 400)), min_size=1, max_size=12
 
 
 def never_tapped(rules, names, seed):
-    """Each position of a round in which no seat has tapped, so that a hand has every move to tell of."""
+    """Each position of a round in which no seat has tapped, so that each hand lists every move so far."""
     rng = random.Random(seed)
     seats = tuple(Seat(BIGGEST - n, name, quit=n > 0, wants_end=True, timeouts=1) for n, name in enumerate(names))
     table = table_for(Round.deal(rules.round, len(seats), 0, rng), seats, Options(rules), taps=(-1,) * len(seats))

@@ -23,7 +23,7 @@ def test_a_kernel_is_cached_under_another_name_when_a_file_beside_it_changes(tmp
 
 def test_a_compiler_that_fails_turns_off_its_own_part_only(monkeypatch):
     monkeypatch.setattr(expert, "_failed_parts", {})
-    monkeypatch.setenv("PYTHONHASHSEED", "no number")  # with which Python does not start
+    monkeypatch.setenv("PYTHONHASHSEED", "no number")  # Python refuses to start with this value
     with pytest.raises(expert.ExpertUnavailable, match="compilation failed"):
         compiling.Compiler().fill_cache(expert.REGIONAL)
     assert expert.why_unavailable() is None

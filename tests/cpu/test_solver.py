@@ -58,7 +58,7 @@ def test_the_expert_keeps_every_win_and_with_scoring_wins_most_or_loses_least(co
 
 
 def test_in_a_lost_position_the_expert_sets_traps(compiled):
-    """From deals that it should lose, it beats the reference player more often than idle moves do."""
+    """From lost deals, the expert beats the hard CPU more often than a solver that sets no traps does."""
 
     def wins(round_, tricky):
         rng = random.Random(0)

@@ -54,7 +54,7 @@ async def test_a_write_waits_for_as_long_as_the_queue_moves_but_not_for_ever(mon
         nonlocal now
         async with database.write():
             now += each
-            for _ in range(5):  # lets the timers that are now due ring
+            for _ in range(5):  # let the timers that are now due fire
                 await asyncio.sleep(0)
 
     with monkeypatch.context() as patch:
@@ -88,7 +88,7 @@ async def test_sqlite_keeps_one_writer_and_a_failed_or_cancelled_write_leaves_no
     async with database.read() as connection:
         assert (await connection.scalars(text("SELECT n FROM numbers"))).all() == [1, 2, 4]
     await database.close()
-    assert not Path("a.db-wal").exists()  # SQLite removes it with the last connection
+    assert not Path("a.db-wal").exists()  # SQLite removes the log when the last connection closes
 
 
 async def test_a_direct_update_stores_and_fails_as_any_other_does(database_url):

@@ -1,4 +1,4 @@
-"""The same behaviour on SQLite and on PostgreSQL, with races between separate processes' services."""
+"""Games are stored alike on SQLite and on PostgreSQL, even when the services of separate processes race."""
 
 import asyncio
 import json

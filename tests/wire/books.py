@@ -50,7 +50,7 @@ def _load(path, game_id, _version):
         finally:
             await database.close()
 
-    with ThreadPoolExecutor(1) as pool:  # so that a plain condition can wait for it
+    with ThreadPoolExecutor(1) as pool:  # in another thread, so that code which is not async can load a table
         return pool.submit(asyncio.run, load()).result()
 
 
@@ -72,7 +72,7 @@ def board_is_current(channel):
 
 
 def hand_is_current(person, table=None):
-    """Whether the hand that they are looking at offers the right moves, for the right moment."""
+    """Whether the hand that a person is looking at offers the right moves, for the right moment."""
     table = table or newest_table(person.channel)
     drawn = hand(table, table.find(person.id), _suits(person.discord)).view.to_components()
     return bool(person.hand()) and _offered(person.hand()["components"]) == _offered(drawn)

@@ -31,7 +31,7 @@ class ClubNight:
         return [message for message in self.channel.pings() if "table" in message["content"]]
 
     async def _play_table(self, summons):
-        """Its four follow the ping to their thread, and act only on what their screens show."""
+        """The table's four players follow the ping to their thread, and act only on what their screens show."""
         await until(lambda: int(summons["id"]) in self.discord.guild_of, 120)
         thread, people = self.channel.thread(int(summons["id"])), [self.people[one] for one in summons["notified"]]
         await until(thread.boards, 120)
@@ -90,7 +90,7 @@ class ClubNight:
         seating, slowest = await self._start_beside_a_solo_player(notice)
         assert self.discord.count(area="channels", status=429) == 0
 
-        # In mid-play, as the last table ends, all through the next seating, and just before the end.
+        # The bot is killed in mid-play, as the last table ends, during the next seating, and just before the end.
         for moment in (
             lambda: _games(1, ended=True) >= 1,
             lambda: _games(1, ended=True) == TABLES,

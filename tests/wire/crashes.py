@@ -111,13 +111,13 @@ async def crash_repeatedly(discord, bot, kills, seed):
     trial = Trial(discord, seed)
     for _ in range(kills):
         await bot.start()
-        await until(lambda: not trial.boards_behind(), 60)  # with nobody clicking
+        await until(lambda: not trial.boards_behind(), 60)  # the boards must catch up with nobody clicking
         players = [asyncio.create_task(trial.play(people)) for people in trial.parties]
         await asyncio.sleep(0.1 + 1.2 * trial.rng.random())
         await bot.kill()
         for player in players:
             assert player.cancel(), player.exception()
-        await asyncio.sleep(0.05)  # for requests that were already on the wire
+        await asyncio.sleep(0.05)  # let requests that were already sent arrive
         trial.audit()
         trial.behind += trial.boards_behind()
 

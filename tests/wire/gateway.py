@@ -35,7 +35,7 @@ class Gateway:
     def __init__(self):
         self.url = None
         self.guilds = set()
-        #: Those of them that are down, and the locales of any that are not in English.
+        #: The servers that are down, and the locales of any servers that are not in English.
         self.unavailable, self.locales = set(), {}
         #: Seconds between READY and the description of the servers.
         self.guilds_follow_in = 0
@@ -44,7 +44,7 @@ class Gateway:
         self._logging_in = []
         #: A close code to answer IDENTIFY with.
         self.reject_with = None
-        #: While this is clear every packet is held up, of the gateway and of calls alike, and nothing is closed.
+        #: While this event is clear, gateway packets and REST calls are held up, but no connection is closed.
         self.flowing = asyncio.Event()
         self.flowing.set()
 
@@ -92,7 +92,7 @@ class Gateway:
         elif op == 2 and (data["token"] != TOKEN or self.reject_with):
             await socket.close(code=self.reject_with or 4004)
         elif op == 2:
-            # Apart from this loop, which goes on answering heartbeats meanwhile.
+            # The log-in runs in its own task, so that this loop goes on answering heartbeats.
             self._logging_in.append(asyncio.create_task(self._identify(socket, tuple(data.get("shard", (0, 1))))))
         elif op == 6:
             session = self.sessions[data["session_id"]]

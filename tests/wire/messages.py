@@ -23,7 +23,7 @@ class Messages:
         self.gateway = Gateway()
         self.channels = defaultdict(dict)
         self.guild_of = {}
-        #: Channels that the bot's own token cannot reach. Trying to is a violation.
+        #: Channels that the bot's own token cannot reach. An attempt to reach one is a violation.
         self.closed_to_bot = set()
         #: Seconds by which the ids made next are older than they should be.
         self.backdate = 0
@@ -69,7 +69,7 @@ class Messages:
             "content": "", "embeds": [], "components": [], "attachments": [], "flags": flags,
             "mentions": [], "mention_roles": [], "mention_everyone": False, "pinned": False, "tts": False,
             "timestamp": "2026-01-01T00:00:00+00:00", "edited_timestamp": None,
-            # The rest are for tests.
+            # Discord sends none of the fields below. They are for tests to read.
             "for": interaction and interaction.user, "by": interaction and interaction.id,
             "notified": [int(user) for user in body.get("allowed_mentions", {}).get("users", [])],
         }  # fmt: skip

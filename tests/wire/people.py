@@ -52,7 +52,7 @@ class Channel:
 
     @classmethod
     def user_install(cls, discord, *, external_apps=True):
-        """In a server that has not added the app. Its owner is none of the people who click."""
+        """A channel in a server that has not added the app. The person who installed it is not among the players."""
         channel = cls.without_bot_scope(discord)
         channel.owners = {"1": str(discord.snowflake())}
         channel.permissions &= ~0 if external_apps else ~USE_EXTERNAL_APPS
@@ -80,7 +80,7 @@ class Channel:
         return thread
 
     def private_thread(self):
-        """One that the bot has not joined."""
+        """A private thread that the bot has not joined."""
         self.discord.closed_to_bot.add((thread := self.thread()).id)
         thread.payload = thread_payload(thread.id, self.guild, self.id, private=True)
         return thread
@@ -118,14 +118,14 @@ class Person:
     def __init__(self, channel, name):
         self.channel, self.discord, self.name = channel, channel.discord, name
         self.id, self.roles = self.discord.snowflake(), []
-        #: Changes the payload of each of their interactions.
+        #: Changes the payload of each of this person's interactions.
         self.alter = lambda payload: payload
 
     def hands(self):
         return [m for m in self.channel.messages.values() if m["for"] == self.id and m["flags"] & LAYOUT]
 
     def hand(self):
-        """The one that they are looking at."""
+        """The hand message that this person is looking at."""
         return max(self.hands(), key=lambda message: message["looked"], default=None)
 
     def moves(self):

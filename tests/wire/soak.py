@@ -69,7 +69,7 @@ class Party:
         """Whatever is wrong with what these people can see."""
         channel, wrong = self.channel, []
         games = sql("SELECT id, board_id, ping_id FROM games WHERE channel_id = ?", channel.id)
-        # On tokens alone a message that has lost its token can be neither drawn again nor deleted.
+        # Where the bot has only interaction tokens, it cannot edit or delete a message whose token is lost.
         if channel.id not in channel.discord.closed_to_bot:
             ours = {int(message["id"]) for message in channel.public() if message["author"]["bot"]}
             if ours != {message for _, *messages in games for message in messages if message}:
@@ -105,7 +105,7 @@ async def _outage(discord):
         return {(game, seat): count for game, seat, count in sql("SELECT game_id, seat, timeouts + away FROM seats")}
 
     discord.gateway.flowing.clear()
-    await asyncio.sleep(1.5)  # for a timeout that was charged just before
+    await asyncio.sleep(1.5)  # let a timeout that was charged just before be stored
     before = charges()
     await asyncio.sleep(OUTAGE - 1.5)
     after = charges()

@@ -48,14 +48,14 @@ class Interaction:
     source: dict | None
     token: str = field(default_factory=lambda: secrets.token_urlsafe(24))
     sent_at: float = field(default_factory=time.monotonic)
-    #: Seconds until it was acknowledged.
+    #: Seconds until the bot acknowledged the interaction.
     took: float | None = None
     deferred: bool = False
     original: dict | None = None
-    #: The follow-ups that it may still send, and whether all that it sends is made private.
+    #: The follow-ups that the bot may still send, and whether all of its answers are made private.
     follow_ups_left: float = math.inf
     forced_private: bool = False
-    #: Set to the first message that it sent or edited.
+    #: Set to the first message that the bot sent or edited in answer.
     answer: asyncio.Future = field(default_factory=asyncio.Future)
 
 

@@ -12,7 +12,7 @@ from tests.wire.process import FANTAN
 
 @pytest.fixture
 def check(process, channel):
-    """Runs it, and gives its exit status and its line about each kind of message."""
+    """Runs the check, and returns its exit status and its line about each kind of message."""
 
     async def check(channel_id=channel.id):
         run = process(command=(FANTAN, "check", "--channel", str(channel_id)))

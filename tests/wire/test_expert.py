@@ -19,7 +19,7 @@ def has_numba(bot):
 
 
 async def compiler_of(bot):
-    """The compiling process, once it has stepped back."""
+    """The compiling process, once it has lowered its own priority."""
     parent = psutil.Process(bot.child.pid)
     (child,) = await until(parent.children)
     await until(lambda: Path(f"/proc/{child.pid}/oom_score_adj").read_text() == "1000\n")

@@ -1,4 +1,4 @@
-"""Discord's errors, over real sockets. Each test goes through many, since a process is slow to start."""
+"""Discord's errors, over real sockets. Each test tries many errors, since a process is slow to start."""
 
 import asyncio
 

@@ -157,7 +157,7 @@ async def secure(discord, tmp_path):
 
 async def test_calls_answers_and_the_gateway_all_go_through_the_proxy(process, channel, secure):
     port, _, certificate = secure
-    # Nothing listens on this port, so only what takes the proxy arrives.
+    # Nothing listens on this port, so only requests that go through the proxy arrive.
     addresses = {"discord_api_url": "https://127.0.0.1:1", "discord_gateway_url": "wss://127.0.0.1:1/gateway"}
     async with Proxy(port) as proxy:
         bot = await process(https_proxy=proxy.url, ssl_cert_file=certificate, **addresses).start()

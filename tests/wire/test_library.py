@@ -124,7 +124,7 @@ async def test_the_link_is_alive_only_while_heartbeats_are_answered(discord, des
     assert await link.alive()
     monkeypatch.setattr("cogs.delivery.link._PATIENCE", 0.3)
     discord.gateway.flowing.clear()
-    await asyncio.sleep(0.1)  # for an answer that was already on its way
+    await asyncio.sleep(0.1)  # let an answer that was already sent arrive
     assert not await link.alive()
     discord.gateway.flowing.set()
 

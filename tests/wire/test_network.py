@@ -17,7 +17,7 @@ from tests.wire.soak import soak
 
 
 def kill_at(discord, bot, condition):
-    """Kill the bot once Discord has taken such a message, and before it can say so."""
+    """Kill the bot once Discord has taken such a message, and before Discord can reply."""
 
     def watch(message):
         if condition(message):
@@ -42,7 +42,7 @@ async def test_no_turn_runs_out_while_packets_are_silently_dropped(discord, proc
 
 
 async def test_time_for_which_the_database_refused_taps_is_given_back(process, channel):
-    # Heartbeats as far apart as in a long turn, so that none of them meets the lock.
+    # Heartbeats are as far apart as in a long turn, so that none comes while the database is locked.
     await process(command=altered(turns_last(10), "clock._BEAT = (60.0, 7200.0)")).start()
     _, first, _ = await pair(channel)
     due = newest_table(channel).due_at
@@ -103,7 +103,7 @@ async def test_answers_that_land_out_of_order_leave_the_newest_hand(discord, bot
     await slow.answer
     await until(lambda: first.moves() and hand_is_current(first))
 
-    # And the other way about: a slow edit by the bot lands on top of the answer to a click.
+    # In the opposite order, a slow edit by the bot lands on top of the answer to a click.
     discord.fail("PATCH", "webhooks/*", delay=1.5, times=2)
     landed, before = discord.count(method="PATCH"), len(stored_round(channel).history)
     await first.play()

@@ -25,7 +25,7 @@ async def client(discord):
 
 
 async def start_threads(client, channel, count):
-    """Start that many at once, and give each one's error, or None."""
+    """Start `count` threads at once, and return the error for each, or None."""
     await channel.chat(count)
     calls = (endpoints.start_thread(client, channel.id, int(one["id"]), "table") for one in channel.public()[-count:])
     return await asyncio.wait_for(asyncio.gather(*calls, return_exceptions=True), 25)

@@ -8,7 +8,7 @@ from tests.wire.people import Channel, custom_id, text, until
 from tests.wire.process import GUILD, altered
 from tests.wire.scenes import pair, solo
 
-#: (status, code). The first comes only for a message that is over an hour old.
+#: (status, code). The first refusal comes only for a message that is over an hour old.
 FROZEN = [(429, 30046), (400, 20022), (403, 50005), (403, 50021), (400, 50068), (400, 50083)]
 
 
