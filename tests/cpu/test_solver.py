@@ -35,11 +35,20 @@ def test_the_kernels_legal_moves_are_the_rules_own(round_):
     assert found == bits.mask(layout, [move for move in view.legal_moves() if move is not PASS])
 
 
-@given(finished_rounds(players=[2], strict=True))
-@settings(max_examples=150)
-def test_the_solver_agrees_with_plain_search(compiled, round_):
-    position = first_with(round_, 33)
-    assert compiled.solve(position.view()).winning_moves(position.view()) == plain_search.winning_moves(position)
+def test_the_solver_agrees_with_plain_search(compiled):
+    searched = {}
+
+    @given(finished_rounds(players=[2], strict=True))
+    @settings(max_examples=150)
+    def check(round_):
+        position = first_with(round_, 33)
+        # Many examples differ only in their scoring, which the slow plain search does not look at.
+        key = position.hands, position.layout, position.turn, position.rules.runs, position.legal_moves()
+        if key not in searched:
+            searched[key] = plain_search.winning_moves(position)
+        assert compiled.solve(position.view()).winning_moves(position.view()) == searched[key]
+
+    check()
 
 
 def test_the_solver_agrees_with_plain_search_from_the_deal(compiled):
@@ -61,11 +70,11 @@ def test_in_a_lost_position_the_expert_sets_traps(compiled):
     """From lost deals, the expert beats the hard CPU more often than a solver that sets no traps does."""
 
     def wins(round_, tricky):
-        rng = random.Random(0)
+        rng, solution = random.Random(0), compiled.solve(round_.view())
         while round_.turn is not None:
             view = round_.view()
             if view.seat == 0 and not tricky:
-                move = (compiled.solve(view).winning_moves(view) or view.legal_moves())[0]
+                move = (solution.winning_moves(view) or view.legal_moves())[0]
             else:
                 move = choose(Level.HARD if view.seat else Level.EXPERT, view, rng)
             round_ = round_.play(move)

@@ -1,7 +1,9 @@
-"""Fewer runs of the garbage collector, which by default takes about a twelfth of the tests' time."""
+"""Keeping the garbage collector from going through every imported module again and again."""
 
 import gc
 
 
-def pytest_configure():
-    gc.set_threshold(50_000)
+def pytest_collection_finish():
+    """The bot does the same once it has started."""
+    gc.freeze()
+    gc.set_threshold(5000)
