@@ -12,8 +12,10 @@ from bot.runtime.envfile import BadSettings, save_setting
 from bot.runtime.network import proxy_for
 from bot.runtime.settings import Settings, load_settings
 from tests.support.command import FANTAN, NOWHERE, fantan
+from tests.support.in_process import call_main
+from tests.support.paths import ROOT
 
-EXAMPLE = Path(__file__).parents[2] / ".env.example"
+EXAMPLE = ROOT / ".env.example"
 
 
 def token_in(data):
@@ -81,7 +83,8 @@ def test_the_environment_wins_unless_it_is_blank_and_paths_keep_their_backslashe
     monkeypatch.setenv("DISCORD_TOKEN", "environment")
     monkeypatch.setenv("SHARD_COUNT", " ")
     settings = load_settings()
-    assert (settings.discord_token.get_secret_value(), settings.shards) == ("environment", (4, (0, 2, 3)))
+    assert settings.discord_token.get_secret_value() == "environment"
+    assert settings.shards == (4, (0, 2, 3))
     assert settings.database_url.database.endswith("a\\new$x.db")
     assert "environment" not in repr(settings)
 
@@ -124,14 +127,17 @@ def test_a_wrong_setting_is_named_with_its_mend_and_never_quoted(line, mend):
 
 
 def test_a_contact_and_a_time_to_forget_are_off_until_given():
-    assert (load_settings().contact, load_settings().forget_after_days) == (None, None)
+    assert load_settings().contact is None
+    assert load_settings().forget_after_days is None
     Path(".env").write_text('CONTACT="Ask Ann in #help"\nFORGET_AFTER_DAYS=30')
-    assert (load_settings().contact, load_settings().forget_after_days) == ("Ask Ann in #help", 30)
+    assert load_settings().contact == "Ask Ann in #help"
+    assert load_settings().forget_after_days == 30
 
 
 def test_a_proxy_is_read_as_convention_has_it_and_other_programs_settings_are_left_alone(monkeypatch):
     Path(".env").write_text("HTTP_PROXY=http://other\nCONTRACT=1\nEXPERT=Off")
-    assert (load_settings().https_proxy, load_settings().expert) == (None, False)
+    assert load_settings().https_proxy is None
+    assert load_settings().expert is False
     monkeypatch.setenv("https_proxy", "ann:s3cret@proxy:3128")
     monkeypatch.setenv("no_proxy", "localhost,.example.org")
     settings = load_settings()
@@ -147,27 +153,31 @@ def test_a_proxy_is_read_as_convention_has_it_and_other_programs_settings_are_le
 def test_a_contact_is_kept_whole(encoding, contact):
     Path(".env").write_text(f"CONTACT={contact}\r\nLOG_LEVEL=debug # for now\r\n", encoding)
     settings = load_settings()
-    assert (settings.contact, settings.log_level) == (contact, "DEBUG")
+    assert settings.contact == contact
+    assert settings.log_level == "DEBUG"
 
 
 def test_exit_statuses():
-    assert (fantan("--version").stdout, fantan("shuffle").returncode) == (f"fantan {__version__}\n", 2)
-    assert fantan(SHARD_COUNT="0").returncode == 78
-    assert fantan("check", "--offline", DISCORD_TOKEN="a.b-c").returncode == 0
-    unreachable = fantan("check", DISCORD_TOKEN="a.b-c")
-    assert (unreachable.returncode, "cannot be reached" in unreachable.stderr) == (1, True)
+    assert fantan("--version").stdout == f"fantan {__version__}\n"
+    assert fantan("shuffle").returncode == 2
+    assert call_main(SHARD_COUNT="0").returncode == 78
+    assert call_main("check", "--offline", DISCORD_TOKEN="a.b-c").returncode == 0
+    unreachable = call_main("check", DISCORD_TOKEN="a.b-c")
+    assert unreachable.returncode == 1
+    assert "cannot be reached" in unreachable.stderr
 
 
 def test_a_path_that_the_console_cannot_show_is_escaped():
     done = fantan(
         "check", "--offline", DISCORD_TOKEN="a.b-c", DATABASE_URL="sqlite:///café.db", PYTHONIOENCODING="ascii"
     )
-    assert (done.returncode, "caf\\xe9.db" in done.stdout) == (0, True)
+    assert done.returncode == 0
+    assert "caf\\xe9.db" in done.stdout
 
 
 def test_without_a_token_or_a_terminal_the_setting_is_named():
     Path(".env.txt").write_text("DISCORD_TOKEN=a.b-c")
-    done = fantan()
+    done = call_main()
     assert done.returncode == 78
     assert "DISCORD_TOKEN is not set" in done.stderr
     assert "rename it to .env" in done.stderr
@@ -175,7 +185,7 @@ def test_without_a_token_or_a_terminal_the_setting_is_named():
 
 @pytest.fixture
 def terminal():
-    """`fantan` at a terminal. Give it what to type once it asks for a token; it gives the output and the status."""
+    """A function that runs `fantan` at a terminal, types at its token prompt, and returns the output and status."""
     pty = pytest.importorskip("pty")
 
     def run(typed):
@@ -183,7 +193,7 @@ def terminal():
         if not child:
             os.execve(FANTAN, [FANTAN], os.environ | NOWHERE)
         seen = ""
-        with suppress(OSError):  # as Linux ends the output
+        with suppress(OSError):  # Linux ends a terminal's output with an error
             while select.select([screen], [], [], 60)[0] and (more := os.read(screen, 4096).decode()):
                 seen += more
                 if typed and "Paste the token" in seen:
@@ -213,4 +223,4 @@ def test_enter_at_the_token_prompt_is_no_error(terminal):
 
 
 def test_check_warns_of_a_port_that_is_no_number():
-    assert "Warning: PORT=abc is not" in fantan("check", "--offline", DISCORD_TOKEN="a.b-c", PORT="abc").stdout
+    assert "Warning: PORT=abc is not" in call_main("check", "--offline", DISCORD_TOKEN="a.b-c", PORT="abc").stdout

@@ -1,4 +1,5 @@
 import ast
+import re
 import subprocess
 import sys
 from datetime import date
@@ -29,27 +30,23 @@ def test_a_fault_in_a_translation_is_named(tmp_path, old, new, fault):
     assert [found[: len(fault)] for found in catalogues.faults(tmp_path / "en.toml")] == [fault]
 
 
+def test_no_live_function_has_a_default_language():
+    """With no default, mypy rejects any call that leaves the reader's language out."""
+    live = (path for path in (keys.ROOT / "cogs").rglob("*.py") if path.name != "compat.py")
+    signatures = [
+        ast.unparse(node)
+        for path in live
+        for node in ast.walk(ast.parse(path.read_bytes()))
+        if type(node) is ast.arguments
+    ]
+    with_language = [signature for signature in signatures if "say: Words" in signature]
+    assert len(with_language) > 100
+    assert [signature for signature in with_language if re.search(r"say: Words[^,]*=", signature)] == []
+
+
 def test_every_key_that_the_source_can_ask_for_is_worded_and_no_other():
     assert keys.shapes_in_source() == keys.SHAPES.keys()
     assert keys.all_keys() == catalogues.entries(catalogues.FOLDER / "en.toml").keys()
-
-
-def test_the_bot_never_leaves_a_screen_to_its_default_of_english():
-    """Released functions keep that default for other programs, so mypy cannot see a language left out."""
-    nodes = [node for path in (keys.ROOT / "cogs").rglob("*.py") for node in ast.walk(ast.parse(path.read_bytes()))]
-    functions = (node for node in nodes if isinstance(node, ast.FunctionDef))
-    defaulting = {node.name for node in functions if "say: Words=ENGLISH" in ast.unparse(node.args)}
-    calls = [node for node in nodes if isinstance(node, ast.Call)]
-    calls = [call for call in calls if ast.unparse(call.func).rpartition(".")[2] in defaulting]
-    assert len(calls) > 50
-    spoken = ("say", "ask.say", "public", "words(table.language)")
-    silent = [
-        ast.unparse(call)
-        for call in calls
-        if not any(ast.unparse(given) in spoken for given in (*call.args, *(named.value for named in call.keywords)))
-        and not ast.unparse(call.func).endswith(("say.listed", "suits.label", "hints.explain", "leaderboard"))
-    ]
-    assert silent == []
 
 
 @pytest.mark.parametrize(
@@ -62,7 +59,8 @@ def test_a_locale_gets_the_nearest_language(locale, language):
 
 def test_numbers_lists_and_dates_follow_the_language():
     assert [ENGLISH.place(number) for number in (1, 2, 3, 11, 22)] == ["1st", "2nd", "3rd", "11th", "22nd"]
-    assert [ENGLISH.listed("abc"), words("de").listed("abc", "or")] == ["a, b and c", "a, b oder c"]
+    assert ENGLISH.listed("abc") == "a, b and c"
+    assert words("de").listed("abc", "or") == "a, b oder c"
     assert ENGLISH.listed(["{0}", "{x}", "{"]) == "{0}, {x} and {"
     assert [words(code).number(1234.5) for code in ("en", "de")] == ["1,234.5", "1.234,5"]
     assert [words(code).percent(0.5) for code in ("en", "de")] == ["50%", "50\u00a0%"]

@@ -4,8 +4,8 @@ import asyncio
 
 import pytest
 
-from cogs import context
 from cogs.delivery import reply
+from cogs.requests import handler
 from cogs.requests.admission import Admission
 from db.errors import StorageUnavailable, WritesQueued
 from tests.support.club import private_answer, text
@@ -23,7 +23,8 @@ def slow(club, monkeypatch):
 
 async def test_a_deferred_game_is_played_as_any_other(club, slow):
     started = await club.slash(club.ann, "start")
-    assert (started.response.ephemeral, started.followups[0].ephemeral) == (False, True)
+    assert not started.response.ephemeral
+    assert started.followups[0].ephemeral
     assert (await club.turn(club.ann)).deferred
     assert "**Ann** · 25 cards" in text(started.response)
     assert "Your turn" in private_answer(await club.slash(club.ann, "hand"))
@@ -34,19 +35,22 @@ async def test_a_deferred_game_is_played_as_any_other(club, slow):
 async def test_a_refusal_after_a_public_deferral_is_still_private(club, slow):
     refused = await club.slash(club.ann, "start", teams=True, cpus=2)
     assert refused.response is None
-    assert [(message.ephemeral, "`teams`" in text(message)) for message in club.messages()] == [(True, True)]
+    (message,) = club.messages()
+    assert message.ephemeral
+    assert "`teams`" in text(message)
 
 
 async def test_a_board_after_a_private_deferral_is_still_public(club, slow):
     first = (await club.slash(club.ann, "start")).response
     await club.chat(5)
     assert (await club.slash(club.ann, "hand")).response.ephemeral
-    assert [one.id for one in club.boards()] == [club.game("board_id")] != [first.id]
+    assert [one.id for one in club.boards()] == [club.game("board_id")]
+    assert club.game("board_id") != first.id
 
 
 async def test_past_its_capacity_the_bot_says_so_and_changes_nothing(club, monkeypatch):
     await club.slash(club.ann, "start")
-    monkeypatch.setattr(context, "MOST_REQUESTS", 0)
+    monkeypatch.setattr(handler, "MOST_REQUESTS", 0)
     await club.restart()
     before = club.games()
     assert "very busy" in private_answer(await club.turn(club.ann))
@@ -73,7 +77,7 @@ async def test_a_write_that_only_queued_behind_a_crowd_is_not_blamed_on_the_data
 async def test_in_a_crowd_slow_work_is_deferred_sooner(club, slow, monkeypatch):
     await club.slash(club.ann, "start")
     monkeypatch.setattr(reply, "DEFER_AFTER", 600)
-    monkeypatch.setattr(context, "_WAY_OUT_IN_A_CROWD", 600)
+    monkeypatch.setattr(handler, "_WAY_OUT_IN_A_CROWD", 600)
     assert not (await club.turn(club.ann)).deferred
     monkeypatch.setattr(Admission, "crowded", True)
     assert (await club.turn(club.ann)).deferred
@@ -91,7 +95,8 @@ async def test_a_game_that_is_private_by_preference_keeps_even_its_thinking_priv
     create = tables.create
     monkeypatch.setattr(tables, "create", dawdle)
     monkeypatch.setattr(
-        context, "Reply", lambda *args, **kwargs: replies.append(reply.Reply(*args, **kwargs)) or replies[0]
+        handler, "Reply", lambda *args, **kwargs: replies.append(reply.Reply(*args, **kwargs)) or replies[0]
     )
     await club.slash(club.ann, "start")
-    assert (shown, "Your turn" in text(club.hand(club.ann))) == ([True], True)
+    assert shown == [True]
+    assert "Your turn" in text(club.hand(club.ann))

@@ -4,7 +4,6 @@ from dataclasses import replace
 from datetime import date
 from itertools import product
 
-import discord
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
@@ -15,24 +14,21 @@ from bot.cpu.hints import explain
 from bot.cpu.levels import Level
 from bot.errors import Refused
 from bot.game.cards import DECK, PASS
-from bot.game.match import Match
 from bot.game.round import Round
 from bot.game.rules import PRESETS, MatchRules, Rules
 from bot.game.turns import Phase
-from bot.render.emojis import EMOJIS
 from bot.tables import play
 from bot.tables.modes import Kind
 from bot.tables.options import Options
 from bot.tables.preferences import Preferences
-from bot.tables.table import Caller, Ending, RatingChange, Seat, Table
+from bot.tables.table import Caller, Ending, RatingChange, Seat
 from bot.tournaments import transitions
 from bot.tournaments.formats import FORMATS
 from bot.tournaments.tournament import MOST_ENTRANTS, Tournament
-from cogs import compat
+from cogs import buttons
 from cogs.buttons import read_id
 from cogs.router import ACTIONS
 from cogs.screens import tournaments
-from cogs.screens.common.cards import Suits
 from cogs.screens.common.names import bold, plain
 from cogs.screens.community import moderation
 from cogs.screens.community.settings import policy_editor, preferences_editor
@@ -43,29 +39,10 @@ from cogs.screens.tables.questions import which_game
 from cogs.screens.tables.rules import guide
 from cogs.wording import LANGUAGES, words
 from tests.support import payloads
-from tests.support.games import REGIONAL, label, match_rules, random_rounds, redealt, seeds
+from tests.support.games import REGIONAL, label, random_rounds, redealt, seeds
+from tests.support.screens import BIGGEST, SUITS, any_rules, assert_fits, table_for
 
-BIGGEST = 2**63 - 1
-SUITS = Suits()
-SUITS.known = {name: discord.PartialEmoji(name=name, id=BIGGEST) for name in EMOJIS}
 names = st.sampled_from(["*" * 32, "@" * 32, "😀" * 32, "𝔄" * 32, "ع`" * 16]) | st.text(max_size=32)
-
-
-def assert_fits(screen):
-    components = screen.view.to_components() if screen.view else []
-    embeds = [screen.embed.to_dict()] if screen.embed else []
-    uploaded = [screen.attachment.name] if screen.attachment else []
-    payloads.assert_within_limits({"content": screen.content, "embeds": embeds, "components": components}, uploaded)
-    for part in payloads.walk(components):
-        if "custom_id" in part:
-            action, _ = read_id(part["custom_id"])
-            assert (payloads.move_of(part) is not None) == (action in ("move", "foul"))
-    return components
-
-
-def table_for(round_, seats, options, kind=Kind.TABLE, **more):
-    match = Match.begin(options.match, len(seats))
-    return Table(kind, 1, 1, options, seats, BIGGEST, match=match, round=round_, round_number=1, due_at=2e9, **more)
 
 
 async def test_every_shape_of_26_card_hand_fits():
@@ -80,11 +57,6 @@ async def test_every_shape_of_26_card_hand_fits():
             == 27
         )
     assert len(shapes) == 1834
-
-
-def any_rules(players):
-    regional = [MatchRules(rules, rounds=3) for rules in REGIONAL if players in rules.rulebook.seats]
-    return match_rules(players) | st.sampled_from(regional) if regional else match_rules(players)
 
 
 @pytest.mark.parametrize("language", ["en", *(pytest.param(code, marks=pytest.mark.slow) for code in LANGUAGES[1:])])
@@ -118,7 +90,8 @@ async def test_every_message_of_any_game_fits(language, people_and_rules, seed):
 @settings(max_examples=300)
 def test_a_name_is_never_markup_a_link_or_a_mention(name):
     shown = bold(name)
-    assert shown[:2] == shown[-2:] == "**"
+    assert shown.startswith("**")
+    assert shown.endswith("**")
     unescaped = re.sub(r"\\.", "", shown[2:-2])
     assert not re.search(r"[\\*_~`|<>\[\]\n\u202a-\u202e]|@(?!\u200b)|://|\w\.\w\w+/", unescaped)
     assert shown.count("\u2068") == shown.count("\u2069")
@@ -140,14 +113,14 @@ def test_names_keep_their_letters_and_their_place_in_the_line(name, shown):
 @settings(max_examples=600)
 def test_a_fuzzed_custom_id_is_understood_or_refused(parts):
     try:
-        action, arguments = read_id(":".join(["ft", *parts]))
+        button, arguments = read_id(":".join(["ft", *parts]))
     except Refused:
         return
-    assert len(arguments) == len(compat.ARGUMENTS[action])
+    assert len(arguments) == len(button.readers)
 
 
 def test_every_action_has_a_handler():
-    assert set(ACTIONS) == set(compat.ARGUMENTS)
+    assert set(ACTIONS) == set(buttons.ALL)
 
 
 @pytest.mark.parametrize("phase", [Phase.PLAY, Phase.GIVE])
@@ -163,7 +136,8 @@ async def test_every_legal_move_of_a_hand_that_gifts_have_swollen_is_within_reac
     shown = assert_fits(hand(table, 0, SUITS))
     picked = [option["value"] for part in payloads.walk(shown) for option in part.get("options", ())]
     assert sorted(payloads.enabled_moves(shown) + picked) == sorted(map(str, swollen.legal_moves()))
-    assert (len(swollen.hands[0]), len(picked) > 25) == (49, phase is Phase.GIVE)
+    assert len(swollen.hands[0]) == 49
+    assert (len(picked) > 25) == (phase is Phase.GIVE)
 
 
 @pytest.mark.parametrize("rules", REGIONAL, ids=label)

@@ -20,7 +20,6 @@ from sqlalchemy import (
     update,
 )
 
-from db.compat import rows_changed
 from db.errors import Duplicate, WritesQueued
 from db.storage.engine import Database
 from db.storage.locks import locks_on
@@ -55,7 +54,7 @@ async def test_a_write_waits_for_as_long_as_the_queue_moves_but_not_for_ever(mon
         nonlocal now
         async with database.write():
             now += each
-            for _ in range(5):  # lets the timers that are now due ring
+            for _ in range(5):  # let the timers that are now due fire
                 await asyncio.sleep(0)
 
     with monkeypatch.context() as patch:
@@ -89,7 +88,7 @@ async def test_sqlite_keeps_one_writer_and_a_failed_or_cancelled_write_leaves_no
     async with database.read() as connection:
         assert (await connection.scalars(text("SELECT n FROM numbers"))).all() == [1, 2, 4]
     await database.close()
-    assert not Path("a.db-wal").exists()  # SQLite removes it with the last connection
+    assert not Path("a.db-wal").exists()  # SQLite removes the log when the last connection closes
 
 
 async def test_a_direct_update_stores_and_fails_as_any_other_does(database_url):
@@ -107,7 +106,10 @@ async def test_a_direct_update_stores_and_fails_as_any_other_does(database_url):
     values = {"name": "'; é 😀", "time": 1.5, "flag": True, "big": 2**63 - 1}
 
     def change(at, **values):
-        return database.submit(lambda connection: rows_changed(connection, by_id, {"at": at, **values}))
+        async def rows_changed(connection):
+            return (await connection.execute(by_id, {"at": at, **values})).rowcount
+
+        return database.submit(rows_changed)
 
     async with database.write() as connection:
         await connection.run_sync(things.create)
@@ -129,10 +131,12 @@ async def test_a_log_that_a_reader_holds_is_emptied_once_it_lets_go(monkeypatch,
         reader.execute("BEGIN")
         reader.execute("SELECT * FROM names").fetchall()
         await database.submit(lambda connection: connection.execute(text("DROP TABLE names")))
-        assert (await database.flush_log(), "a.db-wal" in caplog.text) == (False, True)
+        assert not await database.flush_log()
+        assert "a.db-wal" in caplog.text
     await asyncio.wait_for(database._flusher, 30)
     async with database.write() as connection:
-        assert (Path("a.db-wal").stat().st_size, await connection.scalar(text("PRAGMA busy_timeout"))) == (0, 7000)
+        assert Path("a.db-wal").stat().st_size == 0
+        assert await connection.scalar(text("PRAGMA busy_timeout")) == 7000
     await database.close()
 
 
@@ -140,8 +144,11 @@ async def exclude_each_other(address):
     url = parse_url(address)
     await migrate(url)
     first, second = locks_on(url), locks_on(url)
-    assert [await first.take(2, 0), await second.take(2, 0), await second.take(2, 1)] == [True, False, True]
-    assert [await second.other_groups(2), await second.other_groups(3)] == [set(), {2}]
+    assert await first.take(2, 0)
+    assert not await second.take(2, 0)
+    assert await second.take(2, 1)
+    assert await second.other_groups(2) == set()
+    assert await second.other_groups(3) == {2}
     await first.renew()
     await first.release()
     assert await second.take(2, 0)

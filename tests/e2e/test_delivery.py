@@ -155,18 +155,20 @@ async def test_a_move_costs_one_call_and_one_more_for_a_board(club, command, cal
 async def test_chat_is_counted_only_while_a_game_is_open_and_nothing_is_kept_of_finished_games(club):
     def stages():
         gc.collect()
-        return sum(type(thing) is TableMessages and thing.room.props is desk.props for thing in gc.get_objects())
+        return sum(
+            type(thing) is TableMessages and thing.channel.delivery is context.delivery for thing in gc.get_objects()
+        )
 
     async def play_one():
         await club.slash(club.ann, "start")
-        assert desk.chatter.watches(club.channel.id)
+        assert context.chat.watches(club.channel.id)
         await club.slash(club.ann, "hand")
         await club.finish(club.ann)
-        assert not desk.chatter.watches(club.channel.id)
+        assert not context.chat.watches(club.channel.id)
 
-    desk = club.env.bot.get_cog("ChannelEvents")._context
+    context = club.env.bot.get_cog("ChannelEvents")._context
     await club.chat(5)
-    assert not desk.chatter.buries(club.channel.id, 0)
+    assert not context.chat.buries(club.channel.id, 0)
     for _ in range(3):
         await play_one()
     await club.slash(club.bob, "host")  # and never dealt
@@ -174,10 +176,10 @@ async def test_chat_is_counted_only_while_a_game_is_open_and_nothing_is_kept_of_
     await club.env.advance_time(3600)
     await play_one()
     assert stages() == 1
-    assert not desk.calls.edits._traffic
-    assert len(desk.publisher._owners) <= 3
+    assert not context.calls.edits._traffic
+    assert len(context.publisher._owners) <= 3
     await club.ann.click(club.board(), label="Review")
-    assert list(desk.services.tables._store._rounds) == [0]  # the latest deal, from before it had a number
+    assert list(context.services.tables._store._rounds) == [0]  # the latest deal, from before it had a number
 
 
 @pytest.mark.parametrize(

@@ -21,7 +21,7 @@ from cogs.screens.tables.hand import hand
 from tests.support import payloads
 from tests.support.english import say
 from tests.support.games import played_at_random
-from tests.tables.test_storage import act, rows
+from tests.support.services import act, play_out, rows, solo
 
 SCORINGS = [
     {},
@@ -91,14 +91,18 @@ async def test_every_screen_shows_what_was_stored(process):
             )
             stored = await rows(services, query)
             page = words(player_page(await services.stats.player(person, person.id, "all"), "X", is_caller=True))
-            assert bool(stored) == (ending != "stopped" or seat == 1) == ("has not finished" not in page)
+            assert bool(stored) == (ending != "stopped" or seat == 1)
+            assert ("has not finished" not in page) == bool(stored)
             if not stored:
-                assert ("You won" in private, "rating" in private.split("**You**")[1].splitlines()[0]) == (False, False)
+                assert "You won" not in private
+                assert "rating" not in private.split("**You**")[1].splitlines()[0]
                 continue
             ((place, drawn, chips, rating),) = stored
             won = place == 1 and not drawn
             outcomes.add("draw" if drawn else won)
-            assert ("You won" in private, "It is a draw" in private, "It is a draw" in public) == (won, drawn, drawn)
+            assert ("You won" in private) == won
+            assert ("It is a draw" in private) == drawn
+            assert ("It is a draw" in public) == drawn
             assert bool(re.search(rf"🏆 .*\*\*{person.name}\*\*", public)) == won
             wins = words(leaderboard(await services.stats.leaderboard(person, "wins", "all", 1), person.id))
             assert all(
@@ -108,7 +112,8 @@ async def test_every_screen_shows_what_was_stored(process):
             for shown, name in (public, person.name), (private, "You"):
                 own = "\n".join(line for line in shown.splitlines() if f"**{name}**" in line and line[0] in "`└")
                 assert f"`{say.place(place)}`" in own
-                assert (f"rating {rating} " in own) == (rating is not None) == (f"**{rating}**" in page)
+                assert (f"rating {rating} " in own) == (rating is not None)
+                assert (f"**{rating}**" in page) == (rating is not None)
                 assert chips is None or re.search(
                     rf"(·|share) {re.escape(f'{chips:+}' if chips else '0')} chip", own
                 ), own
@@ -126,12 +131,8 @@ async def test_a_match_that_ends_level_is_a_draw_and_nobodys_win(process):
     services, ann, rng = process(), Caller(1, "Ann", 1, 1), random.Random(0)
     table = None
     while not (table and table.match.rounds_won == (1, 1)):
-        table = await services.new_games.solo(ann._replace(guild_id=rng.getrandbits(40)), Level.EASY, 1, {"rounds": 2})
-        while not table.ending:
-            table = await services.tables.change(
-                table.id,
-                lambda t: play.expire(t) if t.turn is None else play.after(t, rng.choice(t.round.legal_moves())),
-            )
+        table = await solo(services, ann._replace(guild_id=rng.getrandbits(40)), Level.EASY, 1, {"rounds": 2})
+        table = await play_out(services, table, lambda t: rng.choice(t.round.legal_moves()))
     ann = ann._replace(guild_id=table.guild_id)
     assert all("It is a draw" in words(screen) for screen in (board(table, Suits()), hand(table, 0, Suits())))
     page = words(player_page(await services.stats.player(ann, ann.id, "all"), "Ann", is_caller=True))
@@ -142,25 +143,26 @@ def test_while_a_pot_builds_up_the_leader_is_whoever_has_won_most_rounds():
     rules = MatchRules(Rules(scoring="chips"), rounds=5, pot="match")
     finished = played_at_random(Round.deal(rules.round, 2, 0), random.Random(0))
     sheet = standings(Match(rules, (-9, -3), (2, 0), 2, 12), finished, Finish())
-    assert (sheet.places, sheet.shows_rounds, sheet.pot) == ((1, 2), True, 12)
+    assert sheet.places == (1, 2)
+    assert sheet.shows_rounds
+    assert sheet.pot == 12
 
 
 @pytest.mark.parametrize("cpus", [1, 3])
 async def test_resigning_names_no_crowd_of_winners(process, cpus):
     services, ann = process(), Caller(1, "Ann", 1, 1)
-    table = await act(services, await services.new_games.solo(ann, Level.EASY, cpus, {}), ann, leaving.leave)
+    table = await act(services, await solo(services, ann, Level.EASY, cpus, {}), ann, leaving.leave)
     shown = words(board(table, Suits()))
-    assert ("**Ann** resigned" in shown, "win" in shown, "1st" in shown) == (True, False, False)
+    assert "**Ann** resigned" in shown
+    assert "win" not in shown
+    assert "1st" not in shown
 
 
 async def test_a_gain_withheld_at_a_levels_ceiling_says_why(process):
     services, ann = process(), Caller(1, "Ann", 1, 1)
     for _ in range(40):
-        table = await services.new_games.solo(ann, Level.EASY, 1, {})
-        while not table.ending:
-            table = await services.tables.change(
-                table.id, lambda t: play.after(t, choose(Level.HARD, t.round.view(), random.Random(0)))
-            )
+        table = await solo(services, ann, Level.EASY, 1, {})
+        table = await play_out(services, table, lambda t: choose(Level.HARD, t.round.view(), random.Random(0)))
         if table.seats[0].rating.change == 0:
             break
     assert "(unchanged, provisional, this CPU level lifts it no higher)" in words(hand(table, 0, Suits()))

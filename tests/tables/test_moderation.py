@@ -4,7 +4,7 @@ from bot.community import moderation
 from bot.tables import leaving
 from db.community import marks
 from db.models import standings
-from tests.tables.test_storage import ANN, BOB, CY, GUILD, act, pair, rows
+from tests.support.services import ANN, BOB, CY, GUILD, act, pair, rows
 
 BOSS = CY._replace(moderator=True, manager=True)
 

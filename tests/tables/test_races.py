@@ -11,7 +11,7 @@ from bot.tables.table import Guest
 from db.community import people, privacy
 from db.models import metadata
 from db.tables import games
-from tests.tables.test_storage import ANN, BOB, CY, act, finish, pair, rows
+from tests.support.services import ANN, BOB, CY, act, finish, pair, rows
 
 
 def interrupt(monkeypatch, owner, name, rival):
@@ -53,7 +53,7 @@ async def test_a_void_and_an_erasure_do_not_deadlock(process, monkeypatch):
 
 async def test_accepting_a_challenge_and_an_erasure_do_not_deadlock(process, monkeypatch):
     joiner, eraser = process(), process()
-    table = await joiner.opening.challenge(ANN, Guest(BOB.id, BOB.name), {})
+    table = await joiner.new_games.challenge(ANN, Guest(BOB.id, BOB.name), {})
 
     async def erase_rows():
         async with eraser.database.write() as connection:
@@ -88,7 +88,7 @@ async def test_an_erasure_that_races_a_rematch_leaves_no_id_or_name(process, mon
         "before its invitation": (asker.invitations, "_keep_quiet"),
     }
     erased = interrupt(monkeypatch, *steps[moment], lambda: eraser.privacy.erase(BOB))
-    rematch = await asker.opening.rematch(old.id, ANN)
+    rematch = await asker.new_games.rematch(old.id, ANN)
     await asker.invitations.send(ANN.id, [guest.user_id for guest in rematch.guests])
     await erased()
     await assert_no_trace(eraser, BOB)

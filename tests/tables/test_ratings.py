@@ -1,9 +1,8 @@
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.compat import ANCHORS
 from bot.cpu.levels import Level
-from bot.stats.ratings import Skill, rate
+from bot.stats.ratings import Skill, anchors, rate
 
 
 def alone(players):
@@ -22,7 +21,10 @@ def test_tied_players_move_alike_and_are_never_rated_below_those_they_beat(figur
 def test_partners_rise_and_fall_together():
     sides = [(seat, (seat + 2) % 4) for seat in range(4)]
     after = [rate([Skill()] * 4, sides, [1, 2, 1, 2], seat).rating for seat in range(4)]
-    assert after[0] == after[2] > 1000 > after[1] == after[3]
+    assert after[0] == after[2]
+    assert after[1] == after[3]
+    assert after[0] > 1000
+    assert after[1] < 1000
 
 
 def record(level, results):
@@ -33,10 +35,10 @@ def record(level, results):
 
 
 def test_beating_easy_a_hundred_times_cannot_top_the_board():
-    assert 1000 < record(Level.EASY, [True] * 100) <= ANCHORS[Level.NORMAL].rating
+    assert 1000 < record(Level.EASY, [True] * 100) <= anchors("fan_tan")[Level.NORMAL].rating
     assert record(Level.EASY, [True] * 100) < record(Level.HARD, [True, False] * 10)
 
 
 def test_an_even_record_against_a_level_settles_at_its_anchor():
     for level in Level:
-        assert abs(record(level, [True, False] * 100) - ANCHORS[level].rating) < 25
+        assert abs(record(level, [True, False] * 100) - anchors("fan_tan")[level].rating) < 25

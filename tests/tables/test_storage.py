@@ -1,50 +1,19 @@
-"""The same behaviour on SQLite and on PostgreSQL, with races between separate processes' services."""
+"""Games are stored alike on SQLite and on PostgreSQL, even when the services of separate processes race."""
 
 import asyncio
 import json
-import random
-from functools import partial
 
 import pytest
 from sqlalchemy import text
 
-from bot.cpu.levels import Level, choose
+from bot.cpu.levels import Level
 from bot.days import day_of
 from bot.errors import AlreadyOpen, Refused
 from bot.stats import results
-from bot.tables import leaving, lobby, play
-from bot.tables.table import Caller, Ending
+from bot.tables import leaving, lobby
+from bot.tables.table import Ending
 from db.shards import Shards
-
-GUILD = 2**63 - 1
-ANN, BOB, CY = (Caller(2**62 + n, name, GUILD, 2**63 - 2) for n, name in enumerate(["Ann", "Bob'); --", "Cy 😀"]))
-
-
-async def act(services, table, caller, action, *args):
-    return await services.tables.change(table.id, lambda latest: action(latest, caller, *args), caller)
-
-
-def a_move(table, level=Level.HARD):
-    caller = next(one for one in (ANN, BOB, CY) if one.id == table.seats[table.turn].user_id)
-    chosen = choose(level, table.round.view(), random.Random(0))
-    return partial(play.move, caller=caller, seat=table.turn, position=table.position, move=chosen, foul_agreed=True)
-
-
-async def finish(services, table, level=Level.HARD):
-    while not table.ending:
-        table = await services.tables.change(table.id, play.expire if table.turn is None else a_move(table, level))
-    return table
-
-
-async def pair(services, host=ANN, **options):
-    table = await services.new_games.host(host, options)
-    await act(services, table, BOB._replace(guild_id=host.guild_id), lobby.join)
-    return await act(services, table, host, lobby.deal)
-
-
-async def rows(services, query):
-    async with services.database.read() as connection:
-        return (await connection.execute(text(query))).all()
+from tests.support.services import ANN, BOB, CY, GUILD, a_move, act, finish, pair, rows, solo
 
 
 async def test_what_was_committed_is_what_another_process_reads(process):
@@ -94,7 +63,7 @@ async def test_a_click_racing_the_clock_makes_one_move(process, time, head_start
 
 async def test_two_joins_racing_for_the_last_seat_seat_one(process):
     first, second = process(), process()
-    table = await first.opening.host(ANN, {})
+    table = await first.new_games.host(ANN, {})
     for _ in range(6):
         await act(first, table, ANN, lobby.add_cpu, Level.EASY)
     joins = act(first, table, BOB, lobby.join), act(second, table, CY, lobby.join)
@@ -104,7 +73,7 @@ async def test_two_joins_racing_for_the_last_seat_seat_one(process):
 
 
 async def test_racing_starts_open_one_solo_game(process):
-    starts = [process().new_games.solo(ANN, Level.EASY, 1, {}) for _ in range(3)]
+    starts = [solo(process(), ANN, Level.EASY, 1, {}) for _ in range(3)]
     outcomes = await asyncio.gather(*starts, return_exceptions=True)
     assert sorted(isinstance(outcome, AlreadyOpen) for outcome in outcomes) == [False, True, True]
 
@@ -124,13 +93,14 @@ async def test_games_that_end_together_all_count_once(process):
 
 async def test_a_game_and_its_result_commit_together_or_not_at_all(process, monkeypatch):
     services = process()
-    table = await services.new_games.solo(ANN, Level.EASY, 1, {})
+    table = await solo(services, ANN, Level.EASY, 1, {})
     with monkeypatch.context() as patch:
         patch.setattr(results.standings, "save", lambda *_: 1 / 0)
         with pytest.raises(ZeroDivisionError):
             await act(services, table, ANN, leaving.leave)
     assert await services.tables.get(table.id) == table
-    assert await rows(services, "SELECT * FROM results") == await rows(services, "SELECT * FROM standings") == []
+    assert await rows(services, "SELECT * FROM results") == []
+    assert await rows(services, "SELECT * FROM standings") == []
     assert (await act(services, table, ANN, leaving.leave)).ending is Ending.FORFEITED
 
 
@@ -183,8 +153,8 @@ async def test_the_daily_deal_streaks_defaults_export_and_erasure(process, time,
 
 async def test_an_erasure_that_races_a_join_leaves_no_nameless_seat(process, monkeypatch):
     eraser, joiner = process(), process()
-    table = await joiner.opening.host(ANN, {})
-    leave_everything, joins = eraser.profiles._leave_everything, [lobby.join]
+    table = await joiner.new_games.host(ANN, {})
+    leave_everything, joins = eraser.privacy._leave_everything, [lobby.join]
 
     async def then_join(*arguments):
         left = await leave_everything(*arguments)
@@ -192,7 +162,7 @@ async def test_an_erasure_that_races_a_join_leaves_no_nameless_seat(process, mon
             await act(joiner, table, BOB, joins.pop())
         return left
 
-    monkeypatch.setattr(eraser.profiles, "_leave_everything", then_join)
+    monkeypatch.setattr(eraser.privacy, "_leave_everything", then_join)
     await eraser.privacy.erase(BOB)
     assert [seat.user_id for seat in (await joiner.tables.get(table.id)).seats] == [ANN.id]
 
@@ -200,7 +170,7 @@ async def test_an_erasure_that_races_a_join_leaves_no_nameless_seat(process, mon
 async def test_a_server_is_forgotten_only_when_the_bot_has_been_gone_that_long(process, time):
     services, elsewhere = process(), ANN._replace(guild_id=5, channel_id=6)
     for caller in ANN, elsewhere:
-        await finish(services, await services.new_games.solo(caller, Level.EASY, 1, {}))
+        await finish(services, await solo(services, caller, Level.EASY, 1, {}))
 
     async def sweep(present, days_later):
         time.now += days_later * 86_400
@@ -210,16 +180,19 @@ async def test_a_server_is_forgotten_only_when_the_bot_has_been_gone_that_long(p
             for (guild,) in await rows(services, "SELECT guild_id FROM standings UNION SELECT guild_id FROM games")
         }
 
-    assert await sweep({5}, 100) == await sweep({5}, 29) == await sweep({5, GUILD}, 9) == {5, GUILD}
+    assert await sweep({5}, 100) == {5, GUILD}
+    assert await sweep({5}, 29) == {5, GUILD}
+    assert await sweep({5, GUILD}, 9) == {5, GUILD}
     assert await sweep({5}, 0) == {5, GUILD}
     assert await sweep({5}, 31) == {5}
-    assert (await services.servers.erase(5), await services.servers.erase(5)) == (True, False)
+    assert await services.servers.erase(5)
+    assert not await services.servers.erase(5)
     assert await rows(services, "SELECT * FROM players") == []
 
 
 async def test_a_game_from_a_newer_release_waits_for_it_and_blocks_nothing(process, time):
     services = process()
-    table = await services.new_games.solo(ANN, Level.EASY, 1, {})
+    table = await solo(services, ANN, Level.EASY, 1, {})
 
     async def store(options):
         async with services.database.write() as connection:
@@ -230,6 +203,6 @@ async def test_a_game_from_a_newer_release_waits_for_it_and_blocks_nothing(proce
     await store('{"jokers": true}')
     with pytest.raises(Refused, match="newer_release"):
         await process().tables.get(table.id)
-    assert (await process().new_games.solo(ANN, Level.EASY, 1, {})).id != table.id
+    assert (await solo(process(), ANN, Level.EASY, 1, {})).id != table.id
     await store("{}")
     assert (await finish(process(), await process().tables.get(table.id))).ending is Ending.PLAYED

@@ -12,7 +12,6 @@ from bot.game.games import GAMES
 from bot.game.relabelling import inverse, relabel, relabelled, shuffled_suits
 from bot.game.round import Round
 from bot.game.rules import Rules
-from bot.tables import play
 from bot.tables.options import Options
 from bot.tables.table import Caller
 from bot.tournaments import seating, transitions
@@ -21,19 +20,41 @@ from bot.tournaments.tournament import Bout, Entrant, State, Tournament
 from cogs.screens.tournaments import standings_page
 from cogs.wording import ENGLISH
 from tests.support.games import played_at_random
-from tests.tables.test_storage import rows
+from tests.support.services import play_out, rows
+
+
+def three_stages(people):
+    """The tables of four at each stage, and the bouts that they make. Entries are ranked by their numbers."""
+    rng, stages, bouts = random.Random(people), [], []
+    for stage in range(3):
+        tables = seating.seat(list(range(people)), 4, seating.meetings(bouts), rng)
+        stages.append(tables)
+        bouts += [Bout(stage, entry, at, 0) for at, table in enumerate(tables) for entry in table if entry is not None]
+    return stages, bouts
 
 
 @pytest.mark.parametrize("people", [2, 5, 12, 37, 64])
-def test_tables_are_even_and_seldom_repeat_a_meeting(people):
-    rng, bouts = random.Random(people), []
-    for stage in range(3):
-        tables = seating.seat(list(range(people)), 4, seating.meetings(bouts), rng)
+def test_tables_are_even_and_filled_up_with_cpus(people):
+    stages, _ = three_stages(people)
+    for tables in stages:
         sizes = [sum(entry is not None for entry in table) for table in tables]
-        assert ({len(table) for table in tables}, max(sizes) - min(sizes) <= 1, sum(sizes)) == ({4}, True, people)
-        bouts += [Bout(stage, entry, at, 0) for at, table in enumerate(tables) for entry in table if entry is not None]
-    assert [bout.entry for bout in bouts if bout.stage == bout.table_number == 0 and bout.entry > 3] == []
-    assert people < 37 or max(seating.meetings(bouts).values()) == 1
+        assert {len(table) for table in tables} == {4}
+        assert max(sizes) - min(sizes) <= 1
+        assert sum(sizes) == people
+
+
+@pytest.mark.parametrize(("people", "at_the_top"), [(2, 2), (5, 3), (12, 4), (37, 4), (64, 4)])
+def test_the_best_ranked_share_the_first_table(people, at_the_top):
+    stages, _ = three_stages(people)
+    assert set(stages[0][0]) - {None} == set(range(at_the_top))
+
+
+# Five or twelve people cannot all have new company three times. Two have no choice of company at all.
+@pytest.mark.parametrize(("people", "most_repeats"), [(5, 2), (9, 0), (12, 8), (37, 0), (64, 0)])
+def test_tables_seldom_repeat_a_meeting(people, most_repeats):
+    _, bouts = three_stages(people)
+    repeats = sum(times - 1 for (one, other), times in seating.meetings(bouts).items() if one < other)
+    assert repeats <= most_repeats
 
 
 @given(st.lists(st.integers(1, 8), min_size=2, max_size=8))
@@ -68,12 +89,6 @@ async def begun(services, format_, people, level=Level.EASY):
     ), callers
 
 
-async def play_out(services, table, pick):
-    while not table.ending:
-        table = await services.tables.change(table.id, lambda t: play.after(t, pick(t)))
-    return table
-
-
 async def test_racing_processes_seat_and_score_each_round_once(process):
     first, second = process(), process()
     event, _ = await begun(first, "tables", 6)
@@ -83,8 +98,8 @@ async def test_racing_processes_seat_and_score_each_round_once(process):
                 *(one.tournaments.deal(event, bouts, 8) for one in (first, second)), return_exceptions=True
             )
             (table,) = [one for one in dealt if not isinstance(one, Exception)]
-            await play_out(second, table, lambda t: t.round.legal_moves()[0])
-        event, _ = await asyncio.gather(*(one.tournaments.move_on(event.id) for one in (first, second)))
+            await play_out(second, table)
+        event, _ = await asyncio.gather(*(one.tournaments.advance(event.id) for one in (first, second)))
     assert await rows(first, "SELECT count(*) FROM games") == [(4,)]
     assert [standing.played for standing in FORMATS["tables"].standings(event)] == [2] * 6
 
@@ -100,7 +115,8 @@ async def test_in_a_duplicate_even_a_random_cpu_answers_the_same_moves_the_same_
             services, table, lambda t, back=back: min(t.round.legal_moves(), key=lambda m: str(relabel(m, back)))
         )
         played.append((table.round, relabelled(table.round, back)))
-    assert (len({seen for seen, _ in played}) > 1, len({same for _, same in played})) == (True, 1)
+    assert len({seen for seen, _ in played}) > 1
+    assert len({same for _, same in played}) == 1
 
 
 @pytest.mark.parametrize(

@@ -12,6 +12,7 @@ from pathlib import Path
 from discord import PartialEmoji
 
 from bot.game.records import from_record
+from bot.services import HOOKS
 from bot.tables.store import TableStore
 from cogs.screens.common.cards import Suits
 from cogs.screens.tables.board import board
@@ -46,11 +47,11 @@ def _load(path, game_id, _version):
     async def load():
         database = Database(parse_url(f"sqlite:///{path}"), patience=10)
         try:
-            return await TableStore(database).load(game_id)
+            return await TableStore(database, hooks=HOOKS).load(game_id)
         finally:
             await database.close()
 
-    with ThreadPoolExecutor(1) as pool:  # so that a plain condition can wait for it
+    with ThreadPoolExecutor(1) as pool:  # in another thread, so that code which is not async can load a table
         return pool.submit(asyncio.run, load()).result()
 
 
@@ -72,7 +73,7 @@ def board_is_current(channel):
 
 
 def hand_is_current(person, table=None):
-    """Whether the hand that they are looking at offers the right moves, for the right moment."""
+    """Whether the hand that a person is looking at offers the right moves, for the right moment."""
     table = table or newest_table(person.channel)
     drawn = hand(table, table.find(person.id), _suits(person.discord)).view.to_components()
     return bool(person.hand()) and _offered(person.hand()["components"]) == _offered(drawn)

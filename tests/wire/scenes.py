@@ -5,7 +5,7 @@ from tests.wire.books import sql
 from tests.wire.people import Channel, custom_id, until
 from tests.wire.process import GUILD
 
-QUICK_PINGS = "from cogs.delivery import ping; ping.QUIET_BEFORE_PING = 0.2"
+QUICK_PINGS = "from cogs.delivery.tables import ping; ping.QUIET_BEFORE_PING = 0.2"
 
 
 def turns_last(seconds):
@@ -33,6 +33,11 @@ async def pair(channel, **options):
 
 async def to_move(people):
     return await until(lambda: next((person for person in people if person.moves()), None))
+
+
+async def play_out(person):
+    while person.moves():
+        await person.play()
 
 
 async def press(person, message, label):

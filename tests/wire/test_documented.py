@@ -8,6 +8,7 @@ import pytest
 
 from bot.render.emojis import EMOJIS
 from tests.support.english import say
+from tests.support.services import solo
 from tests.wire.books import board_is_current, hand_is_current, sql
 from tests.wire.people import ATTACH_FILES, text, until
 from tests.wire.process import OTHER_GUILD, altered
@@ -36,7 +37,8 @@ async def test_without_attach_files_no_upload_is_tried_even_after_a_restart(disc
     await bot.start()
     await all_quiet()
     assert board_is_current(channel)
-    assert (discord.count(status=403), discord.count(method="PATCH", area="channels")) == (0, 1)
+    assert discord.count(status=403) == 0
+    assert discord.count(method="PATCH", area="channels") == 1
 
 
 async def test_a_slow_upload_delays_only_the_picture(discord, bot, channel):
@@ -74,7 +76,8 @@ async def test_a_deleted_emoji_loses_no_hand_and_is_made_again(discord, process,
     assert discord.count(status=400) == refused
     await until(lambda: len(discord.emojis) == len(EMOJIS))
     await (await ann.slash("hand")).answer
-    assert set() < emojis_in(ann.hand()) <= {emoji["id"] for emoji in discord.emojis}
+    assert emojis_in(ann.hand())
+    assert emojis_in(ann.hand()) <= {emoji["id"] for emoji in discord.emojis}
     assert discord.count(method="POST", area="applications") == len(deleted)
 
 
@@ -133,7 +136,7 @@ async def test_an_apology_after_a_public_deferral_is_private(discord, process, c
 
 
 async def test_a_flood_of_clicks_is_turned_away_in_private_and_changes_nothing(discord, process):
-    await process(command=altered("from cogs import desk; desk.MOST_REQUESTS = 4")).start()
+    await process(command=altered("from cogs.requests import handler; handler.MOST_REQUESTS = 4")).start()
     channel, ann, board = await solo(discord)
     discord.fail("POST", "interactions/*", delay=1, times=4)
     clicks = [await channel.person().click(board, "ft:rules") for _ in range(30)]

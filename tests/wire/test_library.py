@@ -19,7 +19,7 @@ from tests.wire.process import GUILD
 
 
 @pytest.fixture
-async def desk(discord, monkeypatch):
+async def handler(discord, monkeypatch):
     discord.gateway.guilds.add(GUILD)
     monkeypatch.setenv("DISCORD_API_URL", discord.api_url)
     monkeypatch.setenv("DISCORD_GATEWAY_URL", discord.gateway.url)
@@ -27,38 +27,38 @@ async def desk(discord, monkeypatch):
     async with create_bot() as bot:
         running = asyncio.create_task(bot.start(TOKEN))
         await until(lambda: bot.connected and bot.get_guild(GUILD))
-        yield bot.get_cog("ChannelEvents")._context
+        yield bot.get_cog("ButtonRouter")._handler
     await asyncio.gather(running, return_exceptions=True)
     monkeypatch.undo()
     use_addresses(Settings(_env_file=None))
 
 
 @pytest.fixture
-def serve(desk, monkeypatch):
+def serve(handler, monkeypatch):
     """Has a person's next command carried out by `action`, and gives what that returned."""
 
     async def serve(person, action):
         done = asyncio.Future()
 
-        async def attempt(ask, _usual):
+        async def attempt(request, _usual):
             try:
-                done.set_result(await action(ask))
+                done.set_result(await action(request))
             except CallFailed as failed:
                 done.set_result(failed.kind)
             return "done"
 
-        monkeypatch.setattr(desk, "_attempt", attempt)
+        monkeypatch.setattr(handler, "_attempt", attempt)
         await person.slash("rules")
         return await asyncio.wait_for(done, 30)
 
     return serve
 
 
-async def same(ask):
-    return ask
+async def same(request):
+    return request
 
 
-async def test_a_place_says_what_the_bot_can_do(discord, serve, channel):
+async def test_channel_access_says_what_the_bot_can_do(discord, serve, channel):
     unlinked = Channel(discord, GUILD)
     unlinked.app_permissions &= ~EMBED_LINKS
     cases = [
@@ -73,21 +73,22 @@ async def test_a_place_says_what_the_bot_can_do(discord, serve, channel):
         (Channel.user_install(discord, external_apps=False), "tokens_only private_only"),
     ]
     for where, expected in cases:
-        place = (await serve(where.person(), same)).place
+        access = (await serve(where.person(), same)).access
         names = ("shows_board", "can_post", "can_open_thread", "tokens_only", "private_only")
-        assert " ".join(name for name in names if getattr(place, name)) == expected
+        assert " ".join(name for name in names if getattr(access, name)) == expected
 
 
 async def test_a_caller_has_their_roles_and_thread_though_none_is_cached(serve, channel):
     ann = channel.thread().person()
     ann.roles = [7, 9]
     caller = (await serve(ann, same)).caller
-    assert (caller.roles, caller.parent_id) == ({7, 9}, channel.id)
+    assert caller.roles == {7, 9}
+    assert caller.parent_id == channel.id
 
 
 async def test_a_thread_is_opened_once_or_refused_with_the_reason(discord, serve, channel):
-    async def open_thread(ask):
-        return await ask.open_thread((await ask.reply.public(Screen("A table"))).message_id, "x" * 150)
+    async def open_thread(request):
+        return await request.open_thread((await request.reply.public(Screen("A table"))).message_id, "x" * 150)
 
     discord.threads_left = 1
     discord.fail("POST", "channels/*/threads", lose="response")
@@ -100,44 +101,48 @@ async def test_a_thread_is_opened_once_or_refused_with_the_reason(discord, serve
 
 
 async def test_no_interaction_sends_a_sixth_follow_up(discord, serve):
-    async def chatter(ask):
+    async def keep_talking(request):
         for number in range(9):
-            await ask.reply.private(str(number))
+            await request.reply.private(str(number))
 
     group = Channel.group_dm(discord)
-    assert await serve(group.person(), chatter) is Failure.EXPIRED
+    assert await serve(group.person(), keep_talking) is Failure.EXPIRED
     assert list(map(text, group.messages.values())) == list("012345")
 
 
-async def test_a_token_works_without_its_interaction(desk, serve, channel):
-    async def answer(ask):
-        return ask.interaction.token, (await ask.reply.public(Screen("Hello"))).message_id
+async def test_a_token_works_without_its_interaction(handler, serve, channel):
+    async def answer(request):
+        return request.interaction.token, (await request.reply.public(Screen("Hello"))).message_id
 
     token, message_id = await serve(channel.person(), answer)
-    assert (await desk.calls.read_back(desk.calls.revive(token, channel.id))).id == message_id
+    assert (await handler._context.calls.read_back(handler._context.calls.revive(token, channel.id))).id == message_id
 
 
-async def test_the_link_is_alive_only_while_heartbeats_are_answered(discord, desk, monkeypatch):
+async def test_the_gateway_is_alive_only_while_heartbeats_are_answered(discord, handler, monkeypatch):
     monkeypatch.setattr("cogs.jobs.gateway_check._GAP", 0)
-    link = GatewayCheck(desk.bot)
+    link = GatewayCheck(handler.bot)
     assert await link.alive()
     monkeypatch.setattr("cogs.jobs.gateway_check._PATIENCE", 0.3)
     discord.gateway.flowing.clear()
-    await asyncio.sleep(0.1)  # for an answer that was already on its way
+    await asyncio.sleep(0.1)  # let an answer that was already sent arrive
     assert not await link.alive()
     discord.gateway.flowing.set()
 
 
-async def test_the_door_is_crowded_for_a_moment_after_it_turns_someone_away(desk, channel, monkeypatch):
+async def test_admission_is_crowded_for_a_moment_after_it_turns_someone_away(handler, channel, monkeypatch):
     seen = []
-    monkeypatch.setattr(desk._capacity, "_free", 0)
-    monkeypatch.setattr(desk.services.clock, "note_turned_away", lambda _user_id: seen.append(desk._door.crowded))
-    assert not desk._door.crowded
+    monkeypatch.setattr(handler._capacity, "_free", 0)
+    monkeypatch.setattr(
+        handler.bot.services.clock, "note_turned_away", lambda _user_id: seen.append(handler._admission.crowded)
+    )
+    assert not handler._admission.crowded
     await (await channel.person().slash("rules")).answer
     assert seen == [True]
-    await until(lambda: not desk._door.crowded)
+    await until(lambda: not handler._admission.crowded)
 
 
-async def test_a_mistake_in_a_call_is_not_taken_for_an_unreadable_reply(desk, channel):
+async def test_a_mistake_in_a_call_is_not_taken_for_an_unreadable_reply(handler, channel):
     with pytest.raises(TypeError, match="Cannot mix"):
-        await desk.calls.make(desk.bot.get_partial_messageable(channel.id).send(embed=Embed(), embeds=[]))
+        await handler._context.calls.make(
+            handler.bot.get_partial_messageable(channel.id).send(embed=Embed(), embeds=[])
+        )

@@ -3,12 +3,13 @@
 import pytest
 
 from tests.support.english import say
+from tests.support.services import solo
 from tests.wire.books import board_is_current, hand_is_current, sql
 from tests.wire.people import Channel, custom_id, text, until
 from tests.wire.process import GUILD, altered
 from tests.wire.scenes import pair, solo
 
-#: (status, code). The first comes only for a message that is over an hour old.
+#: (status, code). The first refusal comes only for a message that is over an hour old.
 FROZEN = [(429, 30046), (400, 20022), (403, 50005), (403, 50021), (400, 50068), (400, 50083)]
 
 
@@ -64,7 +65,9 @@ async def test_a_click_on_a_hand_that_cannot_be_edited_brings_a_new_one(discord,
 
 async def test_an_old_hand_that_takes_no_more_edits_gives_way_to_a_ping(discord, process, channel):
     all_old = "from cogs.delivery import calls; calls._TIMEOUT, calls._OLD_MESSAGE = 1, 0"
-    await process(command=altered(all_old, "from cogs.delivery import ping; ping.QUIET_BEFORE_PING = 900")).start()
+    await process(
+        command=altered(all_old, "from cogs.delivery.tables import ping; ping.QUIET_BEFORE_PING = 900")
+    ).start()
     _, first, second = await pair(channel)
     discord.fail("PATCH", f"webhooks/*/{second.hand()['id']}", 429, 30046, retry_after=900, times=99)
     await first.play()
