@@ -19,10 +19,11 @@ from cogs.screens.common.names import bold
 from cogs.screens.common.parts import Screen, controls, layout, menu
 from cogs.screens.tables.hand import hand
 from cogs.wording import LANGUAGES, words
+from tests.support.english import say
 from tests.support.games import seeds
 from tests.support.screens import BIGGEST, SUITS, any_rules, assert_fits, table_for
 
-NAME = bold("Mary_Ann Lee")
+NAME = bold("Mary_Ann Lee", say)
 WORST_NAMES = ["_" * 32, "@" * 32, "𝔄" * 32]
 pieces = st.sampled_from(["word ", "😀", "長", f"<:my_10_diamonds:{BIGGEST}>", f"{NAME} ", "\\♠", "\n", "x"])
 texts = st.lists(st.tuples(pieces, st.integers(1, 400)), min_size=1, max_size=12).map(
@@ -47,7 +48,7 @@ async def test_a_long_absence_from_ristiseiska_leaves_a_hand_that_opens_with_its
     assert words(language)("hand.timed_out_claims") in shown[0] or words(language)("hand.timed_out") in shown[0]
     for content in shown:
         assert len(re.findall(r"(?m)^(?:<:\w+:\d+>){13}$", content)) == 4
-        assert len(re.findall(rf"(?m)^{re.escape(bold('_' * 32))}", content)) >= 7
+        assert len(re.findall(rf"(?m)^{re.escape(bold('_' * 32, say))}", content)) >= 7
 
 
 @given(

@@ -39,6 +39,7 @@ from cogs.screens.tables.questions import which_game
 from cogs.screens.tables.rules import guide
 from cogs.wording import LANGUAGES, words
 from tests.support import payloads
+from tests.support.english import say
 from tests.support.games import REGIONAL, label, random_rounds, redealt, seeds
 from tests.support.screens import BIGGEST, SUITS, any_rules, assert_fits, table_for
 
@@ -53,7 +54,11 @@ async def test_every_shape_of_26_card_hand_fits():
         round_ = Round.begin(Rules(), 1, [cards, set(DECK) - set(cards)])
         kind, day = (Kind.DAILY, date(2026, 1, 1)) if shape[0] >= shape[1] else (Kind.SOLO, None)
         assert (
-            len(payloads.move_buttons(assert_fits(hand(table_for(round_, seats, Options(), kind, day=day), 0, SUITS))))
+            len(
+                payloads.move_buttons(
+                    assert_fits(hand(table_for(round_, seats, Options(), kind, day=day), 0, SUITS, say))
+                )
+            )
             == 27
         )
     assert len(shapes) == 1834
@@ -89,7 +94,7 @@ async def test_every_message_of_any_game_fits(language, people_and_rules, seed):
 @given(names | st.sampled_from(["@everyone", "<@1>", "<t:1:R>", "[a](http://b.cd)", "discord.gg/x", "a\n# b", "x\\"]))
 @settings(max_examples=300)
 def test_a_name_is_never_markup_a_link_or_a_mention(name):
-    shown = bold(name)
+    shown = bold(name, say)
     assert shown.startswith("**")
     assert shown.endswith("**")
     unescaped = re.sub(r"\\.", "", shown[2:-2])
@@ -102,7 +107,7 @@ def test_a_name_is_never_markup_a_link_or_a_mention(name):
     [("Zoë O'Neil", "Zoë O'Neil"), ("桜" * 32, "桜" * 15 + "…"), ("علي", "\u2068علي\u2069"), (" ", "Player")],
 )
 def test_names_keep_their_letters_and_their_place_in_the_line(name, shown):
-    assert plain(name) == shown
+    assert plain(name, say) == shown
 
 
 @given(
@@ -133,7 +138,7 @@ async def test_every_legal_move_of_a_hand_that_gifts_have_swollen_is_within_reac
     if phase is Phase.GIVE:
         swollen = replace(swollen, turn=1).play(PASS)
     table = table_for(swollen, tuple(Seat(n + 1, "Ann") for n in range(3)), Options(MatchRules(rules)))
-    shown = assert_fits(hand(table, 0, SUITS))
+    shown = assert_fits(hand(table, 0, SUITS, say))
     picked = [option["value"] for part in payloads.walk(shown) for option in part.get("options", ())]
     assert sorted(payloads.enabled_moves(shown) + picked) == sorted(map(str, swollen.legal_moves()))
     assert len(swollen.hands[0]) == 49
@@ -146,7 +151,7 @@ async def test_redealing_all_that_a_seat_has_not_seen_changes_neither_its_hand_n
     for round_ in next(random_rounds(rules, 1, players=[4]))[6:-1:7]:
         tables = [table_for(one, seats, Options(MatchRules(rules))) for one in (round_, redealt(round_, rng))]
         first, second = (
-            (assert_fits(hand(one, round_.turn, SUITS)), board(one, SUITS).embed.to_dict()) for one in tables
+            (assert_fits(hand(one, round_.turn, SUITS, say)), board(one, SUITS, say).embed.to_dict()) for one in tables
         )
         assert first == second
         changed += tables[0] != tables[1]

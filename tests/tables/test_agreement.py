@@ -83,14 +83,16 @@ async def test_every_screen_shows_what_was_stored(process):
     for guild, (options, ending) in enumerate(product(SCORINGS, ENDINGS), 1):
         people = [Caller(1, "Ann", guild, 9), Caller(2, "Bob", guild, 9)]
         table = await played(services, people, options, ending, rng)
-        public = words(board(table, Suits()))
+        public = words(board(table, Suits(), say))
         for seat, person in enumerate(people):
-            private = words(hand(table, seat, Suits()))
+            private = words(hand(table, seat, Suits(), say))
             query = (
                 f"SELECT place, drawn, chips, rating FROM results WHERE game_id = {table.id} AND user_id = {person.id}"
             )
             stored = await rows(services, query)
-            page = words(player_page(await services.stats.player(person, person.id, "all"), "X", is_caller=True))
+            page = words(
+                player_page(await services.stats.player(person, person.id, "all"), "X", is_caller=True, say=say)
+            )
             assert bool(stored) == (ending != "stopped" or seat == 1)
             assert ("has not finished" not in page) == bool(stored)
             if not stored:
@@ -104,7 +106,7 @@ async def test_every_screen_shows_what_was_stored(process):
             assert ("It is a draw" in private) == drawn
             assert ("It is a draw" in public) == drawn
             assert bool(re.search(rf"🏆 .*\*\*{person.name}\*\*", public)) == won
-            wins = words(leaderboard(await services.stats.leaderboard(person, "wins", "all", 1), person.id))
+            wins = words(leaderboard(await services.stats.leaderboard(person, "wins", "all", 1), person.id, say))
             assert all(
                 f"{say('count.wins', count=int(won))} in 1 game" in shown
                 for shown in (page, wins.split("Your place")[1])
@@ -134,8 +136,8 @@ async def test_a_match_that_ends_level_is_a_draw_and_nobodys_win(process):
         table = await solo(services, ann._replace(guild_id=rng.getrandbits(40)), Level.EASY, 1, {"rounds": 2})
         table = await play_out(services, table, lambda t: rng.choice(t.round.legal_moves()))
     ann = ann._replace(guild_id=table.guild_id)
-    assert all("It is a draw" in words(screen) for screen in (board(table, Suits()), hand(table, 0, Suits())))
-    page = words(player_page(await services.stats.player(ann, ann.id, "all"), "Ann", is_caller=True))
+    assert all("It is a draw" in words(screen) for screen in (board(table, Suits(), say), hand(table, 0, Suits(), say)))
+    page = words(player_page(await services.stats.player(ann, ann.id, "all"), "Ann", is_caller=True, say=say))
     assert all(part in page for part in ("0 wins in 1 game", "easy CPU: 0 of 1", "A draw against easy CPU"))
 
 
@@ -152,7 +154,7 @@ def test_while_a_pot_builds_up_the_leader_is_whoever_has_won_most_rounds():
 async def test_resigning_names_no_crowd_of_winners(process, cpus):
     services, ann = process(), Caller(1, "Ann", 1, 1)
     table = await act(services, await solo(services, ann, Level.EASY, cpus, {}), ann, leaving.leave)
-    shown = words(board(table, Suits()))
+    shown = words(board(table, Suits(), say))
     assert "**Ann** resigned" in shown
     assert "win" not in shown
     assert "1st" not in shown
@@ -165,4 +167,4 @@ async def test_a_gain_withheld_at_a_levels_ceiling_says_why(process):
         table = await play_out(services, table, lambda t: choose(Level.HARD, t.round.view(), random.Random(0)))
         if table.seats[0].rating.change == 0:
             break
-    assert "(unchanged, provisional, this CPU level lifts it no higher)" in words(hand(table, 0, Suits()))
+    assert "(unchanged, provisional, this CPU level lifts it no higher)" in words(hand(table, 0, Suits(), say))

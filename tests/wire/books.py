@@ -20,6 +20,7 @@ from cogs.screens.tables.hand import hand
 from db.storage.engine import Database
 from db.storage.urls import parse_url
 from tests.support import payloads
+from tests.support.english import say
 from tests.wire.people import text
 
 
@@ -64,7 +65,7 @@ def _suits(discord):
 def shows(discord, message, table):
     """Whether a message is the table's board, with or without people's names."""
     nameless = replace(table, seats=tuple(replace(seat, name=None) for seat in table.seats))
-    screens = (board(one, _suits(discord)) for one in (table, nameless))
+    screens = (board(one, _suits(discord), say) for one in (table, nameless))
     return any(text(message) == payloads.words(screen.content, [screen.embed.to_dict()], []) for screen in screens)
 
 
@@ -75,7 +76,7 @@ def board_is_current(channel):
 def hand_is_current(person, table=None):
     """Whether the hand that a person is looking at offers the right moves, for the right moment."""
     table = table or newest_table(person.channel)
-    drawn = hand(table, table.find(person.id), _suits(person.discord)).view.to_components()
+    drawn = hand(table, table.find(person.id), _suits(person.discord), say).view.to_components()
     return bool(person.hand()) and _offered(person.hand()["components"]) == _offered(drawn)
 
 

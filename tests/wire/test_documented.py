@@ -8,7 +8,6 @@ import pytest
 
 from bot.render.emojis import EMOJIS
 from tests.support.english import say
-from tests.support.services import solo
 from tests.wire.books import board_is_current, hand_is_current, sql
 from tests.wire.people import ATTACH_FILES, text, until
 from tests.wire.process import OTHER_GUILD, altered

@@ -2,7 +2,6 @@
 
 import asyncio
 
-from tests.support.services import solo
 from tests.wire.books import board_is_current, sql, stored_round
 from tests.wire.people import text, until
 from tests.wire.process import GUILD, OTHER_GUILD

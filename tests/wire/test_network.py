@@ -9,7 +9,6 @@ import pytest
 
 from tests.support.english import say
 from tests.support.payloads import labels
-from tests.support.services import solo
 from tests.wire.books import board_is_current, hand_is_current, newest_table, sql, stored_round
 from tests.wire.people import Channel, custom_id, text, until
 from tests.wire.process import GUILD, altered

@@ -1,7 +1,6 @@
 """Events and replies that discord.py cannot parse, as Discord or a server like it may send."""
 
 from tests.support.english import say
-from tests.support.services import solo
 from tests.wire.books import board_is_current, hand_is_current, sql
 from tests.wire.people import Channel, text, until
 from tests.wire.process import GUILD

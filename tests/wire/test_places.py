@@ -2,7 +2,6 @@
 
 import pytest
 
-from tests.support.services import solo
 from tests.wire.books import board_is_current, hand_is_current, newest_table, sql
 from tests.wire.people import STRANGE_GUILD, Channel, custom_id, until
 from tests.wire.process import GUILD, MOVABLE_CLOCK, altered, set_clock_ahead

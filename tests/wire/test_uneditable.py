@@ -3,7 +3,6 @@
 import pytest
 
 from tests.support.english import say
-from tests.support.services import solo
 from tests.wire.books import board_is_current, hand_is_current, sql
 from tests.wire.people import Channel, custom_id, text, until
 from tests.wire.process import GUILD, altered
