@@ -1,1 +1,1 @@
-"""Getting screens to Discord, and keeping them current whatever fails."""
+"""Sending screens to Discord, and keeping the messages up to date when calls fail."""

@@ -27,10 +27,11 @@ from cogs.screens.common.parts import Screen
 log = logging.getLogger(__name__)
 _T = TypeVar("_T")
 
-#: A token lasts 15 minutes. The rest is a margin for slow calls.
+#: Seconds for which an interaction's token is used. It lasts 15 minutes; the rest is a margin for slow calls.
 TOKEN_LIFE: Final = 14 * 60 + 45
-#: What Discord allows each interaction of a user install. Nothing here needs more anywhere else.
+#: Discord allows a user install this many follow-ups per interaction. The bot needs no more in other installs.
 FOLLOW_UPS: Final = 5
+#: Seconds allowed for a call, and for a call that uploads a picture.
 _TIMEOUT: Final = 45
 _UPLOAD_TIMEOUT: Final = 10
 #: Discord limits the edits of a message that is older than this many seconds.
@@ -47,7 +48,7 @@ _PRIVATE: Final = discord.MessageFlags(ephemeral=True).value
 
 @dataclass(slots=True)
 class MessageHandle:
-    """A message, and the means of changing it. Calls made with a token are outside the global rate limit."""
+    """A message's id, and a token that can edit it. Calls made with a token are outside the global rate limit."""
 
     message_id: int | None = None
     #: The interaction whose token can reach the message.
@@ -55,13 +56,13 @@ class MessageHandle:
     expires_at: float = 0
     #: The token calls this message `@original`.
     original: bool = False
-    #: The version of the game that it shows.
+    #: The version of the game that the message shows, or -1 if it must be redrawn.
     shown: int = -1
-    #: It was an edit of the clicked message, where the person is looking, and not a new one.
+    #: The answer edited the clicked message, where the person is looking, instead of sending a new message.
     in_place: bool = False
-    #: The answer to a later click has taken the message over.
+    #: The answer to a later click has overwritten the message.
     superseded: bool = False
-    #: Its picture was left out, so as to answer in time.
+    #: The picture was left out in order to answer in time.
     hurried: bool = False
 
     def token(self, now: float) -> discord.Interaction | None:
@@ -81,7 +82,7 @@ class DiscordCalls:
         self._bot = bot
         self.edits = Edits()
         self.emojis = Emojis(bot, self, suits)
-        self.uploads = Uploads(lambda: time.monotonic())  # looked up each time, for the simulator's sake
+        self.uploads = Uploads(lambda: time.monotonic())  # a lambda, so that a simulator can patch the clock
 
     async def make(self, call: Awaitable[_T], seconds: float | None = None) -> _T:
         """Await a discord.py call, turning any way that it can fail into CallFailed."""
@@ -108,7 +109,7 @@ class DiscordCalls:
     async def show(
         self, channel_id: int | None, screen: Screen, send: Callable[[Screen], Awaitable[_T]], seconds: float = 0
     ) -> _T:
-        """Make a call that shows a screen: with its picture where that works, and in at most `seconds` if it does."""
+        """Send a screen, leaving out its picture where uploads fail. `seconds` is the time limit for an upload."""
         channel_id = channel_id or 0
         if has_picture(screen) and self.uploads.work_in(channel_id):
             try:
@@ -124,7 +125,7 @@ class DiscordCalls:
 
     async def follow_up(self, token: discord.Interaction, screen: Screen, *, private: bool) -> int:
         async def send(screen: Screen) -> int:
-            # Counted beforehand, since a call that seems to fail may not have.
+            # Counted before sending, since a call that seems to fail may still have used up a follow-up.
             if (left := _follow_ups_left(token)) <= 0:
                 raise CallFailed(Failure.EXPIRED, "no follow-ups are left")
             token.extras["follow_ups_left"] = left - 1
@@ -133,7 +134,7 @@ class DiscordCalls:
         return await self.show(token.channel_id, screen, send)
 
     async def post(self, channel_id: int, screen: Screen, nonce: str | None = None) -> int:
-        """For a few minutes, Discord answers a repeated `nonce` with the message that it made the first time."""
+        """Return the new message's id. For a few minutes, a repeated `nonce` gets the first message back instead."""
 
         async def send(screen: Screen) -> int:
             channel = self._bot.get_partial_messageable(channel_id)
@@ -160,7 +161,10 @@ class DiscordCalls:
 
     @contextmanager
     def _editing(self, message_id: int | None) -> Iterator[None]:
-        """Too many edits of an old message (30046) come as a 429, which discord.py waits on, or gives no code for."""
+        """Treat a rate limit or timeout on an old message as FROZEN.
+
+        Too many edits of an old message (30046) come as a 429, which discord.py waits on or raises without its code.
+        """
         try:
             yield
         except CallFailed as failed:
@@ -170,7 +174,7 @@ class DiscordCalls:
             raise
 
     async def post_in_place_of(self, channel_id: int, message_id: int, screen: Screen, nonce: str) -> int:
-        """For a message that can no longer be edited. It is deleted afterwards, if it can be."""
+        """Replace a message that can no longer be edited, deleting it if possible. Returns the new message's id."""
         new_id = await self.post(channel_id, screen, nonce)
         with suppress(CallFailed):
             await self.delete(channel_id, MessageHandle(message_id))
@@ -185,20 +189,20 @@ class DiscordCalls:
             await self.make(token.followup.delete_message(message.id) if token else message.delete())
 
     async def read_back(self, token: discord.Interaction) -> discord.InteractionMessage:
-        """The message with which an interaction was answered. Fails as EXPIRED if it never was."""
+        """Fetch an interaction's original response. Fails as EXPIRED if the interaction was never answered."""
         return await self.make(token.original_response())
 
     def revive(self, token: str, channel_id: int) -> discord.Interaction:
-        """As much of an interaction from before a restart as is needed to use its token."""
+        """Rebuild enough of an interaction from before a restart to use its token."""
         return interactions.revive(self._bot, token, channel_id)
 
     async def turn_away(self, interaction_id: str, token: str, text: str, seconds: float) -> None:
-        """Answer in private, as cheaply as can be."""
+        """Answer with private text, using only the id and token of an interaction that has not been parsed."""
         payload = {"type": 4, "data": {"content": text, "flags": _PRIVATE}}
         await self.make(interactions.respond(self._bot, interaction_id, token, payload), seconds)
 
     async def open_thread(self, channel_id: int, message_id: int, name: str) -> int:
-        """A thread takes the id of the message that it starts from, so asking twice is safe."""
+        """Return the new thread's id. A thread takes the id of the message that it starts from, so a retry is safe."""
         for last_try in (False, True):
             try:
                 await self.make(endpoints.start_thread(self._bot, channel_id, message_id, shortened(name, 100)))
@@ -242,6 +246,6 @@ async def for_sending(screen: Screen) -> dict[str, Any]:
 
 
 async def for_editing(screen: Screen) -> dict[str, Any]:
-    """Every part is given, or Discord would keep the old one. A V2 message has no content or embed to give."""
+    """Arguments for an edit. Discord keeps any part left out. A Components V2 message has no content or embed."""
     parts = {"view": screen.view, "attachments": await _files(screen)}
     return parts if screen.is_layout else {**parts, "content": screen.content, "embed": screen.embed}

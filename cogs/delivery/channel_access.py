@@ -9,23 +9,23 @@ from bot.internals import interactions
 from bot.runtime.installs import PERMISSIONS
 from bot.tables.table import DIRECT_MESSAGES
 
-#: Without pictures a board is still a board.
+#: The permissions that a board needs. It works without pictures, so Attach Files is not among them.
 _NEEDED: Final = [name for name, wanted in PERMISSIONS if wanted and name not in ("read_messages", "attach_files")]
 
 
 @dataclass(frozen=True, slots=True)
 class ChannelAccess:
-    #: Whose leaderboard this is: a server's id, 0 in the bot's own DM, or minus the id of any other DM or group.
+    #: The id for leaderboards: the server's, 0 in the bot's own DM, or minus the id of any other DM or group.
     guild_id: int
     channel_id: int
-    #: The bot can answer here, and can do nothing with its own token.
+    #: A reply-only chat: the bot can answer interactions here, but cannot post or edit with its own token.
     tokens_only: bool = False
     #: Discord makes every answer to this person private.
     private_only: bool = False
     can_embed: bool = True
     can_upload: bool = True
     can_open_thread: bool = False
-    #: Permissions that a board needs, and that a moderator could grant.
+    #: Permissions that a board needs and the bot lacks here. A moderator could grant them.
     missing: tuple[str, ...] = ()
 
     @property
@@ -35,7 +35,7 @@ class ChannelAccess:
 
     @property
     def can_post(self) -> bool:
-        """Whether the bot can post, ping and edit by id, with nobody's click to answer."""
+        """Whether the bot can post, ping and edit by message id, without an interaction to answer."""
         return not self.tokens_only and not self.missing
 
     @classmethod
@@ -68,7 +68,7 @@ class ChannelAccess:
 
 
 def _is_present(interaction: discord.Interaction, granted: discord.Permissions) -> bool:
-    """The gateway lists only the servers that the bot is a member of, and only the private threads that it can see."""
+    """Whether the bot is in the channel. The gateway lists only its own servers, and private threads it can see."""
     guild, channel = interaction.client.get_guild(interaction.guild_id or 0), interaction.channel
     if guild and isinstance(channel, discord.Thread) and channel.is_private():
         return granted.manage_threads or guild.get_thread(channel.id) is not None

@@ -12,8 +12,9 @@ from cogs.delivery.calls import DiscordCalls
 from cogs.delivery.failures import CallFailed
 
 _UNKNOWN_MEMBER: Final = 10007
+#: Seconds before the same person is looked up again.
 _ASK_EVERY: Final = 6 * 3600
-#: How many of those who had left are asked about at each look, in case they are back.
+#: How many departed members each refresh looks up, in case they have rejoined.
 _RETURNS_AT_ONCE: Final = 5
 
 
@@ -24,7 +25,7 @@ class DepartedMembers:
         self._asked = TTLCache[tuple[int, int], bool](20_000, _ASK_EVERY, bot.services.now)
 
     async def refresh(self, guild_id: int, listed: Iterable[int]) -> bool:
-        """Ask after the people on a board, and a few who had left. Returns whether anyone's standing changed."""
+        """Look up the people on a leaderboard, and a few who had left. Returns whether anyone has left or rejoined."""
         if (guild := self._bot.get_guild(guild_id)) is None:
             return False
         moderation, changed = self._bot.services.moderation, False

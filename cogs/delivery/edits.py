@@ -1,4 +1,4 @@
-"""Edits of one message that overlap. Discord may apply them in any order, so the message is then drawn once more."""
+"""Detecting overlapping edits of one message. Discord may apply them in any order, so the message is then redrawn."""
 
 from collections.abc import Awaitable, Callable, Iterator
 from contextlib import contextmanager
@@ -11,7 +11,7 @@ Redo = Callable[[], Awaitable[object]]
 class _Traffic:
     begun: int = 0
     finished: int = 0
-    #: Of the clicks whose answers got through, the last to begin, and the means of sending its answer again.
+    #: The number of the latest edit that successfully answered a click, and a function that repeats that edit.
     winner: int = 0
     redo: Redo | None = None
 
@@ -19,14 +19,14 @@ class _Traffic:
 class Edits:
     def __init__(self) -> None:
         self._traffic: dict[int, _Traffic] = {}
-        #: Told that a click's answer has taken a message over, whatever it showed before.
+        #: Called with a message's id when the answer to a click has overwritten that message.
         self.on_covered: Callable[[int], None] = lambda _message_id: None
-        #: Told that overlapping edits of a message have all ended, with no knowing which it shows.
+        #: Called once overlapping edits of a message have all ended, since it is unknown which of them Discord kept.
         self.on_crossed: Callable[[int, Redo | None], None] = lambda _message_id, _redo: None
 
     @contextmanager
     def making(self, message_id: int) -> Iterator[int]:
-        """Wrap every edit in this. It gives the edit's number, for `cover`."""
+        """Wrap every edit in this. Yields the edit's sequence number, for `cover`."""
         traffic = self._traffic.setdefault(message_id, _Traffic())
         traffic.begun += 1
         try:
@@ -39,7 +39,7 @@ class Edits:
                     self.on_crossed(message_id, traffic.redo)
 
     def cover(self, message_id: int, number: int, redo: Redo) -> bool:
-        """A click's answer got through. Returns False if that of a later click already has."""
+        """Record that edit `number` answered a click. Returns False if a later click's answer has already arrived."""
         traffic = self._traffic[message_id]
         if number < traffic.winner:
             return False

@@ -16,10 +16,11 @@ from cogs.screens.common.cards import Suits
 
 log = logging.getLogger(__name__)
 
-#: Seconds that logging in may wait for the list.
+#: Seconds that start-up may wait for the list of emojis.
 _AT_START: Final = 3
+#: Seconds before each successive retry.
 _RETRY_AFTER: Final = (0, 2, 10, 60, 600)
-#: While people are playing, the list is read again this often.
+#: Seconds between fetches of the list of emojis while people are playing.
 _RECHECK_AFTER: Final = 1800
 
 
@@ -42,7 +43,7 @@ class Emojis:
         self._last_setback = 0.0
 
     async def start(self) -> None:
-        """Learn which emojis there are, and leave the rest to be uploaded in the background."""
+        """Fetch the list of emojis, and start uploading any missing ones in the background."""
         with suppress(CallFailed):
             await self._fetch(_AT_START)
         if self.missing():
@@ -52,12 +53,12 @@ class Emojis:
         return len(EMOJIS.keys() - self._suits.known.keys())
 
     def doubt(self) -> None:
-        """Discord refused an emoji, without saying which. Use none until the list has been read again."""
+        """Stop using all emojis until the list is fetched again. Discord refused one, and does not say which."""
         self._suits.known.clear()
         self._plan()
 
     def in_use(self) -> None:
-        """Discord takes a deleted emoji in text without complaint, so only reading the list finds it out."""
+        """Schedule a fetch of the list. Discord accepts a deleted emoji in text, so nothing else would reveal one."""
         if not self._recheck.is_set:
             self._recheck.set(_RECHECK_AFTER, self._check)
 
@@ -72,7 +73,7 @@ class Emojis:
             self._task.cancel()
 
     async def load(self) -> None:
-        """Upload whichever are missing, one at a time."""
+        """Upload the missing emojis, one at a time."""
         await self._fetch()
         for name, draw in EMOJIS.items():
             if name not in self._suits.known:
@@ -82,7 +83,7 @@ class Emojis:
                     self._suits.known[name] = discord.PartialEmoji(name=name, id=made.id)
                 except CallFailed as failed:
                     if failed.kind is not Failure.PASSING:
-                        await self._fetch()  # another process may have just made it
+                        await self._fetch()  # another process may have just uploaded this emoji
                     if name not in self._suits.known:
                         raise
 
@@ -101,14 +102,14 @@ class Emojis:
 
     def _begin(self) -> None:
         self.close()
-        # Not part of the bot's work: stopping should not wait for it.
+        # Not added to `Work`, so that shutdown does not wait for the uploads.
         self._task = asyncio.create_task(self._keep_loading())
 
     async def _keep_loading(self) -> None:
         try:
             await self.load()
         except CallFailed as failed:
-            if failed.retry_after:  # which is no setback, so the next try is as soon as Discord allows
+            if failed.retry_after:  # a rate limit needs no back-off, so retry as soon as Discord allows
                 left, wait = self.missing(), failed.retry_after
                 log.info("%d emojis wait %d s for Discord's rate limit, so text stands in for them", left, wait)
                 self._again.set(wait, self._begin)

@@ -23,9 +23,9 @@ class Failure(StrEnum):
     BAD_EMOJI = "bad_emoji"
     THREAD_EXISTS = "thread_exists"
     THREAD_LIMIT = "thread_limit"
-    #: Worth trying again later. The call may have taken effect all the same.
+    #: A temporary failure, worth retrying later. The call may still have taken effect.
     PASSING = "passing"
-    #: Discord found fault with what was sent.
+    #: Discord rejected the request as invalid.
     REJECTED = "rejected"
 
 
@@ -35,7 +35,7 @@ _CODES: Final = {
     Failure.MESSAGE_GONE: (10008,),
     Failure.CHANNEL_GONE: (10003,),
     # Too many edits of an announcement or of an old message; another application's message, as after a change of
-    # token; one of a type that takes no edit; an archived thread.
+    # bot token; a type of message that cannot be edited; an archived thread.
     Failure.FROZEN: (20022, 30046, 50005, 50021, 50068, 50083),
     # No such server; sending is off; no access, DMs or permission; a channel that takes no messages; a locked thread.
     Failure.FORBIDDEN: (10004, 40004, 40058, 50001, 50007, 50008, 50009, 50013, 50278, 160005),
@@ -57,10 +57,10 @@ class CallFailed(Exception):
         super().__init__(f"{kind}: {detail}")
         self.kind = kind
         self.detail = detail
-        #: Discord's own, if it gave one.
+        #: Discord's JSON error code, or 0 if it gave none.
         self.code = code
         self.timed_out = timed_out
-        #: Seconds, where a rate limit was too long to wait for.
+        #: Seconds until a rate limit ends, if it was too long to wait for. Otherwise 0.
         self.retry_after = retry_after
 
 

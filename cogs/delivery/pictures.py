@@ -1,4 +1,4 @@
-"""Going on without pictures, where Discord will not take them or is slow to."""
+"""Leaving pictures out where Discord refuses uploads or is slow to accept them."""
 
 from collections.abc import Callable
 from dataclasses import replace
@@ -15,7 +15,7 @@ _AFTER_DELAY: Final = 60
 
 
 def has_picture(screen: Screen) -> bool:
-    """Any other attachment is what its message is for, and cannot be left out."""
+    """Only a PNG counts. Any other attachment is the point of its message, and cannot be left out."""
     return screen.attachment is not None and screen.attachment.name.endswith(".png")
 
 

@@ -14,16 +14,16 @@ from cogs.delivery.failures import CallFailed, Failure, tolerating
 from cogs.delivery.pictures import has_picture, without_picture
 from cogs.screens.common.parts import Screen
 
-#: If no answer is ready by now, ask Discord to wait. The rest of the three seconds is for the network.
+#: Seconds after which an unanswered interaction is deferred. The rest of the three seconds is for the network.
 DEFER_AFTER: Final = 1.7
-#: An upload gets until then, and at least this many seconds.
+#: An answer with an upload may take until the time to defer, but gets at least this many seconds.
 _LEAST_FOR_UPLOAD: Final = 0.4
 
 _Respond = Callable[[Screen], Awaitable[discord.InteractionCallbackResponse[Any] | None]]
 
 
 class Reply:
-    """Each method sends a screen, whether or not the interaction has been answered or deferred already."""
+    """Sends screens in answer to one interaction, whether or not it has been answered or deferred already."""
 
     def __init__(
         self,
@@ -58,17 +58,17 @@ class Reply:
         return self._expect_public if self._thinking else not self._acknowledged
 
     def expect_private(self) -> None:
-        """The answer turns out to be private, so any "thinking" that is still to be shown should be too."""
+        """Note that the answer will be private, so that a "thinking" message not yet sent is private too."""
         if not self._acknowledged:
             self._expect_public = False
 
     def close(self) -> None:
         self._timer.cancel()
-        # The interaction is kept, but only for its token.
+        # Handles keep the interaction for its token, and have no use for the clicked message.
         self._interaction.message = None
 
     def handle(self, message_id: int | None = None, *, original: bool = False) -> MessageHandle:
-        """A way to reach this person, or one message, for as long as the token lasts."""
+        """A handle with this interaction's token. Without a message id, it can send the person a new message."""
         return MessageHandle(message_id, self._interaction, self._expires_at, original)
 
     async def private(self, screen: Screen | str) -> MessageHandle:
@@ -78,7 +78,7 @@ class Reply:
         return await self._send(screen, private=False)
 
     async def replace(self, screen: Screen) -> MessageHandle:
-        """Show a private screen in place of the private one that was clicked, or else as a new message."""
+        """Show a private screen in place of the clicked message if that is private too, or else as a new message."""
         source = self._interaction.message
         if source and source.flags.ephemeral and source.flags.components_v2 == screen.is_layout and not self.shown:
             with tolerating(Failure.MESSAGE_GONE, Failure.FROZEN):
@@ -122,11 +122,11 @@ class Reply:
     async def _send_later(self, screen: Screen, *, private: bool) -> MessageHandle:
         if self._thinking and private != self._expect_public:
             return await self._fill(screen)
-        # A follow-up would fill the "thinking" message, and take on its audience. So fill it first.
+        # A follow-up would replace the "thinking" message and inherit its visibility, so use that up first.
         filler = await self._fill(Screen("…")) if self._thinking else None
         follow_up = partial(self._calls.follow_up, self._interaction, screen, private=private)
         try:
-            # If a private message is doubled, only its reader sees it, and the later one is the one kept true.
+            # Only a private follow-up is retried: nobody else sees a duplicate, and the later copy is kept up to date.
             return self.handle(await (_twice(follow_up) if private else follow_up()))
         finally:
             if filler:
@@ -157,10 +157,10 @@ class Reply:
         return self.handle(response.message_id if response else None, original=True)
 
     async def _respond_again(self, screen: Screen, respond: _Respond) -> MessageHandle | None:
-        """The first try was slow, or its outcome is unknown. Discord takes only one, so a second cannot double it."""
+        """Retry after a slow or uncertain first try. Discord accepts one initial response, so none is duplicated."""
         hurried, screen = has_picture(screen), without_picture(screen)
         try:
-            if screen.attachment:  # a file cannot be left out, so buy time for it
+            if screen.attachment:  # a file cannot be left out, so defer to gain time for the upload
                 await self._calls.make(self._ask_to_wait())
                 self._acknowledged, self._thinking = True, self._interaction.message is None
                 return None
@@ -188,7 +188,7 @@ class Reply:
 
 
 async def _twice(call: Callable[[], Awaitable[Any]]) -> Any:
-    """For a call that does no harm if it takes effect twice."""
+    """Retry once after a temporary failure. Only for a call that does no harm if it takes effect twice."""
     with tolerating(Failure.PASSING):
         return await call()
     return await call()

@@ -1,4 +1,4 @@
-"""Keeping one true notice for a tournament, and saying who won it."""
+"""Keeping a tournament's one public notice up to date, and announcing the winner."""
 
 import logging
 from collections.abc import Awaitable, Callable
@@ -21,9 +21,10 @@ class TournamentNotices:
         self._tournaments = tournaments
 
     async def draw(self, event: Tournament) -> None:
-        """Raises CallFailed if it is worth trying again."""
+        """Update the notice, and announce any winner. Raises CallFailed if it is worth trying again."""
         await self._attempt(self._keep_notice, event)
-        # By the end the notice is far up the channel. One that has just been posted anew comes here again first.
+        # The winner gets a new message, as the notice is far up by then. If the notice was just reposted, `draw` runs
+        # again for that change, so announce the winner then.
         if event.state is State.FINISHED and (await self._tournaments.get(event.id)).notice_id == event.notice_id:
             await self._attempt(self._name_winner, event)
         await self._tournaments.mark_shown(event)

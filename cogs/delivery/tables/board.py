@@ -1,4 +1,4 @@
-"""Keeping one public board for a game, and keeping it true."""
+"""Keeping exactly one public board for a game, and keeping it up to date."""
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager, suppress
@@ -17,9 +17,9 @@ from cogs.screens.tables.board import board
 from cogs.wording import words
 from db.errors import StorageUnavailable
 
-#: On tokens alone, a board is replaced this many seconds before its token ends, while it can still be deleted.
+#: In a reply-only chat, a board is replaced this many seconds before its token expires, while it can still be deleted.
 _RENEW_WITHIN: Final = 180
-#: On tokens alone the chat cannot be seen, so a board this many seconds old is taken to be buried by the end.
+#: The bot cannot see a reply-only chat, so at a game's end it assumes that a board this many seconds old is buried.
 _LIKELY_BURIED: Final = 120
 _PURPOSE: Final = "board"
 
@@ -28,20 +28,21 @@ class PublicBoard:
     def __init__(self, channel: TableChannel) -> None:
         self._channel = channel
         self._round = channel.table.round_number
-        #: The board may be older than this process.
+        #: The board was posted before this object was made, perhaps before a restart.
         self._inherited = channel.table.board_id is not None
-        #: An invitation notifies people, but only the first time that it is sent.
+        #: No board has been sent yet. Only the first board may ping the people whom it invites.
         self._first = channel.table.board_id is None
+        #: AutoMod blocked the board, so players' names are left out.
         self._nameless = False
         self._answering = 0
         self._wanted_anew = False
         self._last_try_left = True
-        #: The finished board has become another game's, or some other screen.
+        #: The finished game's board message has been reused for another game or screen, and must not be redrawn.
         self._given_up = False
 
     @property
     def settled(self) -> bool:
-        """Whether it shows the latest table, or cannot until somebody clicks."""
+        """Whether the board shows the latest table, or cannot be updated until somebody clicks."""
         channel = self._channel
         out_of_reach = channel.silenced or not (channel.reaches(channel.board) or channel.can_post)
         return not self._answering and (self._given_up or out_of_reach or channel.board.shown >= channel.table.version)
@@ -59,7 +60,7 @@ class PublicBoard:
         return self._channel.silenced or not self._channel.reaches(self._channel.board) or await self.buried()
 
     def adopt(self, handle: MessageHandle) -> None:
-        """Make a message the one live board."""
+        """Make a message the game's board, and queue the previous board for deletion."""
         channel = self._channel
         if channel.board.message_id != handle.message_id:
             channel.discard(channel.board)
@@ -78,11 +79,11 @@ class PublicBoard:
 
     @asynccontextmanager
     async def answering(self, handle: MessageHandle, after: int = 0) -> AsyncIterator[None]:
-        """Wrap an answer that will be the board, so that no other is posted, even if the bot is killed meanwhile."""
+        """Wrap an answer that will become the board, so that no second board is posted, even after a crash."""
         self._answering += 1
         self._channel.answers.append(PossibleBoard(handle, after))
         try:
-            with suppress(StorageUnavailable):  # at worst, a kill in the next moment would double the board
+            with suppress(StorageUnavailable):  # at worst, a crash in the next moment would duplicate the board
                 await self._channel.save()
             yield
         finally:
@@ -93,11 +94,11 @@ class PublicBoard:
         if self._answering or self._given_up:
             return
         if channel.table.ending and self._last_try_left:
-            # Nothing later would put the result up, so it is worth one call even to a channel that refused.
+            # This is the last chance to show the result, so try once even in a channel that refused the bot.
             self._last_try_left = False
             channel.speak_again()
         await self._find_answers()
-        # A token that fails, a message that is gone, a blocked name and a repeated post each leave more to try.
+        # Go round again after an expired token, a deleted message, a name that AutoMod blocks, or a repeated post.
         for _ in range(5):
             table, handle = channel.table, channel.board
             unsure = _PURPOSE in channel.unsure and not channel.silenced
@@ -113,7 +114,7 @@ class PublicBoard:
         await channel.save()
 
     async def _report(self) -> None:
-        """Post the result of a game that has a thread of its own in the channel that it came from."""
+        """If the game was played in its own thread, post its result in the parent channel."""
         channel, table = self._channel, self._channel.table
         if table.ending and table.parent_id and not (channel.reported or channel.gone or table.tokens_only):
             try:
@@ -147,7 +148,7 @@ class PublicBoard:
                 self.adopt(replace(await channel.post(_PURPOSE, self.screen(table)), shown=shown))
                 return
             except CallFailed as failed:
-                # Posting needs a permission that editing does not, so the board may yet be drawn where it is.
+                # Posting needs a permission that editing does not, so fall back to editing the existing board.
                 if failed.kind not in (Failure.FORBIDDEN, Failure.EXPIRED) or not channel.reaches(handle):
                     raise
         self._round, self._wanted_anew = table.round_number, False

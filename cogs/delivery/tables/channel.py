@@ -1,4 +1,4 @@
-"""A game's channel: getting public messages in and out of it, and knowing after a kill which are there."""
+"""Posting, editing and deleting a game's public messages, and recording them so that a crash loses track of none."""
 
 import asyncio
 import json
@@ -20,13 +20,13 @@ from cogs.screens.common.parts import Screen
 
 log = logging.getLogger(__name__)
 
-#: How long a channel that refused the bot is left alone.
+#: Seconds for which a channel that refused the bot is left alone.
 SILENCE: Final = 600
 
 
 @dataclass(frozen=True, slots=True)
 class DeliveryContext:
-    """What every stage works with."""
+    """The shared objects that every table's messages are sent with."""
 
     services: Services
     calls: DiscordCalls
@@ -35,15 +35,15 @@ class DeliveryContext:
 
 
 class PossibleBoard(NamedTuple):
-    """An interaction whose answer may be a board, though Discord has not said so."""
+    """An interaction whose answer may have become a board, though Discord has not confirmed it."""
 
     handle: MessageHandle
-    #: Only a later message can be that board. After a deferral, `@original` may be the one that was clicked.
+    #: The board's message id must be above this. After a deferral, `@original` may be the clicked message instead.
     after: int
 
 
 class TableChannel:
-    """A message is noted in the database before it is sent, and stays noted until it is known to be gone."""
+    """A game's public messages. Each is recorded in the database before it is sent, until it is known to be gone."""
 
     def __init__(self, table: Table, delivery: DeliveryContext) -> None:
         self._table = table
@@ -53,7 +53,7 @@ class TableChannel:
         self.ping = MessageHandle(table.ping_id)
         self.pinged = table.pinged
         notes = json.loads(table.delivery or "{}")
-        #: The result of a game in its own thread has been posted in the channel that it came from.
+        #: The result of a game played in its own thread has been posted in the parent channel.
         self.reported: bool = notes.get("reported", False)
         self.pictures: bool = not notes.get("no_pictures")
         self.answers = [
@@ -66,7 +66,7 @@ class TableChannel:
         self.unsure: dict[str, str] = notes.get("unsure", {})
         self._discarded = [MessageHandle(message_id) for message_id in notes.get("discarded", ())]
         self._deleting: list[MessageHandle] = []
-        #: The latest click. On tokens alone, its follow-ups are the only way to post.
+        #: The latest click's token. In a reply-only chat, its follow-ups are the only way to post.
         self._spare = MessageHandle()
         self._silent_until = 0.0
         self.gone = False
@@ -81,7 +81,7 @@ class TableChannel:
     @table.setter
     def table(self, table: Table) -> None:
         self._table = table
-        # No message in a thread is as old as the thread. This one is the lobby, which stays where it is.
+        # A board no newer than the thread is the lobby in the parent channel. Forget it, and leave it there.
         if table.parent_id and self.board.message_id and self.board.message_id <= table.channel_id:
             self.board, self.answers, self._discarded = MessageHandle(), [], []
 
@@ -91,7 +91,7 @@ class TableChannel:
 
     @property
     def can_post(self) -> bool:
-        # One follow-up is left for the hand that this click may have been promised.
+        # Keep one follow-up in reserve, since the person who clicked may still be owed their hand.
         spare = self._spare.token(self.now()) is not None and self._spare.follow_ups_left > 1
         return not self.silenced and (spare or not self.table.tokens_only)
 
@@ -101,7 +101,7 @@ class TableChannel:
 
     @property
     def tidy(self) -> bool:
-        """Whether every public message of the game is accounted for."""
+        """Whether no post has an unknown outcome and no message is waiting to be deleted."""
         return not (self.answers or self.unsure or self._discarded)
 
     def reaches(self, handle: MessageHandle) -> bool:
@@ -109,7 +109,7 @@ class TableChannel:
         return handle.message_id is not None and (not self.table.tokens_only or bool(handle.token(self.now())))
 
     def visited(self, access: ChannelAccess, handle: MessageHandle | None) -> None:
-        """Learn from a click what can be done here. `line` is its token, if it was answered."""
+        """Learn from a request what the bot can do in the channel. `handle` has its token, if it was answered."""
         if access.channel_id == self.table.channel_id and not access.private_only:
             self.pictures = access.can_upload
             if handle and self.table.tokens_only and access.shows_board:
@@ -127,7 +127,7 @@ class TableChannel:
         self.answers, self.unsure, self._discarded = [], {}, []
 
     async def post(self, purpose: str, screen: Screen, channel_id: int | None = None) -> MessageHandle:
-        """Post once for `purpose`, however many tries it takes. The caller keeps the message, and then saves."""
+        """Post one message for `purpose`, even across retries. The caller must store the handle, then call `save`."""
         if self.table.tokens_only:
             return await self._follow_up(screen)
         nonce = self.unsure.setdefault(purpose, secrets.token_hex(8))
@@ -170,9 +170,9 @@ class TableChannel:
             self._discarded.append(handle)
 
     async def clear_away(self) -> None:
-        """Delete old boards and pings. In an archived thread that must wait until a new message wakes it."""
+        """Delete old boards and pings. In an archived thread this must wait until a new message unarchives it."""
         for handle in list(self._discarded):
-            # The board and the ping clear up side by side.
+            # The board's sync and the ping's sync can both be in this loop at once.
             if handle in self._discarded and handle not in self._deleting and not self.silenced:
                 self._deleting.append(handle)
                 try:
@@ -182,7 +182,7 @@ class TableChannel:
                     self._deleting.remove(handle)
 
     async def _delete(self, handle: MessageHandle) -> bool:
-        """Returns whether there is no more to be done about the message."""
+        """Returns False if the deletion should be tried again later."""
         try:
             if self.reaches(handle):
                 await self.delivery.calls.delete(self.table.channel_id, handle)

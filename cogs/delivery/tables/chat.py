@@ -1,4 +1,4 @@
-"""Telling when chat has buried a board. Only message ids are kept, only in memory, and only where a game is open."""
+"""Counting messages after a board, to tell when it is buried. Only ids are kept, in memory, where a game is open."""
 
 from collections import Counter
 from collections.abc import Mapping
@@ -10,7 +10,7 @@ from cogs.delivery.failures import CallFailed
 
 #: A board is buried under this many later public messages.
 BURIED_UNDER: Final = 4
-#: With room to spare, since turn pings come and go.
+#: Message ids kept per channel. There are some to spare, since turn pings are soon deleted.
 _KEPT: Final = 2 * BURIED_UNDER
 
 
@@ -22,7 +22,7 @@ class ChatCounter:
         self._recalled: set[int] = set()
 
     def watch(self, channels: Mapping[int, int]) -> None:
-        """Count chat in these channels, given by game, until each game is forgotten."""
+        """Count chat in these channels (game id to channel id) until `forget` is called for each game."""
         for game_id, channel_id in channels.items():
             if self._channel_of.get(game_id) != channel_id:
                 self.forget(game_id)
@@ -41,7 +41,7 @@ class ChatCounter:
         return channel_id in self._games_in
 
     async def recall(self, channel_id: int, calls: DiscordCalls) -> None:
-        """Look, once, at what a channel had before the bot started. Without Read Message History it seems empty."""
+        """Fetch, once, a channel's chat from before the bot started. Without Read Message History it seems empty."""
         if self.watches(channel_id) and channel_id not in self._recalled:
             self._recalled.add(channel_id)
             with suppress(CallFailed):

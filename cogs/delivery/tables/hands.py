@@ -1,4 +1,4 @@
-"""Keeping each person's private hand true, and any hand that it has replaced from looking live."""
+"""Keeping each person's private hand up to date, and marking their older hand messages as replaced."""
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
@@ -17,7 +17,7 @@ _WORTH_RETRYING: Final = (Failure.PASSING, Failure.BAD_EMOJI)
 
 
 async def hand_screen(delivery: DeliveryContext, table: Table, seat: int, say: Words, **extras: Any) -> Screen:
-    """A seat's hand, with whatever it shows that the table does not hold."""
+    """A seat's hand. For a finished daily deal, also looks up the person's result, which the table does not hold."""
     if table.day and table.ending and (user_id := table.seats[seat].user_id):
         extras["daily"] = await delivery.services.stats.daily_result(user_id, table.day)
         extras["first_attempt"] = await delivery.services.stats.first_attempt(user_id, table.day)
@@ -26,12 +26,12 @@ async def hand_screen(delivery: DeliveryContext, table: Table, seat: int, say: W
 
 @dataclass(slots=True)
 class PrivateHands:
-    """Tokens are all that can reach a private message, and they are not stored. A restart starts this afresh."""
+    """A game's hand messages. Only tokens can edit them, and these are not stored, so a restart forgets every hand."""
 
     channel: TableChannel
-    #: Called when there is more to sync: a new message to keep, or a person who can now be reached only by a ping.
+    #: Called to ask for another sync: after a new hand is sent, or when a person can be reached only by a ping.
     nudge: Callable[[], None]
-    #: By person. One with no message id is a token that can send the hand once the cards are dealt.
+    #: Each person's current hand, by user id. A handle with no message id can send the hand once the cards are dealt.
     live: dict[int, MessageHandle] = field(default_factory=dict)
     _replaced: dict[int, list[MessageHandle]] = field(default_factory=dict)
 
@@ -40,7 +40,7 @@ class PrivateHands:
         if old and old.message_id and old.message_id != handle.message_id:
             if handle.message_id is None:
                 return
-            # New messages can land out of order, and the lowest in the channel is the one in sight.
+            # New messages can arrive out of order. Keep the one lowest in the channel, which the person can see.
             if not handle.in_place and handle.message_id < old.message_id:
                 old, handle = handle, old
             if not (self.channel.table.ending and old.shown >= self.channel.table.version):
@@ -49,14 +49,14 @@ class PrivateHands:
         self.live[user_id] = handle
 
     def release(self, message_id: int) -> None:
-        """The message now shows something else, and must not be drawn over."""
+        """Stop tracking a message that shows something else, so that no hand is drawn over it."""
         for user_id in [user_id for user_id, handle in self.live.items() if handle.message_id == message_id]:
             del self.live[user_id]
         for handles in self._replaced.values():
             handles[:] = [handle for handle in handles if handle.message_id != message_id]
 
     def doubt(self, message_id: int) -> bool:
-        """Have a message drawn again. Returns whether it is one of these."""
+        """Mark a message for redrawing. Returns whether it is a current or replaced hand of this game."""
         handles = [handle for handle in self._all() if handle.message_id == message_id]
         for handle in handles:
             handle.shown = -1
@@ -70,7 +70,7 @@ class PrivateHands:
         return user_id in self.live and self.live[user_id].token(self.channel.now()) is not None
 
     def behind(self) -> set[int]:
-        """The people who have a message to be drawn."""
+        """The user ids of people who have a message that needs redrawing."""
         table = self.channel.table
         stale = {user_id for user_id, handle in self.live.items() if table.round and handle.shown < table.version}
         return stale | {user_id for user_id, handles in self._replaced.items() if any(old.shown < 0 for old in handles)}
@@ -81,7 +81,7 @@ class PrivateHands:
     async def sync(self, user_id: int) -> None:
         await self._draw(user_id)
         now = self.channel.now()
-        # They are kept a while after they are drawn, in case a slower edit lands on top.
+        # Keep the last two replaced hands even once they are marked, in case a slower edit overwrites the mark.
         handles = [handle for handle in self._replaced.pop(user_id, ()) if handle.token(now)]
         self._replaced[user_id] = [handle for handle in handles if handle.shown < 0 or handle in handles[-2:]]
         for handle in list(self._replaced[user_id]):
@@ -105,12 +105,12 @@ class PrivateHands:
                 self.keep(user_id, handle)
                 self.nudge()
         elif self.live.get(user_id) is handle:
-            # Not an error: private messages vanish when a client reloads. A ping will offer a new one.
+            # Not an error: private messages vanish when a client reloads. The turn ping will offer a new hand.
             del self.live[user_id]
             self.nudge()
 
     async def _send(self, handle: MessageHandle, screen: Screen) -> bool:
-        """Returns False if the message is out of reach for good."""
+        """Returns False if this handle can never again send or edit the message."""
         calls = self.channel.delivery.calls
         if (token := handle.token(self.channel.now())) is None:
             return False

@@ -13,7 +13,7 @@ from cogs.delivery.tables.ping import TurnPing
 
 
 class TableMessages:
-    """Each `sync_` method compares one message with the latest table, and does nothing if they agree."""
+    """Holds a game's board, hands and ping. Each has a `sync` method that brings it up to date with `table`."""
 
     def __init__(self, table: Table, delivery: DeliveryContext, nudge: Callable[[Table], None]) -> None:
         self.channel = channel = TableChannel(table, delivery)
@@ -37,19 +37,19 @@ class TableMessages:
         return self.public_board.settled and not self.turn_ping.owed and not self.channel.answers
 
     def release(self, message_id: int) -> None:
-        """A click's answer has put something else in one of these messages."""
+        """Stop drawing on a message, because the answer to a click has put something else in it."""
         self.private_hands.release(message_id)
         if self.channel.board.message_id == message_id:
             self.public_board.give_up()
 
     def doubt(self, message_id: int) -> bool:
-        """Have a message drawn again. Returns whether it is one of these."""
+        """Mark a message for redrawing. Returns whether it is this game's board or one of its hands."""
         if self.channel.board.message_id == message_id:
             self.channel.board.shown = -1
             return True
         return self.private_hands.doubt(message_id)
 
     def go_dark(self) -> None:
-        """The channel is gone, and every message with it."""
+        """Give up on all of the game's messages, because the channel has been deleted."""
         self.channel.go_dark()
         self.private_hands.forget()

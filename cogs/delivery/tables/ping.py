@@ -20,6 +20,7 @@ from cogs.wording import words
 
 log = logging.getLogger(__name__)
 
+#: Seconds that a turn waits before its ping. A person whose hand cannot be updated is pinged at once.
 QUIET_BEFORE_PING: Final = 15
 
 
@@ -35,7 +36,7 @@ class TurnPing:
         self._refused_until = 0.0
         self._waiting_at: Position | None = None
         self._quiet = Alarm()
-        #: The deadline that the ping gives, if this process wrote it.
+        #: The deadline shown in the ping, or None if that is unknown, as after a restart.
         self._due_shown: float | None = None
 
     @property
@@ -67,7 +68,7 @@ class TurnPing:
         channel.ping = MessageHandle()
         wanted = _purpose(table.position) if user_id else None
         for purpose in [purpose for purpose in channel.unsure if purpose.startswith("ping") and purpose != wanted]:
-            # Its turn has passed. Only posting it again, to nobody, finds the message that it may have made.
+            # This ping's turn is over, but it may have been posted. Repeat its nonce, pinging nobody, to learn its id.
             channel.discard(await self._post(purpose, Screen("…")))
         with suppress(CallFailed):  # tried again below, so that it does not hold up the new ping
             await channel.clear_away()
@@ -81,7 +82,7 @@ class TurnPing:
         await channel.save()
 
     async def _correct_deadline(self, table: Table, user_id: int) -> None:
-        """An outage moves the deadline of a turn that has been pinged already."""
+        """Edit a posted ping whose deadline has moved, as it does after an outage."""
         channel = self._channel
         if self._due_shown is None and snowflake_time(channel.ping.message_id or 0).timestamp() >= table.clock_from:
             self._due_shown = table.due_at
@@ -91,7 +92,7 @@ class TurnPing:
             except CallFailed as failed:
                 if failed.kind in (Failure.PASSING, Failure.CHANNEL_GONE):
                     raise
-                channel.discard(channel.ping)  # no ping is better than one that says the turn is lost
+                channel.discard(channel.ping)  # better no ping than one with a deadline that seems to have passed
                 channel.ping = MessageHandle()
                 await channel.clear_away()
                 await channel.save()
@@ -103,7 +104,7 @@ class TurnPing:
             if channel.can_post and time.monotonic() >= self._refused_until:
                 return await channel.post(purpose, screen)
         except CallFailed as failed:
-            # A follow-up has no nonce, and no ping is better than two.
+            # A follow-up has no nonce, so it is not retried: a missed ping is better than a duplicate.
             if failed.kind is Failure.CHANNEL_GONE or (
                 failed.kind is Failure.PASSING and not channel.table.tokens_only
             ):

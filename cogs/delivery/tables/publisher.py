@@ -1,4 +1,4 @@
-"""Keeping every game's messages current in the background. A burst of moves is drawn once, at its newest."""
+"""Updating every game's messages in the background. After a burst of moves, only the newest state is drawn."""
 
 import asyncio
 import logging
@@ -26,12 +26,13 @@ from db.errors import StorageUnavailable
 
 log = logging.getLogger(__name__)
 
-#: Longer than a token lasts, after which a stage knows nothing that the database does not.
+#: Seconds to keep an idle game's TableMessages. By then its tokens have expired, and the database has all the rest.
 _REMEMBER: Final = 20 * 60
+#: Seconds before each successive retry of a failed sync.
 _RETRY_AFTER: Final = (1, 3, 10, 30, 120, 600)
 _FLUSH_AFTER: Final = 2
 _CATCH_UP_AGAIN: Final = 10
-#: Boards a second. Each may need three calls, and Discord allows the whole bot 50 a second.
+#: Boards redrawn per second when catching up. Each may need three calls, and Discord allows the whole bot 50 a second.
 _CATCH_UP_RATE: Final = 12
 
 _Sync = Callable[[], Awaitable[None]]
@@ -52,9 +53,9 @@ class Publisher:
         self._services = delivery.services
         self._work = work
         self._jobs = TTLCache[int, _Job](100_000, _REMEMBER, self._services.now)
-        # Kept briefly, so that a slow answer which shows an older position is drawn over with the final one.
+        # Finished games are kept briefly, so that a slow answer with an older position is replaced by the final one.
         self._finished = TTLCache[int, _Job](100_000, 120, self._services.now)
-        #: The stage that last drew on each message.
+        #: By message id, the TableMessages that last drew on that message.
         self._owners = WeakValueDictionary[int, TableMessages]()
         self._retrying: dict[int, _Job] = {}
         self._shown: dict[int, int] = {}
@@ -67,14 +68,14 @@ class Publisher:
         return self._job_for(table).messages
 
     def board_sent(self, table: Table, handle: MessageHandle) -> None:
-        """An interaction's answer has just shown `table` in public."""
+        """Record that an interaction's answer has just shown `table` as a public board."""
         handle.shown = -1 if handle.hurried else table.version
         messages = self.messages_of(table)
         messages.public_board.adopt(handle)
         self._own(messages)
 
     def hand_sent(self, table: Table, user_id: int, handle: MessageHandle) -> None:
-        """An answer has just shown a hand; or, with no message id, its token can send one after the deal."""
+        """Record that an answer has shown a hand. A `handle` with no message id is kept to send the hand later."""
         # A hand of a game that ended long ago has nothing to replace, and will never change.
         if handle.superseded or (table.ending and table.id not in self._jobs and table.id not in self._finished):
             return
@@ -86,7 +87,7 @@ class Publisher:
             self._start(job, self._hand_syncs(job))
 
     async def tell(self, table: Table, user_id: int, screen: Callable[[Words], Screen]) -> bool:
-        """Send a last private message to someone, through their last click. Returns whether that could be done."""
+        """Send someone a last private message, using their last click's token. Returns whether it was sent."""
         handle = self.messages_of(table).private_hands.live.pop(user_id, None)
         if handle and (token := handle.token(self._services.now())):
             with suppress(CallFailed, StorageUnavailable):
@@ -96,7 +97,7 @@ class Publisher:
         return False
 
     def visited(self, table: Table, access: ChannelAccess, handle: MessageHandle | None) -> None:
-        """A request that concerned `table` is over. `line` is its token, if it was answered."""
+        """Update a table's messages after a request for it ends. `handle` has its token, if it was answered."""
         job = self._job_for(table)
         job.messages.channel.visited(access, handle)
         self._publish(job)
@@ -134,7 +135,7 @@ class Publisher:
             messages.release(message_id)
 
     async def _mend(self, message_id: int, redo: Redo | None) -> None:
-        """Draw a message again after overlapping edits: from its game if it shows one, or else as last answered."""
+        """Redraw a message after overlapping edits: from its game if it has one, or else as it was last answered."""
         if (messages := self._owners.get(message_id)) and messages.doubt(message_id):
             self.publish(messages.table)
         elif redo:
@@ -142,7 +143,7 @@ class Publisher:
                 await redo()
 
     def catch_up(self) -> None:
-        """Redraw the messages that a crash or an outage left behind."""
+        """Redraw the messages that a crash or an outage left out of date."""
         self._work.start(self._catch_up())
 
     async def _catch_up(self) -> None:
@@ -170,8 +171,8 @@ class Publisher:
         if job is None:
             job = _Job(TableMessages(table, self._delivery, self.publish))
             self._own(job.messages)
-        self._jobs[table.id] = job  # which renews its time
-        self._shown.pop(table.id, None)  # it may not be at rest for long
+        self._jobs[table.id] = job  # assigning again restarts the cache entry's lifetime
+        self._shown.pop(table.id, None)  # the game may be about to change, so do not mark it as shown
         if table.version >= job.messages.table.version:
             job.messages.table = table
             if table.mode.has_board and not table.tokens_only:
@@ -209,7 +210,7 @@ class Publisher:
         with suppress(StorageUnavailable):  # their own deadlines will close them instead
             for table in await self._services.tables.stop_all(place, place_id):
                 messages = self.messages_of(table)
-                # A server that has removed the bot still has the hands in it, and their tokens may still work.
+                # If the bot was only removed from the server, the hands still exist and their tokens may still work.
                 (messages.go_dark if place == "channel_id" else messages.channel.go_dark)()
                 self.publish(table)
 
@@ -229,7 +230,7 @@ class Publisher:
             self._plan_flush()
 
     def _plan_flush(self) -> None:
-        # Written in batches: all that a lost batch costs is a needless redraw.
+        # Shown versions are saved in batches, since losing a batch costs only a needless redraw.
         if not self._flush.is_set:
             self._flush.set(_FLUSH_AFTER, lambda: self._work.start(self._save_shown()))
 

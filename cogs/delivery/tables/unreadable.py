@@ -1,4 +1,4 @@
-"""Stopping the board of a game that cannot be read from looking live."""
+"""Replacing the board of a game that cannot be loaded with a notice, so that the game does not look playable."""
 
 import discord
 from cachetools import LRUCache
@@ -36,7 +36,7 @@ class UnreadableBoards:
                 await self._show(*where, screen)
         except (CallFailed, StorageUnavailable) as error:
             if isinstance(error, StorageUnavailable) or error.kind is Failure.PASSING:
-                self._done.pop(game_id, None)  # the next click on it tries again
+                self._done.pop(game_id, None)  # the next click on the game tries again
 
     async def _show(self, channel_id: int, board_id: int, screen: Screen) -> None:
         try:
