@@ -1,4 +1,4 @@
-"""Commands and clicks, before discord.py parses them: the cheapest moment to turn one away."""
+"""Limiting load. Commands and clicks are admitted or turned away before discord.py parses them, when it is cheapest."""
 
 import asyncio
 import logging
@@ -24,12 +24,14 @@ log = logging.getLogger(__name__)
 _DEADLINE: Final = 3.0
 #: With clicks arriving this many seconds late, the bot is not keeping up.
 _BEHIND: Final = 0.5
+#: Seconds for which the limit stays lowered after `narrow`, and for which `crowded` stays true.
 _NARROW_FOR: Final = 2
 _WARN_EVERY: Final = 60
-#: Refusals under way at once. Each may need a connection of its own.
+#: The most refusals that are sent at once. Each may need a connection of its own.
 _MOST_REFUSALS: Final = 200
-#: Seconds a second by which the usual delay is allowed to have grown.
+#: How fast the estimate of the usual delay may rise, in seconds per second.
 _DRIFT: Final = 0.005
+#: Discord's interaction types.
 _COMMANDS_AND_CLICKS: Final = (2, 3)
 
 
@@ -41,12 +43,12 @@ class Admission:
         self._usual_delay = math.inf
         self._measured_at = self._narrow_until = self._crowded_until = time.monotonic()
         self._warned_at = -math.inf
-        #: Let in since the event loop last ran, and so not yet counted by the desk.
+        #: Requests admitted since the event loop last ran, which RequestHandler has not counted yet.
         self._entering = 0
         self._refusals = asyncio.Semaphore(_MOST_REFUSALS)
 
     def guard(self, serving: Callable[[], int], most: int, busy: Callable[[int, str], str]) -> None:
-        """From now on let in only `most` requests at once, and answer the rest with `busy(user_id, locale)`."""
+        """Admit up to `most` requests at once, as counted by `serving`. The rest get `busy(user_id, locale)`."""
 
         def on_interaction(parse: gateway.Parser, data: dict[str, Any]) -> None:
             try:
@@ -79,13 +81,13 @@ class Admission:
         return time.monotonic() < self._crowded_until
 
     def narrow(self) -> None:
-        """The bot is not keeping up, so take on a quarter of the usual work for a moment."""
+        """Lower the limit on requests to a quarter for a moment, because the bot is not keeping up."""
         self._narrow_until = time.monotonic() + _NARROW_FOR
 
     def lateness(self, interaction_id: int) -> float:
-        """Seconds more than usual that an interaction has taken to get here.
+        """How many seconds longer than usual an interaction took to arrive.
 
-        Its id holds Discord's time. Only differences are used, so this machine's clock need not be right.
+        Its id holds Discord's timestamp. Only differences are used, so this machine's clock need not be right.
         """
         now = time.monotonic()
         delay = now - (interaction_id >> 22) / 1000
@@ -112,13 +114,13 @@ class Admission:
 
 
 def _essentials(interaction: dict[str, Any]) -> dict[str, Any]:
-    """An interaction with its channel, which Discord may leave out, and little of the message that was clicked."""
+    """Fill in an interaction's channel, which Discord may omit, and cut the clicked message to its id and flags."""
     if not interaction.get("channel"):
         channel_id = interaction.get("channel_id") or interaction["message"]["channel_id"]
-        # In a server discord.py prefers the channel of this id that it has cached.
+        # In a server, discord.py uses its cached channel with this id, if it has one, instead of this stand-in.
         kind = discord.ChannelType.text if interaction.get("guild_id") else discord.ChannelType.private
         interaction["channel"] = {"id": channel_id, "type": kind.value, "name": "", "position": 0}
     if message := interaction.pop("message", None):
-        # A custom id says all that a click needs. The rest is only more that could fail to parse.
+        # The custom id holds all that a click needs. The rest of the message could only fail to parse.
         interaction["message"] = {"id": message["id"], "flags": message.get("flags") or 0, "type": 0, "content": ""}
     return interaction

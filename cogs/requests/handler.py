@@ -23,9 +23,9 @@ from cogs.wording import words
 from db.errors import StorageUnavailable, WritesQueued
 
 log = logging.getLogger(__name__)
-#: Requests being handled at once. Past this, new ones are told to try again rather than left to time out.
+#: The most requests handled at once. Further ones are told to try again rather than left to time out.
 MOST_REQUESTS: Final = 100
-#: In a crowd an answer queues on its way out too, so a slow one is deferred this many seconds sooner.
+#: Under overload, outgoing answers queue too, so a slow request is deferred this many seconds sooner.
 _WAY_OUT_IN_A_CROWD: Final = 0.7
 
 
@@ -38,7 +38,7 @@ class RequestHandler:
         self._admission.guard(lambda: self._capacity.in_use, MOST_REQUESTS, self._turned_away)
 
     def _turned_away(self, user_id: int, locale: str) -> str:
-        """What to tell someone for whom there is no room."""
+        """Note for the turn clock that a person was turned away, and return the "busy" text in their language."""
         self._context.services.clock.note_turned_away(user_id)
         return words(own_locale(self._context.services.profiles.known_language(user_id), locale))("refused.busy")
 
@@ -49,7 +49,7 @@ class RequestHandler:
         *,
         public: bool = False,
     ) -> None:
-        """`public` says whether the answer is expected to be, in case it must be deferred."""
+        """Run `action`, and answer even if it fails. `public` is whether a deferral should expect a public answer."""
         began, access = time.perf_counter(), ChannelAccess.of(interaction)
         late = self._admission.lateness(interaction.id) + (_WAY_OUT_IN_A_CROWD if self._admission.crowded else 0)
         reply = Reply(
@@ -74,7 +74,7 @@ class RequestHandler:
             raise
         finally:
             request.reply.close()
-            # Only now, so that the messages which the answer itself updated are not drawn twice.
+            # Publish after answering, so that a message which the answer itself updated is not drawn twice.
             for table in request.touched.values():
                 self._context.publisher.visited(table, access, reply.handle() if reply.shown else None)
         self.bot.metrics.requests.labels(outcome).inc()

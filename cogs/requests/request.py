@@ -31,8 +31,6 @@ def explain(refusal: Refused, say: Words) -> str:
 
 
 class Request:
-    """One request, with all that is needed to carry it out."""
-
     def __init__(
         self, context: BotContext, interaction: discord.Interaction, reply: Reply, access: ChannelAccess | None = None
     ) -> None:
@@ -63,14 +61,14 @@ class Request:
         self.reads(context.services.profiles.known_language(user.id))
 
     def reads(self, preferred: str | None) -> None:
-        """Take up the language in the caller's preferences, which is None until they have been read."""
+        """Set the caller's language. `preferred` comes from their preferences, and is None until those are loaded."""
         self.preferred, locale = preferred, own_locale(preferred, self.interaction.locale)
-        #: For what only the caller sees.
+        #: The language of messages that only the caller sees.
         self.say = words(locale)
         self.caller = self.caller._replace(language=str(self.interaction.guild_locale or locale))
 
     async def public_words(self) -> Words:
-        """For what everyone here sees, and no game or tournament has a language for."""
+        """The language of a public message that belongs to no game or tournament, which have their own."""
         return await server_words(self.services.servers, self.caller.guild_id, self.caller.language)
 
     @property
@@ -112,7 +110,7 @@ class Request:
         *args: _P.args,
         **kwargs: _P.kwargs,
     ) -> Table:
-        """Apply a function from `bot.tables.lobby` or `bot.tables.play` to a game, as the caller."""
+        """Apply a function from `bot.tables`, such as `play.move`, to a game as the caller, and commit the result."""
         self._game_id, caller, found = game_id, self.caller, list[int]()
 
         def apply(table: Table) -> Table:
