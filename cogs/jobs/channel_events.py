@@ -1,4 +1,4 @@
-"""What happens in Discord without anyone asking the bot."""
+"""Reacting to gateway events: coming online, chat, deleted channels, and removal from a server."""
 
 import discord
 from discord.ext import commands

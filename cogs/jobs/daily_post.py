@@ -16,7 +16,7 @@ from cogs.screens.stats.leaderboards import daily_post
 
 log = logging.getLogger(__name__)
 
-#: Posts a second, which leaves most of the bot's 50 calls for games.
+#: Posts per second. This leaves most of the bot's 50 calls a second for games.
 _RATE: Final = 10
 
 
@@ -24,7 +24,7 @@ class DailyPost(commands.Cog):
     def __init__(self, context: BotContext) -> None:
         self._context = context
         self._servers = context.services.servers
-        #: Posts that were made, and that the database has yet to hear of.
+        #: The (server id, day) of each post that was made but is not yet recorded in the database.
         self._unrecorded: set[tuple[int, date]] = set()
         context.daily_jobs.add(self._post_those_due)
 
@@ -43,9 +43,9 @@ class DailyPost(commands.Cog):
         return done
 
     async def _post(self, guild_id: int, channel_id: int, today: date) -> bool:
-        """Returns False if it should be tried again, when its nonce will keep it from being doubled."""
+        """Returns False if the post should be tried again. Its nonce keeps a retry from duplicating it."""
         if guild_id in self._context.services.clock.uptime.servers_down:
-            return False  # as each is just after a log-in, when not even its language is known
+            return False  # every server counts as down just after a log-in, when even its language is unknown
         nobody = Caller(0, "", guild_id, channel_id)
         yesterday = await self._context.services.stats.leaderboard(nobody, "today", "all", 1, today - timedelta(days=1))
         guild = self._context.bot.get_guild(guild_id)
@@ -61,7 +61,7 @@ class DailyPost(commands.Cog):
             if failed.kind is Failure.CHANNEL_GONE:
                 await self._servers.set_daily_channel(guild_id, None)
                 return True
-        # Only now, so that a stop in mid-call leaves the post to be made at the next start.
+        # Recorded after posting, so that if the bot stops in mid-call the post is made at the next start.
         self._unrecorded.add((guild_id, today))
         await self._servers.claim_daily_post(guild_id, today)
         self._unrecorded.discard((guild_id, today))

@@ -12,7 +12,7 @@ import discord
 from bot.app import FanTanBot
 from bot.internals import gateway
 
-#: Seconds to wait for a sign of life. A click that took longer could not be answered.
+#: Seconds to wait for a reply to a heartbeat. A click that took longer could not be answered.
 _PATIENCE: Final = 3.0
 #: Seconds between extra heartbeats. A connection may send 120 events a minute.
 _GAP: Final = 2.0
@@ -25,7 +25,7 @@ class GatewayCheck:
         self._asked_at = -math.inf
 
     async def alive(self) -> bool:
-        """Wait to hear from every shard, asking with a heartbeat if it is quiet."""
+        """Return whether every shard is heard from in time. Quiet shards are sent a heartbeat."""
         since, asked, shards = time.perf_counter(), False, self._bot.settings.shards.ids
         while quiet := [socket for socket in gateway.sockets(self._bot, shards) if socket.last_heard < since]:
             now = time.perf_counter()

@@ -28,7 +28,7 @@ class Membership(commands.Cog):
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        with suppress(StorageUnavailable):  # the sweep notices instead
+        with suppress(StorageUnavailable):  # the daily `_forget_departed` job records the removal instead
             await self._servers.removed(guild.id)
 
     @commands.Cog.listener("on_ready")
@@ -46,7 +46,7 @@ class Membership(commands.Cog):
 
 
 def _lobby_of(guild: discord.Guild) -> discord.TextChannel | None:
-    """Where a server takes its notices, or else its first channel that everyone reads, if the bot may write there."""
+    """The system channel, or else the first channel that everyone can write in, if the bot can write there too."""
     public = [channel for channel in guild.text_channels if channel.permissions_for(guild.default_role).send_messages]
     channels = [guild.system_channel] if guild.system_channel else []
     return next((one for one in (*channels, *public) if one.permissions_for(guild.me).send_messages), None)

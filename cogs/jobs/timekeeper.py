@@ -19,10 +19,11 @@ from db.errors import StorageUnavailable
 
 log = logging.getLogger(__name__)
 
+#: Seconds before a failed tick is tried again.
 _AFTER_AN_ERROR: Final = 30
 #: discord.py can take this many seconds to notice that a connection is dead.
 _NOTICED_WITHIN: Final = 120
-#: Servers come back in crowds, so the tick waits this many seconds for the rest.
+#: Servers come back from an outage together, so the tick waits this many seconds for the rest.
 _AFTER_A_SERVER_RETURNS: Final = 1
 
 
@@ -34,7 +35,7 @@ class Timekeeper(commands.Cog):
         self._now = context.services.now
         self._gateway = GatewayCheck(context.bot)
         self._alarm = Alarm()
-        #: When the next tick is to be, and when each that is under way was to be.
+        #: The planned time of the next tick, and the planned times of the ticks in progress.
         self._planned = math.inf
         self._under_way: list[float] = []
         self._running = False
@@ -46,7 +47,7 @@ class Timekeeper(commands.Cog):
 
     @commands.Cog.listener()
     async def on_online(self) -> None:
-        # At a log-in, every server is unavailable until Discord has described it.
+        # At a log-in, every server is unavailable until Discord has sent its details.
         down = {guild.id for guild in self._context.bot.guilds if guild.unavailable}
         for guild_id in set(self._uptime.servers_down) - down:
             self._uptime.server_came_back(guild_id)
@@ -72,7 +73,7 @@ class Timekeeper(commands.Cog):
 
     async def stop(self, seconds_ago: float = 0) -> None:
         if self._running:
-            # A machine that has slept finds its connection closed before any tick finds itself late.
+            # After the machine sleeps, the connection closes before any tick can notice that it is late, so check here.
             self._uptime.check_the_time(min([self._planned, *self._under_way]))
             self._running, self._planned = False, math.inf
             self._alarm.cancel()
@@ -90,7 +91,7 @@ class Timekeeper(commands.Cog):
     def _plan(self, when: float) -> None:
         if not self._running:
             return
-        # An alarm takes no notice of the machine's sleeping or of a jump of its clock, so it can be long overdue.
+        # An alarm ignores time that the machine slept and jumps of its clock, so it can be long overdue.
         if (now := self._now()) > self._planned + OVERSLEPT:
             self._ring()
         elif when < self._planned:
@@ -115,7 +116,7 @@ class Timekeeper(commands.Cog):
             self._under_way.remove(planned)
 
     async def _do_what_is_due(self, planned: float) -> float:
-        """Returns when to look again."""
+        """Returns the time of the next tick."""
         asked_at = self._now()
         if not (await self._gateway.alive() and self._running):
             self._clock.note_outage()
@@ -126,6 +127,6 @@ class Timekeeper(commands.Cog):
             self._context.daily_jobs.start(today)
         if (
             when is None and self._context.bot.settings.forget_after_days
-        ):  # which counts healthy time, as a deadline does
+        ):  # only uptime counts towards forgetting a server, so keep recording it even with no deadline
             when = self._clock.next_tick(math.inf)
         return min(when or math.inf, end_of(today) + 1)

@@ -1,6 +1,6 @@
-"""Keeps tournaments moving: seats their rounds, calls their tables together, and keeps their notices true.
+"""Runs tournaments: seats each round, pings the players and deals their tables, and keeps the notices up to date.
 
-All that it does is worked out from the database, so after a crash it simply looks again.
+Every step is worked out from the database, so after a crash the runner simply checks each tournament again.
 """
 
 import logging
@@ -28,10 +28,11 @@ from db.errors import StorageUnavailable
 
 log = logging.getLogger(__name__)
 
+#: Seconds before a retry when Discord or the database fails.
 _TRY_AGAIN: Final = 10
-#: The notice is redrawn at most this often, since a channel takes about one edit a second for all its messages.
+#: Minimum seconds between redraws of a notice, since a channel takes about one edit a second for all its messages.
 _REDRAW_AFTER: Final = 3
-#: Another process can change a tournament, as `fantan erase` does, so a live one is looked at this often.
+#: Seconds between checks of a live tournament, since another process, such as `fantan erase`, can change it.
 _LOOK_EVERY: Final = 600
 
 
@@ -41,7 +42,7 @@ class TournamentRunner(commands.Cog):
         self._calls = context.calls
         self._service = context.services.tournaments
         self._notices = TournamentNotices(context.calls, self._service)
-        #: For each tournament being attended to, whether it has changed since that began.
+        #: For each tournament being processed, whether it has changed since the current step began.
         self._busy: dict[int, bool] = {}
         self._alarms: dict[int, Alarm] = {}
         self._drawn_at: dict[int, float] = {}
@@ -82,7 +83,7 @@ class TournamentRunner(commands.Cog):
     async def _attend(self, event_id: int) -> None:
         wait: float | None = None
         try:
-            # No table is dealt while people cannot reach the bot. Coming back online looks again.
+            # No table is dealt while people cannot reach the bot. `look_at_all` resumes when it is back online.
             while self._busy[event_id] and self._context.bot.connected:
                 self._busy[event_id] = False
                 wait = await self._step(event_id)
@@ -103,7 +104,7 @@ class TournamentRunner(commands.Cog):
             self._drawn_at.pop(event_id, None)
 
     async def _step(self, event_id: int) -> float | None:
-        """Do what is due. Returns how long until something more may be, if ever."""
+        """Do what is due. Returns the seconds until the next check, or None if the tournament is over."""
         event = await self._service.advance(event_id)
         for table in await self._service.close_games(event):
             self._context.publisher.publish(table)
@@ -122,7 +123,7 @@ class TournamentRunner(commands.Cog):
         return None if event.over else _LOOK_EVERY
 
     async def _call_to_play(self, event: Tournament) -> None:
-        """Ping a duplicate's entrants, once."""
+        """Ping the entrants of a duplicate-format tournament, once."""
         if any(bout.summons_id is not None for bout in event.bouts):
             return
         try:
@@ -138,9 +139,9 @@ class TournamentRunner(commands.Cog):
         )
 
     async def _call_together(self, event: Tournament, bouts: Sequence[Bout]) -> None:
-        """Ping one table's players, give them a thread if that can be done, and deal.
+        """Ping one table's players, give them a thread if possible, and deal.
 
-        Tables are taken one at a time, each waiting for Discord, so that no clock starts long before its board shows.
+        Tables are dealt one at a time, each waiting for Discord, so that no clock starts long before its board shows.
         """
         stage, number, summons_id = bouts[0].stage, bouts[0].table_number, bouts[0].summons_id
         summons, channel_id = screens.summons(event, bouts, words(event.language)), event.channel_id
@@ -158,7 +159,7 @@ class TournamentRunner(commands.Cog):
                 await self._service.change(event.id, transitions.call_off)
                 return
             if failed.kind is Failure.PASSING and summons_id is None:
-                raise  # nobody has been told, so no clock may start
+                raise  # the players have not been pinged, so their clocks must not start
             log.warning("Tournament %d: table %d plays in the channel (%s)", event.id, number, failed)
         if table := await self._service.deal(event, bouts, channel_id):
             self._context.publisher.publish(table)
@@ -166,7 +167,7 @@ class TournamentRunner(commands.Cog):
     def _may_open_threads(self, event: Tournament) -> bool:
         channel = self._context.bot.get_channel(event.channel_id)
         if channel is None:
-            return True  # Discord will say
+            return True  # the channel is not cached, so try, and let Discord refuse
         if not isinstance(channel, discord.TextChannel):
             return False
         granted = channel.permissions_for(channel.guild.me)
