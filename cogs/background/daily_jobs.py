@@ -1,4 +1,4 @@
-"""Work that is done once on each UTC day. The timekeeper starts it, and only while people can play."""
+"""Work that is done once on each UTC day. `Timekeeper` starts it, and only while people can play."""
 
 import logging
 from collections.abc import Awaitable, Callable
@@ -11,13 +11,13 @@ from db.errors import StorageUnavailable
 
 log = logging.getLogger(__name__)
 
-#: Shorter than the few minutes for which Discord remembers a nonce.
+#: Seconds before a failed job is retried. Less than the few minutes for which Discord remembers a nonce.
 _TRY_AGAIN: Final = 30
 
 
 @dataclass(slots=True)
 class _Job:
-    #: Given the day. It must be safe to repeat, and returns False if it should be tried again.
+    #: Called with the day. It must be safe to repeat, and returns False if it should be tried again.
     run: Callable[[date], Awaitable[bool]]
     begun_for: date | None = None
     running: bool = False
@@ -35,7 +35,7 @@ class DailyJobs:
         self._jobs.append(_Job(run))
 
     def again(self) -> None:
-        """Have today's jobs look once more, since there may be more for them to do."""
+        """Run today's jobs again, since there may be more for them to do."""
         for job in self._jobs:
             self._again(job)
 
@@ -46,7 +46,7 @@ class DailyJobs:
     def start(self, today: date) -> None:
         for job in self._jobs:
             if job.begun_for != today and job.running:
-                job.begun_for = None  # it starts again when it ends
+                job.begun_for = None  # the job is started again once this run ends
             elif job.begun_for != today:
                 job.begun_for, job.running = today, True
                 self._work.start(self._run(job, today))

@@ -11,7 +11,7 @@ log = logging.getLogger(__name__)
 
 
 class Work:
-    """Everything under way. Its size is the bot's load, and it is drained before the bot stops."""
+    """The running tasks. Their number measures the bot's load, and the bot waits for them before it stops."""
 
     def __init__(self) -> None:
         self._tasks: set[asyncio.Task[Any]] = set()
@@ -29,9 +29,9 @@ class Work:
         self.add(asyncio.create_task(job))
 
     async def drain(self, seconds: float, last_words: float = 0) -> None:
-        """Wait for what is running, and for what it starts.
+        """Wait for the running tasks, and for any that they start.
 
-        Whatever is left after `seconds` is cancelled, and has `last_words` seconds more in which to say so.
+        Tasks still running after `seconds` are cancelled, and get `last_words` more seconds to tell their users.
         """
         self.stopping, loop = True, asyncio.get_running_loop()
         deadline = loop.time() + seconds
@@ -67,7 +67,7 @@ class Alarm:
         self.cancel()
 
         async def lap() -> None:
-            # The first lap is at once, and the second after the delay.
+            # The loop's first iteration runs at once, and its second after the delay.
             if self._loop and self._loop.current_loop:
                 self._loop.stop()
                 self._loop = None
