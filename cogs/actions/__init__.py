@@ -1,1 +1,1 @@
-"""What each command and button does: ask the tables, then answer with a screen."""
+"""What each command and button does: call the services in `bot`, then answer with a screen."""

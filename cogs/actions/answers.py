@@ -16,7 +16,7 @@ from cogs.wording import words
 
 
 async def show_hand(request: Request, table: Table, *, fresh: bool = False, **extras: Any) -> None:
-    """In place of the private message that was clicked, unless a `fresh` one is wanted."""
+    """Show the caller's hand in place of the private message that was clicked, or as a new message if `fresh`."""
 
     async def send() -> MessageHandle:
         screen = await hand_screen(
@@ -26,13 +26,13 @@ async def show_hand(request: Request, table: Table, *, fresh: bool = False, **ex
 
     request.publisher.hand_sent(table, request.caller.id, await _despite_emojis(send))
     if not table.ending:
-        request.touch(table)  # someone else may have moved while this was on its way
+        request.touch(table)  # someone else may have moved while the hand was being sent
 
 
 async def post_board(request: Request, table: Table) -> None:
     """Answer with a new public board, then the caller's hand.
 
-    A game without a board gets only the hand. One in another channel has its board posted there.
+    A game without a board gets only the hand. A game in another channel has its board posted there.
     """
     if not table.mode.has_board:
         await show_hand(request, table)
@@ -43,9 +43,9 @@ async def post_board(request: Request, table: Table) -> None:
         if table.parent_id != request.access.channel_id:
             return  # a hand could not be played from here
     elif has_hand and request.access.private_only and messages.channel.board.message_id:
-        pass  # a board that only this person saw would take the place of everyone's
+        pass  # a new board would be private to this person, yet would replace the public board
     elif has_hand and request.access.can_post and not table.tokens_only and not request.reply.can_lead_in_public:
-        messages.public_board.move()  # a follow-up whose response is lost cannot be found again, but a post can
+        messages.public_board.move()  # a post can be found again if Discord's response is lost; a follow-up cannot
     else:
         async with messages.public_board.answering(request.reply.handle(original=True), after=request.interaction.id):
             await _answer_with_board(request, table, request.reply.public)
@@ -67,14 +67,14 @@ async def update_lobby(request: Request, table: Table) -> None:
     elif source and not source.flags.ephemeral and known is None and table.channel_id == request.access.channel_id:
         async with messages.public_board.answering(request.reply.handle(original=True)):
             await _answer_with_board(request, table, request.reply.update)
-    else:  # a copy that could not be deleted, or a private message
+    else:  # the click was on an old board that could not be deleted, or on a private message
         await post_board(request, table)
         return
     await _hand_or_promise(request, table)
 
 
 async def bring_back(request: Request, table: Table) -> None:
-    """Show the hand, and move the board down if it is buried or out of reach."""
+    """Show the hand, and post a new board if the old one is buried in chat or cannot be edited."""
     if table.mode.has_board and not table.ending:
         messages, here = (
             request.publisher.messages_of(request.touch(table)),
@@ -83,7 +83,7 @@ async def bring_back(request: Request, table: Table) -> None:
         if here and request.access.shows_board and await messages.public_board.out_of_sight():
             await post_board(request, table)
             return
-        messages.channel.board.shown = -1  # drawing it again finds out whether it was deleted
+        messages.channel.board.shown = -1  # redrawing the board reveals whether it was deleted
     if table.in_lobby:
         await request.reply.private(request.say("lobby.waiting"))
         request.publisher.hand_sent(table, request.caller.id, request.reply.handle())
@@ -99,7 +99,7 @@ async def _answer_with_board(
 
 
 async def _despite_emojis(draw_and_send: Callable[[], Awaitable[MessageHandle]]) -> MessageHandle:
-    """A refused emoji puts them all in doubt, so a screen that is drawn again has text in their place."""
+    """Retry once if Discord refuses an emoji. That turns all emojis off, so the second try uses text."""
     with tolerating(Failure.BAD_EMOJI):
         return await draw_and_send()
     return await draw_and_send()

@@ -27,7 +27,7 @@ async def stats(
 ) -> None:
     caller, answer = request.caller, request.reply.public if request.access.shows_board else request.reply.private
     say = await request.public_words() if request.access.shows_board else request.say
-    if caller.guild_id == DIRECT_MESSAGES:  # games here count only on the player's own page
+    if caller.guild_id == DIRECT_MESSAGES:  # games in the bot's DM count only on the player's own page
         if player and player.id != caller.id:
             raise Refused("needs_server")
         player = request.interaction.user
@@ -51,7 +51,7 @@ async def _show_board(
     answer: Callable[[Screen], Awaitable[MessageHandle]],
     say: Words,
 ) -> None:
-    """Answer at once; then see who has left the server or come back, and draw the board again if anyone has."""
+    """Answer at once, then check who has left or rejoined the server, and redraw the leaderboard if anyone has."""
     caller = request.caller
     if caller.id in await request.services.moderation.departed(caller.guild_id):
         await request.services.moderation.set_departed(caller.guild_id, caller.id, False)
@@ -76,7 +76,7 @@ async def turn_page(
     game: str | None = None,
     day: date | None = None,
 ) -> None:
-    """Anyone but the message's owner gets a private copy, with their own place on it."""
+    """Turn a leaderboard's page. Anyone but the message's owner gets a private copy that shows their own rank."""
     if request.caller.guild_id == DIRECT_MESSAGES:
         raise Refused("needs_server")
     look_up = partial(request.services.stats.leaderboard, request.caller, ranking, period, page, day, game=game)

@@ -36,7 +36,7 @@ async def call(
     window: int | None = None,
     playing: bool = True,
 ) -> None:
-    """`start_in` is in minutes."""
+    """Create a tournament and post its notice. `start_in` is in minutes, and `window` in seconds."""
     caller, services = request.caller, request.services
     if not caller.in_server or request.access.tokens_only:
         raise Refused("tournament_needs_bot")
@@ -74,7 +74,7 @@ async def call(
 
 
 async def _act(request: Request, event_id: int, action: Callable[[Tournament, Caller], Tournament], done: str) -> None:
-    """Answer by redrawing the notice, if that is what was clicked; or else say what was `done`."""
+    """Apply `action`. Answer by redrawing the notice if it was clicked, or else with the text at the key `done`."""
     event = await request.services.tournaments.change(
         event_id, lambda latest: action(latest, request.caller), request.caller
     )
@@ -118,7 +118,7 @@ async def compete(request: Request, event_id: int) -> None:
 
 
 async def deal_waiting(request: Request) -> int | None:
-    """A tournament in this server that has a deal for the caller to play."""
+    """The id of a tournament in this server that has a deal for the caller to play, if there is one."""
     service = request.services.tournaments
     for event_id in await service.live_in("guild_id", request.caller.guild_id):
         event = await service.get(event_id)
@@ -162,7 +162,7 @@ async def manage(request: Request, event_id: int) -> None:
 
 @buttons.expel.route
 async def expel(request: Request, event_id: int, user_id: int | None = None) -> None:
-    """With nobody named, ask about the person who was picked."""
+    """Remove an entrant. Without `user_id`, ask for confirmation about the person picked from the menu."""
     if user_id is not None:
         await _act(request, event_id, partial(transitions.remove, user_id=user_id), "tournament.removed")
         say = await request.public_words()

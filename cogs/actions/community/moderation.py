@@ -1,4 +1,4 @@
-"""`/fantan moderate`. Every action is asked about first."""
+"""`/fantan moderate`. The moderator must confirm every action."""
 
 from typing import Any
 

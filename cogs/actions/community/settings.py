@@ -17,7 +17,7 @@ from cogs.screens.common.parts import Screen
 from cogs.screens.community.settings import languages, policy_editor, preferences_editor
 from cogs.screens.tables.options import editor, read_choice, side_effects
 
-#: The table size for which a server's defaults estimate a match's length.
+#: The number of seats assumed when the editor of a server's defaults estimates a match's length.
 _TYPICAL_SEATS: Final = 4
 
 

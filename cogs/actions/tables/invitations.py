@@ -20,7 +20,7 @@ Invitee = discord.User | discord.Member | discord.Role
 
 
 def require_audience(request: Request) -> None:
-    """Other people must be able to see a lobby or a challenge."""
+    """Raise Refused unless other people could see a lobby or a challenge posted here."""
     if request.caller.guild_id == DIRECT_MESSAGES:
         raise Refused("needs_people")
     if request.access.private_only:
@@ -60,7 +60,7 @@ async def announce(request: Request, table: Table, roles: Sequence[int] = ()) ->
     """Post a new lobby or challenge, and ping those who are invited: people who allow it, and these `roles`."""
     pinged = await _to_ping(request, table.guests, roles)
     await post_board(request, table)
-    if pinged and table.mode.seating == "lobby":  # a challenge is its own ping
+    if pinged and table.mode.seating == "lobby":  # a challenge's own message already pings the rival
         await request.reply.public(invitations.summons(table, request.caller.name, pinged, words(table.language)))
     if table.mode.seating == "lobby" and (quiet := _not_pinged(request, table.guests, pinged)):
         await request.reply.private(quiet)
@@ -124,7 +124,7 @@ def _resolved(request: Request, kind: str) -> dict[str, Any]:
 
 
 def picked_people(request: Request) -> dict[int, str]:
-    """The people picked from a menu, less bots, each with their name here."""
+    """The people picked from a menu, except bots, as user id to display name."""
     members = _resolved(request, "members")
     return {
         int(key): members.get(key, {}).get("nick") or user.get("global_name") or user["username"]
@@ -134,7 +134,7 @@ def picked_people(request: Request) -> dict[int, str]:
 
 
 def _picked(request: Request) -> tuple[list[Guest], list[int]]:
-    """The people and roles picked from a menu, less the host; and which of the roles may be pinged."""
+    """The people and roles picked from a menu, except the host, and the ids of the roles that may be pinged."""
     roles = _resolved(request, "roles")
     guests = [Guest(user_id, name) for user_id, name in picked_people(request).items() if user_id != request.caller.id]
     guests += [

@@ -65,7 +65,7 @@ async def claim(request: Request, game_id: int) -> None:
 
 
 async def _report(request: Request, table: Table) -> None:
-    """Say what a request to leave or end came to, from what was stored."""
+    """Tell the caller the outcome of their request to leave or end, judging by the stored table."""
     index = table.find(request.caller.id)
     own = None if index is None else table.seats[index]
     if own and not table.mode.has_board:

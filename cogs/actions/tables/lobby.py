@@ -50,7 +50,7 @@ async def join(request: Request, game_id: int) -> None:
 
 @buttons.stand.route
 async def stand_up(request: Request, game_id: int) -> None:
-    """The lobby's own Leave, which must not give up a game that was dealt a moment before."""
+    """The lobby's Leave button. It must not resign a game that was dealt a moment before the click."""
     await update_lobby(request, await request.act(game_id, lobby.leave))
 
 
@@ -89,7 +89,7 @@ async def remove(request: Request, game_id: int) -> None:
     await update_lobby(request, table)
     if isinstance(who, Level) or await request.publisher.tell(table, who, lambda say: Screen(say("lobby.removed"))):
         return
-    # Nothing can reach them in private any more.
+    # The removed person could not be told in private, so tell them in the channel.
     await request.reply.public(Screen(words(table.language)("lobby.removed_publicly", mention=f"<@{who}>"), pings=who))
 
 

@@ -15,7 +15,7 @@ from cogs.screens.tables.questions import MOST_CHOICES, elsewhere, which_game
 
 
 async def _with_one(request: Request, tables: Sequence[Table], button: buttons.Button[Any], question: str) -> None:
-    """Act at once only where the game is plain: the only one, and in this channel."""
+    """Run `button`'s action if there is only one game, or else ask which. Leave and end also ask if it is not here."""
     if not tables:
         raise Refused("no_game_here")
     if len(tables) == 1 and button.handler and (button is buttons.bring or tables[0].is_in(request.caller.channel_id)):
@@ -30,7 +30,7 @@ def _still_playing(request: Request, tables: Sequence[Table]) -> list[Table]:
 
 
 def _in_reach(request: Request, tables: Sequence[Table]) -> list[Table]:
-    """The games in this channel, and any deal that everyone plays, whose hand can be on show anywhere."""
+    """The games in this channel, plus daily and duplicate-format deals, whose hands can be open in any channel."""
     return [table for table in tables if table.is_in(request.caller.channel_id) or table.mode.same_replies]
 
 

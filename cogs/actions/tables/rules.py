@@ -12,7 +12,7 @@ async def how_to_play(request: Request, game_id: int | None = None) -> None:
 
 
 async def rules(request: Request, game_id: int | None = None, game: str | None = None) -> None:
-    """The rules of that table, or else of the caller's newest game here, or else of the one that `start` would deal."""
+    """Show the rules of table `game_id`, or else of the caller's newest game here, or of what `start` would deal."""
     services, caller = request.services, request.caller
     tables = [await services.tables.get(game_id, caller)] if game_id else await services.tables.games_of(caller)
     options = tables[-1].options if tables else await services.servers.defaults(caller.guild_id)

@@ -25,12 +25,12 @@ from cogs.screens.tables.result import next_level
 async def start(
     request: Request, level: Level | None, cpus: int | None, changes: Mapping[str, Value], private: bool | None = None
 ) -> None:
-    """Whatever is None comes from the person's preferences, or from the game."""
+    """Start a game against CPUs. An argument that is None comes from the person's preferences or the game's default."""
     wishes = await request.services.profiles.preferences(request.caller.id)
     usual_game = None if wishes.game == ANY else wishes.game
     options = await request.services.new_games.options_for(request.caller, cpus and cpus + 1, changes, usual_game)
     private = wishes.private if private is None else private
-    if level is None:  # a usual level that this host cannot offer must not stop a game
+    if level is None:  # a preferred level that this machine cannot run must not prevent a game
         lacks_expert = wishes.level == Level.EXPERT and expert.why_unavailable(expert.part_for(options.rules))
         level = Level.HARD if lacks_expert else Level(wishes.level)
     await _begin(request, Solo(level, cpus or usual_cpus(options), options, private))
@@ -56,7 +56,7 @@ async def _begin(request: Request, wanted: Solo) -> None:
 
 
 async def _why_private(request: Request) -> str | None:
-    """Why a solo game can have no board here, if it cannot."""
+    """The reason, for the player, why a solo game can have no public board here, or None if it can have one."""
     policy = await request.services.servers.policy(request.caller.guild_id)
     if policy.private or not policy.allows(request.caller):
         return request.say("private.server_rule" if policy.private else "private.wrong_channel")
@@ -67,13 +67,13 @@ async def _why_private(request: Request) -> str | None:
 async def resign_and_start(
     request: Request, game_id: int, level: Level, cpus: int, private: bool, options: Options
 ) -> None:
-    # Nothing is given up for a game that could not then begin.
+    # Check that the new game can start before resigning the old one.
     options.check_seats(min(cpus, MAX_SEATS) + 1)
     await request.services.new_games.require_rivals(wanted := Solo(level, cpus, options, private))
     old = await request.services.tables.get(game_id, request.caller)
     if not old.ending:
         await request.act(game_id, leaving.leave)
-    if not (private or await _why_private(request)):  # a private hand takes the question's place
+    if not (private or await _why_private(request)):  # in a private game, the new hand replaces the question
         await request.reply.replace(layout(request.say("done.was_over" if old.ending else "done.resigned")))
     await _begin(request, wanted)
 
