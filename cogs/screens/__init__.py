@@ -1,1 +1,1 @@
-"""A table or a result goes in; a message comes out. Nothing here calls Discord."""
+"""Building messages from tables, results and settings. Nothing here calls Discord."""

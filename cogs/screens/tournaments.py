@@ -149,7 +149,7 @@ def winner(event: Tournament, say: Words) -> Screen:
 
 
 def already_one(event: Tournament, say: Words) -> Screen:
-    """The buttons of a tournament whose notice may be out of sight."""
+    """Say that the channel already has a tournament, and repeat its buttons, since its notice may be out of sight."""
     row = (
         [buttons.enter(say, event.id), buttons.begin(say, event.id), buttons.manage(say, event.id)]
         if event.state is State.OPEN

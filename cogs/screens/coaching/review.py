@@ -26,9 +26,9 @@ def review_step(
     *,
     own: bool = True,
 ) -> Screen:
-    """Move `step` of round `number`, both counted from 1. Step 0 is the turning point.
+    """The review of move `step` of round `number`, both counted from 1. Step 0 is the turning point.
 
-    `own` says that the reader held these cards, and so can be told why as a hint would, and can try again.
+    `own` means that the reader played this seat, so they get a hint's reasons and the buttons to try again.
     """
     names, moves, deck = seat_names(table, say), len(review.verdicts), table.seats[review.seat].preferences.deck
     suits, index = suits.in_deck(deck), min(step, moves) - 1 if step else review.turning_point

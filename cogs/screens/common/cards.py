@@ -21,7 +21,7 @@ class Suits:
     """How suits are shown: as the application's own emojis, or else as text, which takes the theme's colour."""
 
     def __init__(self) -> None:
-        #: Those of `bot.render.emojis.EMOJIS` that can be used now, by name.
+        #: The emojis in `bot.render.emojis.EMOJIS` that can be used now, by name.
         self.known: dict[str, discord.PartialEmoji] = {}
         self.two_colours = False
 
@@ -32,7 +32,7 @@ class Suits:
         return chosen
 
     def at(self, table: Table) -> "Suits":
-        """As a game shows them from start to end."""
+        """The suits for a table. A game dealt without emojis stays in text to its end."""
         return Suits() if table.without_emojis else self
 
     @property
@@ -57,7 +57,7 @@ class Suits:
         return "".join([f"<:{name}:{self.known[name].id}>" for name in names])
 
     def label(self, suit: Suit, text: str) -> tuple[str, discord.PartialEmoji | None]:
-        """A card button's label, which names the suit for a screen reader, and an emoji for a menu, which has room."""
+        """A card's label, which names the suit for a screen reader, and the suit's emoji, for use in a menu."""
         return card_label(suit, text), self.known.get(suit_name(suit, self.two_colours))
 
     def cards(self, cards: Iterable[Card]) -> str:
@@ -80,11 +80,11 @@ class Suits:
         return [f"{self.icon(suit)} {_ends(layout, suit, '**', say)}" for suit in Suit]
 
     def turn(self, turn: Turn, name: str, receiver: str = "", *, say: Words) -> str:
-        """A sentence. It names a gift or a face-down card only if `turn` still holds it."""
+        """A turn as a sentence. A gift or a face-down card is named only if `turn` has not had it hidden."""
         return say(f"turn.{_told(turn)}", name=name, cards=self._shown(turn), receiver=receiver)
 
     def deed(self, turn: Turn, receiver: str | None, say: Words, *, to_reader: bool) -> str:
-        """The same in a word or two, to follow the player's name."""
+        """A turn in a word or two, to follow the player's name."""
         told = _told(turn)
         if turn.kind is Act.GIVE and (to_reader or receiver is None):
             told = "gave_you" if to_reader else "gave_away"
@@ -119,7 +119,7 @@ def move_face(layout: Layout, card: Card, runs: bool) -> str:
 
 
 def direction(layout: Layout, suit: Suit, say: Words) -> str | None:
-    """Which way a row grows, once that is from its far end."""
+    """Which way a row grows, if it is being built from its far end. Otherwise None."""
     line = layout.inward(suit)
     if not line:
         return None

@@ -13,7 +13,7 @@ CONTENT: Final = 2000
 _LAYOUT_TEXT: Final = 4000
 _DESCRIPTION: Final = 4096
 _WHOLE_EMBED: Final = 6000
-#: The longest that each other part may be.
+#: The length limit of each other part, in UTF-16 units.
 _LONGEST: Final = {"title": 256, "footer": 2048, "name": 256, "value": 1024, "label": 80, "placeholder": 150}
 _OPTION: Final = 100
 
@@ -22,7 +22,7 @@ _PIECE: Final = re.compile(r"\*\*(?:\\.|[^*\\]){1,80}\*\*|<[^<>\s]+>|\\.|.")
 
 
 def size(text: str) -> int:
-    """Discord counts UTF-16 units, of which an emoji has two."""
+    """A text's length as Discord counts it: in UTF-16 units, of which an emoji has two."""
     return len(text.encode("utf-16-le", "surrogatepass")) // 2
 
 
@@ -61,7 +61,7 @@ def _without_middle(line: Sequence[str], width: int) -> str:
 
 
 def _from_a_break(pieces: Sequence[str]) -> Sequence[str]:
-    """Less the first item of a list, or else the first word, since that may have been cut."""
+    """Drop the first item of a list, or else the first word, since it may have been cut in two."""
     mark = next((mark for mark in ",、，· " if mark in pieces), None)
     return pieces[pieces.index(mark) + 1 :] if mark else pieces
 
@@ -84,7 +84,7 @@ def fit_view(view: ui.View | ui.LayoutView) -> None:
     texts = []
     for item in view.walk_children():
         if isinstance(item, ui.Button):
-            if (label := item.label) and 2 * len(label) > _LONGEST["label"]:  # most are a card's, and need no counting
+            if (label := item.label) and 2 * len(label) > _LONGEST["label"]:  # a card's short label skips the count
                 item.label = shortened(label, _LONGEST["label"])
         elif isinstance(item, ui.TextDisplay):
             texts.append(item)
@@ -99,7 +99,7 @@ def fit_view(view: ui.View | ui.LayoutView) -> None:
 
 
 def _sharing(texts: Sequence[str], longest: Sequence[int], room: int) -> list[str]:
-    """Texts that each have a limit, and one between them. The shortest are given their room first."""
+    """Fit texts that each have a limit in `longest`, and share `room` between them. The shortest are fitted first."""
     shared = list(texts)
     for done, index in enumerate(sorted(range(len(texts)), key=lambda index: len(texts[index]))):
         shared[index] = fitted(texts[index], min(longest[index], room // (len(texts) - done)))

@@ -1,4 +1,4 @@
-"""People's names, as text that can never be anything else."""
+"""People's names, escaped so that they cannot act as markdown, mentions or links."""
 
 import re
 import unicodedata
@@ -9,7 +9,7 @@ from typing import Final
 from bot.tables.table import Table
 from cogs.wording import Words
 
-#: In columns, of which a wide character takes two.
+#: The widest that a name may be, in columns. A wide character takes two.
 _WIDEST: Final = 32
 _MARKUP: Final = re.compile(r"[\\*_~`|<>\[\]:#]")
 _DIRECTION_CONTROLS: Final = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
@@ -25,7 +25,7 @@ def _narrowed(name: str) -> str:
 
 @lru_cache(maxsize=4096)
 def plain(name: str | None, say: Words) -> str:
-    """A name for a label or menu, where there is no markdown: one line that cannot reorder its neighbours."""
+    """A name for a label or menu, which has no markdown: one line that cannot change the direction of nearby text."""
     shown = "".join(char for char in " ".join((name or "").split()) if unicodedata.category(char) not in ("Cc", "Cs"))
     shown = _narrowed(_DIRECTION_CONTROLS.sub("", shown).strip()) or say("name.unknown")
     right_to_left = any(unicodedata.bidirectional(char) in ("R", "AL", "AN") for char in shown)

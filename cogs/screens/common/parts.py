@@ -26,7 +26,7 @@ class Attachment(NamedTuple):
     #: Called when the message is sent: off the event loop, unless it is `quick`.
     make: Callable[[], bytes]
     description: str | None = None
-    #: It takes less time to make than to hand to a thread.
+    #: Making the file takes less time than handing the job to a thread would.
     quick: bool = False
 
     @property
@@ -63,13 +63,13 @@ class Screen:
 def menu(
     placeholder: str, options: Iterable[discord.SelectOption], custom_id: str, state: object = None
 ) -> ui.Select[Any]:
-    """A client may remember what was picked by the menu's number, so that changes with `state`."""
+    """A select menu. A client may remember the choice by the menu's numeric id, so that id changes with `state`."""
     number = zlib.crc32(f"{custom_id} {state}".encode()) >> 1
     return ui.Select(custom_id=custom_id, placeholder=placeholder, options=list(options), id=number)
 
 
 def controls(*rows: Sequence[Control]) -> ui.View:
-    """Rows for a classic message."""
+    """Rows of controls for a message that does not use Components V2."""
     view = ui.View(timeout=None)
     for number, row in enumerate(filter(None, rows)):
         for control in row:

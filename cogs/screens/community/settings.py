@@ -1,4 +1,4 @@
-"""A person's preferences, and a server's say in where games go."""
+"""The editors of a person's preferences and of a server's policy: its language, and where games are played."""
 
 from collections.abc import Mapping
 from typing import Any

@@ -21,7 +21,7 @@ EVERY_GAME: Final = "all"
 
 
 def leaderboard(board: Leaderboard, owner: int, say: Words) -> Screen:
-    """Only `owner` can turn this message's pages, since it shows their own place."""
+    """A leaderboard page. Only `owner` can turn this message's pages, since it shows the owner's rank."""
     ranking, how, period = board.ranking, RANKINGS[board.ranking], board.period
     game = board.game if how.by_game else None
     lines = [_entry(ranking, entry, period, say) for entry in board.entries]
@@ -134,7 +134,7 @@ def _daily_streak(figures: Mapping[str, Any], _period: str, say: Words) -> str:
     return say("stats.daily", days=say("count.days", count=figures["daily_streak"]), won=figures["days_won"])
 
 
-#: For each of `RANKINGS`, the words after a person's name. Each is given their row of the ranking's query.
+#: For each of `RANKINGS`, a function from a person's row of the ranking's query to the words after their name.
 FIGURES: Final[dict[str, Callable[[Mapping[str, Any], str, Words], str]]] = {
     "wins": _wins,
     "rating": _rating,

@@ -25,7 +25,7 @@ def player_page(page: PlayerPage, name: str, say: Words, *, is_caller: bool) -> 
     if totals is None or not (totals["games"] or totals["days_played"]):
         key = f"player.no_games_of.{page.period}" if page.game else f"player.no_games.{page.period}"
         nothing = say(key, name=bold(name, say), game=game_title(page.game, say))
-        # A duplicate gives a title, though its deals are no games here.
+        # Winning a duplicate-format tournament gives a title, though its deals do not count as games here.
         opening = bold(name, say) if page.tournaments_won and page.period == "all" and not page.game else nothing
         embed.description = paragraphs([opening, *_ratings(page, say), *_titles(page, say)])
         return Screen(embed=embed)
@@ -55,7 +55,7 @@ def player_page(page: PlayerPage, name: str, say: Words, *, is_caller: bool) -> 
         if text:
             embed.add_field(name=say(title), value=text, inline=False)
 
-    # Each game has its own rating, so the chart is of the one played last.
+    # Each game has its own rating, so the chart shows only the game that was played last.
     rated = [game for game in reversed(page.recent) if game["rating"] is not None]
     rated = [game for game in rated if game["game"] == rated[-1]["game"]]
     if not rated:

@@ -11,12 +11,12 @@ from cogs.screens.common.parts import Control, Screen, controls, paragraphs
 from cogs.screens.tables.board import review_button
 from cogs.wording import Words
 
-#: Right, the slip, and too late to matter. The tick keeps the row from resting on red and green.
+#: Marks for a right move, a mistake, and a move when none could win. The tick avoids relying on red against green.
 _SQUARES: Final = {"r": "✅", "w": "🟥", "-": "⬜"}
 
 
 def daily_outcome(result: DailyResult, say: Words) -> dict[str, str]:
-    """How a first attempt went, with no card in it."""
+    """Text values that describe a first attempt without revealing any card."""
     outcome = say("daily.won") if result.won else say("daily.held", count=result.held)
     return {"outcome": outcome, "days": say("count.days", count=result.streak)}
 
@@ -38,7 +38,7 @@ def daily_controls(table: Table, first_attempt: int | None, say: Words) -> list[
 
 
 def shared(result: DailyResult, report: Report | None, name: str, say: Words) -> Screen:
-    """A square for each real choice, and no card."""
+    """A daily result to share: a square for each move where there was a choice, and no card revealed."""
     squares = "".join(_SQUARES[mark] for mark in report.marks) if report else None
     text = paragraphs(
         [say("daily.shared", day=result.day, name=bold(name, say), **daily_outcome(result, say)), squares]

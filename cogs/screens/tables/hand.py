@@ -1,4 +1,4 @@
-"""The private hand, which is enough to play by. Its cards and buttons are built from the seat's own view."""
+"""The private hand, which can be played without the board. Its cards and buttons come from the seat's own view."""
 
 from collections.abc import Sequence
 
@@ -35,7 +35,7 @@ def hand(
     first_attempt: int | None = None,
     why_private: str | None = None,
 ) -> Screen:
-    """At most 40 components: the text, 26 cards in 7 rows, and a row of four buttons."""
+    """A seat's hand, within Discord's 40 components: the text, 26 cards in 7 rows, and a row of four buttons."""
     suits = suits.at(table).in_deck(table.seats[seat].preferences.deck)
     if table.turn is None:
         return result(table, seat, suits, notice, daily, first_attempt, say)
@@ -65,7 +65,7 @@ def hand(
 
 
 def replaced(table: Table, say: Words) -> Screen:
-    """What is left of a hand once a newer one has been sent."""
+    """The notice that an old hand message shows once a newer hand has been sent."""
     return layout(say("hand.replaced"), [buttons.my_hand.but(style=buttons.PLAIN)(say, table.id)])
 
 
@@ -88,7 +88,7 @@ def _stakes(table: Table, view: SeatView, names: Sequence[str], say: Words) -> s
 
 
 def _seats(table: Table, view: SeatView, names: Sequence[str], suits: Suits, say: Words) -> list[str]:
-    """A line a seat, in the order of play, ending with what it has done since this player's last tap."""
+    """One line per seat, in the order of play, ending with that seat's moves since this player's last tap."""
     sheet, side = table.sheet, view.rules.side(view.seat, view.players)
     moves = moves_since_tap(table, view, names, suits, say)
     return [
@@ -135,7 +135,7 @@ def _timed_out(table: Table, seat: int, say: Words) -> str:
 
 
 def _last_round(table: Table, view: SeatView, names: Sequence[str], say: Words) -> str | None:
-    """The score that this player may have missed, since a table deals its next round by itself."""
+    """The last round's score, which this player may have missed, since a table deals its next round by itself."""
     score = table.seats[view.seat].last_score
     if score is None or table.last_tap(view.seat) >= 0 or not table.clocked or view.rules.score_kind == "none":
         return None
@@ -143,7 +143,7 @@ def _last_round(table: Table, view: SeatView, names: Sequence[str], say: Words) 
 
 
 def _help(table: Table, view: SeatView, asked: Ask, drawn: bool, say: Words, *, roomy: bool) -> list[str | None]:
-    """The goal and the marks until the first tap, unless a notice has their room; and whatever is new."""
+    """Help for this turn. Until the first tap it includes the goal and the legend, if `roomy` (there is no notice)."""
     legal, first = view.legal_moves(), table.round_number == 1 and table.last_tap(view.seat) < 0
     runs = view.rules.runs and any(move is not PASS and len(view.layout.path_to(move)) > 1 for move in legal)
     return [

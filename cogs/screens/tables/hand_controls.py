@@ -24,7 +24,7 @@ from cogs.wording import Words
 _MOST_BUTTONS: Final = 26
 #: Each suit starts a row of its own, unless that would take more rows than this.
 _MOST_ROWS: Final = 6
-#: With more cards than this, the other buttons share their last row, so that the hand fits one phone screen.
+#: With more cards than this, the other buttons join the last row of cards, so that the hand fits one phone screen.
 FULL_HAND: Final = _MOST_ROWS * ROW_WIDTH
 
 
@@ -52,7 +52,7 @@ def card_controls(table: Table, view: SeatView, asked: Ask, suits: Suits, say: W
 def _menus(
     table: Table, view: SeatView, asked: Ask, cards: Sequence[Card], suits: Suits, say: Words
 ) -> list[list[Control]]:
-    """A card that leaves the hand unseen is picked from a menu, so that it cannot be taken for a play."""
+    """Menus for picking a card to give or discard. Buttons are not used, so that this is not mistaken for a play."""
     receiver, menus = plain(seat_name(table, view.receiver or 0, say), say), list[list[Control]]()
     for start in range(0, len(cards), MOST_OPTIONS):
         some = cards[start : start + MOST_OPTIONS]
@@ -92,7 +92,7 @@ def other_controls(table: Table, view: SeatView, asked: Ask, confirm_foul: bool,
 
 
 def _is_early(table: Table, view: SeatView) -> bool:
-    """Within a player's first few turns, once there is room for another button."""
+    """Whether the player is in their first few turns, and the hand has room for another button."""
     turns = sum(turn.seat == view.seat for turn in view.history)
     return table.round_number == 1 and turns < 4 and len(view.hand) <= FULL_HAND
 
@@ -113,7 +113,7 @@ def _passing(table: Table, view: SeatView, asked: Ask, say: Words) -> list[Contr
 
 
 def _offers_auto_pass(table: Table, view: SeatView) -> bool:
-    """At a game's first forced pass, to someone who has not yet said either way."""
+    """Whether to offer auto-pass: at a player's first forced pass of a game, if they have not set the preference."""
     passed = any(turn.seat == view.seat and not turn.cards and not turn.act and not turn.foul for turn in view.history)
     undecided = table.seats[view.seat].preferences.auto_pass is None
     return undecided and table.round_number == 1 and not passed and play.passes_can_be_automatic(table)

@@ -71,7 +71,7 @@ def summons(table: Table, name: str, pinged: Sequence[Guest], say: Words) -> Scr
 
 
 def crossed(table: Table, say: Words, *, own: bool) -> Screen:
-    """For someone who makes a challenge that is already open: their `own`, or the other person's to them."""
+    """The answer to a challenge that is already open: the caller's `own`, or the other person's to the caller."""
     if own:
         return layout(say("challenge.already"), [buttons.decline.but("take_down")(say, table.id)])
     text = paragraphs(say("challenge.crossed", name=seat_names(table, say)[0]), options.summary(table, 2, say))

@@ -42,7 +42,7 @@ def lobby(table: Table, say: Words) -> Screen:
 
 
 def moved_to_thread(table: Table, say: Words) -> Screen:
-    """What is left of a lobby in the channel once its table has a thread."""
+    """What the lobby's message shows once its table has moved to a thread."""
     text = say("lobby.moved", thread=f"<#{table.channel_id}>")
     embed = discord.Embed(title=options.game_name(table.options, say), description=text, colour=GREY)
     return Screen(embed=embed, view=controls([buttons.my_hand(say, table.id)]))
@@ -66,7 +66,7 @@ def _seat_menu(table: Table, say: Words) -> list[Control]:
         )
         for index in range(len(table.seats))
     ]
-    # With two, either seat is as good as the other.
+    # With two seats, neither is better, so there is no menu.
     return [menu(say("lobby.change_seat"), choices, buttons.change_seat.id(table.id))] if len(choices) > 2 else []
 
 

@@ -13,9 +13,9 @@ from cogs import buttons
 from cogs.screens.common.parts import Control, Screen, dotted, layout, menu, paragraphs
 from cogs.wording import Words
 
-#: Said even when left at their defaults, because a newcomer needs them.
+#: Options that are stated even at their defaults, because a newcomer needs them.
 _ALWAYS_SAID = ("ace", "opening", "scoring", "passing", "target", "pot")
-#: How a table is run, which is no part of how to play.
+#: Options that set up a table, and are left out when explaining how to play.
 _NOT_RULES = ("game", "board", "clock")
 
 
@@ -67,7 +67,7 @@ def fixture(table: Table, say: Words) -> str | None:
 
 
 def occasion(table: Table, say: Words, why_private: str | None = None) -> str:
-    """What a hand must say of its game, where no board does or the game is not the usual one."""
+    """The label that says which game a hand belongs to, where there is no board or the game is not the default."""
     if table.day:
         return say("daily.practice" if table.practice else "daily.title", day=table.day)
     game = game_name(table.options, say) if table.options.rules.game != CHOICES["game"][0] else None
@@ -82,7 +82,7 @@ def occasion(table: Table, say: Words, why_private: str | None = None) -> str:
 def in_plain_words(
     options: Options, seats: int, say: Words, *, teaching: bool = False, without: Collection[str] = ()
 ) -> list[str]:
-    """The game's own rules, then its options. When `teaching`, also what goes without saying at a table."""
+    """The game's own rules, then its options. `teaching` also states the default rule for runs."""
     rules, said = options.rules, (*_ALWAYS_SAID, "runs") if teaching else _ALWAYS_SAID
     # Strict passing is a rule of the game even where fouls cannot be chosen.
     told = [name for name in said if options.applies(name) or (name == "passing" and name in rules.rulebook.options)]
@@ -126,7 +126,7 @@ def in_brief(options: Options, seats: int, say: Words) -> str:
 
 
 def side_effects(before: Options, after: Options, changes: Mapping[str, Value], say: Words) -> str | None:
-    """The rules that a choice cleared besides."""
+    """A notice naming the other options that `changes` reset to their defaults, or None if there are none."""
     cleared = [
         say(f"option.{name}.name")
         for name, value in after.values().items()

@@ -53,7 +53,7 @@ def _label(table: Table, number: int, user_id: int, say: Words) -> str:
 
 
 def elsewhere(tables: Sequence[Table], user_id: int, say: Words) -> Screen:
-    """A person's games in other chats, those that wait for them first. One with no board can be carried on here."""
+    """List a person's games in other chats, those on their turn first. A game with no board can be resumed here."""
 
     def line(table: Table) -> str:
         seat = table.find(user_id)
@@ -71,7 +71,7 @@ def elsewhere(tables: Sequence[Table], user_id: int, say: Words) -> Screen:
 
 
 def carry_on_or_resign(game_id: int, wanted: Solo | None = None, *, say: Words) -> Screen:
-    """With `wanted`, resigning goes on to start that game."""
+    """Ask whether to resume an open game or resign it. With `wanted`, resigning also starts that new game."""
     resign = buttons.resign(say, game_id)
     if wanted:
         resign = buttons.resign_and_start(say, game_id, wanted.level, wanted.cpus, wanted.private, wanted.options)

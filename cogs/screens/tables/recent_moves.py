@@ -10,12 +10,12 @@ from bot.tables.table import Table
 from cogs.screens.common.cards import Suits
 from cogs.wording import Words
 
-#: Past this many moves, suits are written as text and others' gifts without a name, so that more of them fit.
+#: Past this many moves, suits are written as text and others' gifts omit the receiver, so that more moves fit.
 _MANY: Final = 12
 
 
 def moves_since_tap(table: Table, view: SeatView, names: Sequence[str], suits: Suits, say: Words) -> dict[int, str]:
-    """Each seat's moves in a few words, from the player's own last tap on. Their automatic moves are marked."""
+    """Each seat's moves in a few words, from the player's own last tap on. The player's automatic moves are marked."""
     tapped = table.last_tap(view.seat)
     start = max(tapped, 0)
     many = len(view.history) - start > _MANY
@@ -25,7 +25,7 @@ def moves_since_tap(table: Table, view: SeatView, names: Sequence[str], suits: S
         to = turn.to or 0
         deed = suits.deed(turn, None if many and turn.secret is None else names[to], say, to_reader=to == view.seat)
         if turn.kind is Act.LAY and latest.get(turn.seat) is Act.LAY:
-            deed = suits.cards(turn.cards)  # the verb is said once for a string of cards
+            deed = suits.cards(turn.cards)  # "played" is said only once for consecutive cards
         latest[turn.seat] = turn.kind
         deeds[turn.seat].append(say("deed.automatic", deed=deed) if turn.seat == view.seat and at != tapped else deed)
     return {seat: _joined(done, say) for seat, done in deeds.items()}

@@ -55,7 +55,7 @@ def result(
         seats.votes(table, names, say),
         f"> {notice}" if notice else None,
     ]
-    # With many seats or moves to tell of, the rows would take more room than a message has.
+    # With many seats or moves to list, the rows of cards would not fit in the message.
     rows = own_rows(view, suits)[0] if view.players <= 4 and len(last) < 400 else []
     return layout(paragraphs([*top, *rows, *sheet], coach), *_controls(table, seat, first_attempt, say))
 

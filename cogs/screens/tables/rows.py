@@ -8,7 +8,7 @@ from bot.game.view import SeatView
 from bot.render import emojis
 from cogs.screens.common.cards import Suits
 
-#: How each kind of place is written without emojis.
+#: How each kind of position in a row is written without emojis.
 _TEXT: Final = {
     "laid": "{}",
     "held": "**[{}]**",
@@ -20,9 +20,9 @@ _TEXT: Final = {
 
 
 def own_rows(view: SeatView, suits: Suits) -> tuple[list[str], bool]:
-    """The rows, and whether they are drawn as cards. They are text if any emoji that they need is missing."""
+    """The rows, and whether they are drawn with card emojis. They are text if any emoji that they need is missing."""
     layout = view.layout
-    # Where a card is of two kinds, the later one stands.
+    # If a card is of two kinds, the later entry wins.
     kinds = {
         **dict.fromkeys(layout.open_cards(), emojis.OPEN),
         **dict.fromkeys(view.killed, emojis.DEAD),
@@ -41,6 +41,6 @@ def own_rows(view: SeatView, suits: Suits) -> tuple[list[str], bool]:
 
 @cache
 def _names(two_colours: bool) -> dict[tuple[Card, str], str]:
-    """The emojis that show a card. Any other kind of place has one emoji, of its own name."""
+    """Emoji names by (card, kind), for held and laid cards. Every other kind is itself the name of an emoji."""
     held = {(card, "held"): emojis.held_name(card) for card in DECK}
     return held | {(card, "laid"): emojis.laid_name(card, two_colours) for card in DECK}

@@ -1,4 +1,4 @@
-"""A game's sheet in words. The board and the hand both draw it from here."""
+"""A game's score sheet in words, for both the board and the hand."""
 
 from collections.abc import Sequence
 
@@ -20,7 +20,7 @@ def figure(sheet: ScoreSheet, total: int, say: Words) -> str:
 
 
 def total_so_far(table: Table, sheet: ScoreSheet, index: int, say: Words) -> str | None:
-    """A seat's standing during play, with its partner's added. Chips include what it has staked."""
+    """A seat's total during play, with its partner's added. A total in chips includes what the seat has staked."""
     line = sheet.lines[index]
     if not sheet.scored or (table.single_round and not sheet.pot and table.turn is not None):
         return None
@@ -91,7 +91,7 @@ def series(table: Table, names: Sequence[str], say: Words) -> str | None:
 
 
 def lines(table: Table, names: Sequence[str], suits: Suits, say: Words) -> list[str]:
-    """The sides in order of place. Partners share a row, with a line each beneath it."""
+    """The score sheet's lines, in order of place. Partners share a row, with a line each beneath it."""
     sheet, rules, shown = table.sheet, table.options.rules, []
     for index in sorted(range(len(names)), key=lambda seat: sheet.places[seat]):
         side = sorted(one for one in rules.side(index, len(names)) if sheet.places[one] == sheet.places[index])
@@ -153,7 +153,7 @@ def _own(table: Table, sheet: ScoreSheet, index: int, suits: Suits, say: Words) 
 
 
 def _cards_left(table: Table, index: int, suits: Suits, say: Words) -> str | None:
-    """A finished round hides no hand, so the cards themselves are shown where there is room and none was a gift."""
+    """What a seat has left. After a round the cards are named if they fit, unless gifts or a sealed deal hide them."""
     round_ = table.dealt[1]
     hand, down = round_.hands[index], round_.face_down[index]
     if not hand:
