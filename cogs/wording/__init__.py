@@ -19,10 +19,10 @@ LANGUAGES: Final = (
 
 @cache
 def language_of(locale: str | None) -> str:
-    """The language that serves a Discord locale: its own, or else another region's, or else English."""
+    """The language code for a Discord locale: an exact match, or else the same language elsewhere, or else English."""
     if locale in LANGUAGES:
         return locale
-    # Simplified Chinese is no regional form of Traditional.
+    # Simplified and Traditional Chinese must not stand in for each other.
     language = (locale or "").partition("-")[0]
     return next((code for code in LANGUAGES if code.partition("-")[0] == language != "zh"), "en")
 
@@ -37,7 +37,7 @@ def _words(code: str) -> Words:
 
 
 def unkept(code: str) -> Words:
-    """A language for one use, which takes no memory afterwards."""
+    """Load a language without caching it, so that it takes no memory after use."""
     return Words(code, read(code), ENGLISH)
 
 

@@ -1,4 +1,4 @@
-"""One language's way of saying things."""
+"""Looking up texts in one language's catalogue, and formatting numbers, dates and lists for that language."""
 
 import tomllib
 from collections.abc import Iterable, Iterator
@@ -28,7 +28,7 @@ def flattened(section: dict[str, Any], prefix: str = "") -> Iterator[tuple[str, 
 
 
 class Words:
-    """Call it with a dotted key. Each screen is handed one, as `say`, since one move draws for several readers."""
+    """One language's texts, called with a dotted key. Screens take it as `say`, since a move has several readers."""
 
     def __init__(self, code: str, catalogue: dict[str, Any], fallback: "Words | None" = None) -> None:
         self.code = code
@@ -37,11 +37,11 @@ class Words:
 
     @cached_property
     def _locale(self) -> Locale:
-        # Our English is British, with no comma before "and". A locale's data is a megabyte, so it waits for its use.
+        # Our English is British, with no comma before "and". A locale's data is a megabyte, so it loads on first use.
         return Locale.parse("en-GB" if self.code == "en" else self.code, sep="-")
 
     def __call__(self, key: str, /, **values: object) -> str:
-        """The text at a key. An entry with plural forms is chosen by the value `count`."""
+        """The text at a key. The value `count` chooses among an entry's plural forms."""
         if self._fallback and key not in self._entries:
             return self._fallback(key, **values)
         entry = self._entries[key]
@@ -61,9 +61,9 @@ class Words:
         return self("ordinal.place", count=place)
 
     def number(self, number: float) -> str:
-        """To one decimal place at most."""
+        """Format a number with at most one decimal place."""
         if isinstance(number, int) and 0 <= number < 1000:
-            return str(number)  # which every locale agrees on, and Babel takes a while to
+            return str(number)  # the same in every locale, and faster than Babel
         return numbers.format_decimal(number, "#,##0.#", self._locale)
 
     def signed(self, number: int) -> str:
@@ -95,5 +95,5 @@ class Words:
 
 @lru_cache(maxsize=1024)
 def _form(words: Words, count: int, ordinal: bool) -> str:
-    locale = words._locale  # noqa: SLF001 - this module's own
+    locale = words._locale  # noqa: SLF001 - Words is defined in this module
     return (locale.ordinal_form if ordinal else locale.plural_form)(count)
