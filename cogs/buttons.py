@@ -33,7 +33,7 @@ DANGER: Final = ButtonStyle.danger
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
 Handler = Callable[..., Awaitable[None]]
-# The request that an action takes is defined above this layer, so here it is a type variable.
+# `Request` is defined in a layer above this one, so the type variable `_T` stands in for it.
 _Action = Callable[Concatenate[_T, _P], Awaitable[None]]
 
 
@@ -70,7 +70,7 @@ MaybeGame = Annotated[str | None, _blank_or(_one_of(GAMES))]
 RankingName = Annotated[str, _one_of(RANKINGS)]
 Period = Annotated[str, lambda text: text if is_span(text) else _one_of(PERIODS)(text)]
 ModeratorsAction = Annotated[str, _one_of(moderation.ACTIONS)]
-#: Tells apart buttons of one message that lead to the same place.
+#: Makes ids unique where two buttons of one message would otherwise have the same id.
 Tag = Annotated[str, _one_of(("open", "first", "back", "on", "key", "earlier", "later", "switch", "season"))]
 
 
@@ -80,14 +80,14 @@ def write_id(name: str, *arguments: object) -> str:
 
 
 class Face(ui.Button[Any]):
-    """A drawn button."""
+    """A discord.py button, ready to add to a view."""
 
     def __init__(self, label: str, custom_id: str, style: ButtonStyle, enabled: bool) -> None:
         super().__init__(label=label, custom_id=custom_id, style=style, disabled=not enabled)
 
 
 class Button(Generic[_P]):
-    """Call it with the reader's language and its arguments to draw it. `route` names the action that a click runs."""
+    """Call it with the reader's language and its arguments to draw a button. `route` sets the action of a click."""
 
     def __init__(self, signature: Callable[_P, None], name: str, label: str, style: ButtonStyle) -> None:
         parameters = inspect.signature(signature).parameters.values()
@@ -105,7 +105,7 @@ class Button(Generic[_P]):
     def but(
         self, label: str | None = None, *, style: ButtonStyle | None = None, enabled: bool = True, **values: object
     ) -> Callable[Concatenate[Words, _P], ui.Button[Any]]:
-        """The same button with another of the catalogue's labels, another style, or disabled."""
+        """Return a function that draws this button with another label key, another style, or disabled."""
 
         def draw(say: Words, /, *args: _P.args, **kwargs: _P.kwargs) -> ui.Button[Any]:
             text, custom_id = say(f"button.{label or self.label}", **values), self.id(*args, **kwargs)
@@ -122,7 +122,7 @@ ALL: Final[dict[str, Button[Any]]] = {}
 
 
 def read_id(custom_id: str) -> tuple[Button[Any], list[object]]:
-    """The button and its arguments, or raise Refused."""
+    """Return the button and the arguments that a custom id names, or raise Refused."""
     try:
         prefix, name, *texts = custom_id.split(":")
         found = ALL[name]
@@ -145,7 +145,7 @@ def _define(name: str, label: str = "", style: ButtonStyle = PLAIN) -> Callable[
     return define
 
 
-# A hand. `moves` is how many had been made when it was drawn, by which a stale click is known.
+# A hand. `moves` is the number of moves made when the hand was drawn, and is used to detect a stale click.
 @_define("move", "pass", PRIMARY)
 def move(game: Number, seat: Number, round_: Number, moves: Number, chosen: AnyMove, /) -> None: ...
 @_define("foul", "confirm_foul", DANGER)

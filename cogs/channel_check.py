@@ -1,6 +1,6 @@
 """`fantan check --channel`: one of each kind of message, posted, edited and deleted with the real token.
 
-It makes calls only, and opens no gateway connection, so it can run beside the bot.
+It makes only HTTP calls and opens no gateway connection, so it can run beside the bot.
 """
 
 import random
@@ -29,9 +29,9 @@ from cogs.wording import ENGLISH
 _T = TypeVar("_T")
 
 _MISSING_ACCESS: Final = 50001
-#: For a DM, a thread, and other channels that hold no threads.
+#: Discord's error codes for a DM, a thread, and other channels that hold no threads.
 _NO_THREADS_HERE: Final = (50003, 50024)
-#: For a forum, a category, and other channels that hold no messages.
+#: Discord's error codes for a forum, a category, and other channels that hold no messages.
 _NO_MESSAGES_HERE: Final = (40058, 50008)
 _REPORT: Final = "This is a fault of the bot's. Please report this line."
 _REMEDIES: Final = {
@@ -47,7 +47,7 @@ _REMEDIES: Final = {
 
 
 class _Failed(Exception):
-    """A step has failed, and has said so."""
+    """A step has failed, and the failure has already been reported."""
 
 
 async def check_channel(bot: FanTanBot, channel_id: int, report: Callable[[str], None]) -> bool:
@@ -131,7 +131,7 @@ class _Check:
         return "deleted"
 
     async def _show(self, screens: list[Screen], needs: str, thread_id: int | None = None) -> discord.Message:
-        """Post the first screen, edit it into the second, and delete it. Nothing is left out to make it work."""
+        """Post the first screen, edit it into the second, and delete it. A refused picture fails the check."""
         channel = self._bot.get_partial_messageable(thread_id) if thread_id else self._channel
         message = await self._step(
             "be written in" if thread_id else "be posted", self._post(channel, screens[0]), needs
@@ -159,7 +159,7 @@ class _Check:
         return _Failed()
 
     def _samples(self) -> list[Table]:
-        """A new game, in which a hand is at its fullest, and the same a move later. Its buttons lead to no game."""
+        """A new game, when hands are largest, and the same game one move later. The buttons refer to no real game."""
         options, seats = Options(), (Seat(1, "Sample"), Seat(level=Level.NORMAL))
         round_ = Round.deal(options.rules, 2, 1, random.Random(1))
         table = Table(Kind.SOLO, 0, self._channel.id, options, seats, match=Match.begin(options.match, 2))

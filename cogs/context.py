@@ -28,7 +28,7 @@ class BotContext:
         self.publisher = Publisher(self.delivery, self.work)
         #: Called when a person could not play through no fault of their own, so that no clock runs against them.
         self.outage_watchers: list[Callable[[], None]] = []
-        #: Called with the server of each request, which shows that people can play there.
+        #: Called with the server id of each request, since a request proves that the server is up.
         self.server_watchers: list[Callable[[int], None]] = []
         self.allowance = limits.Allowance(*limits.REQUESTS)
         bot.metrics.in_flight.set_function(self.work.__len__)

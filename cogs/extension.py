@@ -23,7 +23,7 @@ from db.errors import StorageUnavailable
 
 #: Seconds for moves in flight to finish. Service managers commonly allow ten in all.
 _DRAIN: Final = 5
-#: And for those that did not finish to say so.
+#: Further seconds for the requests that were cancelled to tell their users.
 _LAST_WORDS: Final = 1.5
 
 
@@ -52,7 +52,7 @@ async def setup(bot: FanTanBot) -> None:
         await bot.services.tables.readable([0])
 
     async def watch_channels() -> None:
-        with suppress(StorageUnavailable):  # each is then watched from its next move
+        with suppress(StorageUnavailable):  # each channel is then watched from its game's next move
             context.chat.watch(await bot.services.boards.channels())
 
     def count_ending(table: Table) -> None:

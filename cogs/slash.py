@@ -40,7 +40,7 @@ def _choices(section: str, values: Iterable[str]) -> list[Choice[str]]:
 
 
 def _house_rules(*, without: tuple[str, ...] = ()) -> Callable[[_Callback], _Callback]:
-    """Spell a callback's `**options` out as one optional slash option for each house rule."""
+    """Replace `**options` in a callback's signature with one optional slash option for each house rule."""
     offered: dict[str, tuple[Value, ...]] = {"game": CHOICES["game"], "preset": tuple(PRESETS), **CHOICES}
 
     def decorate(callback: _Callback) -> _Callback:

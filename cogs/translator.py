@@ -12,20 +12,20 @@ from cogs.wording import ENGLISH, Words, language_of, unkept
 
 log = logging.getLogger(__name__)
 
-#: One description or choice that is longer would fail the whole sync.
+#: Discord's limit, in characters. A single longer description or choice would fail the whole command sync.
 _LONGEST: Final = 100
 _phrases: Final[list[Callable[[Words], str]]] = []
 
 
 def translated(phrase: str | Callable[[Words], str]) -> locale_str:
-    """A part of the command, from a catalogue key or from a function that words it."""
+    """A translatable description or choice, from a catalogue key or from a function that returns the text."""
     _phrases.append((lambda say: say(phrase)) if isinstance(phrase, str) else phrase)
     return locale_str(_phrases[-1](ENGLISH), phrase=len(_phrases) - 1)
 
 
 @cache
 def _in_language(code: str) -> tuple[str | None, ...]:
-    """Only these few texts are kept of a language that nobody here speaks."""
+    """The command's texts in one language. Only these are cached, so an unused catalogue does not stay in memory."""
     say = unkept(code)
     texts = [phrase(say) for phrase in _phrases]
     if too_long := {text for text in texts if not 0 < len(text) <= _LONGEST}:
