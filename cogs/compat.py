@@ -7,7 +7,10 @@ import discord
 from discord import ui
 
 from bot.app import FanTanBot
+from bot.game.cards import Suit
+from bot.game.layout import Layout
 from bot.internals import unparsed
+from bot.render.emojis import suit_name
 from bot.tables.table import Table
 from cogs import buttons
 from cogs.background.work import Work
@@ -17,6 +20,8 @@ from cogs.delivery.calls import DiscordCalls
 from cogs.requests.admission import Admission
 from cogs.requests.handler import RequestHandler
 from cogs.requests.request import Request
+from cogs.screens.common import cards
+from cogs.screens.common.cards import Suits
 from cogs.screens.common.parts import menu
 from cogs.screens.tables import scoresheet
 from cogs.wording import ENGLISH, Words
@@ -92,3 +97,19 @@ class Door(Admission):
 
 def missing_permissions(self: Request) -> list[str]:
     return list(self.access.missing)
+
+
+def row_ends(self: Suits, layout: Layout, say: Words = ENGLISH) -> list[str]:
+    return [f"{self.icon(suit)} {cards._ends(layout, suit, say, '**')}" for suit in Suit]
+
+
+def _suit_emojis(self: Suits) -> dict[Suit, discord.PartialEmoji]:
+    names = {suit: suit_name(suit, self.two_colours) for suit in Suit}
+    return {suit: self.known[name] for suit, name in names.items()} if self.known.keys() >= {*names.values()} else {}
+
+
+def _set_suit_emojis(self: Suits, emojis: dict[Suit, discord.PartialEmoji]) -> None:
+    self.known = {suit_name(suit): emoji for suit, emoji in emojis.items()}
+
+
+suit_emojis = property(_suit_emojis, _set_suit_emojis)

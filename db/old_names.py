@@ -159,4 +159,7 @@ class _Member:
     def __set__(self, instance: object, value: object) -> None:
         _warn(self._name, self._target)
         path, _, name = self._target.rpartition(".")
-        setattr(attrgetter(path)(instance) if path else instance, name, value)
+        if path.endswith(".compat"):
+            resolve_name(self._target).__set__(instance, value)
+        else:
+            setattr(attrgetter(path)(instance) if path else instance, name, value)

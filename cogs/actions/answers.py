@@ -49,7 +49,7 @@ async def post_board(request: Request, table: Table) -> None:
     else:
         async with messages.public_board.answering(request.reply.handle(original=True), after=request.interaction.id):
             await _answer_with_board(request, table, request.reply.public)
-    await _hand_or_promise(request, table)
+    await _send_hand_now_or_later(request, table)
 
 
 async def update_lobby(request: Request, table: Table) -> None:
@@ -70,7 +70,7 @@ async def update_lobby(request: Request, table: Table) -> None:
     else:  # the click was on an old board that could not be deleted, or on a private message
         await post_board(request, table)
         return
-    await _hand_or_promise(request, table)
+    await _send_hand_now_or_later(request, table)
 
 
 async def bring_back(request: Request, table: Table) -> None:
@@ -105,7 +105,7 @@ async def _despite_emojis(draw_and_send: Callable[[], Awaitable[MessageHandle]])
     return await draw_and_send()
 
 
-async def _hand_or_promise(request: Request, table: Table) -> None:
+async def _send_hand_now_or_later(request: Request, table: Table) -> None:
     if table.find(request.caller.id) is None:
         return
     if table.round is None:

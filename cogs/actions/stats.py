@@ -40,12 +40,12 @@ async def stats(
         screen = player_page(page, page.name or player.display_name, say, is_caller=player.id == caller.id)
         await answer(screen)
     else:
-        await _show_board(
+        await _show_leaderboard(
             request, partial(request.services.stats.leaderboard, caller, ranking, period, 1, game=game), answer, say
         )
 
 
-async def _show_board(
+async def _show_leaderboard(
     request: Request,
     look_up: Callable[[], Awaitable[Leaderboard]],
     answer: Callable[[Screen], Awaitable[MessageHandle]],
@@ -82,7 +82,7 @@ async def turn_page(
     look_up = partial(request.services.stats.leaderboard, request.caller, ranking, period, page, day, game=game)
     in_place, source = owner == request.caller.id and tag != "open", request.interaction.message
     say = await request.public_words() if in_place and source and not source.flags.ephemeral else request.say
-    await _show_board(request, look_up, request.reply.update if in_place else request.reply.private, say)
+    await _show_leaderboard(request, look_up, request.reply.update if in_place else request.reply.private, say)
 
 
 @buttons.rank.route

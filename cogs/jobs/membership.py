@@ -22,7 +22,7 @@ class Membership(commands.Cog):
     @commands.Cog.listener()
     async def on_guild_join(self, guild: discord.Guild) -> None:
         with suppress(StorageUnavailable, CallFailed):
-            if await self._servers.joined(guild.id) and (channel := _lobby_of(guild)):
+            if await self._servers.joined(guild.id) and (channel := _greeting_channel(guild)):
                 say = await server_words(self._servers, guild.id, guild.preferred_locale)
                 await self._context.calls.post(channel.id, hello(say))
 
@@ -45,7 +45,7 @@ class Membership(commands.Cog):
         return True
 
 
-def _lobby_of(guild: discord.Guild) -> discord.TextChannel | None:
+def _greeting_channel(guild: discord.Guild) -> discord.TextChannel | None:
     """The system channel, or else the first channel that everyone can write in, if the bot can write there too."""
     public = [channel for channel in guild.text_channels if channel.permissions_for(guild.default_role).send_messages]
     channels = [guild.system_channel] if guild.system_channel else []

@@ -109,7 +109,7 @@ class TournamentRunner(commands.Cog):
         for table in await self._service.close_games(event):
             self._context.publisher.publish(table)
         if undealt := await self._service.undealt(event):
-            await self._call_together(event, undealt[0])
+            await self._start_table(event, undealt[0])
             self._busy[event_id] = True
         if not FORMATS[event.format].seats_people and event.state is State.RUNNING:
             await self._call_to_play(event)
@@ -138,7 +138,7 @@ class TournamentRunner(commands.Cog):
             event.id, lambda latest: latest.at_table(1, first.table_number, summons_id=summons_id)
         )
 
-    async def _call_together(self, event: Tournament, bouts: Sequence[Bout]) -> None:
+    async def _start_table(self, event: Tournament, bouts: Sequence[Bout]) -> None:
         """Ping one table's players, give them a thread if possible, and deal.
 
         Tables are dealt one at a time, each waiting for Discord, so that no clock starts long before its board shows.

@@ -62,7 +62,10 @@ _PICKED = (Ask.GIVE, Ask.DISCARD)
 _TOLD = ("played", "passed", "fouled", "burst", "stopped", "gave", "gave_unseen", "discarded", "discarded_unseen")
 _EMPTY = [("empty", ranking) for ranking in RANKINGS] + [("empty_month", one) for one in RANKINGS if one != "today"]
 #: These two are answered with a question, and never worded.
-_REFUSALS = _arguments({"Refused", "IllegalMove", "__init__"}, 0, "bot/**/*.py", "cogs/**/*.py") - {
+_REFUSALS = (
+    _arguments({"Refused", "IllegalMove"}, 0, "bot/**/*.py", "cogs/**/*.py")
+    | _arguments({"__init__"}, 0, "bot/errors.py")
+) - {
     "confirm_foul",
     "confirm_resign",
 }

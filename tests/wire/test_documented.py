@@ -122,7 +122,7 @@ async def test_an_old_board_that_may_be_edited_no_more_is_replaced(discord, bot,
 
 async def test_an_apology_after_a_public_deferral_is_private(discord, process, channel):
     slow = (
-        "import asyncio; from cogs.delivery import reply; reply.DEFER_AFTER = 0; from bot.tables import profiles; "
+        "import asyncio; from cogs.delivery import reply; reply.DEFER_AFTER = 0; from bot.community import profiles; "
         "profiles.Profiles.refresh_name = lambda *_: asyncio.sleep(0.1)"
     )
     await process(command=altered(slow)).start()

@@ -31,7 +31,7 @@ async def settings(request: Request, changes: Mapping[str, Value]) -> None:
     if switches or language:
         chosen = await request.services.servers.set_policy(request.caller, switches)
         if not rules:
-            await request.reply.replace(await _where(request, chosen))
+            await request.reply.replace(await _policy_screen(request, chosen))
             return
     notice = side_effects(before, defaults, rules, request.say)
     screen = editor(
@@ -53,7 +53,9 @@ async def set_default(request: Request, name: str) -> None:
 
 @buttons.where.route
 async def open_policy(request: Request) -> None:
-    await request.reply.private(await _where(request, await request.services.servers.set_policy(request.caller, {})))
+    await request.reply.private(
+        await _policy_screen(request, await request.services.servers.set_policy(request.caller, {}))
+    )
 
 
 @buttons.switch.route
@@ -66,7 +68,7 @@ async def set_language(request: Request) -> None:
     await settings(request, {"language": request.pick(languages())})
 
 
-async def _where(request: Request, chosen: policy.Policy) -> Screen:
+async def _policy_screen(request: Request, chosen: policy.Policy) -> Screen:
     servers, guild_id = request.services.servers, request.caller.guild_id
     return policy_editor(chosen, await servers.daily_channel(guild_id), await servers.language(guild_id), request.say)
 
@@ -81,7 +83,7 @@ def _channels(request: Request) -> tuple[int, ...]:
 @buttons.channels.route
 async def set_channels(request: Request) -> None:
     chosen = await request.services.servers.set_policy(request.caller, {"channels": _channels(request)})
-    await request.reply.replace(await _where(request, chosen))
+    await request.reply.replace(await _policy_screen(request, chosen))
 
 
 @buttons.daily_channel.route
@@ -99,7 +101,7 @@ async def set_daily_channel(request: Request) -> None:
         if not (granted and granted.send_messages and granted.embed_links):
             raise Refused("cannot_post_there")
     await request.services.servers.set_daily_channel(request.caller.guild_id, channel_id)
-    await request.reply.replace(await _where(request, chosen))
+    await request.reply.replace(await _policy_screen(request, chosen))
     request.context.bot.dispatch("daily_channel_chosen")
 
 

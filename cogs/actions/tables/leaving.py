@@ -14,7 +14,7 @@ from cogs.screens.tables import questions
 
 @buttons.leave.route
 async def leave(request: Request, game_id: int) -> None:
-    await _unless_costly(request, game_id, leaving.leave_unless_won)
+    await _act_or_confirm(request, game_id, leaving.leave_unless_won)
 
 
 @buttons.resign.route
@@ -24,10 +24,10 @@ async def resign(request: Request, game_id: int) -> None:
 
 @buttons.end.route
 async def end(request: Request, game_id: int) -> None:
-    await _unless_costly(request, game_id, leaving.end)
+    await _act_or_confirm(request, game_id, leaving.end)
 
 
-async def _unless_costly(request: Request, game_id: int, action: Callable[[Table, Caller], Table]) -> None:
+async def _act_or_confirm(request: Request, game_id: int, action: Callable[[Table, Caller], Table]) -> None:
     try:
         table = await request.act(game_id, action)
     except Refused as refusal:

@@ -50,8 +50,8 @@ class PublicBoard:
     async def buried(self) -> bool:
         channel = self._channel
         if channel.board.message_id is not None and self._inherited and not channel.table.tokens_only:
-            await channel.delivery.chat.recall(channel.table.channel_id, channel.delivery.calls)
-        return channel.board.message_id is None or channel.delivery.chat.buries(
+            await channel.context.chat.recall(channel.table.channel_id, channel.context.calls)
+        return channel.board.message_id is None or channel.context.chat.buries(
             channel.table.channel_id, channel.board.message_id
         )
 
@@ -109,11 +109,11 @@ class PublicBoard:
             except CallFailed as failed:
                 self._recover(failed, handle)
         await channel.save()
-        await self._report()
+        await self._post_result_in_parent()
         await channel.clear_away()
         await channel.save()
 
-    async def _report(self) -> None:
+    async def _post_result_in_parent(self) -> None:
         """If the game was played in its own thread, post its result in the parent channel."""
         channel, table = self._channel, self._channel.table
         if table.ending and table.parent_id and not (channel.reported or channel.gone or table.tokens_only):
@@ -130,7 +130,7 @@ class PublicBoard:
         for handle, after in list(channel.answers):
             try:
                 if token := handle.token(channel.now()):
-                    message = await channel.delivery.calls.read_back(token)
+                    message = await channel.context.calls.read_back(token)
                     if not message.flags.ephemeral and message.id > after:
                         newest = message.id >= (channel.board.message_id or 0)
                         (self.adopt if newest else channel.discard)(replace(handle, message_id=message.id))
@@ -171,7 +171,7 @@ class PublicBoard:
     def screen(self, table: Table) -> Screen:
         if self._nameless:
             table = replace(table, seats=tuple(replace(seat, name=None) for seat in table.seats))
-        screen = board(table, self._channel.delivery.suits, words(table.language))
+        screen = board(table, self._channel.context.suits, words(table.language))
         if not self._first and (screen.pings or screen.also_pings or screen.pings_roles):
             screen = Screen(screen.content, screen.embed, screen.view, screen.attachment)
         return screen if self._channel.pictures else without_picture(screen)

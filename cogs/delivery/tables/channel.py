@@ -45,10 +45,10 @@ class PossibleBoard(NamedTuple):
 class TableChannel:
     """A game's public messages. Each is recorded in the database before it is sent, until it is known to be gone."""
 
-    def __init__(self, table: Table, delivery: DeliveryContext) -> None:
+    def __init__(self, table: Table, context: DeliveryContext) -> None:
         self._table = table
-        self.delivery = delivery
-        self.now = delivery.services.now
+        self.context = context
+        self.now = context.services.now
         self.board = MessageHandle(table.board_id)
         self.ping = MessageHandle(table.ping_id)
         self.pinged = table.pinged
@@ -58,7 +58,7 @@ class TableChannel:
         self.pictures: bool = not notes.get("no_pictures")
         self.answers = [
             PossibleBoard(
-                MessageHandle(None, delivery.calls.revive(token, table.channel_id), expires_at, original=True), after
+                MessageHandle(None, context.calls.revive(token, table.channel_id), expires_at, original=True), after
             )
             for token, expires_at, after in notes.get("answers", ())
         ]
@@ -67,7 +67,7 @@ class TableChannel:
         self._discarded = [MessageHandle(message_id) for message_id in notes.get("discarded", ())]
         self._deleting: list[MessageHandle] = []
         #: The latest click's token. In a reply-only chat, its follow-ups are the only way to post.
-        self._spare = MessageHandle()
+        self._latest_click = MessageHandle()
         self._silent_until = 0.0
         self.gone = False
         self._saved = (table.board_id, table.ping_id, table.pinged, table.delivery)
@@ -92,12 +92,12 @@ class TableChannel:
     @property
     def can_post(self) -> bool:
         # Keep one follow-up in reserve, since the person who clicked may still be owed their hand.
-        spare = self._spare.token(self.now()) is not None and self._spare.follow_ups_left > 1
-        return not self.silenced and (spare or not self.table.tokens_only)
+        can_follow_up = self._latest_click.token(self.now()) is not None and self._latest_click.follow_ups_left > 1
+        return not self.silenced and (can_follow_up or not self.table.tokens_only)
 
     @property
     def can_post_until(self) -> float:
-        return (self._spare.expires_at if self.table.tokens_only else math.inf) if self.can_post else 0
+        return (self._latest_click.expires_at if self.table.tokens_only else math.inf) if self.can_post else 0
 
     @property
     def tidy(self) -> bool:
@@ -113,7 +113,7 @@ class TableChannel:
         if access.channel_id == self.table.channel_id and not access.private_only:
             self.pictures = access.can_upload
             if handle and self.table.tokens_only and access.shows_board:
-                self._spare = handle
+                self._latest_click = handle
 
     def fall_silent(self, failed: CallFailed) -> None:
         log.warning("Game %d: its channel refused a message (%s); play goes on in private", self.table.id, failed)
@@ -133,7 +133,7 @@ class TableChannel:
         nonce = self.unsure.setdefault(purpose, secrets.token_hex(8))
         await self.save()
         try:
-            message_id = await self.delivery.calls.post(channel_id or self.table.channel_id, screen, nonce)
+            message_id = await self.context.calls.post(channel_id or self.table.channel_id, screen, nonce)
         except CallFailed as failed:
             if failed.kind is not Failure.PASSING:
                 self.unsure.pop(purpose, None)
@@ -142,20 +142,20 @@ class TableChannel:
         return MessageHandle(message_id)
 
     async def _follow_up(self, screen: Screen) -> MessageHandle:
-        spare = self._spare
+        click = self._latest_click
         try:
-            if (token := spare.token(self.now())) is None:
+            if (token := click.token(self.now())) is None:
                 raise CallFailed(Failure.EXPIRED, "the token is too old")
             return MessageHandle(
-                await self.delivery.calls.follow_up(token, screen, private=False), token, spare.expires_at
+                await self.context.calls.follow_up(token, screen, private=False), token, click.expires_at
             )
         except CallFailed as failed:
             if failed.kind is Failure.EXPIRED:
-                spare.interaction = None
+                click.interaction = None
             raise
 
     async def edit(self, handle: MessageHandle, screen: Screen) -> None:
-        calls, message_id = self.delivery.calls, handle.message_id or 0
+        calls, message_id = self.context.calls, handle.message_id or 0
         token = handle.token(self.now())
         if token is None and self.table.tokens_only:
             raise CallFailed(Failure.EXPIRED, "the token is too old")
@@ -185,7 +185,7 @@ class TableChannel:
         """Returns False if the deletion should be tried again later."""
         try:
             if self.reaches(handle):
-                await self.delivery.calls.delete(self.table.channel_id, handle)
+                await self.context.calls.delete(self.table.channel_id, handle)
         except CallFailed as failed:
             if failed.kind is Failure.PASSING:
                 raise
@@ -198,7 +198,7 @@ class TableChannel:
     async def save(self) -> None:
         async with self._saving:
             while (state := (self.board.message_id, self.ping.message_id, self.pinged, self._notes())) != self._saved:
-                await self.delivery.services.boards.set_messages(self.table.id, *state, unfinished=not self.tidy)
+                await self.context.services.boards.set_messages(self.table.id, *state, unfinished=not self.tidy)
                 self._saved = state
 
     def _notes(self) -> str | None:

@@ -16,12 +16,12 @@ from cogs.wording import Words
 _WORTH_RETRYING: Final = (Failure.PASSING, Failure.BAD_EMOJI)
 
 
-async def hand_screen(delivery: DeliveryContext, table: Table, seat: int, say: Words, **extras: Any) -> Screen:
+async def hand_screen(context: DeliveryContext, table: Table, seat: int, say: Words, **extras: Any) -> Screen:
     """A seat's hand. For a finished daily deal, also looks up the person's result, which the table does not hold."""
     if table.day and table.ending and (user_id := table.seats[seat].user_id):
-        extras["daily"] = await delivery.services.stats.daily_result(user_id, table.day)
-        extras["first_attempt"] = await delivery.services.stats.first_attempt(user_id, table.day)
-    return hand(table, seat, delivery.suits, say, **extras)
+        extras["daily"] = await context.services.stats.daily_result(user_id, table.day)
+        extras["first_attempt"] = await context.services.stats.first_attempt(user_id, table.day)
+    return hand(table, seat, context.suits, say, **extras)
 
 
 @dataclass(slots=True)
@@ -95,7 +95,7 @@ class PrivateHands:
         if handle is None or table.round is None or handle.shown >= table.version:
             return
         say = words_for(self.channel.table, user_id, handle)
-        screen = replaced(table, say) if seat is None else await hand_screen(self.channel.delivery, table, seat, say)
+        screen = replaced(table, say) if seat is None else await hand_screen(self.channel.context, table, seat, say)
         if self.live.get(user_id) is not handle:
             return
         promised = handle.message_id is None
@@ -111,7 +111,7 @@ class PrivateHands:
 
     async def _send(self, handle: MessageHandle, screen: Screen) -> bool:
         """Returns False if this handle can never again send or edit the message."""
-        calls = self.channel.delivery.calls
+        calls = self.channel.context.calls
         if (token := handle.token(self.channel.now())) is None:
             return False
         try:

@@ -15,8 +15,8 @@ from cogs.delivery.tables.ping import TurnPing
 class TableMessages:
     """Holds a game's board, hands and ping. Each has a `sync` method that brings it up to date with `table`."""
 
-    def __init__(self, table: Table, delivery: DeliveryContext, nudge: Callable[[Table], None]) -> None:
-        self.channel = channel = TableChannel(table, delivery)
+    def __init__(self, table: Table, context: DeliveryContext, nudge: Callable[[Table], None]) -> None:
+        self.channel = channel = TableChannel(table, context)
         self.public_board = PublicBoard(channel)
         self.private_hands = PrivateHands(channel, lambda: nudge(channel.table))
         self.turn_ping = TurnPing(channel, self.private_hands, lambda: nudge(channel.table))

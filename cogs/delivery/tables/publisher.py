@@ -48,9 +48,9 @@ class _Job:
 
 
 class Publisher:
-    def __init__(self, delivery: DeliveryContext, work: Work) -> None:
-        self._delivery = delivery
-        self._services = delivery.services
+    def __init__(self, context: DeliveryContext, work: Work) -> None:
+        self._context = context
+        self._services = context.services
         self._work = work
         self._jobs = TTLCache[int, _Job](100_000, _REMEMBER, self._services.now)
         # Finished games are kept briefly, so that a slow answer with an older position is replaced by the final one.
@@ -61,8 +61,10 @@ class Publisher:
         self._shown: dict[int, int] = {}
         self._flush = Alarm()
         self._catch_up_again = Alarm()
-        delivery.calls.edits.on_covered = self._covered
-        delivery.calls.edits.on_crossed = lambda message_id, redo: work.start(self._mend(message_id, redo))
+        context.calls.edits.on_covered = self._covered
+        context.calls.edits.on_crossed = lambda message_id, redo: work.start(
+            self._redraw_after_overlap(message_id, redo)
+        )
 
     def messages_of(self, table: Table) -> TableMessages:
         return self._job_for(table).messages
@@ -92,7 +94,7 @@ class Publisher:
         if handle and (token := handle.token(self._services.now())):
             with suppress(CallFailed, StorageUnavailable):
                 say = words(own_locale(await self._services.profiles.language(user_id), token.locale))
-                await self._delivery.calls.follow_up(token, screen(say), private=True)
+                await self._context.calls.follow_up(token, screen(say), private=True)
                 return True
         return False
 
@@ -123,7 +125,7 @@ class Publisher:
             if key not in job.running:
                 self._work.start(self._run(job, key, sync))
             job.running[key] = True
-        self._rest_if_done(job)
+        self._record_if_done(job)
 
     def _own(self, messages: TableMessages) -> None:
         for handle in (messages.channel.board, *messages.private_hands.live.values()):
@@ -134,12 +136,12 @@ class Publisher:
         if messages := self._owners.pop(message_id, None):
             messages.release(message_id)
 
-    async def _mend(self, message_id: int, redo: Redo | None) -> None:
+    async def _redraw_after_overlap(self, message_id: int, redo: Redo | None) -> None:
         """Redraw a message after overlapping edits: from its game if it has one, or else as it was last answered."""
         if (messages := self._owners.get(message_id)) and messages.doubt(message_id):
             self.publish(messages.table)
         elif redo:
-            with suppress(CallFailed), self._delivery.calls.edits.making(message_id):
+            with suppress(CallFailed), self._context.calls.edits.making(message_id):
                 await redo()
 
     def catch_up(self) -> None:
@@ -165,18 +167,19 @@ class Publisher:
             job.retry.cancel()
         await self._save_shown()
         self._flush.cancel()
+        self._catch_up_again.cancel()
 
     def _job_for(self, table: Table) -> _Job:
         job = self._jobs.get(table.id) or self._finished.pop(table.id, None) or self._retrying.get(table.id)
         if job is None:
-            job = _Job(TableMessages(table, self._delivery, self.publish))
+            job = _Job(TableMessages(table, self._context, self.publish))
             self._own(job.messages)
         self._jobs[table.id] = job  # assigning again restarts the cache entry's lifetime
         self._shown.pop(table.id, None)  # the game may be about to change, so do not mark it as shown
         if table.version >= job.messages.table.version:
             job.messages.table = table
             if table.mode.has_board and not table.tokens_only:
-                self._delivery.chat.watch({table.id: table.channel_id})
+                self._context.chat.watch({table.id: table.channel_id})
         return job
 
     async def _run(self, job: _Job, key: object, sync: _Sync) -> None:
@@ -199,7 +202,7 @@ class Publisher:
             log.exception("Game %d could not be shown", game_id)
         finally:
             del job.running[key]
-        self._rest_if_done(job)
+        self._record_if_done(job)
 
     def _retry(self, job: _Job) -> None:
         self.publish(job.messages.table)
@@ -214,7 +217,7 @@ class Publisher:
                 (messages.go_dark if place == "channel_id" else messages.channel.go_dark)()
                 self.publish(table)
 
-    def _rest_if_done(self, job: _Job) -> None:
+    def _record_if_done(self, job: _Job) -> None:
         if job.running or job.retry.is_set:
             return
         table, job.failures = job.messages.table, 0
@@ -222,7 +225,7 @@ class Publisher:
             return
         if table.ending:
             job.messages.turn_ping.close()
-            self._delivery.chat.forget(table.id)
+            self._context.chat.forget(table.id)
             self._jobs.pop(table.id, None)
             self._finished[table.id] = job
         if table.mode.has_board:

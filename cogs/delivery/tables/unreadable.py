@@ -14,8 +14,8 @@ from db.errors import StorageUnavailable
 
 
 class UnreadableBoards:
-    def __init__(self, delivery: DeliveryContext, work: Work) -> None:
-        self._delivery = delivery
+    def __init__(self, context: DeliveryContext, work: Work) -> None:
+        self._context = context
         self._work = work
         self._done = LRUCache[int, bool](10_000)
 
@@ -26,11 +26,11 @@ class UnreadableBoards:
 
     async def _put_up(self, game_id: int, why: Refused) -> None:
         try:
-            say = words(await self._delivery.services.boards.language(game_id))
+            say = words(await self._context.services.boards.language(game_id))
             if isinstance(why, FromNewerRelease):
                 where, screen = why.board_id and (why.channel_id, why.board_id), waiting_for_release(say)
             else:
-                where = await self._delivery.services.boards.where(game_id)
+                where = await self._context.services.boards.where(game_id)
                 screen = Screen(embed=discord.Embed(description=say("refused.unreadable"), colour=GREY))
             if where:
                 await self._show(*where, screen)
@@ -40,8 +40,8 @@ class UnreadableBoards:
 
     async def _show(self, channel_id: int, board_id: int, screen: Screen) -> None:
         try:
-            await self._delivery.calls.edit(channel_id, board_id, screen)
+            await self._context.calls.edit(channel_id, board_id, screen)
         except CallFailed as failed:
             if failed.kind is not Failure.FROZEN:
                 raise
-            await self._delivery.calls.post_in_place_of(channel_id, board_id, screen, f"n{board_id}")
+            await self._context.calls.post_in_place_of(channel_id, board_id, screen, f"n{board_id}")

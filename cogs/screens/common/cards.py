@@ -35,18 +35,6 @@ class Suits:
         """The suits for a table. A game dealt without emojis stays in text to its end."""
         return Suits() if table.without_emojis else self
 
-    @property
-    def emojis(self) -> dict[Suit, discord.PartialEmoji]:
-        """The four suits' emojis, or none unless all are there."""
-        names = {suit: suit_name(suit, self.two_colours) for suit in Suit}
-        return (
-            {suit: self.known[name] for suit, name in names.items()} if self.known.keys() >= {*names.values()} else {}
-        )
-
-    @emojis.setter
-    def emojis(self, emojis: dict[Suit, discord.PartialEmoji]) -> None:
-        self.known = {suit_name(suit): emoji for suit, emoji in emojis.items()}
-
     def icon(self, suit: Suit) -> str:
         emoji = self.known.get(suit_name(suit, self.two_colours))
         # The backslash stops Discord turning the symbol into a black emoji.
@@ -74,10 +62,6 @@ class Suits:
     def rows(self, layout: Layout, say: Words) -> list[str]:
         """Every card on the table."""
         return [dotted(f"{self.icon(suit)} {_row(layout, suit, say)}", direction(layout, suit, say)) for suit in Suit]
-
-    def ends(self, layout: Layout, say: Words) -> list[str]:
-        """Each row's ends, and what fits them."""
-        return [f"{self.icon(suit)} {_ends(layout, suit, '**', say)}" for suit in Suit]
 
     def turn(self, turn: Turn, name: str, receiver: str = "", *, say: Words) -> str:
         """A turn as a sentence. A gift or a face-down card is named only if `turn` has not had it hidden."""
@@ -135,7 +119,7 @@ def board_picture(
 ) -> Attachment:
     cards = [card for turn in newest for card in turn.cards]
     rows = say("format.semicolon").join(
-        say.setting(say(f"suit.{suit.name.lower()}"), _ends(layout, suit, "", say)) for suit in Suit
+        say.setting(say(f"suit.{suit.name.lower()}"), _ends(layout, suit, say)) for suit in Suit
     )
     look = {"compact": style == "compact", "two_colours": deck == "two"}
     draw = partial(draw_board, layout, cards, **look)
@@ -152,7 +136,7 @@ def _row(layout: Layout, suit: Suit, say: Words) -> str:
     return " … ".join(_faces(stretch) for there, stretch in groupby(layout.row(suit), layout.has) if there)
 
 
-def _ends(layout: Layout, suit: Suit, emphasis: str, say: Words) -> str:
+def _ends(layout: Layout, suit: Suit, say: Words, emphasis: str = "") -> str:
     if not layout.laid(suit):
         return say("row.closed", rank=layout.start_face)
     apart = tuple(card for card in layout.row(suit) if card in layout.apart) if layout.apart else ()

@@ -135,7 +135,7 @@ def _daily_streak(figures: Mapping[str, Any], _period: str, say: Words) -> str:
 
 
 #: For each of `RANKINGS`, a function from a person's row of the ranking's query to the words after their name.
-FIGURES: Final[dict[str, Callable[[Mapping[str, Any], str, Words], str]]] = {
+_FIGURES: Final[dict[str, Callable[[Mapping[str, Any], str, Words], str]]] = {
     "wins": _wins,
     "rating": _rating,
     "chips": lambda figures, _period, say: net_chips(figures["chips"], say),
@@ -147,4 +147,4 @@ _FOOTNOTES: Final = {"rating": "stats.provisional_note"}
 
 
 def _entry(ranking: str, entry: LeaderboardRow, period: str, say: Words) -> str:
-    return f"`{entry.place}` {bold(entry.name, say)} · {FIGURES[ranking](entry.figures, period, say)}"
+    return f"`{entry.place}` {bold(entry.name, say)} · {_FIGURES[ranking](entry.figures, period, say)}"

@@ -1,0 +1,32 @@
+import pytest
+
+from bot.cpu.levels import Level
+from bot.errors import Refused
+from bot.stats.rankings import RANKINGS
+from cogs.screens.stats import leaderboards
+from tests.support.english import say
+from tests.support.services import ANN, BOB, finish, pair, solo
+
+
+async def test_an_unknown_ranking_is_refused(process):
+    with pytest.raises(Refused, match="bad_option"):
+        await process().stats.leaderboard(ANN, "ratng", "all", 1)
+
+
+def test_every_ranking_has_words_for_its_figures():
+    assert leaderboards._FIGURES.keys() == RANKINGS.keys()
+
+
+async def test_every_ranking_can_be_drawn_empty_and_with_someone_on_it(process, compiled):
+    services = process()
+
+    async def drawn(ranking, period):
+        board = await services.stats.leaderboard(ANN, ranking, period, 1)
+        return leaderboards.leaderboard(board, BOB.id, say).embed.description
+
+    boards = [(ranking, period) for ranking in RANKINGS for period in ("all", "month")]
+    assert [board for board in boards if "Ann" in await drawn(*board)] == []
+    await finish(services, await solo(services, ANN, Level.EASY, 1, {"preset": "chips"}))
+    await finish(services, await pair(services))
+    await finish(services, await services.new_games.daily(ANN))
+    assert [board for board in boards if "Ann" not in await drawn(*board)] == []
