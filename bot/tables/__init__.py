@@ -1,1 +1,1 @@
-"""What people do: open, join, move, leave, time out, finish and rank. Nothing here knows of Discord."""
+"""Running a table, from its lobby to its last move: seats, options, turns, deadlines and storage. No Discord code."""

@@ -23,7 +23,7 @@ class Boards:
         *,
         unfinished: bool = False,
     ) -> None:
-        """`unfinished` has the game looked at after a restart, even if its board is up to date."""
+        """Store a game's message ids. `unfinished` marks the game for a check after a restart, even if up to date."""
         values: dict[str, object] = {"board_id": board_id, "ping_id": ping_id, "delivery": delivery}
         values["pinged"] = pinged and f"{pinged.round} {pinged.moves}"
         if unfinished:
@@ -31,20 +31,20 @@ class Boards:
         await self._database.submit(lambda connection: games.set_messages(connection, game_id, values))
 
     async def mark_shown(self, versions: Mapping[int, int]) -> None:
-        """Record that these versions, by game, have reached Discord."""
+        """Record that boards are up to date. `versions` maps each game id to the version that reached Discord."""
         await self._database.commit(games.mark_shown, versions)
 
     async def channels(self) -> dict[int, int]:
-        """By game, the channels where this process has a live board and can see the chat."""
+        """Map game id to channel id, for this process's open games with a board, except in reply-only chats."""
         return await self._database.fetch(boards.channels, self._shards)
 
     async def where(self, game_id: int) -> tuple[int, int] | None:
-        """A board's channel and message, if it can be edited by id. The game itself is not read."""
+        """A board's (channel id, message id), or None if it cannot be edited by id. Does not load the game."""
         return await self._database.fetch(boards.where, game_id)
 
     async def language(self, game_id: int) -> str | None:
         return await self._database.fetch(boards.language, game_id)
 
     async def left_behind(self) -> Sequence[int]:
-        """This process's games whose latest version may not have been shown."""
+        """The ids of this process's games whose board may not show the latest version."""
         return await self._database.fetch(games.stale, self._shards)

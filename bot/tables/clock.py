@@ -1,6 +1,6 @@
-"""Deadlines, of games and of tournaments. They are rows, and one rule serves them all.
+"""Enforcing the deadlines of games and tournaments. Both are stored in the database and follow the same rule.
 
-Time in which nobody could play does not count, healthy time does, and a wrong clock, once corrected, is undone.
+A deadline is extended by any time in which nobody could play, and is repaired when a wrong system clock is corrected.
 """
 
 import logging
@@ -26,51 +26,52 @@ from db.tables.deadlines import Timed
 log = logging.getLogger(__name__)
 
 _BATCH: Final = 20
-#: The shortest and longest gaps between heartbeats.
+#: The shortest and longest gaps between heartbeats, in seconds.
 _BEAT: Final = (10.0, 7200.0)
+#: Seconds before retrying a deadline that could not be acted on.
 _RETRY: Final = 60.0
-#: Seconds until the next look, while people cannot play.
+#: Seconds between ticks during an outage.
 DURING_AN_OUTAGE: Final = 2
-#: Someone who was turned away within this many seconds of their deadline gets that many more.
+#: A player whose tap was refused as busy within this many seconds of their deadline gets this many more.
 _ANOTHER_TRY: Final = 30
-#: People who came to an appointment are taken to wait this many seconds for the bot, and then need little notice.
+#: If the bot is back within _STILL_WAITING seconds of an announced start, it starts within _SHORT_NOTICE seconds.
 _STILL_WAITING: Final = 900
 _SHORT_NOTICE: Final = 300
 
 
 class Deadline(NamedTuple):
     due_at: float
-    #: Outages before this time are already allowed for.
+    #: When the countdown was last set. `due_at` already allows for outages before this time.
     clock_from: float
-    #: The most time that it can have left.
+    #: The most seconds that the deadline can have left.
     allowance: float = math.inf
-    #: The person whose move it waits for.
+    #: The user id of the player to move.
     awaited: int | None = None
-    #: People were told to come at this time, so only an outage that it falls in moves it.
+    #: `due_at` is an announced start time, so only an outage that covers that moment postpones it.
     appointment: bool = False
 
 
-#: Gives a deadline as it should now stand, or None if it has run out.
+#: Returns the deadline, postponed if need be, or None if it has expired.
 Rule = Callable[[Deadline], Deadline | None]
-#: Commits what a rule says of the latest state of the game or tournament with this id.
+#: Applies a rule to the latest state of the game or tournament with this id, and commits the result.
 Apply = Callable[[int, Rule], Awaitable[object]]
 
 
 class Clock:
-    """Enforces the deadlines of one process's shards. Its owner calls `tick` at the times that it asks for."""
+    """Enforces the deadlines of one process's shards. The caller runs `tick` at the times that it returns."""
 
     def __init__(self, tables: TableService, shards: Shards) -> None:
         self._tables = tables
         self._shards = shards
         self._now = tables.now
         self.uptime = Uptime(tables.database, shards, tables.now)
-        #: Whatever else has deadlines, beside games.
+        #: How to apply a rule to each kind of deadline other than a game's. Tournaments register here.
         self.kinds: dict[Timed, Apply] = {}
-        #: Called with the time of each tick that a new deadline needs.
+        #: Called when a deadline is set, with the time at which the next tick is needed.
         self.watchers: list[Callable[[float], None]] = []
         #: Deadlines that could not be acted on, each with the time of its next try.
         self._failed: dict[tuple[Timed, int], float] = {}
-        # Kept well past their use, since a busy bot may come to a deadline late.
+        # When each user was last refused as busy. Kept well past _ANOTHER_TRY, as a busy bot may tick late.
         self._turned_away = TTLCache[int, float](20_000, 4 * _ANOTHER_TRY, tables.now)
         tables.watchers.append(lambda table: self.note_deadline(table.due_at))
 
@@ -84,11 +85,11 @@ class Clock:
         self.uptime.interrupted = True
 
     def note_turned_away(self, user_id: int) -> None:
-        """The bot was too busy for this person's tap. Others may have got through, so no other clock is held."""
+        """Note that the bot was too busy for this person's tap. Others may have got through, so it is no outage."""
         self._turned_away[user_id] = self._now()
 
     def next_tick(self, due_at: float) -> float:
-        """When to tick, given a deadline. A crash is dated from the last tick, so they close in on it."""
+        """When to tick next. Ticks get closer as `due_at` nears, since a crash is dated from the last tick."""
         now = self._now()
         left = due_at - now
         return min(due_at, now + min(max(left / 50, min(left / 4, 60), _BEAT[0]), _BEAT[1]))
@@ -125,18 +126,18 @@ class Clock:
             self.note_outage()
             return self._now() + _BEAT[0]
         self.uptime.check_the_time(now)  # the machine can fall asleep in mid-tick too
-        if self.uptime.interrupted:  # again, so what is overdue is still overdue
+        if self.uptime.interrupted:  # a new outage began during this tick, so overdue deadlines need another
             return self._now() + DURING_AN_OUTAGE
         return self.next_tick(min(coming)) if coming else None
 
     async def _enforce(self, name: Timed, apply: Apply, alive_at: float) -> list[float]:
-        """Returns the times at which the soonest deadlines are to be looked at."""
+        """Act on the expired deadlines of one kind. Returns the times at which the soonest need checking."""
         async with self._tables.database.read() as connection:
             limit, held = _BATCH + len(self._failed), self.uptime.servers_down
             soonest = await deadlines.soonest(connection, name, self._shards, limit, held)
         coming = []
         for row in soonest:
-            # The clock can go back so soon after a deadline is set that no heartbeat shows it.
+            # The system clock can go back so soon after a deadline is set that no heartbeat shows the jump.
             from_the_future = row.clock_from > self._now() + OVERSLEPT
             if (from_the_future or row.due_at <= alive_at) and (name, row.id) not in self._failed:
                 rule = partial(self._rewound, 0) if from_the_future else partial(self._due, row.guild_id, alive_at)
@@ -168,7 +169,7 @@ class Clock:
             self._failed[name, row.id] = self._now() + _RETRY
 
     def _rewound(self, last_beat: float, outages: Outages, deadline: Deadline) -> Deadline:
-        """One that a fast clock set keeps the time that it had left."""
+        """Move back a deadline that was set while the system clock ran fast, keeping the time that it had left."""
         now = self._now()
         if deadline.clock_from <= now:
             return deadline
@@ -178,9 +179,9 @@ class Clock:
     def _due(self, guild_id: int, alive_at: float, outages: Outages, deadline: Deadline) -> Deadline | None:
         now = self._now()
         if deadline.due_at > alive_at:
-            return deadline  # a click got there first
+            return deadline  # a click has already moved the deadline
         if not self.uptime.settled_in(guild_id):
-            return deadline  # an outage has come to light during this tick, and a later one allows for it
+            return deadline  # an outage was found during this tick; a later tick will allow for it
         lost = outages.around(deadline.due_at) if deadline.appointment else outages
         due_at = deadline.due_at + lost.since(deadline.clock_from)
         if deadline.appointment and now < deadline.due_at + _STILL_WAITING:

@@ -14,7 +14,7 @@ from bot.tables.table import Table
 
 
 async def play_on(pool: ExpertPool, table: Table) -> Table:
-    """The table at the next move that needs a person, or at the end of the round."""
+    """Make every move that needs no tap. Returns the table once a person must move or the round is over."""
     while table.turn is not None and (move := await _move_for(pool, table, table.turn)):
         for_a_person = table.finishing or table.seats[table.turn].away
         table = play.stand_in(table, move) if for_a_person else play.after(table, move)
@@ -27,7 +27,7 @@ async def _move_for(pool: ExpertPool, table: Table, index: int) -> Move | None:
         return play.automatic(table, view)
     level = seat.level or play.STAND_IN_LEVEL
     if table.suits and table.fixture:
-        # The CPU chooses in the deal's own suits, so that everyone who holds these cards meets the same answers.
+        # The CPU sees the deal's original suits, so every entrant gets the same replies to the same moves.
         rng = random.Random(f"{table.fixture.stage} {len(view.history)}")
         view = relabelled(table.dealt[1], inverse(table.suits)).view()
         return relabel(await _choice(pool, table, level, view, rng), table.suits)

@@ -1,4 +1,4 @@
-"""Who may ping whom with an invitation. One that is not taken up buys the other person some quiet."""
+"""Who may ping whom with an invitation. Until one is accepted, a cooldown stops its sender from pinging again."""
 
 from collections.abc import Iterable
 from typing import Final
@@ -10,10 +10,10 @@ from bot.tables.service import TableService
 from db.community import people
 from db.tables import invitations
 
-#: Seconds of quiet after an invitation that got no answer, and after one that was declined.
+#: The cooldown in seconds after an unanswered invitation, and after a declined one.
 UNANSWERED: Final = 3600
 DECLINED: Final = limits.LONGEST_QUIET
-#: How many people one person can have waiting in that quiet.
+#: How many cooldowns one sender can have running at once.
 MOST_WAITING: Final = 15
 
 
@@ -34,7 +34,7 @@ class Invitations:
             raise Refused("asked_too_many")
 
     async def send(self, sender: int, invited: Iterable[int]) -> tuple[int, ...]:
-        """Note an invitation to each of these people who may be pinged, and return them."""
+        """Start a cooldown for each invited person who may be pinged, and return their ids."""
         welcome = []
         for user_id in invited:
             try:
@@ -52,7 +52,7 @@ class Invitations:
         await self._database.commit(invitations.forget, list(senders), invited)
 
     async def _keep_quiet(self, sender: int, invited: int, seconds: float, *, absent: int) -> bool:
-        """`absent` is the one of the two who is not asking. Nothing is stored if they have just been erased."""
+        """Start a cooldown. Returns False, storing nothing, if `absent` (the non-caller) has just been erased."""
         async with self._database.write() as connection:
             await people.lock_all(connection, (sender, invited))
             if known := await people.is_known(connection, absent):

@@ -1,4 +1,4 @@
-"""Ending a game early: leaving, resigning, agreeing, claiming. Each returns the table after, or raises Refused."""
+"""Ending a game early: leaving, resigning, agreeing, claiming. Each returns the new table, or raises Refused."""
 
 from dataclasses import replace
 
@@ -8,7 +8,7 @@ from bot.tables.table import Caller, Ending, Table
 
 
 def return_if_away(table: Table, caller: Caller) -> Table:
-    """Showing up is enough to take back a seat lost to the clock. One given up must be asked for."""
+    """Give the caller back a seat that they lost by timing out. Someone who quit must use `come_back`."""
     seat = table.seats[table.seat_of(caller)]
     return come_back(table, caller) if seat.away and not seat.quit and not table.ending else table
 
@@ -20,7 +20,7 @@ def come_back(table: Table, caller: Caller) -> Table:
 
 
 def leave(table: Table, caller: Caller) -> Table:
-    """Give the game up; or, if everyone else has voted to end it, agree."""
+    """Leave the lobby or resign. If everyone else has voted to end the game, this counts as the last vote."""
     table.require_open()
     index = table.seat_of(caller)
     if table.in_lobby:
@@ -40,18 +40,18 @@ def leave_unless_won(table: Table, caller: Caller) -> Table:
 
 
 def hand_over(table: Table, index: int, *, quit_: bool) -> Table:
-    """A CPU takes a person's seat. With nobody left, the game is over."""
+    """Mark a person away, so that a CPU plays for them. With no person left, the game is over."""
     table = table.with_seat(index, away=True, quit=quit_ or table.seats[index].quit, wants_end=False)
     if not any(seat.present for seat in table.seats):
         return replace(table, ending=Ending.FORFEITED)
     if sum(seat.present for seat in table.seats) == 1:
-        # With nobody to agree with, a vote is neither shown nor open to withdrawal, so it must not count later.
+        # The last person can neither see nor withdraw a vote to end, so clear it in case someone returns.
         return replace(table, seats=tuple(replace(seat, wants_end=False) for seat in table.seats))
     return _stopped_if_agreed(table)
 
 
 def end(table: Table, caller: Caller) -> Table:
-    """A moderator stops others' game, and a player votes to. Someone with nobody to agree with must be asked first."""
+    """A moderator who is not playing stops the game; a player votes to. Alone, confirm first if the game counts."""
     table.require_open()
     if table.in_lobby:
         if not caller.moderator:
@@ -69,7 +69,7 @@ def alone(table: Table, user_id: int | None) -> bool:
 
 
 def can_claim(table: Table, index: int) -> bool:
-    """Whether every other person has walked out, a rival among them. One who only ran out of time may return."""
+    """Whether this seat can claim the win: all other people, including a rival, have quit and not just timed out."""
     if table.ending or table.round is None or table.seats[index].forfeits:
         return False
     others = {at: seat for at, seat in enumerate(table.seats) if seat.level is None and at != index}

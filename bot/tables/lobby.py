@@ -1,4 +1,4 @@
-"""Gathering a table. Each function returns the table after a request, or raises Refused."""
+"""The lobby, before the deal. Each function returns the table after a request, or raises Refused."""
 
 import secrets
 from collections.abc import Mapping, Sequence
@@ -18,7 +18,7 @@ MOST_GUESTS: Final = 25
 
 
 def join(table: Table, caller: Caller) -> Table:
-    """Take a seat: in a rematch, one's old one. Accepting a challenge also deals it."""
+    """Take a seat; in a rematch, the caller's previous seat. Accepting a challenge also deals it."""
     _require_lobby(table)
     challenge, guest = table.mode.seating == "invitation", table.guest(caller.id)
     if table.find(caller.id) is not None:
@@ -45,7 +45,7 @@ def decline(table: Table, caller: Caller) -> Table:
 
 
 def invite(table: Table, caller: Caller, invited: Sequence[Guest]) -> Table:
-    """Inviting someone who was removed lets them back."""
+    """Add people or roles to the guest list. Inviting someone who was removed lets them join again."""
     _require_own_table(table, caller)
     for guest in invited:
         known = table.guest(guest.user_id)
@@ -128,7 +128,7 @@ def _dealt(table: Table, dealer: int) -> Table:
 
 
 def move_to_thread(table: Table, _caller: Caller, thread_id: int | None) -> Table:
-    """Move a table into the thread that was made for it. With none, it stays where it is."""
+    """Move a table into the thread that was made for it. If `thread_id` is None, it stays in its channel."""
     if not table.threaded:
         return table
     if thread_id is None:
@@ -142,7 +142,7 @@ def begin(table: Table, dealer: int) -> Table:
     table.options.check_seats(players)
     round_ = Round.deal(table.options.rules, players, dealer)
     if players == 2 and table.opener not in (None, round_.turn):
-        # Changing places is as fair as a new shuffle, and also works where a card decides who opens.
+        # The wrong seat would open. Swapping hands is as fair as a reshuffle, and works where a card decides too.
         round_ = Round.begin(round_.rules, 1 - dealer, round_.dealt[::-1])
     match = Match.begin(table.options.match, players)
     return replace(table, match=match, round=round_, round_number=1, opener=round_.turn, taps=(-1,) * players)
@@ -155,7 +155,7 @@ def require_host(table: Table, caller: Caller) -> None:
 
 
 def _require_own_table(table: Table, caller: Caller) -> None:
-    """A challenge is accepted as it was made, so only a table's host can change things."""
+    """Require the host of an ordinary lobby. A challenge cannot be changed after it is made."""
     require_host(table, caller)
     if table.mode.seating != "lobby":
         raise Refused("bad_button")

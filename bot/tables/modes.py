@@ -1,4 +1,4 @@
-"""The ways to play. A mode answers every question on which they differ, so nothing else asks for one by name."""
+"""The ways to play. Every difference between them is a field of `Mode`, so other code never compares their names."""
 
 from dataclasses import dataclass, replace
 from enum import StrEnum
@@ -20,32 +20,32 @@ class Kind(StrEnum):
 
 @dataclass(frozen=True, slots=True)
 class Mode:
-    #: Who may sit: only its owner, people who join until the host deals, one who accepts, or those who are drawn.
+    #: Who may sit: only the owner, anyone until the host deals, whoever accepts, or those seated by a tournament.
     seating: Literal["alone", "lobby", "invitation", "draw"] = "alone"
     #: There is a public board. Without one, only the person playing can open the game, in any channel.
     has_board: bool = True
-    #: Where its result goes: into wins and ratings, into the day's table, only into a tournament, or nowhere.
+    #: Where the result goes: into wins and ratings, the daily leaderboard, only a tournament, or nowhere.
     counts: Literal["results", "daily", "tournament"] | None = "results"
     hints: bool = True
     #: The CPUs answer the same moves in the same way, for everyone.
     same_replies: bool = False
-    #: Offers to play itself out once no choice can change the result.
+    #: The player is offered Finish, which plays the rest for them, once no choice can change the result.
     offers_finish: bool = False
-    #: It ends with its first round, whatever the scoring.
+    #: The game ends after one round, whatever the scoring.
     one_round: bool = False
-    #: What its last screen offers next.
+    #: What the final screen offers next.
     sequel: Literal["rematch", "daily", "review", "tournament"] = "rematch"
-    #: Others have yet to play the same cards, so its last screen tells nothing more of them.
+    #: Others have yet to play the same deal, so the final screen reveals nothing more about the cards.
     sealed: bool = False
 
     @property
     def personal(self) -> bool:
-        """The game is one person's own, and goes when their data does."""
+        """Whether the game belongs to one person, and so is deleted with their data."""
         return self.seating == "alone"
 
     @property
     def clocked(self) -> bool:
-        """Other people can be kept waiting, so turns have a clock and pings, and seats can be minded."""
+        """Whether others can be kept waiting, so turns have a clock and pings, and a CPU plays for anyone away."""
         return not self.personal
 
 
@@ -69,12 +69,12 @@ MODES: Final = {
         sealed=True,
     ),
 }
-#: A later attempt at a daily deal.
+#: The mode of any attempt at a daily deal after the first.
 REHEARSAL: Final = replace(MODES[Kind.DAILY], counts=None)
 
 
 def kinds(**answers: object) -> list[str]:
-    """The stored names of the modes that give these answers."""
+    """The stored names of the modes whose attributes have these values, as in `kinds(personal=True)`."""
     return [
         kind.value
         for kind, mode in MODES.items()

@@ -25,7 +25,7 @@ from bot.tables.store import Overtaken
 from bot.tables.table import DIRECT_MESSAGES, Caller, Guest, Seat, Table
 from db.tables import daily, games
 
-#: The turn clock where nobody can be pinged, unless the host chooses another.
+#: The default turn clock, in seconds, in a reply-only chat, where nobody can be pinged.
 UNPINGED_CLOCK: Final = 86_400
 
 
@@ -57,14 +57,14 @@ class NewGames:
     async def options_for(
         self, caller: Caller, seats: int | None, changes: Mapping[str, Value], usual_game: str | None = None
     ) -> Options:
-        """The server's defaults with these changes, for a game of this size or of its usual one."""
+        """The server's default options with `changes` applied, checked for `seats` players or the usual number."""
         options = await self._servers.defaults(caller.guild_id)
         if usual_game and "game" not in changes:
             # The player's usual game is dropped if they asked for a rule that it lacks.
             with suppress(Refused):
                 options.changed({"game": usual_game, **changes})
                 options = options.changed({"game": usual_game})
-        # A default must not stop a game that was asked for.
+        # Drop any default (teams, or the game) that does not fit the number of seats asked for.
         if options.rules.teams and seats not in TEAM_SEATS:
             options = options.changed({"teams": False})
         if seats and seats not in options.rules.rulebook.seats:
@@ -100,7 +100,7 @@ class NewGames:
         )
 
     async def challenge(self, caller: Caller, rival: Guest | None, changes: Mapping[str, Value]) -> Table:
-        """A game for two, which is dealt as soon as `rival`, or with nobody named anyone, accepts."""
+        """Open a game for two, which is dealt as soon as `rival` accepts. With no `rival`, anyone may accept."""
         options = _patient(caller, await self.options_for(caller, 2, changes)).changed(changes)
         table = _new(Kind.CHALLENGE, caller, [], options, _challenge_slot(caller, rival))
         return await self._gather(caller, replace(table, guests=(rival,), invite_only=True) if rival else table)
@@ -115,7 +115,7 @@ class NewGames:
         return await self._tables.database.fetch(games.in_slot, slot)
 
     async def finished(self, game_id: int, caller: Caller) -> Table:
-        """A game of the caller's that can be played again."""
+        """Load a finished game that the caller played and can rematch, or raise Refused."""
         old = await self._tables.get(game_id, caller)
         old.seat_of(caller)
         if old.ending is None or old.round is None or old.mode.sequel != "rematch":
@@ -123,7 +123,7 @@ class NewGames:
         return old
 
     async def rematch(self, game_id: int, caller: Caller) -> Table:
-        """The same rules, CPUs and seats again. A group gets one game, however many of them ask, and however late."""
+        """Open a game with the same rules, CPUs and seats. A series has one open game, whoever asks and when."""
         old = await self.finished(game_id, caller)
         if old.mode.personal:
             return await self.begin_solo(caller, same_again(old))
@@ -133,7 +133,7 @@ class NewGames:
             require_expert()
         try:
             return await self._gather(caller, rematches.following(old, latest[0] if latest else old, caller))
-        except Overtaken:  # by someone's erasure, which reading the game again will show
+        except Overtaken:  # a player was erased meanwhile, so read the old game again
             return await self.rematch(game_id, caller)
 
     async def create_instead(self, table: Table) -> Table:
@@ -146,7 +146,7 @@ class NewGames:
             return await self._create(table)
 
     async def daily(self, caller: Caller) -> Table:
-        """Today's deal: the attempt in progress, or else the first attempt, begun now if need be."""
+        """The caller's attempt at today's deal that is in progress, or else their first, created if need be."""
         today = day_of(self._tables.now())
         async with self._tables.database.read() as connection:
             tried = await daily.attempt(connection, caller.id, today.toordinal())
@@ -188,11 +188,11 @@ class NewGames:
         except AlreadyOpen as holder:
             if await self._tables.readable([holder.game_id]):
                 raise
-            return await self._tables.create(table)  # reading it has freed its slot
+            return await self._tables.create(table)  # the slot's game was unreadable, and loading it freed the slot
 
 
 def _challenge_slot(caller: Caller, rival: Guest | None) -> str:
-    """The same for either of two people, so that crossed challenges make one game."""
+    """The slot is the same whichever of two people challenges, so challenging each other makes one game."""
     return f"challenge {caller.channel_id} {sorted({caller.id, rival.user_id if rival else caller.id})}"
 
 

@@ -42,7 +42,7 @@ class Options:
 
     @property
     def rated(self) -> bool:
-        """Whether the round's rules are a preset's, or a game's usual form."""
+        """Whether these rules are rated: only presets and each game's default rules are."""
         return self.preset is not None or self.rules == Rules(game=self.rules.game)
 
     def values(self) -> dict[str, Value]:
@@ -58,7 +58,7 @@ class Options:
         return name in TABLE_OPTIONS or self.rules.applies(name)
 
     def changed(self, changes: Mapping[str, Value]) -> "Options":
-        """Apply a `preset`, then single options. Options that a new game or scoring strands go back to default."""
+        """Apply a `preset`, then single options. Options that the resulting game or scoring lacks are reset."""
         values, changes = self.values(), dict(changes)
         if preset_name := changes.pop("preset", None):
             if preset_name not in PRESETS:
@@ -92,7 +92,7 @@ class Options:
 
     def likely_rounds(self, seats: int) -> int:
         """About how many rounds a points match takes."""
-        # Points a round for the highest total, from play between `normal` CPUs.
+        # How much the highest total grows in a round, measured in play between `normal` CPUs.
         pace = 3.2 if self.rules.teams else 1.8 if seats == 2 else 2.15
         return max(1, round(self.match.target / pace))
 
@@ -106,13 +106,13 @@ class Options:
 
 
 def usual_cpus(options: Options) -> int:
-    """A game with a score of its own is at its best with four at the table. A plain race is best one on one."""
+    """The number of CPUs that plays best: three for teams or a game with its own score, one for a plain race."""
     return 3 if options.rules.rulebook.score_kind or options.rules.teams else 1
 
 
 @lru_cache(maxsize=512)
 def loads(text: str) -> Options:
-    """Choices that only a newer release knows are passed over."""
+    """Parse stored options, ignoring any that only a newer release knows."""
     values = Options().values() | {name: value for name, value in json.loads(text).items() if _knows(name, value)}
     return _from_values(values | _stranded(values["game"], values["scoring"]))
 

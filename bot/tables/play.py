@@ -20,7 +20,7 @@ TIMEOUTS_BEFORE_TAKEOVER: Final = 2
 
 
 def move(table: Table, caller: Caller, seat: int, position: Position, move: Move, foul_agreed: bool) -> Table:
-    """A person's move, from a hand that was drawn for `seat` at `position`."""
+    """Play a person's move. `seat` and `position` are what the tapped hand message was showing."""
     if table.find(caller.id) != seat:
         raise Refused("not_your_hand")
     table.require_open()
@@ -38,7 +38,7 @@ def move(table: Table, caller: Caller, seat: int, position: Position, move: Move
 
 
 def follow(table: Table, caller: Caller) -> Table:
-    """A game with no board is wherever its player last opened it."""
+    """Move an open game that has no board to the channel where its player has just opened it."""
     return table if table.mode.has_board or table.ending else replace(table, channel_id=caller.channel_id)
 
 
@@ -52,7 +52,7 @@ def finish(table: Table, caller: Caller) -> Table:
 
 
 def automatic(table: Table, view: SeatView) -> Move | None:
-    """The move to make for a person who is at the table, if they have asked for it to be made."""
+    """The move to make for a person who is present, if auto-pass, auto-play or Finish calls for one."""
     wishes = table.seats[view.seat].preferences
     auto_pass = (table.options.auto_pass or wishes.auto_pass) and passes_can_be_automatic(table)
     if not (table.finishing or auto_pass or wishes.auto_play):
@@ -63,7 +63,7 @@ def automatic(table: Table, view: SeatView) -> Move | None:
 
 
 def passes_can_be_automatic(table: Table) -> bool:
-    """Where a pass can be a bluff, an instant one would tell other people that this one was not."""
+    """False where passing can be a bluff: an instant pass would show other people that the player had no move."""
     return table.against_cpus or table.options.rules.rulebook.pass_limit is None
 
 
@@ -80,12 +80,12 @@ def after(table: Table, move: Move) -> Table:
 
 
 def stand_in(table: Table, move: Move) -> Table:
-    """The same for a move that is made for a person, which the coach must not take for their choice."""
+    """Like `after`, for a move made on a person's behalf. It is noted so that the coach does not judge them on it."""
     return after(replace(table, unchosen=(*table.unchosen, table.position.moves)), move)
 
 
 def next_round(table: Table, caller: Caller, finished: int) -> Table:
-    """Ask for the round after number `finished`. It is dealt once everyone at the table has."""
+    """Mark the caller ready for the round after number `finished`. It is dealt once everyone present is ready."""
     table = return_if_away(table, caller)
     table.require_open()
     if table.seats[table.seat_of(caller)].away:
@@ -126,7 +126,7 @@ def expire(table: Table) -> Table:
 
 
 def take_hint(table: Table, caller: Caller, moves: int | None = None) -> Table:
-    """A hint gives up the game's gain in rating, unless there is only one move to name."""
+    """Mark the game as hinted, which forfeits any gain in rating. A hint is free if only one move is legal."""
     index = table.seat_of(caller)
     table.require_open()
     if not hints_allowed(table):

@@ -12,7 +12,7 @@ from bot.errors import Refused
 from bot.game.games import GAMES
 from bot.game.rules import Value
 
-#: No choice of one's own: the server's game, or Discord's language.
+#: No preference: use the server's default game, or the person's Discord language.
 ANY: Final = "any"
 #: Every preference's values, the default first. The language is any Discord locale, so it is not listed.
 CHOICES: Final[dict[str, tuple[Value, ...]]] = {
@@ -31,7 +31,7 @@ CHOICES: Final[dict[str, tuple[Value, ...]]] = {
 @dataclass(frozen=True, slots=True)
 class Preferences:
     hand: str = "full"
-    #: None until the person has said either way, and until then it is offered.
+    #: None until the person has chosen. While it is None, the bot offers to turn it on.
     auto_pass: bool | None = None
     auto_play: bool = False
     pings: bool = True
@@ -65,6 +65,6 @@ def _is_choice(name: str, value: Any) -> bool:
 
 @lru_cache(maxsize=512)
 def loads(text: str | None) -> Preferences:
-    """Choices that only a newer release knows are passed over."""
+    """Parse stored preferences, ignoring any that only a newer release knows."""
     stored = json.loads(text or "{}")
     return Preferences(**{name: value for name, value in stored.items() if _is_choice(name, value)})

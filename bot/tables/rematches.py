@@ -21,9 +21,9 @@ def slot(table: Table) -> str:
 
 
 def following(old: Table, latest: Table, caller: Caller) -> Table:
-    """The lobby for a rematch of `old`, with everyone's seat kept. `latest` is the last game of its series."""
+    """The lobby for a rematch of `old`, with everyone's seat reserved. `latest` is the last game of its series."""
     series, duel = old.series or old.id, is_duel(old)
-    # A running score, and whose turn it is to begin, belong to one pair of people.
+    # The series score and the alternating first move carry over only while the same two people play.
     same_pair = duel and [seat.user_id for seat in latest.seats] == [seat.user_id for seat in old.seats]
     before = latest if same_pair else old
     wins: list[int | None] = list(series_score(before)) if duel else [None] * len(old.seats)

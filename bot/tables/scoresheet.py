@@ -1,4 +1,4 @@
-"""Standings. A scoring method turns a match and its ending into one sheet, which is both shown and stored."""
+"""The score sheet: each seat's total, place and outcome. It is used both for display and for the stored results."""
 
 from collections.abc import Collection
 from dataclasses import dataclass, replace
@@ -16,9 +16,9 @@ class Finish(NamedTuple):
     """How far a game has got."""
 
     over: bool = False
-    #: It ended before the match was played out, but with a result.
+    #: The game ended before the match was played out, but has a result.
     cut_short: bool = False
-    #: It ended with no result, except for those who had forfeited.
+    #: The game ended with no result, except for those who had forfeited.
     void: bool = False
     forfeits: Collection[int] = ()
     claimant: int | None = None
@@ -30,7 +30,7 @@ class SeatScore(NamedTuple):
     place: int
     #: None while the game goes on, and for a seat that gets no result.
     outcome: Outcome | None
-    #: The seat's own total, and that with its partner's added.
+    #: The seat's own total, and its total with its partner's added.
     total: int
     side_total: int
     #: What the round just won added to the side's total.
@@ -43,23 +43,23 @@ class SeatScore(NamedTuple):
 class Tally(NamedTuple):
     totals: Figures
     pot: int = 0
-    #: Who took a pot that no round's score accounts for.
+    #: The seats that took a pot which is not part of any round's score.
     takers: Figures = ()
     lost_winnings: Figures = ()
 
 
 class Method:
-    """A low total is good, and totals change only when a round is won."""
+    """A scoring method. In this base class a low total is good, and totals change only when a round is won."""
 
     def __init__(self, unit: str) -> None:
-        #: What a total counts.
+        #: What a total counts, such as `points` or `chips`.
         self.unit = unit
 
     def tally(self, match: Match, round_: Round, finish: Finish) -> Tally:
         return Tally(match.totals)
 
     def ranked(self, match: Match, tally: Tally, round_: Round) -> Match:
-        """The match whose places are this sheet's."""
+        """The match, with its totals adjusted if need be, from which the places are worked out."""
         return match
 
     def last(self, match: Match, round_: Round) -> Figures | None:
@@ -108,7 +108,7 @@ class Chips(Method):
         return Tally(tuple(total - gone for total, gone in zip(totals, lost, strict=True)), pot, takers, lost)
 
     def _takers(self, match: Match, round_: Round, finish: Finish) -> Figures:
-        """Of those who stayed, whoever was nearest to winning the pot."""
+        """The seats that take the pot of a game cut short: of those who stayed, whoever was nearest to winning it."""
         stayed = [seat for seat in range(match.players) if seat not in finish.forfeits]
         if finish.claimant is not None:
             return tuple(seat for seat in _side(round_, finish.claimant) if seat in stayed)
@@ -139,7 +139,7 @@ _METHODS: Final = {
     "pips": Method("pips"),
     "places": Method("points"),
 }
-#: In a single round, the cards left and the places say it all.
+#: Methods for a single round, where the cards left or the places are the whole result.
 _ONE_ROUND: Final = {"none": CardsLeft("cards"), "places": Method("points")}
 
 

@@ -23,7 +23,7 @@ from db.tables import games
 log = logging.getLogger(__name__)
 
 _ATTEMPTS: Final = 5
-#: Seconds. Message ids change without the version, and the publisher remembers those for longer than this.
+#: Seconds to cache a table. Its message ids can change with no new version; the publisher remembers those for longer.
 _TRUST_A_READ: Final = 300
 
 
@@ -36,13 +36,13 @@ class TableService:
         self.watchers: list[Callable[[Table], None]] = []
         #: Called with the id of each game that turns out to be damaged or from a newer release, and the refusal.
         self.unreadable_watchers: list[Callable[[int, Refused], None]] = []
-        #: Whether a game that is dealt now must do without the application's emojis.
+        #: Whether the application's emojis are missing, so that a game dealt now must be shown without them.
         self.lacks_emojis: Callable[[], bool] = lambda: False
         self._annotate = hooks.annotate
         self._store = TableStore(database, now, hooks=hooks)
-        # The version guards a game. These locks only keep racing clicks from searching in vain.
+        # The version check is what keeps a game consistent. These locks only save racing clicks a wasted CPU search.
         self._locks = WeakValueDictionary[int, asyncio.Lock]()
-        # Each entry is a one-item list, changed in place so that it expires a fixed time after its read.
+        # Each value is a one-item list, updated in place so that it still expires a fixed time after the read.
         self._recent = TTLCache[int, list[Table]](2000, _TRUST_A_READ, now)
 
     async def get(self, game_id: int, caller: Caller | None = None) -> Table:
@@ -55,7 +55,7 @@ class TableService:
         return _open_to(caller, table)
 
     def forget_names(self) -> None:
-        """Call when a stored name or preference changes, since that does not change any game's version."""
+        """Clear the cache of tables. Call it when a stored name or preference changes, as no game's version does."""
         self._recent.clear()
 
     def forget_person(self, user_id: int) -> None:
@@ -64,7 +64,7 @@ class TableService:
             self._recent.pop(game_id, None)
 
     async def readable(self, game_ids: Sequence[int]) -> list[Table]:
-        """These games, less any that are gone or cannot be read."""
+        """Load these games, skipping any that are gone or cannot be read."""
         found = []
         for game_id in game_ids:
             with suppress(Refused):
@@ -87,8 +87,8 @@ class TableService:
     async def change(self, game_id: int, action: Callable[[Table], Table], caller: Caller | None = None) -> Table:
         """Apply `action` to the latest state of a game, and return what was committed."""
         async with self._locks.setdefault(game_id, asyncio.Lock()):
-            # Try the state that was last committed here, which saves a read. Only a write can vouch for it,
-            # by its version, so any other outcome is decided afresh from the database.
+            # Try the cached table first, which saves a read. Only a successful write proves that it was current,
+            # so a refusal, a conflict or no change is tried again on a fresh read.
             if recent := self._recent.get(game_id):
                 with suppress(Refused, Overtaken):
                     if (new := action(_open_to(caller, recent[0]))) != recent[0]:
@@ -141,7 +141,7 @@ class TableService:
         return [table for table in changed if table.ending]
 
     async def _played_on(self, old: Table | None, new: Table) -> tuple[Table, int | None]:
-        """`new` once every move that needs no tap is made; and, for a daily deal that ends, the moves held."""
+        """Make the moves that need no tap, and set the deadline. Also returns `held`: see `Hooks.annotate`."""
         for index, seat in enumerate(new.seats):
             if seat.user_id is not None and (old is None or old.find(seat.user_id) is None):
                 wishes = preferences.loads(await self.database.fetch(people.preferences_of, seat.user_id))
@@ -152,7 +152,7 @@ class TableService:
         return self._timed(old, replace(new, finishing=False) if new.finishing else new), held
 
     def _timed(self, old: Table | None, new: Table) -> Table:
-        """Restart the clock when play has moved on. Nothing else that people do at a table delays it."""
+        """Restart the deadline after a move, a deal or a change to a lobby. Nothing else that people do delays it."""
         if new.ending:
             return replace(new, due_at=None)
         if old and old.position == new.position and (old.clock_from != new.clock_from or not new.in_lobby):

@@ -1,4 +1,4 @@
-"""Tables to rows and back. Each change is one transaction, guarded by the game's version."""
+"""Loading and saving tables. Each change is one transaction, guarded by the game's version."""
 
 import json
 import logging
@@ -27,30 +27,30 @@ from db.tables import games
 
 log = logging.getLogger(__name__)
 
-#: Fields of a table that are stored as they are: those that a change writes, and those written only at its creation.
+#: Fields of a table that are stored unconverted: _CHANGING can be written at any change, _FIXED only at creation.
 _CHANGING: Final = (
     *("version", "channel_id", "host_id", "round_number", "hinted", "due_at", "clock_from"),
     *("decided", "invite_only", "opener", "threaded", "parent_id", "without_emojis"),
 )
 _FIXED: Final = ("guild_id", "tokens_only", "series", "suits", "practice")
-#: Fields that are read back as they are, though other code writes them.
+#: Fields that are loaded unconverted, but are written elsewhere.
 _READ: Final = ("id", "slot", "board_id", "ping_id", "delivery")
 _PLAIN_SEAT: Final = (
     *("user_id", "away", "quit", "timeouts", "wants_end"),
     *("ready", "last_score", "usual_seat", "series_wins"),
 )
-#: How far a newer release's game has its deadline put back each time this one meets it.
+#: Seconds until the next deadline of a game that only a newer release can read, counted from each try to load it.
 _PUT_OFF: Final = 24 * 3600
 
 
 class Hooks(NamedTuple):
     """What other features add to a change of a table. Tables do not import them, so `bot.services` supplies these."""
 
-    #: Runs before a change is stored. It returns the table and, when a daily deal ends, how many moves kept the win.
+    #: Runs before a change is stored. Returns the table and, for a daily deal's result, how many moves kept the win.
     annotate: Callable[[Table, ExpertPool], Awaitable[tuple[Table, int | None]]]
     #: Runs in the transaction that creates a game.
     began: Callable[[Connection, Table], Awaitable[None]]
-    #: Runs in the transaction that ends a game, given the time and that number of moves. It returns the table.
+    #: Runs in the transaction that ends a game, given the time and that number of moves (`held`). Returns the table.
     ended: Callable[[Connection, Table, float, int | None], Awaitable[Table]]
 
 
@@ -71,7 +71,7 @@ class TableStore:
         self._hooks = hooks
         self._database = database
         self._now = now
-        # Saves replaying an open game's round at each click. An entry is used only if its text is what is stored.
+        # Saves replaying a round at each click. A cached round is used only if its record matches the stored one.
         self._rounds = LRUCache[int, tuple[str, Round]](2000)
 
     async def load(self, game_id: int) -> Table:
@@ -116,7 +116,7 @@ class TableStore:
             )
 
     async def save(self, old: Table, new: Table, now: float, held: int | None = None) -> Table:
-        """Commit `new` in place of `old`, or raise Overtaken. `held` is for a daily deal that ends."""
+        """Commit `new` in place of `old`, or raise Overtaken. `held` is passed on to `Hooks.ended`."""
         new = new.changed(version=old.version + 1)
         plain_move = (new.seats, new.match, new.ending, new.guests) == (old.seats, old.match, old.ending, old.guests)
         # Only what differs is written, which spares the indexes.
@@ -211,7 +211,7 @@ def _people(table: Table) -> set[int]:
 
 
 async def _take_seat(connection: Connection, table: Table, user_id: int, name: str) -> None:
-    if table.fixture is None:  # one person must not keep a tournament's table from being dealt
+    if table.fixture is None:  # one entrant's limit or bar must not stop a tournament's table from being dealt
         if sum(not game.quit for game in await games.open_for(connection, user_id)) >= limits.OPEN_GAMES:
             raise Refused("too_many_games", limit=limits.OPEN_GAMES)
         if not table.mode.personal and await marks.has(connection, table.guild_id, user_id, marks.BARRED):
@@ -221,7 +221,7 @@ async def _take_seat(connection: Connection, table: Table, user_id: int, name: s
 
 
 def _require_known(rows: Sequence[Any]) -> None:
-    """A well-formed name that this release does not know is a newer release's, and not damage."""
+    """Raise FromNewerRelease for an unknown option, kind, ending or level, so that it is not taken for damage."""
     game = rows[0]
     names = [(game.kind, Kind), (game.ending, Ending), *((row.level, Level) for row in rows)]
     if not options.known(game.options) or any(name and name not in list(known) for name, known in names):

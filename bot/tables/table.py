@@ -15,7 +15,9 @@ from bot.tables.options import Options
 from bot.tables.preferences import USUAL, Preferences
 from bot.tables.scoresheet import Finish, ScoreSheet, standings
 
+#: The `guild_id` that stands for the bot's direct messages.
 DIRECT_MESSAGES: Final = 0
+#: Seconds until an idle lobby closes, the next round is dealt, and an idle game against CPUs is forfeited.
 LOBBY_WAIT: Final = 15 * 60
 ROUND_BREAK: Final = 30
 SOLO_WAIT: Final = 7 * 24 * 3600
@@ -30,12 +32,12 @@ class Caller(NamedTuple):
     channel_id: int
     moderator: bool = False
     manager: bool = False
-    #: The bot can answer here, but cannot post, ping or edit by itself.
+    #: This is a reply-only chat: the bot can answer interactions, but cannot post, ping or edit by itself.
     tokens_only: bool = False
     #: The channel that holds this one, if it is a thread.
     parent_id: int | None = None
     roles: frozenset[int] = frozenset()
-    #: The Discord locale for what this person opens here: the server's, or else their own.
+    #: The Discord locale for games that this person opens here: the server's, or else their own.
     language: str | None = None
 
     @property
@@ -49,7 +51,7 @@ class Ending(StrEnum):
     FORFEITED = "forfeited"
     #: The other people left, and the one who stayed took the win.
     CLAIMED = "claimed"
-    #: By a moderator, by agreement, or because its channel is gone.
+    #: Stopped by a moderator, by agreement, or because the game's channel is gone.
     STOPPED = "stopped"
     NEVER_DEALT = "never_dealt"
     DECLINED = "declined"
@@ -57,7 +59,7 @@ class Ending(StrEnum):
 
 
 class Position(NamedTuple):
-    """The moment that a hand was drawn for."""
+    """A point in a match: the round's number, and how many moves have been made in that round."""
 
     round: int
     moves: int
@@ -70,7 +72,7 @@ class RatingChange(NamedTuple):
 
 
 class Win(NamedTuple):
-    """Which of a person's wins in this server a game was, and which against its CPU level."""
+    """A win's ordinal: it is the person's `number`th in this server, and their `at_level`th against this CPU level."""
 
     number: int
     at_level: int | None
@@ -83,7 +85,7 @@ class Report(NamedTuple):
     winnable: bool | None
     #: A letter for each real choice: `r` right, `w` wrong, or `-` when no move could win.
     marks: str
-    #: The move that decided it, counted from 1, and whether it was their own.
+    #: The number of the move that decided the round, from 1, and whether it was this person's own mistake.
     turning_point: int | None
     own_slip: bool
 
@@ -113,7 +115,7 @@ class Seat:
     name: str | None = None
     #: Set for a CPU's own seat.
     level: Level | None = None
-    #: A CPU is minding this person's seat.
+    #: The person has left or timed out, and a CPU plays for them.
     away: bool = False
     #: The person left. They may take the seat back, but the game stays a loss.
     quit: bool = False
@@ -158,7 +160,7 @@ class Table:
     round_number: int = 0
     ending: Ending | None = None
     hinted: bool = False
-    #: For a daily deal: its day, and whether the person's first attempt was an earlier one.
+    #: For a daily deal: its day, and whether this is a repeat attempt.
     day: date | None = None
     practice: bool = False
     slot: str | None = None
@@ -167,13 +169,13 @@ class Table:
     board_id: int | None = None
     ping_id: int | None = None
     pinged: Position | None = None
-    #: What else delivery must remember through a restart. Like the three above, it is outside the version.
+    #: Other notes on the game's messages, as JSON from `cogs.delivery`. Like the three above, it is not versioned.
     delivery: str | None = None
-    #: It was opened where the bot can only answer.
+    #: The game was opened in a reply-only chat, where the bot can only answer interactions.
     tokens_only: bool = False
     #: For each seat, the index of the last move that its owner tapped this round, or -1.
     taps: tuple[int, ...] = ()
-    #: Where in this round's history the clock, a minder or Finish moved for a person.
+    #: The indexes of this round's moves that were made for a person: on a timeout, by a stand-in or by Finish.
     unchosen: tuple[int, ...] = ()
     #: No choice that is left can change the result.
     decided: bool = False
@@ -181,19 +183,19 @@ class Table:
     finishing: bool = field(default=False, repr=False)
     guests: tuple[Guest, ...] = ()
     invite_only: bool = False
-    #: For a rematch: the first game of its series.
+    #: For a rematch: the id of the first game of its series.
     series: int | None = None
     #: The seat that moves, or moved, first in the first round.
     opener: int | None = None
-    #: It is to move into a thread of its own at the deal; and, once it has, the channel that it came from.
+    #: Whether the game is to move into its own thread at the deal; and, once it has, the channel that it came from.
     threaded: bool = False
     parent_id: int | None = None
     fixture: Fixture | None = None
-    #: How its suits were exchanged, in a deal that others play too: see `bot.game.relabelling`.
+    #: In a duplicate tournament, how the deal's suits were exchanged for this player: see `bot.game.relabelling`.
     suits: str | None = None
-    #: The Discord locale of its public messages.
+    #: The Discord locale of the game's public messages.
     language: str | None = None
-    #: It was dealt while the emojis were being uploaded, and keeps the look that it began with.
+    #: The game was dealt while the emojis were being uploaded, and is shown without them to the end.
     without_emojis: bool = False
 
     @property
@@ -216,7 +218,7 @@ class Table:
         return max(levels, key=lambda level: level.rung) if levels and self.against_cpus else None
 
     def last_tap(self, index: int) -> int:
-        """Where in the round's history a seat's owner last moved by hand, or -1."""
+        """The index in the round's history of the last move that this seat's owner tapped, or -1."""
         if self.taps:
             return self.taps[index]
         # A round begun before taps were stored.

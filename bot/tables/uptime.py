@@ -1,8 +1,8 @@
 """When people could play, and when they could not. Every deadline and dated job takes its time from here.
 
-The time between two heartbeats is healthy, unless there is a reason to doubt it: a restart, a lost connection, a tap
-that could not be saved, or a heartbeat that comes late. Then all of it is an outage. A clock that jumps forward cannot
-be told from a machine that slept, so that is an outage too, and is taken back if the clock is corrected.
+The time between two heartbeats counts as playable, unless there was a restart, a lost connection, a tap that could
+not be saved, or a late heartbeat. Then all of that time is an outage. A clock that jumps forward looks the same as
+a machine that slept, so it counts as an outage too, which is removed again if the clock is corrected.
 """
 
 import math
@@ -21,7 +21,7 @@ from db.tables import invitations, uptime
 #: A heartbeat this many seconds late means that the machine slept, or that its clock jumped.
 OVERSLEPT: Final = 10.0
 _KEEP_OUTAGES: Final = 400 * 24 * 3600
-#: Every server is down for a moment at each log-in. This many seconds of that are not worth a row.
+#: Every server is briefly unavailable at each log-in, so a server outage of up to this many seconds is not recorded.
 _A_MOMENT: Final = 3.0
 
 
@@ -37,11 +37,11 @@ class Outages:
                 self._spans.append((began, ended))
 
     def since(self, moment: float) -> float:
-        """The seconds lost after a moment."""
+        """The total seconds of outage after `moment`."""
         return sum(max(0, ended - max(began, moment)) for began, ended in self._spans)
 
     def around(self, moment: float) -> "Outages":
-        """Only the one that a moment fell in, if any."""
+        """Only the outage that contains `moment`, if any."""
         return Outages(span for span in self._spans if span[0] < moment <= span[1])
 
 
@@ -51,7 +51,7 @@ async def outages_in(connection: Connection, shards: Shards, guild_id: int, sinc
 
 
 async def playable_day_before(connection: Connection, guild_id: int, day: date) -> date:
-    """The day before, or an earlier one if the bot or this server was down for the whole of that."""
+    """The day before `day`. If an outage of the bot or this server covered all of it, the day that the outage began."""
     yesterday = day - timedelta(days=1)
     began = await uptime.outage_spanning(connection, guild_id, end_of(yesterday) - 24 * 3600, end_of(yesterday))
     return yesterday if began is None else day_of(began)
@@ -67,9 +67,9 @@ class Uptime:
         #: The time since the last heartbeat is an outage, and is not recorded yet.
         self.interrupted = True
         self._beaten_at = -math.inf
-        #: The servers that Discord has down, each with the time when that began.
+        #: The servers that Discord reports as unavailable, each with the time when that began.
         self._down: dict[int, float] = {}
-        #: The ends of servers' outages that are not recorded yet, by (server, beginning).
+        #: The end times of server outages that are not recorded yet, by (server id, start time).
         self._ended: dict[tuple[int, float], float] = {}
 
     @property
@@ -80,7 +80,7 @@ class Uptime:
         self._down.setdefault(guild_id, self._now())
 
     def server_came_back(self, guild_id: int) -> bool:
-        """Returns whether it was down."""
+        """Note that a server is available again. Returns whether it had been down."""
         if (began := self._down.pop(guild_id, None)) is not None and self._now() > began + _A_MOMENT:
             self._ended[guild_id, began] = self._now()
         return began is not None
@@ -116,16 +116,16 @@ class Uptime:
         self._ended = {key: end for key, end in self._ended.items() if key not in ended}
 
     async def last_beat(self) -> float:
-        """One that is in the future means that this machine's clock was fast."""
+        """The time of the last heartbeat, or -inf. A time in the future means that this machine's clock was fast."""
         return await self._database.fetch(uptime.last_beat, self._shards) or -math.inf
 
     async def forget_the_future(self, last_beat: float) -> None:
-        """Take back all that a fast clock dated, other than deadlines."""
+        """Correct every time and date that was stored while the clock was fast, other than deadlines."""
         now, shards = self._now(), self._shards
         async with self._database.write() as connection:
             jumped_at = await uptime.take_back_jump(connection, shards, last_beat - now)
             await uptime.forget_after(connection, shards, now)
-            # With no jump to undo, a bot that has lived through these days once has made their posts already.
+            # If no forward jump is found and the bot ran before `now`, these days' posts were already made.
             if jumped_at is not None or not await uptime.ran_before(connection, shards, now):
                 last_right_day = None if jumped_at is None else day_of(min(jumped_at, now)).toordinal()
                 await servers.forget_after(connection, shards, now, day_of(now).toordinal(), last_right_day)
