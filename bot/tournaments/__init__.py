@@ -1,1 +1,1 @@
-"""Tournaments: `tournament` is one at a moment, `transitions` change it, and `service` commits each change."""
+"""Tournaments: `tournament` holds the state, `transitions` changes it, and `service` commits each change."""

@@ -1,4 +1,4 @@
-"""After a duplicate: where one's own line left the best one."""
+"""After a duplicate tournament's deal: where an entrant's play first differed from the best-scoring play."""
 
 from collections.abc import Sequence
 from typing import NamedTuple
@@ -13,7 +13,7 @@ from bot.tournaments.tournament import Bout, Entrant, Tournament
 
 
 class Parting(NamedTuple):
-    """The position at which two lines differ, with each one's move, in the reader's own suits."""
+    """The first position at which two games of a deal differ, with the move made in each, in the reader's suits."""
 
     position: Round
     own: Move
@@ -32,7 +32,7 @@ class Comparison(NamedTuple):
 
 
 async def compare(service: Tournaments, event: Tournament, entry: Entrant) -> list[Comparison]:
-    """An entry's deals that have closed for everyone."""
+    """Compare an entrant's play with the best, on each deal that has closed for everyone."""
     points, found = FORMATS[event.format].points(event), []
     for own in (bout for bout in event.bouts if bout.entry == entry.number and bout.stage <= event.stage):
         game = await service.game_at(Fixture(event.id, own.stage, own.table_number))

@@ -1,4 +1,4 @@
-"""The formats. Each says how a tournament begins and moves on, what its games are, and what they are worth."""
+"""Tournament formats. Each says how a tournament begins and advances, what its games are, and how they score."""
 
 import json
 import random
@@ -19,7 +19,7 @@ from bot.tables.table import Ending, Fixture, Seat, Table
 from bot.tournaments import seating
 from bot.tournaments.tournament import Bout, Entrant, State, Tournament
 
-#: What beating everyone is worth in one round.
+#: The points for beating everyone in one round.
 FULL_MARKS: Final = 10
 _TABLE_SIZE: Final = 4
 
@@ -30,12 +30,12 @@ class Standing(NamedTuple):
     points: float
     #: Rounds or deals finished.
     played: int
-    #: The figures that placed it, if another entry has the same points and a different place.
+    #: The tie-break figures, if another entrant has the same points and a different place.
     tie_break: tuple[float, ...] = ()
 
 
 class Format:
-    #: The bot seats each round and calls its tables together. Otherwise people deal their own games when they like.
+    #: True if the bot seats each round and pings the players. Otherwise entrants start their own games when they like.
     seats_people: bool
 
     def begin(self, event: Tournament, now: float, rng: random.Random) -> Tournament:
@@ -50,15 +50,15 @@ class Format:
         raise NotImplementedError
 
     def score(self, table: Table, seat: int) -> float | None:
-        """What a finished game puts in a seat's bout."""
+        """The `Bout.score` that a seat earns in a finished game."""
         raise NotImplementedError
 
     def points(self, event: Tournament) -> dict[Bout, float]:
-        """What each bout is worth, of those that can be shown."""
+        """The tournament points of each bout whose result can be shown."""
         raise NotImplementedError
 
     def tie_break(self, event: Tournament, totals: dict[int, float]) -> dict[int, float]:
-        """A last figure to part entries on equal points and equal numbers of full marks."""
+        """The last tie-break figure, by entrant number, for those level on points and on rounds with FULL_MARKS."""
         return {}
 
     def standings(self, event: Tournament) -> list[Standing]:
@@ -125,7 +125,7 @@ class TablesFormat(Format):
             return 0
         sheet, side = table.sheet, table.options.rules.side(seat, len(table.seats))
         if sheet.lines[seat].outcome is None:
-            return 0.5  # a table ended without a result is worth an average one
+            return 0.5  # a game that ended without a result scores the average
         # A claim beats the people who left. The CPUs were still playing, so each is a tie.
         own, claimed = sheet.places[seat], table.ending is Ending.CLAIMED
         places = [own if claimed and one.level else place for one, place in zip(table.seats, sheet.places, strict=True)]
@@ -178,7 +178,7 @@ class DuplicateFormat(Format):
         return replace(table, match=Match.begin(event.options.match, len(seats)), round=round_, round_number=1)
 
     def score(self, table: Table, seat: int) -> float | None:
-        """The seat's own score; or, in a plain race, its margin in cards. None if the deal was given up."""
+        """Higher is better: from the seat's score or, in a plain race, its margin in cards. None if given up."""
         round_ = table.dealt[1]
         if round_.winner is None:
             return None
@@ -209,7 +209,7 @@ def _deciding(own: tuple[float, ...], everyone: Sequence[tuple[float, ...]]) -> 
 
 
 def _share_beaten(own: float, others: Sequence[float]) -> float:
-    """A tie is half. The average is one half however many there are, which makes tables of any size alike."""
+    """The share of `others` that `own` beats, a tie counting half. It averages 0.5 at a table of any size."""
     return fmean((own > other) + (own == other) / 2 for other in others) if others else 0.5
 
 

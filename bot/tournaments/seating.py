@@ -1,4 +1,4 @@
-"""Seating a round: even tables, near in standing, with as few repeat meetings as can be found."""
+"""Seating a round: tables of even size, entrants of similar standing, and as few repeat meetings as can be found."""
 
 import random
 from collections import Counter
@@ -12,7 +12,7 @@ _PASSES: Final = 4
 
 
 def meetings(bouts: Iterable[Bout]) -> Counter[tuple[int, int]]:
-    """How often each pair of entries has shared a table, both ways round."""
+    """How often each pair of entrants has shared a table, keyed in both orders."""
     tables: dict[tuple[int, int], list[int]] = {}
     for bout in bouts:
         tables.setdefault((bout.stage, bout.table_number), []).append(bout.entry)
@@ -20,7 +20,7 @@ def meetings(bouts: Iterable[Bout]) -> Counter[tuple[int, int]]:
 
 
 def seat(ranked: Sequence[int], size: int, met: Counter[tuple[int, int]], rng: random.Random) -> list[list[int | None]]:
-    """Tables of `size` for these entries, best first. A None is a CPU's seat."""
+    """Split entrant numbers, ranked best first, into tables of `size`. None is a CPU's seat."""
     count, waiting = -(-len(ranked) // size), list(ranked)
     tables: list[list[int]] = []
     for number in range(count):
@@ -38,7 +38,7 @@ def _repeats(entry: int, table: Iterable[int], met: Counter[tuple[int, int]]) ->
 
 
 def _spare_the_last_tables(tables: list[list[int]], met: Counter[tuple[int, int]]) -> None:
-    """Those seated last had no choice of company. Swap wherever that helps, between the nearest tables first."""
+    """Swap entrants to reduce repeat meetings, as those seated last had no choice. Nearby tables are tried first."""
     pairs = sorted(combinations(range(len(tables)), 2), key=lambda pair: pair[1] - pair[0])
     for _ in range(_PASSES):
         swapped = False

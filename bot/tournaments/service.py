@@ -47,7 +47,7 @@ class Tournaments:
             watcher(event_id)
 
     async def create(self, event: Tournament) -> Tournament:
-        """A channel has one tournament at a time."""
+        """Store a new tournament. Raises AlreadyOpen if its channel has one that is not over."""
         now = self._tables.now()
         try:
             async with self._database.write() as connection:
@@ -78,7 +78,7 @@ class Tournaments:
         return new
 
     async def unattended(self) -> Sequence[int]:
-        """This process's tournaments that are not over, or whose end has not been dealt with."""
+        """The ids of this process's tournaments that are not over, or whose notice does not show the end yet."""
         return await self._database.fetch(tournaments.unattended, self._shards)
 
     async def live_in(self, place: str, place_id: int) -> Sequence[int]:
@@ -88,13 +88,13 @@ class Tournaments:
         await self._database.commit(tournaments.mark_shown, event.id, event.version)
 
     async def posted(self, event: Tournament, notice_id: int | None) -> None:
-        """A new tournament's notice has gone out; or, with None, must still be posted."""
+        """Record the message id of a new tournament's notice. With None, the notice must still be posted."""
         if notice_id:
             await self.change(event.id, lambda latest: replace(latest, notice_id=notice_id))
         self._announce(event.id)
 
     async def advance(self, event_id: int) -> Tournament:
-        """Seat the next round, or finish, if the games for that have ended. Deadlines are left to the clock."""
+        """Seat the next round, or finish, if this round's games have ended. Deadlines are left to `Clock`."""
         event = await self.get(event_id)
         return event if transitions.advance(event) == event else await self.change(event_id, transitions.advance)
 
@@ -110,7 +110,7 @@ class Tournaments:
         await self.change(event_id, ruled)
 
     async def undealt(self, event: Tournament) -> list[list[Bout]]:
-        """The tables of the round that have been seated, and have no game yet."""
+        """The bouts of this round, grouped by table, for the tables that are seated but have no game yet."""
         if event.state is not State.RUNNING or not FORMATS[event.format].seats_people:
             return []
         dealt = {game.table_number for game in await self._database.fetch(tournaments.games_of, event.id, event.stage)}
@@ -127,7 +127,7 @@ class Tournaments:
         return None
 
     async def _with_absentees_away(self, event: Tournament, table: Table) -> Table:
-        """Whoever ended the last round away is minded until they open their hand, and so keeps nobody waiting."""
+        """Start as away anyone who ended the last round away, so a CPU plays for them until they open their hand."""
         absent = await self._database.fetch(tournaments.away_in, event.id, event.stage - 1)
         marked = replace(table, seats=tuple(replace(seat, away=seat.user_id in absent) for seat in table.seats))
         return marked if any(seat.present for seat in marked.seats) else table
@@ -139,7 +139,7 @@ class Tournaments:
             raise Refused("not_entered")
 
     async def close_games(self, event: Tournament) -> list[Table]:
-        """End the games of a tournament that is over, and hand over the seats of those who are out of it."""
+        """Stop the games of a tournament that is over, and give a stand-in the seat of anyone who is out of it."""
         found = await self._database.fetch(tournaments.games_of, event.id)
         active, changed = {entry.user_id for entry in event.active}, []
 
@@ -152,7 +152,7 @@ class Tournaments:
             return table
 
         for game in found:
-            if game.ending == Ending.UNREADABLE:  # it was set aside without being scored
+            if game.ending == Ending.UNREADABLE:  # the game was closed as unreadable, and never scored
                 await self.change(
                     event.id, partial(Tournament.at_table, stage=game.stage, table_number=game.table_number, done=True)
                 )
@@ -167,7 +167,7 @@ class Tournaments:
         return found[0] if found else None
 
     async def next_game(self, event: Tournament, caller: Caller) -> Table:
-        """The game that the caller is to play now. A duplicate's is dealt if need be."""
+        """The game that the caller is to play now. In a duplicate tournament it is dealt here if need be."""
         event.require_live()
         entry, form = event.entry_of(caller.id), FORMATS[event.format]
         if entry is None or not entry.active:

@@ -1,4 +1,4 @@
-"""Tournaments to rows and back, and their part in the transactions that begin and end their games."""
+"""Loading and saving tournaments, and updating them in the transactions that begin and end their games."""
 
 import json
 from dataclasses import replace
@@ -53,7 +53,7 @@ async def create(connection: Connection, event: Tournament, now: float) -> Tourn
 
 
 async def save(connection: Connection, old: Tournament, new: Tournament, now: float) -> Tournament:
-    """For a tournament that was loaded, locked, in this transaction."""
+    """Write `new` in place of `old`, which must have been loaded with `lock=True` in this transaction."""
     new = replace(new, version=old.version + 1, stale=True)
     await tournaments.change(connection, new.id, **_values(new), finished_at=now if new.over else None)
     await _write_details(connection, old, new)

@@ -11,9 +11,9 @@ from bot.tables.table import Caller
 
 MOST_ENTRANTS: Final = 64
 MOST_ROUNDS: Final = 10
-#: How long one with no start time waits to be started.
+#: Seconds for which a tournament with no start time waits to be started.
 ENTRY_WAIT: Final = 24 * 3600
-#: How long a duplicate can run, in seconds, the default first.
+#: The choices of how long a duplicate tournament runs, in seconds, the default first.
 WINDOWS: Final = (86_400, 3600, 14_400, 259_200, 604_800)
 
 
@@ -22,33 +22,33 @@ class State(StrEnum):
     RUNNING = "running"
     FINISHED = "finished"
     CANCELLED = "cancelled"
-    #: Its time came, and it had too few people or nobody had started it.
+    #: The deadline to start passed, with too few entrants or with nobody having started the tournament.
     LAPSED = "lapsed"
 
 
 class Entrant(NamedTuple):
     number: int
-    #: None once its owner has erased their data.
+    #: None once the person has erased their data.
     user_id: int | None
     #: False for someone who dropped out or was removed.
     active: bool = True
     removed: bool = False
-    #: In a duplicate: for each deal, which suit this person sees in place of each of its own.
+    #: In a duplicate: this entrant's suit order for each deal, separated by spaces. See `bot.game.relabelling`.
     suits: str | None = None
     place: int | None = None
 
 
 class Bout(NamedTuple):
-    """One entry's part in one round."""
+    """One entrant's part in one round. `stage` is the round's number, and `entry` is the entrant's."""
 
     stage: int
     entry: int
     table_number: int
     seat: int
     done: bool = False
-    #: At a table, the share of rivals beaten. In a duplicate, how well the deal went; more is better.
+    #: In the tables format, the share of rivals beaten. In a duplicate, how well the deal went; more is better.
     score: float | None = None
-    #: The message that called it to be played, which a table's thread starts from.
+    #: The message that called the players to this bout. A table's thread starts from it.
     summons_id: int | None = None
 
 
@@ -59,33 +59,33 @@ class Tournament:
     organiser_id: int | None
     format: str
     options: Options
-    #: The level of every CPU in it.
+    #: The level of every CPU in the tournament.
     level: Level
     rounds: int
-    #: How long a duplicate runs.
+    #: How long a duplicate runs, in seconds.
     window: int = WINDOWS[0]
-    #: It starts by itself at `due_at`.
+    #: The tournament starts by itself at `due_at`.
     scheduled: bool = False
     id: int = 0
     version: int = 0
     state: State = State.OPEN
-    #: At tables, the round in play. In a duplicate, how many deals have closed for everyone.
+    #: In the tables format, the round in play. In a duplicate, how many deals have closed for everyone.
     stage: int = 0
-    #: The seats at each table.
+    #: The number of seats at each table.
     table_size: int = 0
     due_at: float | None = None
-    #: Outages before this time are already allowed for in its deadline.
+    #: When the countdown was last set. `due_at` already allows for outages before this time.
     clock_from: float = 0
     notice_id: int | None = None
     #: The notice has yet to show this version.
     stale: bool = field(default=True, compare=False)
-    #: A duplicate's deals, as records. No screen is given these.
+    #: A duplicate's deals, as JSON records. They hold every hand, so no screen may show them.
     deals: tuple[str, ...] = ()
     entries: tuple[Entrant, ...] = ()
     bouts: tuple[Bout, ...] = ()
-    #: Each entry's last-seen name, by number.
+    #: Each entrant's last-seen name, as (entrant number, name).
     names: tuple[tuple[int, str | None], ...] = ()
-    #: The Discord locale of its public messages.
+    #: The Discord locale of the tournament's public messages.
     language: str | None = None
     created_at: float = 0
 
@@ -99,7 +99,7 @@ class Tournament:
 
     @property
     def will_start(self) -> bool:
-        """Whether it is set to start by itself, and has the people to."""
+        """Whether the tournament is set to start by itself, and has enough entrants."""
         return self.state is State.OPEN and self.scheduled and len(self.active) >= 2
 
     def entry_of(self, user_id: int) -> Entrant | None:

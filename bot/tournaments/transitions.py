@@ -1,4 +1,4 @@
-"""What people do to a tournament. Each function returns it after a request, or raises Refused."""
+"""What people do to a tournament. Each function returns the new tournament, or raises Refused."""
 
 import random
 from collections.abc import Mapping
@@ -37,7 +37,7 @@ def join(event: Tournament, caller: Caller) -> Tournament:
 
 
 def drop_out(event: Tournament, caller: Caller) -> Tournament:
-    """An organiser who leaves hands the role to whoever entered first, if anyone has."""
+    """Leave a tournament. An organiser who leaves hands the role to the earliest active entrant, if any."""
     event.require_live()
     entry = event.entry_of(caller.id)
     if entry and entry.active and event.state is State.OPEN:
@@ -56,7 +56,7 @@ def _handed_on(event: Tournament, leaver: int) -> Tournament:
 
 
 def stand_down(event: Tournament, caller: Caller) -> Tournament:
-    """Leave before the start. Afterwards it cannot be undone, so the person must be asked."""
+    """Like `drop_out`, but after the start, when leaving cannot be undone, ask the person to confirm first."""
     entry = event.entry_of(caller.id)
     if event.state is State.RUNNING and entry and entry.active:
         raise Refused("confirm_resign")
@@ -100,7 +100,7 @@ def call_off(event: Tournament) -> Tournament:
 
 
 def move_on(event: Tournament, now: float, lost: float = 0) -> Tournament:
-    """What a tournament does by itself. `lost` is how long nobody could play, since its clock was last set."""
+    """Start, lapse, advance or finish, as is due at `now`. `lost` is the seconds of outage since `clock_from`."""
     due = event.due_at is not None and event.due_at <= now
     if event.state is State.OPEN and due:
         return _begun(event, now) if event.will_start else replace(event, state=State.LAPSED, due_at=None)
@@ -114,7 +114,7 @@ def move_on(event: Tournament, now: float, lost: float = 0) -> Tournament:
 
 
 def advance(event: Tournament) -> Tournament:
-    """What it does once games have ended, whatever the time."""
+    """Advance a running tournament past the games that have ended, ignoring its deadline."""
     return FORMATS[event.format].advance(event, random.SystemRandom()) if event.state is State.RUNNING else event
 
 
