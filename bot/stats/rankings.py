@@ -11,13 +11,13 @@ from db.stats import leaderboards
 
 @dataclass(frozen=True, slots=True)
 class Ranking:
-    #: Says who is on the board and in what order, given the server, the key of the totals and the day's number.
+    #: Builds the query for who is listed and in what order, from the server id, the totals' key and the day's ordinal.
     query: Callable[[int, str, int], leaderboards.RankingQuery]
-    #: Whose totals it reads: one game's, `PEOPLE` for games with no CPU, or None for all games added up.
+    #: Which totals are read: one game's, `PEOPLE` for games with no CPU, or None for all games added up.
     game: str | None = FIRST_GAME
     #: Whether the reader may choose another game.
     by_game: bool = False
-    #: What it covers: any month or season, only the `present` (as a streak does), or one `day`.
+    #: The time covered: a `period` (all time, a month or a season), only the `present` (a streak), or one `day`.
     covers: Literal["period", "present", "day"] = "period"
 
 

@@ -42,7 +42,7 @@ def anchors(game: str) -> dict[Level, Skill]:
 
 
 def _ceiling(rivals: Sequence[Skill | Level], game: str) -> float:
-    """Beating a CPU can lift a rating as far as the level above it, and no further."""
+    """The highest `mu` that a win can give: that of the level above a CPU rival. No cap for people or `expert`."""
     above = [list(Level)[rival.rung + 1 :] if isinstance(rival, Level) else [] for rival in rivals]
     return max(anchors(game)[levels[0]].mu if levels else math.inf for levels in above)
 

@@ -1,4 +1,4 @@
-"""Counting a game, inside the transaction that ends it."""
+"""Recording a game's results, totals and ratings, inside the transaction that ends it."""
 
 from functools import partial
 from typing import Any, Final, NamedTuple
@@ -11,15 +11,15 @@ from db.community import servers
 from db.stats import standings
 from db.storage.engine import Connection
 
-#: Beating a person stops paying once it has brought this much rating, net, within so many seconds.
+#: Wins over one person stop moving ratings once they have netted this many points within REMEMBERED_FOR seconds.
 MOST_FROM_ONE_RIVAL: Final = 200
 REMEMBERED_FOR: Final = 90 * 24 * 3600
-#: And it stops counting between people once the lead is this many more than a quarter of the games that counted.
+#: Such wins stop counting on the `people` leaderboard at a lead of this many plus a quarter of their counted games.
 LOPSIDED: Final = 3
 
 
 async def settle(connection: Connection, table: Table, now: float) -> Table:
-    """Store each person's line of the sheet, with their totals and rating. Returns the table with those on it."""
+    """Store each person's result, totals and rating. Returns the table with rating changes and win counts added."""
     if table.round is None:
         return table
     sheet, game = table.sheet, table.options.rules.game
@@ -74,14 +74,18 @@ async def _win(connection: Connection, table: Table, user_id: int) -> Win:
 
 
 class _Rivalry(NamedTuple):
-    """Whether a result against one rival moves ratings, and whether it counts on the board of games between people."""
+    """Whether a result against one rival moves ratings (`pays`), and counts on the `people` leaderboard (`counts`)."""
 
     pays: bool = True
     counts: bool = True
 
 
 async def _rivalries(connection: Connection, table: Table, index: int, now: float) -> dict[int, _Rivalry]:
-    """Each is judged by the record of whoever came ahead, so an upset always counts and a thrown game always costs."""
+    """A `_Rivalry` for each rival's seat.
+
+    The limits are tested on the record of whoever placed higher, so an upset always counts and a thrown game always
+    costs.
+    """
     own, places, rivalries = table.seats[index], table.sheet.places, {}
     # A claim beats the people who left. It says nothing of the CPUs who were still playing.
     claimed = table.ending is Ending.CLAIMED and not own.forfeits

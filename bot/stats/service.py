@@ -42,9 +42,9 @@ class Leaderboard:
     pages: int
     entries: Sequence[LeaderboardRow]
     own: LeaderboardRow | None
-    #: For the ranking of one day's deal: its day.
+    #: For the ranking of one daily deal: its day.
     day: date | None = None
-    #: The game that it counts, or None for them all.
+    #: The game whose results are counted, or None for all games.
     game: str | None = None
     span: Span | None = None
     #: For a month or a season that is over: who won most games in it.
@@ -69,7 +69,7 @@ class PlayerPage:
     ratings: Mapping[str, tuple[int, bool]] = field(default_factory=dict)
     #: The time of the first win against each CPU level, and under None against people.
     first_wins: Mapping[str | None, float] = field(default_factory=dict)
-    #: The months and seasons of which they were champion, and when they won each tournament.
+    #: The months and seasons in which the player was champion, and the times of their tournament wins.
     championships: Sequence[str] = ()
     tournaments_won: Sequence[float] = ()
 
@@ -96,9 +96,9 @@ class Stats:
         *,
         game: str | None = None,
     ) -> Leaderboard:
-        """`period` is one of PERIODS, a month or a season; None is the season if there are any, and else all time.
+        """`period` is one of PERIODS, a month or a season. None means the current season, or all time if none.
 
-        `day` says which day's deal, if not today's, for the ranking of one.
+        `day` picks the daily deal for the `today` ranking. The default is today's.
         """
         if (how := RANKINGS.get(ranking)) is None:
             raise Refused("bad_option")
@@ -183,13 +183,13 @@ class Stats:
         return DailyResult(day, row.won, row.held, row.streak) if row and row.won is not None else None
 
     async def first_attempt(self, user_id: int, day: date) -> int | None:
-        """The game that was a person's first attempt at a day's deal."""
+        """The id of the game that was a person's first attempt at a day's deal."""
         row = await self._database.fetch(daily.attempt, user_id, day.toordinal())
         return row.game_id if row else None
 
 
 async def _champions(connection: Connection, guild_id: int, span: str) -> list[Row]:
-    """Those with most wins over every game, and of those, whoever needed fewest games. Leaving takes no title away."""
+    """The people with most wins over all games in `span`, and of those the fewest games. Ex-members are included."""
     board = leaderboards.by_wins(guild_id, key(span, None), 0)
     board = await leaderboards.as_listed(connection, board, guild_id, with_departed=True)
     top = await leaderboards.entries(connection, board, limit=PAGE_SIZE)

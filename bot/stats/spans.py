@@ -5,9 +5,9 @@ from typing import NamedTuple, Self
 
 
 class Span(NamedTuple):
-    #: As a button carries it: `all`, `month` or `season` for those in progress, or else its key.
+    #: The name in a button's id: `all`, `month` or `season` for a span in progress, or else the same as `key`.
     name: str
-    #: As totals are stored: `all`, a month such as `2026-03`, or a season such as `s2`.
+    #: The key of the stored totals: `all`, a month such as `2026-03`, or a season such as `s2`.
     key: str
     earlier: str | None = None
     later: str | None = None
@@ -20,7 +20,7 @@ class Span(NamedTuple):
 
     @classmethod
     def of(cls, name: str | None, today: date, season: int, first_month: str) -> Self:
-        """One that has not begun means the one in progress. None is the season, if there is one."""
+        """Look up a span by name. A future span gives the current one; None gives the season, or else all time."""
         name = name or "season"
         if name == "all" or (name.startswith("s") and not season):
             return cls("all", "all", season=season)

@@ -1,4 +1,4 @@
-"""Running totals: which of them a result goes into, and counting them afresh when a moderator changes the past."""
+"""Running totals: which of them a result goes into, and recounting them when a moderator changes past results."""
 
 import re
 from collections.abc import Mapping
@@ -16,7 +16,7 @@ from db.storage.engine import Connection
 ESTABLISHED: Final = 1_000_000
 #: The game whose totals also hold chips and the daily deal.
 FIRST_GAME: Final = "fan_tan"
-#: In place of a game's name: games with no CPU in them.
+#: Used in place of a game's name, for the totals of games with no CPU.
 PEOPLE: Final = "people"
 _COUNTERS: Final = ("games", "wins", "streak", "best_streak", "rounds", "rounds_won", "rated_games")
 
@@ -24,7 +24,7 @@ Total = dict[str, Any]
 
 
 def key(span: str, game: str | None = FIRST_GAME) -> str:
-    """The key of one game's totals, or with None of every game's, over `all`, a month or a season such as `s2`."""
+    """The key of a game's totals over a span: `all`, a month, or a season such as `s2`. A None `game` is all games."""
     return span if game == FIRST_GAME else f"{span} {game or '*'}"
 
 
@@ -38,7 +38,7 @@ def periods(day: date, game: str | None = FIRST_GAME) -> tuple[str, str]:
 
 
 def keys(day: date, season: int, game: str | None) -> list[str]:
-    """Those, and the season's if the server has seasons."""
+    """The keys for all time, for the day's month and, if the server has seasons, for the season."""
     return [*periods(day, game), *([key(f"s{season}", game)] if season else [])]
 
 
@@ -52,7 +52,7 @@ def rating_order(rating: int, rated_games: int) -> int:
 
 
 def keys_of(result: Mapping[str, Any]) -> dict[str, bool]:
-    """Every total that a result goes into, and whether it is its own game's, which also takes chips and a rating."""
+    """Map the key of each total that a result goes into to whether it is that game's own, with chips and a rating."""
     day, season = day_of(result["finished_at"]), result["season"]
     wider = [None, PEOPLE] if result["among_people"] else [None]
     own = dict.fromkeys(keys(day, season, result["game"]), True)
@@ -79,7 +79,7 @@ def moves_rating(result: Mapping[str, Any]) -> bool:
 async def recount(connection: Connection, guild_id: int, user_id: int) -> None:
     """Count a person's totals again from their results. A void result's change in rating is taken back."""
     rows: dict[str, dict[str, Any]] = {}
-    # A game can end until the totals are locked, so the results that count are those read afterwards.
+    # Another game can end before the totals are locked, so read the results again once they are.
     while True:
         results = [row._asdict() for row in await standings.history(connection, guild_id, user_id)]
         wanted = {*await standings.periods_of(connection, guild_id, user_id), *chain(*map(keys_of, results))}
@@ -96,7 +96,7 @@ async def recount(connection: Connection, guild_id: int, user_id: int) -> None:
             continue
         if rated:
             running[game] = running.get(game, Skill().rating) + result["rating_change"]
-        # A game's total of all time comes first, so that it is up to date for the others.
+        # `keys_of` gives the game's all-time total first, so its `rated_games` is up to date for the others.
         for period, own_game in keys_of(result).items():
             count(rows[period], result, result["round_number"], result["rounds_won"], own_game=own_game)
             if own_game and rated:
