@@ -1,4 +1,4 @@
-"""Practice games made from a finished round. They count nowhere."""
+"""Practice games made from a finished round. They count towards no result, rating or streak."""
 
 from dataclasses import replace
 
@@ -14,12 +14,12 @@ STAND_IN = Level.HARD
 
 
 def other_seat(round_: Round, seat: int) -> int:
-    """Whose hand to swap with: the winner's, or for the winner, the next one's."""
+    """The seat to swap hands with for practice: the winner's, or the next seat if `seat` won or nobody did."""
     return (seat + 1) % round_.players if round_.winner in (None, seat) else round_.winner or 0
 
 
 def practice(old: Table, position: Round, caller: Caller, seat: int) -> Table:
-    """The caller in `seat` at `position`, against the CPUs that they met in `old`."""
+    """A practice table with the caller in `seat` at `position`, against the CPUs that they met in `old`."""
     levels = [one.level or STAND_IN for one in old.seats]
     levels[old.seat_of(caller)] = levels[seat]
     seats = [Seat(caller.id, caller.name) if index == seat else Seat(level=level) for index, level in enumerate(levels)]

@@ -1,4 +1,4 @@
-"""The coach's report on a game, worked out before its last move is committed so that it is stored with it."""
+"""The coach's report on a game. It is worked out before the last move is committed, so both are stored together."""
 
 from collections.abc import Collection
 from dataclasses import replace
@@ -12,15 +12,15 @@ from bot.errors import ExpertNotReady, Refused
 from bot.game.round import Round
 from bot.tables.table import Ending, Report, Table
 
-#: With this few cards in some hand, the report will soon be wanted.
+#: Once a hand is down to this many cards, start loading the expert for the report.
 _NEARLY_OVER: Final = 12
 _MARKS: Final = {"kept": "r", "best": "r", "threw": "w", "weaker": "w", "lost": "-"}
 
 
 async def annotated(table: Table, expert_pool: ExpertPool) -> tuple[Table, int | None]:
-    """The table with what the expert has to say of it, and for a daily deal that ends, the moves held."""
+    """Add `decided`, or the final reports, to a table. With reports, also return how many moves kept the win."""
     round_ = table.round
-    # Estimating for several people would keep a whole table waiting. They have Review.
+    # An estimated report for each of several people would keep the table waiting. They can press Review instead.
     if round_ is None or table.mode.sealed or not (table.against_cpus or solves(round_.rules, round_.players)):
         return table, None
     part = expert.part_for(round_.rules)
@@ -30,7 +30,7 @@ async def annotated(table: Table, expert_pool: ExpertPool) -> tuple[Table, int |
                 return replace(table, decided=await expert_pool.search(decided, round_)), None
             if min(round_.cards_left) <= _NEARLY_OVER:
                 expert_pool.warm_up(part)
-        # Only a daily deal's result depends on the expert, so no other waits for it to load.
+        # Only a daily deal's result depends on the expert, so no other game waits for the expert to load.
         elif table.day or (table.ending is Ending.PLAYED and expert.is_warm(part)):
             people = [index for index, seat in enumerate(table.seats) if seat.level is None]
             reviews = await expert_pool.search(_reviews, round_, people, part=part)

@@ -27,7 +27,7 @@ class Coaching:
         self._reviewing = limits.Capacity(limits.REVIEWS_AT_ONCE)
 
     async def hint(self, table: Table, caller: Caller) -> Hint:
-        """For a table that `play.take_hint` has marked."""
+        """The hint for the caller's move. Call `play.take_hint` first, which marks the game as hinted."""
         view = table.dealt[1].view(table.seat_of(caller))
         if len(view.legal_moves()) > 1:
             with suppress(Refused):  # the expert is off, or not ready
@@ -35,7 +35,7 @@ class Coaching:
         return hint(view, Level.HARD)
 
     async def records(self, game_id: int, caller: Caller) -> tuple[Table, list[str]]:
-        """The records of a game's rounds that hide nothing any more: those won, and one cut short."""
+        """A game, and the records of its rounds that are no longer secret: those won, and one that was cut short."""
         table = await self._tables.get(game_id, caller)
         round_ = table.dealt[1]
         async with self._tables.database.read() as connection:
@@ -49,7 +49,7 @@ class Coaching:
         return table, records
 
     async def round(self, game_id: int, caller: Caller, number: int) -> tuple[Table, Round]:
-        """Round `number` of a game, once it hides nothing."""
+        """A game and its round `number`, counted from 1. Refused while that round's cards are still secret."""
         table, records = await self.records(game_id, caller)
         if not 1 <= number <= len(records):
             raise Refused("not_over")
@@ -61,7 +61,7 @@ class Coaching:
         if not 1 <= number <= len(records):
             raise Refused("not_over")
         seat = table.find(caller.id)
-        if seat is None:  # a spectator follows the first person
+        if seat is None:  # a spectator gets the review of the first person's seat
             seat = next(index for index, one in enumerate(table.seats) if one.level is None)
         key, part = (records[number - 1], seat), expert.part_for(table.options.rules)
         if (found := self._reviews.get(key)) is None:
