@@ -1,4 +1,4 @@
-"""A person's stored rows, written out for them to read."""
+"""Formatting a person's stored data as JSON for them to download."""
 
 import json
 from datetime import UTC, date, datetime
@@ -7,7 +7,7 @@ from typing import Any, Final
 from bot.stats.totals import read_rating
 
 _JSON: Final = ("record", "options", "choices", "report")
-#: Written as text, since JavaScript would round a 64-bit number.
+#: Columns that are written as strings, since JavaScript would round a 64-bit number.
 _IDS: Final = ("user_id", "guild_id", "channel_id")
 _DAYS: Final = ("day", "daily_day")
 _TIMES: Final = ("created_at", "finished_at", "done_at", "quiet_until")

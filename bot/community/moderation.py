@@ -41,10 +41,10 @@ class Overview:
 class Dossier:
     user_id: int
     name: str | None
-    #: The action that hid them, and the one that barred them, if in force.
+    #: The ids of the actions in force that hid or barred this person, by action name.
     in_force: Mapping[str, int]
     results: Sequence[Mapping[str, Any]]
-    #: The actions that voided games of theirs.
+    #: The actions that voided this person's games.
     voided: Sequence[Mapping[str, Any]]
 
 
@@ -83,7 +83,7 @@ async def _season(connection: Connection, caller: Caller, number: int, on: bool)
     await servers.change(connection, caller.guild_id, season=number - (not on))
 
 
-#: Each action that can be undone, with the column of the log that holds what it is about.
+#: Each action that can be undone: the log column that holds its target, and the function that does or undoes it.
 _REVERSIBLE: Final[dict[str, tuple[str, _Change]]] = {
     marks.HIDDEN: ("user_id", _marking(marks.HIDDEN)),
     marks.BARRED: ("user_id", _marking(marks.BARRED)),
@@ -99,7 +99,10 @@ class Moderation:
         self._database = tables.database
 
     async def _return_undone_season(self, guild_id: int) -> None:
-        """Move an undone season's games to the one before. A person at a time holds up no game, and survives a kill."""
+        """Move an undone season's results to the season before.
+
+        Recount one person per transaction, so games are not blocked and a crash can resume.
+        """
         async with self._database.read() as connection:
             server = await servers.load(connection, guild_id)
             undone = 1 + (server.season if server else 0)
@@ -214,7 +217,7 @@ class Moderation:
 
 
 async def _lock_people(connection: Connection, caller: Caller, action: str, target: int) -> None:
-    """Wait for any erasure of those whom an action is about, which takes the same rows in another order."""
+    """Lock the moderator and the people affected, since erasing one of them locks the same rows in another order."""
     about = [target] if _REVERSIBLE[action][0] == "user_id" else []
     if action == "void":
         about = [row.user_id for row in await games.results_of(connection, target)]

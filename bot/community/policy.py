@@ -1,4 +1,4 @@
-"""A server's say in where its games are played."""
+"""A server's rules on where its games are played."""
 
 import json
 from collections.abc import Mapping
@@ -19,7 +19,7 @@ class Policy:
     private: bool = False
     #: Tables get a thread, unless their host says otherwise.
     thread: bool = False
-    #: The only channels for public games, with their threads. With none named, any will do.
+    #: The only channels, with their threads, where public games are allowed. Empty allows every channel.
     channels: tuple[int, ...] = ()
 
     def allows(self, caller: Caller) -> bool:

@@ -39,7 +39,7 @@ class Privacy:
             unreadable = await self._leave_everything(caller, left)
             async with self._database.write() as connection:
                 await people.lock(connection, caller.id)
-                # A seat that was taken meanwhile would be left with nobody in it, and a challenge with no rival.
+                # Retry if the person was seated or invited meanwhile: erasing would leave an empty seat or no rival.
                 if {*await privacy.invited_to(connection, caller.id)} <= left.keys() | unreadable and all(
                     (game.quit and game.away) or game.id in unreadable
                     for game in await games.open_for(connection, caller.id)
@@ -56,7 +56,7 @@ class Privacy:
         return list((left | {table.id: table for table in await self._tables.readable(list(left))}).values())
 
     async def _leave_everything(self, caller: Caller, left: dict[int, Table]) -> set[int]:
-        """Add the games that were left to `left`, and return those that could not be."""
+        """Leave the caller's games and invitations, adding each table to `left`. Returns the ids that failed."""
         async with self._database.read() as connection:
             game_ids = {game.id for game in await games.open_for(connection, caller.id)}
             game_ids.update(await privacy.invited_to(connection, caller.id))
@@ -72,7 +72,7 @@ class Privacy:
         return game_ids - left.keys()
 
     async def erase_person(self, user_id: int) -> bool:
-        """Erase someone at the host's request. Returns whether anything was stored about them."""
+        """Erase someone at the request of the bot's operator. Returns whether anything was stored about them."""
         stored = any((await self._database.fetch(privacy.everything, user_id)).values())
         await self.erase(Caller(user_id, "", DIRECT_MESSAGES, 0))
         return stored

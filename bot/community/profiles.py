@@ -12,7 +12,7 @@ from bot.tables.service import TableService
 from bot.tables.table import Caller
 from db.community import people
 
-#: Seconds until a language that was chosen through another process is noticed.
+#: Seconds to cache a person's language. A change made through another process is noticed after this long.
 _TRUST_A_LANGUAGE: Final = 300
 
 
@@ -24,7 +24,7 @@ class Profiles:
         self._languages = TTLCache[int, str](20_000, _TRUST_A_LANGUAGE, tables.now)
 
     async def refresh_name(self, caller: Caller) -> None:
-        """Keep a stored name up to date. A name is first stored when its owner takes a seat."""
+        """Update the caller's stored name if it has changed. Nothing is stored for someone who has no name yet."""
         key = (caller.guild_id, caller.id)
         if self._names.get(key) != caller.name:
             stored = await self._database.fetch(people.name_of, *key)
@@ -37,13 +37,13 @@ class Profiles:
         return preferences.loads(await self._database.fetch(people.preferences_of, user_id))
 
     async def language(self, user_id: int) -> str:
-        """The one preference that every request needs."""
+        """A person's language preference, cached because every request needs it."""
         if (language := self.known_language(user_id)) is None:
             language = self._languages.setdefault(user_id, (await self.preferences(user_id)).language)
         return language
 
     def known_language(self, user_id: int) -> str | None:
-        """The same, if that needs no read."""
+        """A person's language preference if it is cached, or else None."""
         return self._languages.get(user_id)
 
     def forget_language(self, user_id: int) -> None:

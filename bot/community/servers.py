@@ -1,4 +1,4 @@
-"""What is kept about a server: where its games go, whether it was greeted, and how long its data outlives the bot."""
+"""A server's settings, daily post and greeting, and erasing its data after it removes the bot."""
 
 import logging
 from collections.abc import Collection, Mapping
@@ -62,7 +62,7 @@ class Servers:
         return chosen
 
     async def language(self, guild_id: int) -> str | None:
-        """The Discord locale that its managers chose for public messages, if they did."""
+        """The Discord locale that the server's managers chose for public messages, or None."""
         return await self._database.fetch(servers.language, guild_id)
 
     async def set_language(self, caller: Caller, language: str | None) -> None:
@@ -82,7 +82,7 @@ class Servers:
             await servers.change(connection, guild_id, daily_channel_id=channel_id)
 
     async def daily_posts_due(self, shards: Shards, day: date) -> dict[int, int]:
-        """The channel of each server that has yet to get this day's post."""
+        """Map server id to channel id, for the servers that have yet to get this day's post."""
         found = await self._database.fetch(servers.daily_posts_due, shards, day.toordinal())
         return {row.guild_id: row.daily_channel_id for row in found}
 
@@ -90,7 +90,7 @@ class Servers:
         return await self._database.commit(servers.claim_daily_post, guild_id, day.toordinal())
 
     async def joined(self, guild_id: int) -> bool:
-        """The bot is in this server. Returns whether this is the first time, so that a greeting is due."""
+        """Record that the bot is in this server. Returns True the first time, when a greeting is due."""
         async with self._database.write() as connection:
             row = await servers.lock(connection, guild_id)
             await servers.change(connection, guild_id, greeted=True, removed_at=None)
@@ -102,11 +102,11 @@ class Servers:
             await servers.change(connection, guild_id, removed_at=self._tables.now(), daily_channel_id=None)
 
     async def forget_departed(self, shards: Shards, present: Collection[int], days: int) -> None:
-        """Erase the servers that removed the bot `days` ago, outages aside, and where nobody has played since."""
+        """Erase servers that removed the bot at least `days` ago and have had no game in that time, outages aside."""
         since = self._tables.now() - days * 24 * 3600
         known = await self._database.fetch(servers.once_joined, shards)
         for guild_id, removed_at in known.items():
-            # Either event can have come while the bot was off.
+            # The bot may have been added back, or removed, while it was not running.
             if guild_id in present:
                 if removed_at is not None:
                     await self.joined(guild_id)
