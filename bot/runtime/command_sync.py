@@ -1,4 +1,4 @@
-"""Telling Discord which commands there are, until it has taken them."""
+"""Registering the slash commands with Discord, and retrying until that succeeds."""
 
 import asyncio
 import logging
@@ -13,7 +13,7 @@ from bot.runtime.unreadable_replies import is_unreadable_reply
 
 log = logging.getLogger(__name__)
 
-#: Seconds before the first retry, and the most between two.
+#: Seconds before the first retry, and the longest wait between retries.
 _FIRST_WAIT: Final = 2
 _LONGEST_WAIT: Final = 600
 
@@ -22,7 +22,7 @@ class CommandSync:
     def __init__(self, bot: commands.Bot) -> None:
         self._bot = bot
         self._retrying: asyncio.Task[None] | None = None
-        #: While it is, people may have old commands or none.
+        #: The last sync failed, so people may see old commands or none.
         self.failing = False
 
     async def start(self) -> None:
@@ -50,7 +50,7 @@ class CommandSync:
             log.warning("The reply to the sync of the commands could not be read (%r). Carrying on.", error)
 
     async def _attempt(self, application: discord.AppInfo | None, wait: float) -> float | None:
-        """Returns the seconds until the next attempt, if one is needed."""
+        """Try one sync. Returns the seconds to wait before the next try, or None on success."""
         try:
             installs.offer_commands(self._bot.tree, application or await self._bot.application_info())
             await self._sync()

@@ -10,18 +10,18 @@ from typing import Final
 
 from dotenv.parser import parse_stream
 
-#: Bytes that are not in the file's encoding.
+#: Matches bytes that could not be decoded, which `surrogateescape` keeps as surrogates.
 _NOT_TEXT: Final = re.compile("[\udc80-\udcff]")
-# Curly quotes and unseen characters come from word processors and web pages.
+# Curly quotes and invisible characters come from word processors and web pages.
 _PLAIN: Final = str.maketrans("“”‘’\u00a0", "\"\"'' ", "\ufeff\u200b\u200e\u200f\u2060\x1a")
 _SHELL_PREFIX: Final = re.compile(r"^(?:set\s+|\$env:)", re.IGNORECASE)
 _QUOTED_LINE: Final = re.compile(r"""^(["'])(\w+=.*)\1$""")
-# A sentence may be in any language, and have quotes or a #channel in it.
+# CONTACT is free text: it may be in any language, and have quotes or a #channel in it.
 _FREE_TEXT: Final = re.compile(r"(?im)^[ \t]*(?:export\s+|set\s+|\$env:)?CONTACT[ \t]*=(.*)$")
 
 
 class BadSettings(Exception):
-    """A setting is wrong. The message names it and says how to mend it, and never quotes a secret."""
+    """A setting is wrong. The message names it and says how to fix it, and never quotes a secret."""
 
 
 def _lines(path: Path) -> list[str]:
@@ -61,16 +61,16 @@ def _setting(line: str) -> tuple[str, str] | None:
 
 
 def _sentence(text: str) -> str:
-    """What is inside the quotes, if all of it is. Otherwise only a # with a space after it begins a comment."""
+    """Free text without its enclosing quotes or trailing comment. Unquoted, `# x` is a comment and `#x` is not."""
     if quoted := re.fullmatch(r"""(?:"([^"]*)"|'([^']*)'|“([^“”]*)”)\s*(?:#.*)?""", text):
         return "".join(quoted.groups(""))
     return re.sub(r"(?:^|\s+)#(?:\s.*)?$", "", text)
 
 
 def read_env(path: Path, needed: Collection[str] | None = None) -> dict[str, str]:
-    """The settings that have a value. Of a repeated name, the last with a value counts.
+    """The settings that have a value. If a name is repeated, its last non-blank value wins.
 
-    A value that is not text is refused, unless it is known not to be `needed`.
+    Undecodable bytes in a setting raise BadSettings, unless `needed` is given and does not list that setting.
     """
     values = {}
     for number, line in enumerate(_lines(path), 1):

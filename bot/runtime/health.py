@@ -41,7 +41,7 @@ def is_port(text: str) -> bool:
 async def serve_platform_port(
     port: str, connected: Callable[[], bool], database: Database, synced: Callable[[], bool]
 ) -> web.AppRunner | None:
-    """Serve `/healthz` on every interface, if that can be done. The port is often public, so it has no metrics."""
+    """Serve `/healthz` on every interface, or warn and return None. The port is often public, so no `/metrics`."""
     reason: str | None = "it is not a port number"
     if is_port(port):
         try:
@@ -53,7 +53,7 @@ async def serve_platform_port(
 
 
 def _health_page(connected: Callable[[], bool], database: Database, synced: Callable[[], bool]) -> web.RouteDef:
-    one_at_a_time = asyncio.Lock()  # so that visitors cannot take the connections that players need
+    one_at_a_time = asyncio.Lock()  # so that health checks cannot use up the database connections that players need
 
     async def health(_request: web.Request) -> web.Response:
         checks = {"gateway": connected(), "database": True} | ({} if synced() else {"commands": False})

@@ -1,4 +1,4 @@
-"""How the application is installed: its links, where its commands are offered, and what its portal should say."""
+"""How the application is installed: its links, where commands are offered, and advice on its Developer Portal."""
 
 from typing import Any, Final
 
@@ -9,7 +9,7 @@ from discord import app_commands
 PERMISSIONS: Final = discord.Permissions(
     view_channel=True, send_messages=True, send_messages_in_threads=True, embed_links=True, attach_files=True
 )
-#: What the invite link asks for: those, and a thread for a table.
+#: What the invite link asks for: PERMISSIONS, and creating a thread for a table.
 INVITE_PERMISSIONS: Final = PERMISSIONS | discord.Permissions(create_public_threads=True)
 
 _SCOPES: Final = ("bot", "applications.commands")
@@ -26,7 +26,7 @@ def user_install_link(application_id: int) -> str:
 
 
 def allowed_installs(application: discord.AppInfo) -> app_commands.AppInstallationType:
-    """An application that says nothing has Discord's default, which is servers only."""
+    """Where the application can be installed. With nothing configured, Discord's default is servers only."""
     user = application.user_integration_config is not None
     return app_commands.AppInstallationType(
         guild=application.guild_integration_config is not None or not user, user=user
@@ -77,7 +77,7 @@ def advice(application: discord.AppInfo) -> list[str]:
 def _lacking_from_default_link(application: discord.AppInfo) -> str:
     config = application.guild_integration_config
     given = (config.oauth2_install_params if config else None) or application.install_params
-    if given is None or application.custom_install_url:  # there is no such button, or it leads elsewhere
+    if given is None or application.custom_install_url:  # there is no Add App button, or it leads elsewhere
         return ""
     granted = discord.Permissions.all() if given.permissions.administrator else given.permissions
     names = [

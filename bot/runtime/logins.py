@@ -19,9 +19,9 @@ log = logging.getLogger(__name__)
 
 #: Discord resets the token of a bot that uses up its day's log-ins, so this many are always left unused.
 SPARE_LOG_INS: Final = 50
-#: The group of locks that processes take turns with. Those of shards are in groups from 1 up.
+#: The lock group in which processes take turns to log in. Shard locks use the shard count, 1 or more, as their group.
 TURNS: Final = 0
-#: Discord's five seconds, and some for the network.
+#: Seconds for which a log-in holds its lock: Discord's five, and a margin for the network.
 _TURN: Final = 5.5
 
 
@@ -29,7 +29,7 @@ class LogIns:
     def __init__(self, client: discord.Client, settings: Settings) -> None:
         self._client = client
         self._settings = settings
-        # Discord's figures as last heard, less our own log-ins since.
+        # The limits that Discord last reported, less this process's log-ins since then.
         self._left = 1000
         self._renewed_at = math.inf
         self._at_once = 1
@@ -73,7 +73,7 @@ class LogIns:
             self._renewed_at = time.monotonic() + limit["reset_after"] / 1000
 
     async def _take_turn(self, key: int) -> None:
-        """Wait for the other processes whose shards share this key, and then keep them waiting."""
+        """Take the lock shared by shards with this rate-limit key, and hold it for _TURN seconds after returning."""
         locks = locks_on(self._settings.database_url)
         try:
             # Without the database, go ahead: Discord answers a clash by asking for another try.

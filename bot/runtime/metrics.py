@@ -1,4 +1,4 @@
-"""What the bot counts about itself."""
+"""The bot's Prometheus metrics."""
 
 from prometheus_client import CollectorRegistry, Counter, Gauge, Histogram, ProcessCollector
 

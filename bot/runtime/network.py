@@ -1,4 +1,4 @@
-"""The way to Discord: through a host's proxy, and with root certificates even where Python has none."""
+"""Connecting to Discord: through a proxy if one is set, and with root certificates even where Python has none."""
 
 import ssl
 from pathlib import Path
@@ -20,9 +20,9 @@ def proxy_for(address: str, settings: Settings) -> str | None:
 
 
 def trusted_roots() -> ssl.SSLContext:
-    """The system's roots. Where it has none, as with python.org's Python on macOS, Mozilla's."""
+    """A TLS context with the system's root certificates, or Mozilla's if there are none (python.org's macOS build)."""
     context, folder = ssl.create_default_context(), ssl.get_default_verify_paths().capath
-    # Those in a folder are read only when needed, so they are not counted.
+    # Certificates in a folder are loaded on demand and are missing from the count, so look there too.
     if not context.cert_store_stats()["x509"] and not (folder and any(Path(folder).glob("*.0"))):
         import certifi
 

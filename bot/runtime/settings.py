@@ -25,7 +25,7 @@ _MENDS: Final = {
     "contact": "must be at most 200 characters, such as an email address or a server invite",
     "forget_after_days": "must be a whole number of days from 1 up, such as 30, or blank to keep everything",
 }
-#: Other programs have settings that differ from these by a letter, such as HTTP_PROXY.
+#: Left out of the check for misspellings: other programs have settings a letter away, such as HTTP_PROXY.
 _COMMON_NAMES: Final = ("CONTACT", "EXPERT", "HTTPS_PROXY", "NO_PROXY", "PORT")
 
 
@@ -46,7 +46,7 @@ class Settings(BaseSettings):
     #: Days from the bot's removal from a server until that server's data is deleted.
     forget_after_days: Annotated[int, Field(ge=1)] | None = None
     expert: bool = True
-    #: As the platform gave it. It may be meant for something else, so a wrong one is only a warning, when it is used.
+    #: The hosting platform's PORT, unchecked. It may be meant for another program, so a bad value only gives a warning.
     port: str | None = None
     https_proxy: SecretStr | None = None
     no_proxy: str | None = None
@@ -133,7 +133,7 @@ def load_settings() -> Settings:
         if name in given:
             given[name.upper()] = given[name]
     for name in saved.keys() - known:
-        # Other programs' settings are welcome in the file. A near miss would silently start an empty database.
+        # Other programs' settings are allowed, but a misspelt DATABASE_URL would silently start an empty database.
         unset = [one for one in known if one not in given and one not in _COMMON_NAMES]
         for meant in difflib.get_close_matches(name, unset, 1, 0.9):
             raise BadSettings(f"{name} in {ENV_FILE.resolve()} is not a setting. Rename it to {meant}, or remove it.")

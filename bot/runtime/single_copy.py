@@ -1,4 +1,4 @@
-"""One process to a shard. A second would answer every command again."""
+"""Locks that allow one process per shard. A second process would answer every command again."""
 
 import asyncio
 import logging
@@ -14,7 +14,7 @@ from db.storage.urls import describe, sqlite_path
 
 log = logging.getLogger(__name__)
 
-#: Seconds for a copy that has just been stopped to let go.
+#: Seconds to wait for a copy that has just been stopped to release its locks.
 _GRACE: Final = 2
 
 
@@ -37,7 +37,7 @@ class ShardLock:
         self._locks = locks_on(self._url)
 
     async def stake(self, patience: float = _GRACE) -> None:
-        """Take this process's shards, or raise AlreadyRunning after `patience` seconds."""
+        """Lock this process's shards, or raise AlreadyRunning after `patience` seconds."""
         loop = asyncio.get_running_loop()
         deadline = loop.time() + patience
         while rival := await self._rival():
@@ -48,12 +48,12 @@ class ShardLock:
             await asyncio.sleep(0.25)
 
     async def keep(self) -> NoReturn:
-        """Hold the shards through the database's outages, unless another copy takes them during one."""
+        """Keep renewing the locks, and retake them after a database outage. Raises if another copy took them."""
         held = True
         while True:
             await asyncio.sleep(LEASE / 5)
             try:
-                # The server may go on counting our own broken connection as the holder for a whole lease.
+                # PostgreSQL may count our own broken connection as the holder for a whole LEASE.
                 await (self._locks.renew() if held else self.stake(1.5 * LEASE))
             except StorageUnavailable as error:
                 log.debug("The claim on this process's shards has lapsed for now: %s", error)

@@ -1,4 +1,4 @@
-"""Replies that discord.py cannot read, as from a server that is only nearly Discord."""
+"""Recognising replies that discord.py cannot parse, such as those of a server that imitates Discord imperfectly."""
 
 import traceback
 
@@ -10,6 +10,6 @@ def is_unreadable_reply(error: BaseException) -> bool:
         for frame, _ in traceback.walk_tb(error.__traceback__)
         if frame.f_globals.get("__name__", "").startswith("discord.")
     ]
-    # It raises TypeError and ValueError for wrong arguments too, but not while it builds an object from a reply.
+    # discord.py raises these for wrong arguments too, so count them only inside a constructor, which parses a reply.
     building = "__init__" in frames and isinstance(error, TypeError | ValueError | AttributeError)
     return building or (bool(frames) and isinstance(error, LookupError))

@@ -1,4 +1,4 @@
-"""Hosts that throw their disk away, and with it a SQLite file."""
+"""Warning about hosting platforms that wipe their disk, and with it a SQLite file."""
 
 import os
 from typing import Final
@@ -7,7 +7,7 @@ from sqlalchemy import URL
 
 from db.storage.urls import sqlite_path
 
-#: A variable that each of them sets.
+#: Each platform's name, by an environment variable that it sets.
 _SIGNS: Final = {
     "DYNO": "Heroku",
     "FLY_APP_NAME": "Fly.io",
@@ -21,7 +21,7 @@ _SIGNS: Final = {
 
 
 def warning(url: URL) -> str | None:
-    """What to tell a host whose games are likely to be lost. A folder that is a volume of its own is taken as safe."""
+    """A warning if the SQLite file is likely to be wiped, or None. A folder that is a mount point counts as safe."""
     path, sign = sqlite_path(url), next(filter(os.environ.get, _SIGNS), None)
     if path is None or sign is None or (path.parent != path.parent.parent and os.path.ismount(path.parent)):
         return None
