@@ -21,7 +21,7 @@ def play_round(round_: Round, levels: Sequence[Level], rng: random.Random) -> Ro
 
 @dataclass(frozen=True, slots=True)
 class Arena:
-    #: One level an entrant. They keep their order round the table, and move on one seat each round.
+    #: Each entrant's level. The entrants keep their order round the table, and move on one seat each round.
     entrants: tuple[Level, ...]
     rules: Rules
     seed: int
@@ -42,7 +42,7 @@ def shared_places(scores: Sequence[int]) -> list[float]:
 
 
 def mean_interval(values: Sequence[float]) -> tuple[float, float]:
-    """The 95% interval for a mean, by the normal approximation. One value could mean anything."""
+    """The 95% interval for a mean, by the normal approximation. With only one value it is infinite."""
     spread = 1.96 * statistics.stdev(values) / math.sqrt(len(values)) if len(values) > 1 else math.inf
     return statistics.fmean(values) - spread, statistics.fmean(values) + spread
 

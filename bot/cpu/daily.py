@@ -16,7 +16,7 @@ from bot.game.rules import Rules
 
 #: Random play must lose every one of this many tries.
 RANDOM_TRIES: Final = 150
-#: Sound tactics must win one of this many, so that a person has a chance without a solver.
+#: Play in the style of `hard` must win one of this many tries, so that a person has a chance without a solver.
 SENSIBLE_TRIES: Final = 6
 
 

@@ -15,7 +15,7 @@ from bot.game.view import SeatView
 
 class Hint(NamedTuple):
     move: Move
-    #: Names the reason. The card and seat that it speaks of follow.
+    #: The name of the reason. `card` and `seat` are what that reason refers to.
     reason: str
     card: Card | None = None
     seat: int | None = None
@@ -27,7 +27,7 @@ def hint(view: SeatView, level: Level) -> Hint:
 
 
 def explain(view: SeatView, move: Move) -> Hint:
-    """The most telling of the reasons that hold for a legal move."""
+    """A hint for a legal move, with the most useful of the reasons that are true of it."""
     if view.game.score_kind:
         return Hint(move, *regional_reasons.reason(view, move))
     if move is PASS:
@@ -70,7 +70,7 @@ def _reasons(view: SeatView, move: Card) -> Iterator[Hint]:
 
 
 def _stuck_rival(view: SeatView) -> int | None:
-    """A rival who passed, where passing proves something, when every card that fits now already fitted."""
+    """A rival who is provably stuck: they passed, with no fouls allowed, when all that fits now already fitted."""
     ours, ends = view.rules.side(view.seat, view.players), view.layout.open_cards()
     for turn, layout in zip(view.history, deduction.layouts(view), strict=True):
         if not turn.cards and turn.seat not in ours and not view.rules.foul_limit and ends <= layout.open_cards():
@@ -81,7 +81,7 @@ def _stuck_rival(view: SeatView) -> int | None:
 class Harm(NamedTuple):
     """What a move gave a rival, as seen with every hand face up."""
 
-    #: The rival's card that it opened.
+    #: The rival's card that the move made playable.
     card: Card
     #: The rival had nothing else to play.
     was_stuck: bool

@@ -10,7 +10,7 @@ from bot.cpu.reference import appeal, best_looking
 from bot.game.cards import PASS, Move
 from bot.game.view import SeatView
 
-#: How many points of merit `normal` can overlook. It muddles close calls often and plain ones seldom.
+#: The softmax temperature of `normal`, in points of `appeal`. It often gets close calls wrong, and clear ones seldom.
 NORMAL_HAZE: Final = 7.0
 
 

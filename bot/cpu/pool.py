@@ -16,7 +16,7 @@ from bot.errors import ExpertNotReady, Refused
 log = logging.getLogger(__name__)
 _T = TypeVar("_T")
 
-#: Each keeps a solver table of 12.5 MB.
+#: The number of search threads. Each keeps a solver table of 12.5 MB.
 THREADS: Final = 2
 #: Seconds for which a request waits for compiled kernels to load, which usually takes one or two.
 _LONGEST_LOAD: Final = 30
@@ -34,7 +34,7 @@ class ExpertPool:
         self._pool = ThreadPoolExecutor(THREADS, thread_name_prefix="search")
         # One job at a time, in order: two compilers at once would need twice the memory.
         self._preparing = ThreadPoolExecutor(1, thread_name_prefix="prepare")
-        # Apart from that, so that a part which is compiled need not wait for another's compilation.
+        # A separate thread, so that loading a compiled part need not wait for another part to compile.
         self._loading = ThreadPoolExecutor(1, thread_name_prefix="load")
         self._compiler = compiling.Compiler()
         self._compiled: dict[str, Future[None]] = {}
@@ -73,7 +73,7 @@ class ExpertPool:
         require_expert(part)
 
     async def search(self, work: Callable[..., _T], *args: object, part: str = expert.FAN_TAN) -> _T:
-        """Run work that needs a part of the expert. It waits for that to load, but never for it to compile."""
+        """Run `work` on a search thread. Waits for the expert's `part` to load, but never for it to compile."""
         if not expert.is_warm(part):
             await self.require_compiled(part)
             if not (await asyncio.wait([asyncio.wrap_future(self._load_soon(part))], timeout=_LONGEST_LOAD))[0]:
@@ -97,12 +97,12 @@ class ExpertPool:
     def _load(self, part: str) -> None:
         if not expert.why_unavailable(part) and not self._compiler.stopped:
             with _reported(part), _sharing_the_interpreter():
-                self._pool.submit(expert.warm_up, part).result()  # there, since it makes its thread a solver table
+                self._pool.submit(expert.warm_up, part).result()  # on a search thread, to make its solver table
 
 
 @contextmanager
 def _sharing_the_interpreter() -> Iterator[None]:
-    """Loading is a second of pure Python. A write needs the GIL a hundred times, and must not queue long for each."""
+    """Switch threads more often: loading holds the GIL for a second, and a database write needs it a hundred times."""
     usual = sys.getswitchinterval()
     sys.setswitchinterval(min(usual, 0.00005))
     try:

@@ -1,4 +1,4 @@
-"""A reason for any legal move of a regional game, from the seat's view alone, that is true of the whole deal."""
+"""Hint reasons for the regional games. Each is found from the seat's view alone, and is true of the real deal."""
 
 from collections.abc import Iterator
 from typing import NamedTuple
@@ -19,7 +19,7 @@ class Reason(NamedTuple):
 
 
 def reason(view: SeatView, move: Move) -> Reason:
-    """The most telling of the reasons that hold for a legal move."""
+    """The most useful of the reasons that are true of a legal move."""
     kind = view.check(move).kind
     if move is PASS:
         return _for_passing(view, kind)
@@ -67,7 +67,7 @@ def _for_laying(view: SeatView, move: Card) -> Iterator[Reason]:
         yield Reason("opens_own", behind[0])
     if view.game.score_kind == "pips" and all(pips([card]) < pips([move]) for card in kept):
         yield Reason("most_pips")
-    # Another card fitted, and only a row that turns can stop one from fitting.
+    # Another card fitted before this move, and still does: only a row that turns inward could have stopped it.
     yield Reason("spares_others", kept[0])
 
 

@@ -9,21 +9,21 @@ from bot.game.cards import Move
 from bot.game.round import Round
 from bot.game.view import SeatView
 
-#: Estimates closer than this are within the noise of the sampling.
+#: Estimates closer than this are within the sampling noise: NOISE for win chances, PLACE_NOISE for expected places.
 NOISE: Final = 0.03
 PLACE_NOISE: Final = 0.06
 _MOST_POSITIONS: Final = 400
 
 
 class Verdict(NamedTuple):
-    """What is said of one move. Exact reviews judge both seats; estimates, only the reviewed seat's choices."""
+    """The judgement on one move. An exact review judges both seats; an estimated one, only the reviewed seat."""
 
     kind: Literal["kept", "threw", "lost", "best", "weaker", "forced", "unseen"]
     #: The moves that would have kept a win, or the expert's choice.
     better: tuple[Move, ...] = ()
     #: The estimated chances of the move made, and of the expert's choice.
     chances: tuple[float, float] | None = None
-    #: In a game played for more than first place: their expected places.
+    #: In a game played for places: the expected place after the move made, and after the expert's choice.
     places: tuple[float, float] | None = None
 
 
