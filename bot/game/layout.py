@@ -57,7 +57,7 @@ class Layout:
     ace: AceOrder = "high"
     #: For each suit, the lowest and highest place joined to its seven, or None until its seven is laid.
     spans: tuple[_Span, ...] = (None, None, None, None)
-    #: Cards on the table that a gap parts from their seven.
+    #: Cards on the table that a gap separates from their seven.
     apart: Hand = frozenset()
     #: The rank that starts each row. The comments here call those cards the sevens.
     start_rank: int = SEVEN

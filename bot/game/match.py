@@ -39,7 +39,7 @@ class Match:
         return self._with_partners(self.totals)
 
     def round_scores(self, round_: Round) -> tuple[int, ...]:
-        """What a won round adds to each total. A pot that builds up is only paid into."""
+        """What a won round adds to each total. If the pot builds up over the match, a round only pays into it."""
         if self.rules.pot == "match":
             return tuple(-paid for paid in scoring.payments(round_))
         return scoring.score(round_) or (0,) * self.players

@@ -1,4 +1,4 @@
-"""What the whole table knows of a round. A round and a seat's view both answer these."""
+"""What the whole table knows of a round. `Round` and `SeatView` both inherit these properties."""
 
 from typing import TYPE_CHECKING
 

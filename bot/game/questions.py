@@ -24,12 +24,12 @@ def read_question(question: object) -> SeatView:
 
 
 def _doubt(view: SeatView) -> tuple[bool, int]:
-    """Whatever may be laid on a first move may be laid on a second, and players seldom stop when they could go on."""
+    """A sort key, likeliest first: a first move allows all that a second does, and players seldom stop early."""
     return view.phase is Phase.AGAIN, sum(turn.act is Act.STOP for turn in view.history)
 
 
 def readings(question: object) -> Iterator[SeatView]:
-    """Every view that the question could describe. If there is none, raise what stopped the one that got furthest."""
+    """Every view that the question could describe. If none, raise the error of the reading that got furthest."""
     rules = read_rules(question)
     moves = [
         None if text == UNSEEN else read_move(text, number)
@@ -96,7 +96,7 @@ def _first_seats(start: SeatView) -> list[int]:
 
 
 def _followed(view: SeatView, move: Move | None, shown: list[Hand]) -> list[SeatView]:
-    """The positions that could follow a move, found by lending the mover a hand that allows it. None is unseen."""
+    """The views that could follow a move, found by lending the mover a hand that allows it. None is an unseen card."""
     number, written = len(view.history) + 1, str(move or UNSEEN)
     if view.turn is None:
         raise illegal(number, written, IllegalMove("round_over"))

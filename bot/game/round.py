@@ -123,7 +123,7 @@ class Round(Public):
         for move in moves:
             if seat is None:
                 raise IllegalMove("round_over")
-            # No rule turns on a blanked card, and this view goes no further, so its history is left whole.
+            # No rule depends on a hidden card and this view is never returned, so its history need not be blanked.
             mover = SeatView(rules, dealer, seat, hands[seat], layout, history, counts, seat, phase, out)
             turn = rules.rulebook.check(mover, move)
             hands[seat] = hands[seat].difference([turn.secret] if turn.secret else turn.cards)

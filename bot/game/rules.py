@@ -84,7 +84,7 @@ class Rules(HouseRules):
             if name not in ALL_ROUND_OPTIONS:
                 raise InvalidRules(f"{name!r:.40} is not an option; they are {', '.join(ALL_ROUND_OPTIONS)}")
         rules = cls(**options)
-        # Other defaults are true of every game, but to accept this one would promise high aces.
+        # Other options' defaults hold in every game, but accepting `ace` here would wrongly promise high aces.
         if "ace" in options and not rules.applies("ace"):
             raise NotInGame("ace", rules.game)
         return rules

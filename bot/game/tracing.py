@@ -30,11 +30,11 @@ class _Moment(NamedTuple):
 
     fits: Hand
     counts: tuple[int, ...]
-    #: The cards that each hand could hold now and still come to the present, taking each card by itself.
+    #: The cards that each hand could hold at this moment and still reach the present, judging each card by itself.
     possible: _Hands
     #: A seat that is known to hold a card that fits.
     able: int | None
-    #: For each hand, the cards that it will lay, and how many it has or will be given.
+    #: For each hand: the cards that it will lay (`due`), and how many cards it holds or will be given (`room`).
     due: _Hands
     room: tuple[int, ...]
 
@@ -83,7 +83,7 @@ def _taker(turn: Turn) -> int:
 
 
 def _moments(view: SeatView) -> list[_Moment]:
-    """Work back from the present."""
+    """The `_Moment` before each turn and at the present, oldest first. They are worked out backwards."""
     hidden, counts = unseen(view), [*view.counts, sum(view.face_down)]
     possible = [hidden if count else _NONE for count in counts]
     possible[view.seat] = view.hand

@@ -1,4 +1,4 @@
-"""The words of a round: its phases, its turns, and the reasons for refusing a move."""
+"""A round's phases and turns, and the reasons for refusing a move."""
 
 from enum import StrEnum
 from typing import Final, NamedTuple

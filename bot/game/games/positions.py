@@ -1,4 +1,4 @@
-"""What a game's rules may ask about a round. `SeatView` and `Round` provide it, and they import the games."""
+"""What a game's rules may read from a round. These are protocols because `SeatView` and `Round` import the games."""
 
 from typing import Protocol
 

@@ -40,7 +40,7 @@ class Game:
         return Layout("low", start_rank=self.start_rank)
 
     def candidates(self, view: Mover) -> Iterable[Card]:
-        """The cards that might be legal. `check` has the last word."""
+        """The cards that might be legal. `check` decides which are."""
         return view.fitting
 
     def check(self, view: Mover, move: Move) -> Turn:
