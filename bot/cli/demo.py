@@ -76,7 +76,6 @@ async def suit_assets(bot: Any) -> dict[str, tuple[str, bytes]]:
 
 
 async def _games(people: list[Any], channel: Any) -> str:
-    """Each scene sets the channel up, and says what there is to see."""
     if len(people) > 1:
         await people[1].slash(channel, "fantan start", private=True)
         await people[1].slash(channel, "fantan challenge", player=people[0])

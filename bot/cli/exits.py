@@ -6,7 +6,7 @@ from typing import Final
 OK: Final = 0
 FAILED: Final = 1
 USAGE: Final = 2
-#: Restarting will not help, so a service manager must not.
+#: Restarting will not help, so a service manager should not restart the bot on this status.
 BAD_CONFIGURATION: Final = 78
 
 

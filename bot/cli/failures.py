@@ -1,4 +1,4 @@
-"""Turning a host's problems with settings and storage into a message and an exit status."""
+"""Turning problems with settings and storage into a message and an exit status."""
 
 import sqlite3
 from collections.abc import Iterator

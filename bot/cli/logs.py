@@ -12,7 +12,7 @@ from bot.runtime.settings import Settings
 # An interaction's token is part of its addresses, which errors quote.
 _TOKEN_IN_ADDRESS: Final = re.compile(r"(/(?:webhooks|interactions)/\d+/)[^/\s'\"?]+")
 _LOGIN_IN_ADDRESS: Final = re.compile(r"(https?://)[^/\s]+@")
-# Cloudflare, which stands before Discord, answers with whole pages.
+# Cloudflare, which sits in front of Discord, answers with whole HTML pages.
 _WEB_PAGE: Final = re.compile(r"(?is)<(?:!doctype html|html).*?(?:</html>|\Z)")
 
 

@@ -1,4 +1,4 @@
-"""The command line's grammar."""
+"""Parsing the command line, and running the subcommand."""
 
 import argparse
 import importlib

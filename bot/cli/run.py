@@ -171,7 +171,7 @@ async def _serve(bot: FanTanBot, token: str) -> None:
 
 
 async def _connect(bot: FanTanBot, token: str, shard_lock: ShardLock) -> None:
-    # A bad database, or a second copy, is reported before Discord is troubled.
+    # Report a bad database, or a second copy of the bot, before contacting Discord.
     await bot.prepare_database()
     await shard_lock.stake()
     tasks: list[asyncio.Task[Any]] = [asyncio.create_task(_play(bot, token)), asyncio.create_task(shard_lock.keep())]
@@ -186,7 +186,7 @@ async def _play(bot: FanTanBot, token: str) -> None:
     for line in installs.advice(bot.application) if bot.application else ():
         log.warning("%s", line)
     await bot.log_ins.wait_for_allowance()
-    # A collection stops every click. Leave start-up's objects out of them, and let a click's objects die young.
+    # Garbage collection pauses every click. Exempt start-up's objects, and collect seldom, so a click's are gone first.
     gc.freeze()
     gc.set_threshold(5000)
     # A database thread needs the GIL several times a statement, and other writes wait while it does.

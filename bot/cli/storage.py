@@ -32,7 +32,7 @@ def export(_args: argparse.Namespace) -> int:
 
 async def _print_records(url: URL) -> None:
     await migrate(url, read_only=True)
-    # Printed out here, so that a full disk or a closed pipe is not taken for the database's failure.
+    # Print outside the database's block, so that a full disk or a closed pipe is not reported as a database failure.
     async with aclosing(_records(url)) as records:
         async for record in records:
             print(record)

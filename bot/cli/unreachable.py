@@ -14,7 +14,7 @@ from bot.runtime.settings import ENV_FILE, Settings
 
 
 class GatewayUnreachable(Exception):
-    """Calls get through, but the first connection to the gateway did not. Its cause says why."""
+    """HTTP calls get through, but the first connection to the gateway did not. `__cause__` says why."""
 
 
 @contextmanager
