@@ -1,4 +1,4 @@
-"""Where discord.py connects to, and by what way."""
+"""Setting the addresses, connector and proxies that discord.py connects with."""
 
 import copy
 from collections.abc import Callable
@@ -23,17 +23,17 @@ def gateway_address() -> str:
 
 
 def set_addresses(api: str, gateway: str) -> None:
-    """For the whole process."""
+    """Set the API and gateway addresses, for the whole process."""
     Route.BASE, DiscordWebSocket.DEFAULT_GATEWAY = api, yarl.URL(gateway)
 
 
 def set_connector(client: discord.Client, make: Callable[[], aiohttp.BaseConnector]) -> None:
-    """A client takes one only as it is made, which may be before there is an event loop to make one on."""
+    """Set the connector late. The public way is the client's constructor, which may run before any event loop."""
     client.http.connector = client.http.connector or make()
 
 
 def set_proxies(client: discord.Client, proxy_for: Callable[[str], str | None]) -> None:
-    """discord.py has one proxy for calls and the gateway, and NO_PROXY may name only one of the two."""
+    """Choose proxies for the API and the gateway apart. discord.py has one, but NO_PROXY may name only one host."""
     http = client.http
     http.proxy = proxy_for(api_address())
 

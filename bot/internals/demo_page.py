@@ -1,6 +1,6 @@
 """SimCord's preview page, adapted for playing in real time.
 
-The page is made for stepping through tests, and has no hooks for these. So its private parts are wrapped here,
+The page is made for stepping through tests, and has no hooks for live play. So its private parts are wrapped here,
 and nowhere else; its version is pinned, and the demo's browser tests fail if any of them changes.
 """
 
@@ -14,12 +14,12 @@ from cachetools import LRUCache
 from simcord.preview._media import MediaInfo, MediaWorker, _process_media
 
 _STRING_MENU: Final = 3
-#: Until its picture loads, an emoji would take the room of its name. The page would then jump, and close any open menu.
+#: CSS. Until it loads, an emoji would be as wide as its name. The page would then jump, and close any open menu.
 _STEADY_EMOJIS: Final = ".custom-emoji { display: inline-block; overflow: hidden; color: transparent; }"
 
 
 class _OwnPictures(MediaWorker):
-    """The page checks each picture in a process of its own, and a hand has 52. These are all the bot's own."""
+    """Checks pictures in this process. The page would start a process for each of a hand's 52, all drawn by the bot."""
 
     _inspect = staticmethod(lru_cache(maxsize=512)(_process_media))
 
@@ -64,7 +64,7 @@ class LivePage:
         return response
 
     async def _action(self, tab_id: str | None, body: Any) -> Any:
-        """The page refuses any click that crossed a redraw. One on a message that did not change is still good."""
+        """Let a click through if its message is unchanged. The page refuses any click made before a redraw."""
         async with self._turn:
             tab = self._page._pages.get(tab_id)
             revision = body.get("published_revision") if isinstance(body, dict) else None
@@ -75,7 +75,7 @@ class LivePage:
             return await self._handle(tab_id, body)
 
     def _publish_with_fresh_menus(self, *args: Any, **kwargs: Any) -> Any:
-        """The page keeps a menu's last pick until the menu's number changes, and those under an embed have none."""
+        """Give a menu under an embed an id made from the embed: the page keeps the last pick until the id changes."""
         for message in self._env.backend.messages.get(self._page.channel.id, {}).values():
             for row in message.components if message.embeds else ():
                 for control in row.get("components", ()):

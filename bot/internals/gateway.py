@@ -15,14 +15,14 @@ Parser = Callable[[Any], None]
 
 
 def survive_bad_events(client: discord.Client) -> None:
-    """An error in one of discord.py's parsers would end the connection's loop, and with it the process."""
+    """Log and skip events that discord.py cannot parse. The error would end the connection, and the process."""
     parsers = client._connection.parsers
-    for event in parsers.keys() - {"READY"}:  # without which there is nothing to go on with
+    for event in parsers.keys() - {"READY"}:  # the bot cannot go on without READY
         parsers[event] = partial(_parse_or_log, event, parsers[event])
 
 
 def intercept(client: discord.Client, event: str, handle: Callable[[Parser, Any], None]) -> None:
-    """Have each such event given to `handle`, with the parser that it may pass it on to."""
+    """Send each `event` to `handle`, along with discord.py's own parser, which `handle` may call."""
     parse = getattr(client._connection, f"parse_{event.lower()}")
     client._connection.parsers[event] = partial(_parse_or_log, event, partial(handle, parse))
 
@@ -31,11 +31,11 @@ def _parse_or_log(event: str, parse: Parser, data: Any) -> None:
     try:
         parse(data)
     except Exception:
-        log.exception("A %s event could not be read, and is skipped", event)  # not its data, which can hold a hand
+        log.exception("A %s event could not be read, and is skipped", event)  # never log the data: it can hold a hand
 
 
 def sockets(client: discord.Client, shards: Iterable[int]) -> list["Socket"]:
-    """A simulator has none."""
+    """The gateway connections of these shards. Under a simulator there are none."""
     found = (client._get_websocket(shard_id=shard) for shard in shards)
     return [Socket(socket) for socket in found if isinstance(socket, DiscordWebSocket)]
 
@@ -48,7 +48,7 @@ class Socket:
 
     @property
     def last_heard(self) -> float:
-        """By `time.perf_counter`."""
+        """When the gateway last sent anything, by `time.perf_counter`."""
         return self._socket._keep_alive._last_recv if self._socket._keep_alive else -math.inf
 
     async def send_heartbeat(self) -> None:

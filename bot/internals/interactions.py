@@ -1,4 +1,4 @@
-"""What discord.py knows of an interaction and does not tell, and using a token with no interaction parsed."""
+"""Reading an interaction's private fields, and using an interaction token without a parsed interaction."""
 
 from typing import Any, Final
 
@@ -11,17 +11,17 @@ _CALLBACK: Final = "/interactions/{webhook_id}/{webhook_token}/callback"
 
 
 def is_user_install(interaction: discord.Interaction) -> bool:
-    """discord.py's public tests compare the owner with the person clicking, who may be only a friend of theirs."""
+    """Whether the app is here only by a user install. discord.py's test fails if the clicker is not the installer."""
     return interaction._integration_owners.keys() == {_USER_INSTALL}
 
 
 def role_ids(interaction: discord.Interaction) -> frozenset[int]:
-    """`Member.roles` lists only those that are cached, and none is where the bot is not a member."""
+    """The user's role ids. `Member.roles` lists only cached roles, and none is cached where the bot is not a member."""
     return frozenset(interaction.user._roles if isinstance(interaction.user, discord.Member) else ())
 
 
 def revive(client: discord.Client, token: str, channel_id: int) -> discord.Interaction:
-    """As much of an interaction from before a restart as is needed to use its token."""
+    """Rebuild just enough of an interaction from before a restart to use its token."""
     data: Any = {"id": 0, "type": 2, "version": 1, "token": token, "attachment_size_limit": 0}
     interaction = discord.Interaction(data=data | {"application_id": client.application_id}, state=client._connection)
     interaction.channel = client.get_partial_messageable(channel_id)  # type: ignore[assignment]

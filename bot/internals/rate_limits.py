@@ -27,7 +27,7 @@ class _Bucket(Ratelimit):
     async def acquire(self) -> None:
         self._last_request = self._loop.time()
         while True:
-            # With no window known and no call out to learn one from, there is nothing to wait for.
+            # With no known window, and no call in flight to learn it from, there is nothing to wait for.
             if self.is_expired() or (self.expires is None and not self.outgoing):
                 self.reset()  # type: ignore[no-untyped-call]
             if self.remaining > 0:
@@ -72,7 +72,7 @@ def use_whole_buckets(client: discord.Client, longest_wait: float) -> None:
 
 
 def lift_global_wait(client: discord.Client) -> None:
-    """Call this on cancelling a call.
+    """Release the calls that wait on a global rate limit. Call this after cancelling a call.
 
     The call that meets a global 429 holds back all others, and only that call lets them go. If it was the one just
     cancelled, they would wait for ever. If not, the next 429 holds them back again.
