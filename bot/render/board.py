@@ -78,7 +78,7 @@ def draw_board(
 ) -> bytes:
     """The rows as a PNG, with the `newest` cards in gold and the places that can be filled next outlined."""
     grid, laid = _grid(layout, compact, two_colours), layout.cards()
-    # Where a card has two looks, the later one stands.
+    # Where a card has two looks, the later one wins.
     looks: dict[Card, Look] = dict.fromkeys(layout.open_cards(), "next")
     looks.update(dict.fromkeys(laid, "laid"))
     looks.update(dict.fromkeys(laid.intersection(newest), "newest"))
@@ -93,7 +93,7 @@ def draw_board(
 
 @lru_cache(maxsize=1500)
 def _strip(grid: Grid, places: tuple[_Place, ...]) -> Strip:
-    """One row of the picture, or with no places a margin. There are few enough rows to keep them encoded."""
+    """One row of the picture, or a margin if `places` is empty. There are few enough distinct rows to cache them."""
     tiles, gap = _tiles(grid), grid.gap[1]
     picture = tiles.felt.crop((0, 0, grid.width, grid.card[1] + gap if places else grid.margin[1]))
     for column, (card, look, beneath) in enumerate(places):

@@ -75,7 +75,7 @@ def _dead() -> bytes:
     return png(image.reduce(2))
 
 
-#: How to draw each emoji, those that are needed most first.
+#: How to draw each emoji, by name, with the most needed first.
 EMOJIS: Final[dict[str, Callable[[], bytes]]] = {
     **{suit_name(suit, two): partial(suit_icon, suit, two) for two in (False, True) for suit in Suit},
     GAP: partial(_place, False),
