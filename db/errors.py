@@ -6,7 +6,7 @@ class StorageUnavailable(RuntimeError):
 
 
 class WritesQueued(StorageUnavailable):
-    """A write gave up waiting for its turn. Those ahead are held up by the database, or by a busy machine."""
+    """A write timed out in the queue. The writes ahead of it are held up by the database, or by a busy machine."""
 
 
 class UnusableDatabase(RuntimeError):

@@ -1,5 +1,5 @@
-"""The schema. Times are seconds since 1970, days are ordinals, the bot's direct messages are server 0,
-and any other chat outside a server is the server whose id is minus its channel's.
+"""The schema. Times are seconds since 1970, and days are ordinals. `guild_id` is 0 for the bot's direct messages,
+and the negated channel id for any other chat outside a server.
 """
 
 from typing import Any
@@ -82,7 +82,7 @@ games = Table(
     Column("ending", Text),
     Column("host_id", BigInteger),
     Column("day", Integer),
-    # Held while a game is open, where only one such game may be: see `bot.tables.new_games`.
+    # A unique name, held while open by a game that must not be opened twice: see `bot.tables.new_games`.
     Column("slot", Text),
     # Every open game has a deadline, and no finished one does.
     Column("due_at", Double),
@@ -100,12 +100,12 @@ games = Table(
     Column("series", BigInteger),
     Column("opener", Integer),
     Column("parent_id", BigInteger),
-    # A tournament's game is dealt once.
+    # A game's place in a tournament. The index on these three keeps it from being dealt twice.
     Column("tournament_id", BigInteger),
     Column("stage", Integer),
     Column("table_number", Integer),
     Column("suits", Text),
-    # The Discord locale of the place where it was opened. A language that the server has chosen comes first.
+    # The Discord locale of the chat where the game was opened. A language that the server has chosen overrides it.
     Column("language", Text),
     _unique_where_given("ix_games_fixture", "tournament_id", "stage", "table_number"),
     _partial_index("ix_games_series", "series", "series IS NOT NULL"),
@@ -135,7 +135,7 @@ seats = Table(
     Index("ix_seats_user", "user_id", "open"),
 )
 
-#: People and roles invited to a lobby, and people removed from it. The rows go when the lobby does.
+#: People and roles invited to a lobby, and people removed from it. The rows are deleted when it is dealt or closed.
 guests = Table(
     "guests",
     metadata,
@@ -161,7 +161,7 @@ rounds = Table(
     Index("ix_rounds_finished", "finished_at", "game_id", "number"),
 )
 
-#: One row for each person in each game that counted. The key is what makes a result count once.
+#: One row for each person in each game that counted. The primary key keeps a result from counting twice.
 results = Table(
     "results",
     metadata,
@@ -180,19 +180,19 @@ results = Table(
     # Every side tied, so first place is no win.
     *_flags("drawn"),
     Column("game", Text, nullable=False, server_default="fan_tan"),
-    # A moderator set it aside; and it counts on the board of games between people.
+    # `void`: a moderator voided the result. `among_people`: it counts on the `people` leaderboard.
     *_flags("void", "among_people"),
     *_counters("season"),
     # Why a gain in rating was withheld.
     Column("rating_note", Text),
-    # For a win: which of the person's wins here it is, and which against this level.
+    # For a win: its ordinal among the person's wins in this server, and among those against this level.
     Column("win_number", Integer),
     Column("level_wins", Integer),
     Index("ix_results_user", "user_id", "guild_id", "finished_at"),
 )
 
 #: Running totals, kept as games end so that no leaderboard reads games. `period` is `all`, a month or a season.
-#: By itself it means Fan-Tan, with the daily deal. A space can follow, and then another game's name,
+#: Alone, it means the totals of Fan-Tan and the daily deal. It can be followed by a space and another game's name,
 #: `*` for every game, or `people` for games with no CPU.
 standings = Table(
     "standings",
@@ -205,7 +205,7 @@ standings = Table(
     Column("chips", Integer),
     Column("mu", Double),
     Column("sigma", Double),
-    # The rating, raised above every provisional one once it is established.
+    # The sort key: the rating, plus `bot.stats.totals.ESTABLISHED` once it is no longer provisional.
     Column("rating_order", Integer),
     Index("ix_standings_user", "user_id"),
 )
@@ -233,7 +233,7 @@ dailies = Table(
     Index("ix_dailies_game", "game_id"),
 )
 
-#: Last-seen display names, of people who have played.
+#: Last-seen display names, of people who have played, entered a tournament or moderated.
 players = Table("players", metadata, _key("user_id"), _key("guild_id"), *_required(Text, "name"))
 
 preferences = Table("preferences", metadata, _key("user_id"), *_required(Text, "choices"))
@@ -247,14 +247,14 @@ servers = Table(
     *_flags("greeted"),
     Column("policy", Text),
     Column("removed_at", Double),
-    # 0 until a moderator begins the first.
+    # 0 until a moderator begins the first season.
     *_counters("season"),
     Column("daily_channel_id", BigInteger),
     Column("daily_posted", Integer),
     Column("language", Text),
 )
 
-#: These three are described in `bot.tournaments.tournament`.
+#: `tournaments`, `entries` (the entrants) and `bouts` are described in `bot.tournaments.tournament`.
 tournaments = Table(
     "tournaments",
     metadata,
@@ -266,7 +266,7 @@ tournaments = Table(
     *_required(Double, "clock_from", "created_at"),
     Column("organiser_id", BigInteger),
     Column("notice_id", BigInteger),
-    # Its channel, until it is over.
+    # The channel id until the tournament is over, then null. It is unique, so a channel has one tournament at a time.
     Column("slot", BigInteger),
     Column("due_at", Double),
     Column("finished_at", Double),
@@ -297,7 +297,7 @@ bouts = Table(
     Column("summons_id", BigInteger),
 )
 
-#: People who are off a server's boards or barred from its tables: see `db.community.marks`.
+#: People who are hidden from a server's leaderboards, barred from its games, or gone: see `db.community.marks`.
 marks = Table("marks", metadata, _key("guild_id"), _key("user_id"), _key("mark", Text))
 
 #: What moderators have done: to a person, or to a `subject`, which is a game or a season.
@@ -323,6 +323,6 @@ heartbeats = Table(
     *_required(Double, "seen_at"),
 )
 
-#: When a set of shards could not be played on, and when Discord had a single server down.
+#: Outages of a set of shards, and times when Discord reported a single server as unavailable.
 outages = Table("outages", metadata, _key("shards", Text), _key("began", Double), *_required(Double, "ended"))
 server_outages = Table("server_outages", metadata, _key("guild_id"), _key("began", Double), *_required(Double, "ended"))

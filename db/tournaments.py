@@ -1,4 +1,4 @@
-"""Queries on tournaments, their entries and their bouts."""
+"""Queries on tournaments, their entrants and their bouts."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any
@@ -19,7 +19,7 @@ async def load(connection: Connection, event_id: int, *, lock: bool) -> Row | No
 
 
 async def details(connection: Connection, event: Row) -> tuple[Sequence[Row], Sequence[Row]]:
-    """A tournament's entries, each with its name, and its bouts."""
+    """A tournament's entrants, each with their name, and its bouts."""
     named = entries.outerjoin(
         players, and_(players.c.user_id == entries.c.user_id, players.c.guild_id == event.guild_id)
     )
@@ -42,7 +42,7 @@ async def change(connection: Connection, event_id: int, **values: Any) -> None:
 async def replace_rows(
     connection: Connection, name: str, event_id: int, gone: Sequence[Values], added: Sequence[Values]
 ) -> None:
-    """`name` is `entries` or `bouts`."""
+    """Delete the `gone` rows and insert the `added` ones, in the table `name`: `entries` or `bouts`."""
     table = {"entries": entries, "bouts": bouts}[name]
     if gone:
         keyed = delete(table).where(*(column == bindparam(f"key_{column.name}") for column in table.primary_key))
@@ -83,7 +83,7 @@ async def games_of(connection: Connection, event_id: int, stage: int | None = No
 
 
 async def away_in(connection: Connection, event_id: int, stage: int) -> Sequence[int]:
-    """The people whose seats were being minded when their games of a round ended."""
+    """The people who were away, but had not quit, when their games of this round ended."""
     wanted = (
         games.c.tournament_id == event_id,
         games.c.stage == stage,
@@ -96,7 +96,7 @@ async def away_in(connection: Connection, event_id: int, stage: int) -> Sequence
 
 
 def sealed() -> ColumnElement[bool]:
-    """True of a game whose deal others in its tournament may still play."""
+    """A SQL condition: the game's deal may still be played by others in its duplicate tournament."""
     running = (tournaments.c.id == games.c.tournament_id, tournaments.c.state == "running")
     return exists().where(*running, games.c.suits.is_not(None), games.c.stage > tournaments.c.stage)
 
@@ -106,13 +106,13 @@ async def is_sealed(connection: Connection, game_id: int) -> bool:
 
 
 async def titles(connection: Connection, guild_id: int, user_id: int) -> Sequence[float]:
-    """When a person won each of the tournaments that they have won in a server."""
+    """The end times of the tournaments that a person has won in a server."""
     won = select(tournaments.c.finished_at).join(entries).where(entries.c.user_id == user_id, entries.c.place == 1)
     return (await connection.scalars(won.where(tournaments.c.guild_id == guild_id).order_by(tournaments.c.id))).all()
 
 
 async def erase(connection: Connection, user_id: int) -> None:
-    """A person's entries stay, nameless and out of play, since others were scored against them."""
+    """Remove a person from tournaments. They stay as a nameless entrant, since others were scored against them."""
     theirs = tournaments.c.id.in_(select(entries.c.tournament_id).where(entries.c.user_id == user_id))
     touched = update(tournaments).where(
         theirs | (tournaments.c.organiser_id == user_id), tournaments.c.slot.is_not(None)

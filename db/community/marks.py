@@ -1,4 +1,4 @@
-"""Queries on what keeps a person off a server's boards or away from its tables, and on what moderators have done."""
+"""Queries on marks: a person is hidden from a server's leaderboards, is barred from its games, or has left it."""
 
 from collections.abc import Collection
 from typing import Any, Final

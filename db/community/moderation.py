@@ -14,7 +14,7 @@ async def log(connection: Connection, **values: Any) -> None:
 
 
 def _actions(guild_id: int) -> Select[Any]:
-    """The newest first, each with the names of who did it, whom it was about, and who undid it."""
+    """A server's actions, newest first, each with the names of who did it, whom it was about, and who undid it."""
 
     def name(column: str) -> Any:
         person = (players.c.user_id == moderations.c[column], players.c.guild_id == guild_id)
@@ -29,7 +29,7 @@ async def history(connection: Connection, guild_id: int, limit: int) -> Sequence
 
 
 async def undoable(connection: Connection, guild_id: int, limit: int) -> Sequence[Row]:
-    """The present season, and then the newest of the other actions that are in force."""
+    """The action that began the present season, then the newest voids, hides and bars that are still in force."""
     standing, action = _actions(guild_id).where(moderations.c.undone == false()), moderations.c.action
     season = (await connection.execute(standing.where(action == "season").limit(1))).all()
     others = standing.where((action == "void") | moderations.c.user_id.is_not(None)).limit(limit - len(season))

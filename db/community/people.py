@@ -1,4 +1,4 @@
-"""Queries on names, server defaults, and all that is stored about one person."""
+"""Queries on people's names and preferences, and the lock that is taken to write about a person."""
 
 from collections.abc import Iterable
 
@@ -9,9 +9,9 @@ from db.storage.engine import Connection, insert_if_new, upsert
 
 
 async def lock(connection: Connection, user_id: int) -> None:
-    """Keep what is written about a person apart from their erasure, until the transaction ends.
+    """Lock a person until the transaction ends, so that a write about them cannot overlap with their erasure.
 
-    So that no two transactions wait for each other, only a server's row may be locked first. SQLite has one writer.
+    To avoid deadlocks, lock nothing before this but the server's row. SQLite has one writer, so it needs no lock.
     """
     if connection.dialect.name != "sqlite":
         await connection.execute(select(func.pg_advisory_xact_lock(user_id)))
@@ -23,7 +23,7 @@ async def lock_all(connection: Connection, user_ids: Iterable[int]) -> None:
 
 
 async def is_known(connection: Connection, user_id: int) -> bool:
-    """Whether a person has played or is invited anywhere, which someone who has been erased has not."""
+    """Whether a person has a stored name or is on a guest list anywhere. False once they have been erased."""
     played, invited = (exists().where(table.c.user_id == user_id) for table in (players, guests))
     return bool(await connection.scalar(select(played | invited)))
 

@@ -38,14 +38,14 @@ def _games_of(user_id: int) -> Select[int]:
 
 
 async def everything(connection: Connection, user_id: int) -> dict[str, list[dict[str, Any]]]:
-    """A person's rows, by table. Rounds that anyone may yet play are left out, since they hold hidden cards."""
+    """A person's rows, by table. Deals that anyone may still play are left out, since they hold hidden cards."""
     about_game = games.c["guild_id", "channel_id", "kind", "options", "ending", "day", "practice", "hinted", "language"]
     queries: dict[str, Any] = {table.name: select(table).where(table.c.user_id == user_id) for table in _PERSONAL}
     queries["games"] = select(seats, *about_game, games.c.created_at).join(games).where(seats.c.user_id == user_id)
     closed = games.c.id.in_(_games_of(user_id)) & ~tournament_queries.sealed()
     queries["rounds"] = select(rounds).join(games).where(closed)
     about_event = tournaments.c["guild_id", "channel_id", "format", "options", "state", "created_at", "language"]
-    # Not its suits, by which two people could turn one's play of a deal into the other's.
+    # Leave out `suits`: with it, two entrants could translate one's play of a deal into the other's suits.
     entry = entries.c["tournament_id", "number", "active", "removed", "place"]
     queries["entries"] = (
         select(*entry, *about_event).select_from(entries).join(tournaments).where(entries.c.user_id == user_id)
@@ -63,7 +63,7 @@ async def everything(connection: Connection, user_id: int) -> dict[str, list[dic
     queries["unfinished_rounds"] = select(
         games.c.id.label("game_id"), games.c.round_number.label("number"), games.c.record
     ).where(closed, games.c.ending.is_not(None), games.c.round_number > games.c.rounds_played)
-    # The other person's id is their data.
+    # Leave out the other person's id, which is that person's data.
     for name, column in ("invitations_sent", invitations.c.user_id), ("invitations_received", invitations.c.invited_id):
         queries[name] = select(invitations.c.quiet_until).where(column == user_id)
     return {name: [row._asdict() for row in await connection.execute(query)] for name, query in queries.items()}
@@ -73,7 +73,7 @@ async def erase(connection: Connection, user_id: int, private_kinds: Sequence[st
     """Remove a person. Games that were theirs alone go too; in shared games their seat stays, nameless."""
     theirs = games.c.id.in_(_games_of(user_id))
     invited = games.c.id.in_(select(guests.c.game_id).where(guests.c.user_id == user_id))
-    # In one order, since two people who have played each other can be erased at once.
+    # Lock the games in id order, or erasing two people who have played each other could deadlock.
     await connection.execute(select(games.c.id).where(theirs | invited).order_by(games.c.id).with_for_update())
     await connection.execute(delete(games).where(theirs, games.c.kind.in_(private_kinds)))
     # A new version stops any write in flight from putting the person back.

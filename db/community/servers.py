@@ -35,13 +35,13 @@ async def daily_posts_due(connection: Connection, shards: Shards, day: int) -> S
 
 
 async def claim_daily_post(connection: Connection, guild_id: int, day: int) -> bool:
-    """Whether this caller, of any that race for it, is the one to make a day's post."""
+    """Mark a day's post as made. Of several callers that race, only the one that should post gets True."""
     due = update(servers).where(servers.c.guild_id == guild_id, func.coalesce(servers.c.daily_posted, 0) < day)
     return (await connection.execute(due.values(daily_posted=day))).rowcount == 1
 
 
 async def forget_after(connection: Connection, shards: Shards, now: float, today: int, posted: int | None) -> None:
-    """Take back the dates that have not come yet. `posted` is the last day whose post was rightly made."""
+    """Reset times and days that a fast clock put in the future. `posted` is the last day that was rightly posted."""
     ours = update(servers).where(owned(shards, servers.c.guild_id))
     await connection.execute(ours.where(servers.c.removed_at > now).values(removed_at=now))
     await connection.execute(ours.where(servers.c.daily_posted > today).values(daily_posted=posted))
@@ -70,7 +70,7 @@ async def erase_games(connection: Connection, ids: Sequence[int]) -> None:
 
 
 async def erase(connection: Connection, guild_id: int) -> bool:
-    """Remove all but its games. Returns whether there was anything."""
+    """Delete everything about a server except its games. Returns whether there was anything."""
     removed = 0
     for table in standings, players, servers, tournaments, marks, moderations, server_outages:
         removed += (await connection.execute(delete(table).where(table.c.guild_id == guild_id))).rowcount

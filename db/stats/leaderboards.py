@@ -17,9 +17,9 @@ class RankingQuery(NamedTuple):
     members: ColumnElement[bool]
     figure: ColumnElement[Any]
     then: tuple[ColumnElement[Any], ...] = ()
-    #: People who would be on it, but are hidden or have left the server.
+    #: People to leave out, because they are hidden or have left the server.
     unlisted: Select[int] | None = None
-    #: Their figures. Taking these few away is quicker than testing every row.
+    #: The figures of the unlisted people. Subtracting these few from a count is quicker than testing every row.
     unlisted_figures: Sequence[int] = ()
 
 
@@ -63,7 +63,7 @@ async def as_listed(
 ) -> RankingQuery:
     unlisted = marks.marked(guild_id, [marks.HIDDEN] if with_departed else [marks.HIDDEN, marks.LEFT])
     people = unlisted.distinct().subquery()
-    # A subquery for each, so that they are looked up by key and the board is not scanned.
+    # One subquery per unlisted person, so that each is looked up by key and the leaderboard is not scanned.
     figure = select(board.figure).where(board.members, board.table.c.user_id == people.c.user_id).scalar_subquery()
     figures = [one for one in await connection.scalars(select(figure).select_from(people)) if one is not None]
     return board._replace(unlisted=unlisted, unlisted_figures=figures) if figures else board
@@ -78,9 +78,9 @@ async def entries(
     user_id: int | None = None,
     size: int = 0,
 ) -> Sequence[Row]:
-    """A page of the board, or one person's entry, with each one's `figure` and `name`.
+    """A page of the leaderboard, or one person's row. Each row has a `figure` and a `name`.
 
-    Given the board's `size`, a page in its lower half is reached from the bottom.
+    Given the leaderboard's `size`, a page in its lower half is read from the bottom, which skips fewer rows.
     """
     table = board.table
     # A subquery, not a join: names are looked up only for the rows that are returned.

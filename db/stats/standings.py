@@ -1,4 +1,4 @@
-"""Queries on results, running totals and leaderboards."""
+"""Queries on results and running totals."""
 
 from collections.abc import Mapping, Sequence
 from typing import Any, Final
@@ -18,7 +18,7 @@ async def lock(
     connection: Connection, guild_id: int, periods: Sequence[str], user_ids: Sequence[int]
 ) -> dict[tuple[str, int], dict[str, Any]]:
     """These people's totals by (period, user), made if need be and locked until the transaction ends."""
-    # One order for every transaction, so that two cannot wait for each other.
+    # Every transaction locks in the same order, so that two cannot deadlock.
     keys = [(guild_id, period, user) for user in sorted(user_ids) for period in sorted(periods)]
     rows = [dict(zip(_KEY, key, strict=True)) for key in keys]
     await connection.execute(insert_if_new(connection, standings), rows)
@@ -76,7 +76,7 @@ _BEHIND: Final = results.c.place > _RIVAL.c.place
 
 
 def _beside(rival_id: int) -> Join:
-    """Each result with a rival's from the same game."""
+    """Join each result to the rival's result from the same game."""
     return results.join(_RIVAL, and_(_RIVAL.c.game_id == results.c.game_id, _RIVAL.c.user_id == rival_id))
 
 
@@ -91,7 +91,7 @@ async def head_to_head(
 async def gains_from(
     connection: Connection, guild_id: int, user_id: int, other_id: int, since: float, game: str
 ) -> Row:
-    """(rating, lead, games): the net gain from one rival, and the lead in games that counted between people."""
+    """(rating, lead, games) against a rival: net rating gained, then lead and games on the `people` leaderboard."""
     counted = results.c.among_people == true()
     rating = func.coalesce(func.sum(results.c.rating_change / (results.c.players - 1)), 0)
     lead = _how_many(counted & _AHEAD) - _how_many(counted & _BEHIND)
@@ -133,7 +133,7 @@ async def move_season(connection: Connection, guild_id: int, user_id: int, seaso
 
 async def periods_of(connection: Connection, guild_id: int, user_id: int) -> Sequence[str]:
     query = select(standings.c.period).where(standings.c.user_id == user_id, standings.c.guild_id + 0 == guild_id)
-    return (await connection.scalars(query)).all()  # the + 0 keeps SQLite on the index of people
+    return (await connection.scalars(query)).all()  # the + 0 makes SQLite use the index on user_id
 
 
 async def members(connection: Connection, guild_id: int, period: str) -> Sequence[int]:
@@ -150,6 +150,6 @@ async def usage(connection: Connection, guild_id: int, period: str) -> Row:
 
 
 async def first_period(connection: Connection, guild_id: int) -> str | None:
-    """Months sort before the other periods, so this begins with a server's first month, if it has one."""
+    """A server's lowest `period`. Months sort first, so it begins with the server's first month, if there is one."""
     query = select(standings.c.period).where(standings.c.guild_id == guild_id)
     return (await connection.execute(query.order_by(standings.c.period).limit(1))).scalar_one_or_none()

@@ -21,10 +21,11 @@ from db.storage.urls import TLS_PARAMETERS, describe, sqlite_path
 
 log = logging.getLogger(__name__)
 
-#: Seconds for each of the two waits that a write can meet: for its turn, and for the database.
+#: Seconds for each of the two waits that a write can meet: in this process's queue, and for the database.
 PATIENCE: Final = 1.0
-#: How many times as long a wait may last when it is this machine that is slow, and the database is sound.
+#: Multiplies a wait when the database is healthy and it is this machine that is slow.
 _WHEN_BUSY: Final = 10
+#: Seconds between tries at emptying SQLite's write-ahead log.
 _FLUSH_AGAIN: Final = 15
 
 _T = TypeVar("_T")
@@ -57,10 +58,10 @@ class Database:
             connect_args=arguments,
             pool_size=5 if self.path else 10,
             max_overflow=0,
-            # A lock on a SQLite file holds up no reader, so only a busy machine can use up these connections.
+            # SQLite's write lock blocks no reader, so only a busy machine can use up these connections.
             pool_timeout=_WHEN_BUSY * patience if self.path else patience,
             pool_pre_ping=not self.path,
-            hide_parameters=True,  # they hold hidden cards
+            hide_parameters=True,  # parameters can hold hidden cards
         )
         if self.path:
             event.listen(self.engine.sync_engine, "connect", sqlite_setup.configure)
@@ -73,7 +74,7 @@ class Database:
     async def _connect(self) -> Connection:
         if self.path:
             return await self.engine.connect()
-        # Finding out that a server has gone silent takes the pool several time-outs. Let it do so unwatched.
+        # The pool needs several time-outs to notice a silent server. Give up early; it can finish in the background.
         attempt = asyncio.ensure_future(self.engine.connect())
         try:
             async with asyncio.timeout(1.2 * self._patience):
@@ -85,7 +86,7 @@ class Database:
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[Connection]:
-        """A connection on which each statement stands alone."""
+        """A connection with no transaction: each statement commits by itself."""
         with _sorted_errors():
             connection = await self._connect()
             try:
@@ -112,7 +113,7 @@ class Database:
     async def submit(self, statement: Callable[[Connection], Awaitable[_T]]) -> _T:
         """Run and commit a single statement.
 
-        On SQLite, those that arrive while one is being flushed to disk share the next flush, so a slow
+        On SQLite, statements that arrive while another is being flushed to disk share the next flush, so a slow
         disk costs latency but not throughput.
         """
         if not self.path:
@@ -126,7 +127,7 @@ class Database:
 
     async def _commit_submitted(self) -> None:
         while self._submitted:
-            batch = self._submitted  # which goes on growing until the turn comes
+            batch = self._submitted  # this list keeps growing until it is our turn to write
             try:
                 async with self._turn_to_write() as connection:
                     self._submitted = []
@@ -154,7 +155,7 @@ class Database:
 
     @asynccontextmanager
     async def _sqlite_writer(self) -> AsyncIterator[Connection]:
-        """The same connection for as long as it works, since each write empties every other connection's cache."""
+        """Reuse one connection for writes until it fails, since a write empties every other connection's cache."""
         with _sorted_errors():
             connection, self._kept = self._kept or await self._connect(), None
             try:
@@ -168,7 +169,7 @@ class Database:
                 self._kept = connection
 
     async def _queue_to_write(self) -> None:
-        """Wait while the writes ahead are succeeding. When none is, the database is in trouble: say so in time."""
+        """Wait for a turn while the writes ahead are succeeding. If they stall, raise WritesQueued in time to reply."""
         loop = asyncio.get_running_loop()
         latest = loop.time() + _WHEN_BUSY * self._patience
         watch: asyncio.TimerHandle
@@ -206,11 +207,11 @@ class Database:
         try:
             async with self.read() as connection:
                 await connection.execute(text("SELECT version_num FROM alembic_version"))
-        except exc.DBAPIError as error:  # the statement is right, so the tables have been taken away
+        except exc.DBAPIError as error:  # the statement is valid, so the tables must have been dropped
             raise StorageUnavailable(str(error.orig)) from error
 
     async def flush_log(self) -> bool:
-        """Empty SQLite's write-ahead log, which keeps old copies of deleted rows. If it cannot now, keep trying."""
+        """Empty SQLite's write-ahead log, which keeps deleted rows. If blocked, return False and keep trying."""
         if not self.path or await self._checkpoint():
             return True
         if self._flusher is None or self._flusher.done():

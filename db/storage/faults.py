@@ -1,4 +1,4 @@
-"""Telling trouble with the database from a mistake in a statement, and saying what a host can do about it."""
+"""Telling a database outage from a bug in a statement, and explaining why a SQLite file cannot be used."""
 
 import os
 import shutil
@@ -18,9 +18,9 @@ _SQLITE_MISTAKES: Final = (
     sqlite3.SQLITE_RANGE,
     sqlite3.SQLITE_TOOBIG,
 )
-#: PostgreSQL's classes of SQLSTATE that do: unsupported, cardinality, data, dependent objects, syntax and limits.
+#: SQLSTATE classes that blame the statement: unsupported, cardinality, data, dependent objects, syntax and limits.
 _POSTGRES_MISTAKES: Final = ("0A", "21", "22", "2B", "42", "54")
-#: Bytes. SQLite cannot open a file with less room than its shared-memory index takes.
+#: Bytes of free disk below which SQLite cannot open a file, as its shared-memory index needs the space.
 _NO_ROOM: Final = 64 * 1024
 PERMISSION_DENIED: Final = "42501"
 
@@ -31,7 +31,7 @@ def driver_error(error: BaseException) -> BaseException:
 
 
 def is_outage(error: BaseException) -> bool:
-    """Whether an error is the database's or the network's. A bug must not pass for one, or nobody would fix it."""
+    """Whether the database or the network is to blame. A bug must not count as an outage, or nobody would fix it."""
     cause = driver_error(error)
     if isinstance(cause, sqlite3.Error):
         code = getattr(cause, "sqlite_errorcode", None)
@@ -44,7 +44,7 @@ def is_outage(error: BaseException) -> bool:
 
 
 def file_trouble(path: Path, error: BaseException) -> StorageUnavailable | UnusableDatabase:
-    """Why a SQLite file cannot be used, and the remedy. Only what a restart cannot mend is UnusableDatabase."""
+    """The error that says why a SQLite file cannot be used. It is UnusableDatabase only if a restart cannot help."""
     name, folder = getattr(error, "sqlite_errorname", ""), path.resolve().parent
     if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_PROTOCOL")):
         return StorageUnavailable(f"{path} is locked. Close the other program that is writing to it.")

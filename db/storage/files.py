@@ -14,11 +14,11 @@ from db.errors import UnusableDatabase
 from db.models import metadata
 from db.storage.faults import file_trouble
 
-#: Past this many bytes, start-up checks only the header and schema, so that it does not grow with the file.
+#: Above this size in bytes, start-up checks only the header and schema, so that a big file does not slow it.
 _CHECKED_WHOLE: Final = 50_000_000
-#: The first with INSERT ... ON CONFLICT.
+#: The first version with INSERT ... ON CONFLICT.
 OLDEST_SQLITE: Final = (3, 24)
-#: After a restore, ids go on from the hundredths of a second since this time, the start of 2026.
+#: The start of 2026. After a restore, new ids start from the number of hundredths of a second since this time.
 _IDS_COUNT_FROM: Final = 1_767_225_600
 
 
@@ -32,14 +32,14 @@ def require_recent_sqlite() -> None:
 
 
 def create_private(path: Path) -> None:
-    """Make a file, if there is none, that only its owner can read. SQLite will say why, if that fails."""
+    """Create a file that only its owner can read, unless it exists. Errors are left for SQLite to report."""
     with suppress(OSError):
         path.touch(mode=0o600, exist_ok=False)
         _hand_over(path, path.parent)
 
 
 def _hand_over(path: Path, model: Path) -> None:
-    """Give a file that root made to the owner of `model`, or the bot's own user could not open it."""
+    """When running as root, give `path` to the owner of `model`, or the bot's own user could not open it."""
     if hasattr(os, "geteuid") and os.geteuid() == 0:
         owner = model.stat()
         with suppress(PermissionError):  # a container's root may not be able to
@@ -102,7 +102,7 @@ def back_up(source: Path, target: Path) -> None:
 
 
 def remove_unfinished(folder: Path, pattern: str) -> None:
-    """Remove what is left of copies that were killed half-way, whose names were to match a pattern."""
+    """Delete the `.partial` files left by interrupted copies whose target names match the glob `pattern`."""
     for suffix in ("", "-journal", "-wal", "-shm"):
         for path in folder.glob(f"{pattern}.[0-9]*.partial{suffix}"):
             with suppress(OSError):
@@ -125,7 +125,7 @@ def restore(backup: Path, target: Path) -> Path | None:
         shutil.copymode(target, incoming)
         incoming.chmod(incoming.stat().st_mode | 0o600)
     _hand_over(incoming, target if replaced else target.parent)
-    # The log goes with its file: left behind, it would be applied to the restored one.
+    # Move the write-ahead log with the old file: left behind, it would be applied to the restored one.
     Path(f"{target}-shm").unlink(missing_ok=True)
     for suffix in ("", "-wal"):
         if (old := Path(f"{target}{suffix}")).exists():
@@ -135,9 +135,9 @@ def restore(backup: Path, target: Path) -> Path | None:
 
 
 def _skip_used_ids(restored: Path, replaced: Path) -> None:
-    """Old buttons carry ids that were given out after the backup was made, and must not lead to new games.
+    """Skip the ids given out since the backup was made, so that old buttons cannot lead to new games.
 
-    The file that knew those ids may be ruined or gone. So the next ones come from the time, which outruns any bot.
+    The replaced file may be damaged or gone, so the next id also comes from the time, which grows faster than any ids.
     """
     last, highest = int(100 * (time.time() - _IDS_COUNT_FROM)), "SELECT coalesce(max(seq), 0) FROM sqlite_sequence"
     with suppress(sqlite3.Error), _open(replaced) as connection:

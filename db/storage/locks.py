@@ -1,4 +1,4 @@
-"""Locks between the processes that share a database. One ends with its holder, even after `kill -9`."""
+"""Locks between the processes that share a database. A lock is freed when its holder ends, even by `kill -9`."""
 
 import asyncio
 import re
@@ -17,20 +17,20 @@ from db.storage.urls import sqlite_path
 
 #: Seconds after which PostgreSQL frees the locks of a machine that vanished without closing its connection.
 LEASE: Final = 50
-#: How many numbers a group has.
+#: How many lock numbers each group has.
 _GROUP: Final = 1 << 16
-# The table's id keeps apart two bots that share a database under different schemas.
+# Part of every lock's key. This table's id keeps apart two bots that share a database under different schemas.
 _OURS: Final = "CAST(CAST('alembic_version' AS regclass) AS oid)"
 
 
 class Locks(Protocol):
-    """Some locks, each named by a group and a number in it. Any method but `release` may raise StorageUnavailable."""
+    """A set of locks, each named by a group and a number. Any method but `release` may raise StorageUnavailable."""
 
     async def take(self, group: int, number: int) -> bool:
-        """Take a lock, unless another holds it. Never waits."""
+        """Try to take a lock, without waiting. Returns False if it is held elsewhere."""
 
     async def other_groups(self, group: int) -> set[int]:
-        """The groups, but for this one, in which a lock is held."""
+        """The groups, other than `group`, in which a lock is held."""
 
     async def renew(self) -> None:
         """Call well within each LEASE. An error means that the locks are lost."""
@@ -46,7 +46,7 @@ def locks_on(url: URL) -> Locks:
 
 
 class _FileLocks:
-    """An empty database beside the real one for each lock, since SQLite locks files on every platform.
+    """Each lock is an empty SQLite file beside the database, since SQLite's file locking works on every platform.
 
     The files stay: removing one would let two processes lock different files of the same name.
     """
@@ -74,8 +74,8 @@ class _FileLocks:
         return found
 
     async def renew(self) -> None:
-        """A file's lock lasts as long as its process. But SQLite would go on committing to a file that is gone."""
-        with suppress(OSError):  # a disk that does not answer is no sign of that
+        """File locks need no renewal. Check that the database is still there: SQLite would write to a deleted file."""
+        with suppress(OSError):  # a disk error does not show that the file is gone
             if _inode(self._database) != self._inode:
                 raise UnusableDatabase(
                     f"{self._database} was moved, deleted or replaced while the bot ran, and the last moves may be "
@@ -110,7 +110,7 @@ def _inode(path: Path) -> int | None:
 
 
 class _AdvisoryLocks:
-    """Held by a transaction that stays open, because a pooler would lend a session's locks to its other clients."""
+    """PostgreSQL locks, held by an open transaction: a pooler would share session locks with its other clients."""
 
     def __init__(self, url: URL) -> None:
         self._database = Database(url, patience=LEASE / 10)  # an idle transaction is ended after ten times this
@@ -148,5 +148,5 @@ class _AdvisoryLocks:
             return list(await self._connection.scalars(text(query)))
         except BaseException as error:
             self._connection = None
-            await self._open.__aexit__(type(error), error, error.__traceback__)  # which sorts the error
+            await self._open.__aexit__(type(error), error, error.__traceback__)  # converts it to a `db.errors` type
             raise

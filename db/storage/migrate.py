@@ -26,7 +26,7 @@ log = logging.getLogger(__name__)
 SCRIPTS: Final = Path(__file__).parent.with_name("migrations")
 #: Any number will do, as long as every process uses the same one.
 _ADVISORY_LOCK: Final = 0x0FA7_7A77
-#: Ends the name of the copy made before an upgrade, until that is committed. Each try replaces the last one's.
+#: The suffix of the backup made before an upgrade, until the upgrade commits. Each try replaces the last try's backup.
 _UPGRADING: Final = "upgrading"
 
 
@@ -44,7 +44,7 @@ def is_current(revision: str | None, name: object) -> bool:
 async def migrate(url: URL, *, thorough: bool = False, read_only: bool = False) -> None:
     """Check the database, and upgrade it in one transaction if it is behind. Safe to run in many processes.
 
-    One that is up to date must also take a write, unless the caller is `read_only`.
+    Unless `read_only`, also check that the database accepts writes, even if it is up to date.
     """
     database = Database(url, patience=30)
     try:
@@ -62,25 +62,25 @@ async def _migrate_file(database: Database, path: Path, thorough: bool, read_onl
         return
     if denied := denied_access(path):
         raise denied
-    create_private(path)  # it holds hidden cards and people's names
+    create_private(path)  # the file holds hidden cards and people's names
     try:
         await _open_file(database)
         async with database.write() as connection:
             # An old SQLite notices tables that another process has just made only when it next reads one.
             await connection.scalar(text("SELECT count(*) FROM sqlite_master"))
             await connection.run_sync(_upgrade, database)
-            # This changes nothing, but has to reach the disk.
+            # A test write: it changes nothing, but has to reach the disk.
             version = await connection.scalar(text("PRAGMA user_version"))
             await connection.exec_driver_sql(f"PRAGMA user_version = {version}")
     except StorageUnavailable as error:
-        if isinstance(error.__cause__, OSError):  # from the copy, and it names its own file and remedy
+        if isinstance(error.__cause__, OSError):  # the backup failed, and its error names the file and the remedy
             raise
         raise file_trouble(path, driver_error(error.__cause__ or error)) from error
     _keep_copies(path)
 
 
 async def _open_file(database: Database) -> None:
-    """Opening a new file switches it to WAL, for which SQLite does not wait if another process is doing the same."""
+    """Open the file, retrying while it is locked: SQLite does not wait if two processes switch a new file to WAL."""
     deadline = time.monotonic() + 5
     while True:
         try:
@@ -126,7 +126,7 @@ def _copy_before_upgrade(path: Path, revision: str) -> None:
 
 def _keep_copies(path: Path) -> None:
     for copy in path.parent.glob(f"{glob.escape(path.name)}.schema-*-{_UPGRADING}"):
-        with suppress(OSError):  # another process has just done it
+        with suppress(OSError):  # another process has just renamed it
             kept = copy.rename(copy.with_name(copy.name.removesuffix(_UPGRADING) + time.strftime("%Y%m%d-%H%M%S")))
             log.info("Upgraded the database. A copy from before that is in %s", kept)
 

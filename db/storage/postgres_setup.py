@@ -19,25 +19,25 @@ _LIBPQ_ROOTS: Final = "~/.postgresql/root.crt"
 
 
 def connection_arguments(url: URL, patience: float) -> dict[str, Any]:
-    """What asyncpg needs beside the address, from which the TLS parameters must be taken out."""
+    """asyncpg's connection arguments. They carry the TLS parameters, which the caller must remove from the URL."""
     tls = {name: str(url.query[name]) for name in TLS_PARAMETERS if name in url.query}
     verifies = str(url.query.get("ssl", "")).startswith("verify")
-    # Providers with a public certificate give a verifying mode and no file.
+    # Providers with a publicly signed certificate give a URL with a verify mode but no root certificate file.
     if tls.get("sslrootcert") == "system" or (verifies and "sslrootcert" not in tls and not _has_libpq_roots()):
         tls["sslrootcert"] = _public_roots()
     return {
         "dsn": f"postgresql://?{urlencode(tls)}",  # asyncpg takes these in no other form
-        # A click does not wait this long for a distant server, but the connection is there for the next one.
+        # Longer than a click waits, so that a slow connection to a distant server is ready for the next click.
         "timeout": 10 * patience,
         "command_timeout": 1.5 * patience,
         "statement_cache_size": 0,
         "prepared_statement_cache_size": 0,
-        "server_settings": {"application_name": "fantan"},  # the one that poolers pass on
+        "server_settings": {"application_name": "fantan"},  # the one setting that poolers pass on
     }
 
 
 async def begin(connection: AsyncConnection, patience: float) -> None:
-    """Begin a transaction that can neither wait nor be waited for without end, in one round trip."""
+    """Begin a transaction, with time limits on waiting for locks and on sitting idle, in one round trip."""
     driver: Any = (await connection.get_raw_connection()).driver_connection
     try:
         await driver.execute(
@@ -51,7 +51,7 @@ async def begin(connection: AsyncConnection, patience: float) -> None:
 
 
 def hang_up(connection: Any, _record: object) -> None:
-    """Close at once. Left to say goodbye to a server that has gone silent, the pool would wait, and log an error."""
+    """Drop a connection at once. Closing it politely would make the pool wait on a silent server, and log an error."""
     connection.driver_connection.terminate()
 
 

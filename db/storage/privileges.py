@@ -1,4 +1,4 @@
-"""What the bot's PostgreSQL role may do, and what to tell a host when that is not enough."""
+"""What the bot's PostgreSQL role may do, and what to tell the operator when the bot cannot start on that server."""
 
 import ssl
 from typing import Final
@@ -32,7 +32,7 @@ _WITHHELD: Final = text(
 
 
 async def find_a_schema(connection: Connection) -> None:
-    """Since PostgreSQL 15 a role may not create tables in `public`, but it may be able to have a schema of its own."""
+    """Create a schema for the role if it needs one and may: since PostgreSQL 15, `public` is closed by default."""
     if await connection.scalar(_NEEDS_A_SCHEMA):
         await connection.exec_driver_sql("CREATE SCHEMA IF NOT EXISTS AUTHORIZATION CURRENT_USER")
 
@@ -45,7 +45,7 @@ async def require_writes(connection: Connection, name: str) -> None:
 
 
 def server_trouble(url: URL, error: StorageUnavailable) -> StorageUnavailable | UnusableDatabase:
-    """The same failure to start, with the address and the remedy."""
+    """Turn a PostgreSQL failure at start-up into an error that gives the address and the remedy."""
     cause, name, role = driver_error(error.__cause__ or error), describe(url), url.username or "the_role"
     state = getattr(cause, "sqlstate", None) or ""
     if state == PERMISSION_DENIED and "for database" in str(cause):

@@ -4,7 +4,7 @@ from typing import Any, Final
 
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-#: Milliseconds for which emptying the log waits for readers. Every write waits with it.
+#: Milliseconds for which emptying the log waits for readers. Writes are blocked for that time too.
 _FOR_READERS: Final = 300
 
 
@@ -17,7 +17,7 @@ def configure(connection: Any, _record: Any) -> None:
 
 
 async def empty_log(connection: AsyncConnection, patience: float) -> bool:
-    """Returns False if a reader still needs what is in it. `patience` is the connection's usual wait, in seconds."""
+    """Empty the write-ahead log, or return False if a reader needs it. `patience` is the usual wait, in seconds."""
     await connection.exec_driver_sql(f"PRAGMA busy_timeout = {_FOR_READERS}")
     try:
         return not (await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")).scalar()

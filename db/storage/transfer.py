@@ -19,7 +19,7 @@ _LAST_ID: Final = text("SELECT seq FROM sqlite_sequence WHERE name = :name")
 
 async def transfer(source_url: URL, target_url: URL) -> dict[str, int]:
     """Copy every row in one transaction, and return how many each table had. The source is not changed."""
-    # A copy is one consistent moment, and can be upgraded while the original stays as it is.
+    # Work from a backup: it is a consistent snapshot, and can be upgraded without changing the original.
     with TemporaryDirectory() as folder:
         copy = Path(folder, "copy.db")
         await asyncio.to_thread(back_up, Path(source_url.database or ""), copy)

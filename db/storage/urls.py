@@ -19,12 +19,12 @@ TLS_PARAMETERS: Final = (
     "ssl_max_protocol_version",
 )
 _SSL_MODES: Final = ("disable", "allow", "prefer", "require", "verify-ca", "verify-full")
-#: As other languages' drivers spell them.
+#: Values of `sslmode` as other languages' drivers spell them.
 _SSL_SYNONYMS: Final = {"true": "require", "1": "require", "no-verify": "require", "false": "disable", "0": "disable"}
 
 
 def parse_url(text: str) -> URL:
-    """The address with our async driver and an absolute path, or raise ValueError. Errors never quote it."""
+    """Parse an address, with our async driver and an absolute path, or raise a ValueError that never quotes it."""
     try:
         url = make_url(_escape_password(text))
     except (ArgumentError, ValueError):
@@ -46,7 +46,7 @@ def parse_url(text: str) -> URL:
 
 
 def _escape_password(text: str) -> str:
-    """Take every @ but the last, parameters aside, as part of the password."""
+    """Escape each @ in the password. The last @ before the query parameters is taken to begin the host."""
     address = re.split(r"\?(?=\w+=)", text)[0]
     if login := re.match(r"(?i)(postgres[\w+]*://[^:/]*:)(.*)@", address):
         return login[1] + login[2].replace("@", "%40") + text[login.end(2) :]

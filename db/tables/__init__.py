@@ -1,1 +1,1 @@
-"""Queries on tables: their games, boards, invitations and deadlines, and the daily deal."""
+"""Queries on games, and on their boards, invitations and deadlines; also on the daily deal and on outages."""

@@ -1,4 +1,4 @@
-"""Where the boards of games are."""
+"""Queries on the public messages that show games: their channels, ids and languages."""
 
 from sqlalchemy import false, select
 
@@ -7,12 +7,12 @@ from db.shards import Shards, owned
 from db.storage.engine import Connection
 from db.tables.games import spoken
 
-#: There is a board, and the bot's own token may be used on it.
+#: The game has a board that the bot can edit by id, which it cannot in a reply-only chat.
 _BY_ID = (games.c.board_id.is_not(None), games.c.tokens_only == false())
 
 
 async def channels(connection: Connection, shards: Shards) -> dict[int, int]:
-    """The channel of each open game with a board, but not those played on tokens alone."""
+    """Map game id to channel id, for these shards' open games with a board, except in reply-only chats."""
     wanted = (games.c.ending.is_(None), *_BY_ID, owned(shards))
     rows = await connection.execute(select(games.c.id, games.c.channel_id).where(*wanted))
     return {row.id: row.channel_id for row in rows}

@@ -21,7 +21,7 @@ def _running(name: Timed, shards: Shards) -> Select[Any]:
 async def soonest(
     connection: Connection, name: Timed, shards: Shards, limit: int, but_not_in: Collection[int] = ()
 ) -> Sequence[Row]:
-    """The next to come, leaving out those of some servers."""
+    """The `limit` earliest deadlines, leaving out the servers in `but_not_in`."""
     query = _running(name, shards)
     if but_not_in:  # written into the statement, since there may be more than SQLite has variables for
         servers: Any = bindparam("servers", list(but_not_in), expanding=True, literal_execute=True)
@@ -30,6 +30,6 @@ async def soonest(
 
 
 async def timed_after(connection: Connection, name: Timed, shards: Shards, now: float) -> Sequence[Row]:
-    """Those whose clocks were started at a time that has not come yet."""
+    """The deadlines whose `clock_from` is in the future, which means that a fast clock set them."""
     query = _running(name, shards)
     return (await connection.execute(query.where(query.selected_columns.clock_from > now))).all()

@@ -13,12 +13,12 @@ Values = Mapping[str, Any]
 
 
 def spoken(table: Table) -> Label[str | None]:
-    """The language of a game's or a tournament's public messages."""
+    """A column for the language of a game's or tournament's public messages: the server's choice, or else its own."""
     chosen = select(servers.c.language).where(servers.c.guild_id == table.c.guild_id).scalar_subquery()
     return func.coalesce(chosen, table.c.language).label("spoken")
 
 
-# Statements on the path of a move are built once.
+# Statements that every move runs are built once.
 _LOAD: Final = (
     select(games, *(column for column in seats.c if column.name != "game_id"), players.c.name, preferences.c.choices)
     .add_columns(spoken(games))
@@ -44,7 +44,7 @@ async def insert(connection: Connection, values: Values) -> int:
 
 
 async def change(connection: Connection, game_id: int, version: int, values: Values) -> bool:
-    """Write a game's row, unless someone else has since it was at `version`."""
+    """Update a game's row if it is still at `version`. Returns whether it was."""
     return (await connection.execute(_UPDATE_VERSION, {"game": game_id, "expected": version, **values})).rowcount == 1
 
 
@@ -65,7 +65,7 @@ async def replace_guests(connection: Connection, game_id: int, rows: Sequence[Va
 
 
 async def latest_in_series(connection: Connection, series: int) -> int:
-    """The last game that was dealt, of a game and its rematches."""
+    """The id of the last game that was dealt in a series, which is a game and its rematches."""
     query = select(games.c.id).where(games.c.series == series, games.c.record.is_not(None))
     return await connection.scalar(query.order_by(games.c.id.desc()).limit(1)) or series
 
@@ -94,7 +94,7 @@ async def set_aside(connection: Connection, game_id: int, ending: str) -> None:
 
 
 async def put_off(connection: Connection, game_id: int, due_at: float) -> None:
-    """Leave a game for a newer release, which will redraw it. Until then it times nobody out and blocks no other."""
+    """Postpone a game that needs a newer release: move its deadline, free its slot and mark its board for a redraw."""
     waiting = _UPDATE.where(games.c.ending.is_(None))
     await connection.execute(waiting, {"game": game_id, "due_at": due_at, "slot": None, "stale": True})
 
@@ -113,9 +113,9 @@ async def open_for(connection: Connection, user_id: int) -> Sequence[Row]:
 
 
 async def open_in(connection: Connection, place: str, place_id: int) -> Sequence[int]:
-    """The open games, daily deals aside, whose `channel_id` or `guild_id` is `place_id`.
+    """The ids of open games, other than daily deals, whose column `place` (`channel_id` or `guild_id`) is `place_id`.
 
-    A game played on tokens alone is in no server's list, since it does not depend on the bot being there.
+    A server's list leaves out games in reply-only chats, since they do not depend on the bot being a member.
     """
     query = select(games.c.id).where(games.c[place] == place_id, games.c.ending.is_(None), games.c.day.is_(None))
     if place == "guild_id":

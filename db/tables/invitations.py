@@ -1,4 +1,4 @@
-"""Queries on invitations that have not been taken up."""
+"""Queries on the cooldowns of invitations that have not been accepted."""
 
 from collections.abc import Sequence
 
@@ -9,7 +9,7 @@ from db.storage.engine import Connection, upsert
 
 
 async def waiting(connection: Connection, sender: int, now: float) -> dict[int, float]:
-    """Those whom a person may not ping yet, each with the time when they may."""
+    """Map each person whom `sender` may not ping yet to the time when the cooldown ends."""
     query = select(invitations).where(invitations.c.user_id == sender, invitations.c.quiet_until > now)
     return {row.invited_id: row.quiet_until for row in await connection.execute(query)}
 

@@ -15,7 +15,7 @@ async def beat(connection: Connection, shards: Shards, now: float) -> None:
 
 
 def _ours(shards: Shards) -> ColumnElement[bool]:
-    # After a change of shard count, these servers were last served under another name.
+    # After a change of shard count, these servers' last heartbeat is stored under another `shards` key.
     return or_(heartbeats.c.shards == str(shards), heartbeats.c.shard_count != shards.total)
 
 
@@ -25,7 +25,7 @@ async def last_beat(connection: Connection, shards: Shards) -> float | None:
 
 
 async def take_back_jump(connection: Connection, shards: Shards, seconds: float) -> float | None:
-    """Shorten the latest outage that can have been a jump forward of so many seconds. Returns when it began."""
+    """Take `seconds` off the latest outage long enough to have been that jump of the clock. Returns when it began."""
     ours = outages.c.shards == str(shards)
     long_enough = select(func.max(outages.c.began)).where(ours, outages.c.ended - outages.c.began >= seconds)
     began: float | None = await connection.scalar(long_enough)
@@ -36,7 +36,7 @@ async def take_back_jump(connection: Connection, shards: Shards, seconds: float)
 
 
 async def forget_after(connection: Connection, shards: Shards, now: float) -> None:
-    """Drop what was recorded of times that have not come yet."""
+    """Cut outages and heartbeats back to `now`, dropping whatever a fast clock recorded after it."""
     for table, ours in (
         (outages, outages.c.shards == str(shards)),
         (server_outages, owned(shards, server_outages.c.guild_id)),
@@ -47,7 +47,7 @@ async def forget_after(connection: Connection, shards: Shards, now: float) -> No
 
 
 async def record_server_outages(connection: Connection, ends: Mapping[tuple[int, float], float]) -> None:
-    """`ends` is by (server, beginning), so that an outage which goes on can be recorded again."""
+    """`ends` maps (server id, start time) to an end time. Recording an outage again updates its end."""
     insert = upsert(connection, server_outages)
     await connection.execute(
         insert.on_conflict_do_update(index_elements=["guild_id", "began"], set_={"ended": insert.excluded.ended}),
@@ -67,7 +67,7 @@ async def outages_since(
 
 
 async def outage_spanning(connection: Connection, guild_id: int, start: float, end: float) -> float | None:
-    """When an outage of the bot, or of one server, began that lasted from `start` to `end`, if there was one."""
+    """The start time of an outage, of the bot or this server, that covers all of `start` to `end`, or None."""
     ours, theirs = (
         select(table.c.began).where(table.c.began <= start, table.c.ended >= end) for table in (outages, server_outages)
     )
@@ -83,16 +83,16 @@ async def ran_before(connection: Connection, shards: Shards, moment: float) -> b
 
 
 async def record_outage(connection: Connection, shards: Shards, now: float, keep: float) -> list[tuple[float, float]]:
-    """Count the time since the last heartbeat as an outage. Returns those of the last `keep` seconds."""
+    """Record the time since the last heartbeat as an outage. Keeps, and returns, the last `keep` seconds' outages."""
     last = await last_beat(connection, shards)
     if last is not None and last < now:
-        # Trouble that keeps coming back is one outage, not a row every few seconds.
+        # Extend an outage that ended at the last heartbeat, so that lasting trouble does not add a row each time.
         latest = update(outages).where(outages.c.shards == str(shards), outages.c.ended == last)
         if not (await connection.execute(latest.values(ended=now))).rowcount:
             values = {"shards": str(shards), "began": last, "ended": now}
             await connection.execute(insert_if_new(connection, outages), values)
     await beat(connection, shards, now)
-    # Counted from the last heartbeat, so that a clock which has jumped ahead drops nothing.
+    # Age is counted from the last heartbeat, so that a clock which has jumped ahead deletes nothing.
     for table in outages, server_outages:
         await connection.execute(delete(table).where(table.c.ended < min(last or now, now) - keep))
     rows = await connection.execute(select(outages).where(outages.c.shards == str(shards)))
