@@ -29,7 +29,7 @@ _EXTENSION: Final = "cogs.extension"
 
 
 def use_addresses(settings: Settings) -> None:
-    """Point discord.py at a proxy or stand-in, or back at Discord. It keeps both addresses process-wide."""
+    """Point discord.py at a proxy or a fake Discord, or back at the real one. Both addresses are process-wide."""
     api = (settings.discord_api_url or connection.DISCORDS_API).rstrip("/")
     if not yarl.URL(api).path.strip("/"):
         api += "/api"
@@ -40,14 +40,14 @@ def use_addresses(settings: Settings) -> None:
 
 
 class FanTanBot(commands.Bot):
-    #: Whether it answers commands and clicks.
+    #: Whether this bot answers commands and clicks.
     serves = True
 
     def __init__(self, settings: Settings, **sharding: Any) -> None:
         super().__init__(
             commands.when_mentioned,
             help_command=None,
-            # Messages are only counted, to tell when a board is buried. Their content is never requested.
+            # Messages are only counted, to tell when a board has scrolled away. Their content is never requested.
             intents=discord.Intents(guilds=True, messages=True),
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_contexts=discord.app_commands.AppCommandContext(guild=True, dm_channel=True),
@@ -65,7 +65,7 @@ class FanTanBot(commands.Bot):
         )
         #: Awaited, last first, while the bot can still reach Discord and the database.
         self.before_close: list[Callable[[], Awaitable[None]]] = []
-        #: The extension sets these two, since `bot` may not import `cogs`. The first gives each language by its locale.
+        #: Set by the extension, since `bot` may not import `cogs`. `languages` returns each language's name by locale.
         self.languages: Callable[[], dict[str, str]]
         self.check_channel: Callable[[int, Callable[[str], None]], Awaitable[bool]]
         self._live_shards: set[int] = set()
@@ -97,7 +97,7 @@ class FanTanBot(commands.Bot):
         self.services.expert_pool.compile()
         await self.load_extension(_EXTENSION)
         self.before_close += [self.log_ins.close, self._command_sync.stop]
-        if 0 in self.settings.shards.ids:  # one process speaks for all
+        if 0 in self.settings.shards.ids:  # commands are global, so only one process syncs them
             await self._command_sync.start()
         if self.application:
             for line in installs.links(self.application):
@@ -115,7 +115,7 @@ class FanTanBot(commands.Bot):
             self.before_close.append(runner.cleanup)
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
-        await super().before_identify_hook(shard_id, initial=initial)  # which spaces out this process's own
+        await super().before_identify_hook(shard_id, initial=initial)  # spaces out this process's own log-ins
         await self.log_ins.before(shard_id or 0)
 
     async def close(self) -> None:
@@ -146,7 +146,7 @@ class ShardedFanTanBot(FanTanBot, commands.AutoShardedBot):
 
 
 class CheckingBot(FanTanBot):
-    """Only makes calls, so it can run beside the real bot, which keeps the database, commands and health port."""
+    """For `fantan check`. Only makes HTTP calls, leaving the database, commands and health port to the real bot."""
 
     serves = False
 

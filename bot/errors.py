@@ -11,7 +11,7 @@ class Refused(Exception):
 
 
 class AlreadyOpen(Refused):
-    """The game asked for is one of which there can be only one, and `game_id` is it."""
+    """The game or tournament asked for is already open, and there can be only one. `game_id` is its id."""
 
     def __init__(self, game_id: int) -> None:
         super().__init__("already_open")
@@ -26,7 +26,7 @@ class ExpertNotReady(Refused):
 
 
 class FromNewerRelease(Refused):
-    """The game has a rule that only a newer release knows, and waits for it. `board_id` may still look live."""
+    """Only a newer release can read this game, so it is left for that release. Its board may still look live."""
 
     def __init__(self, game_id: int, channel_id: int, board_id: int | None) -> None:
         super().__init__("newer_release")

@@ -10,9 +10,9 @@ from cachetools import TTLCache
 from bot.errors import Refused
 
 OPEN_GAMES: Final = 25
-#: Commands and clicks from one person: how many, in how many seconds. Moves that are made do not count.
+#: Commands and clicks from one person, as (how many, in how many seconds). Successful moves do not count.
 REQUESTS: Final = (120, 10.0)
-#: Copies of their own data that one person can ask for.
+#: Downloads of their own data by one person, as (how many, in how many seconds).
 EXPORTS: Final = (5, 600.0)
 #: The most seconds that anyone must wait before inviting the same person again.
 LONGEST_QUIET: Final = 24 * 3600
@@ -21,7 +21,7 @@ EXPORTS_AT_ONCE: Final = 2
 
 
 class Allowance:
-    """Lets each person do a thing so many times in a window that opens with their first."""
+    """Allows each person `times` uses in a window of `seconds`, which starts at their first use."""
 
     def __init__(self, times: int, seconds: float, clock: Callable[[], float] = time.perf_counter) -> None:
         self._times = times
