@@ -11,7 +11,8 @@ async def challenge(club, **options):
 async def test_only_the_person_named_can_accept_and_that_deals_at_once(club):
     asked = await challenge(club, player=club.bob, preset="quick")
     assert asked._message.ping_user_ids == [club.bob.id]
-    assert ("Rules: Quick" in text(asked), labels(asked.components)) == (True, ["Accept", "Decline"])
+    assert "Rules: Quick" in text(asked)
+    assert labels(asked.components) == ["Accept", "Decline"]
     cy = club.member("Cy")
     for person, label, reason in (
         (cy, "Accept", "Only the"),
@@ -20,7 +21,8 @@ async def test_only_the_person_named_can_accept_and_that_deals_at_once(club):
     ):
         assert reason in private_answer(await person.click(asked, label=label))
     await club.bob.click(asked, label="Accept")
-    assert ("to play" in text(asked), "challenges you" in text(asked)) == (True, False)
+    assert "to play" in text(asked)
+    assert "challenges you" not in text(asked)
     assert [len(move_buttons(club.hand(person).components)) for person in (club.ann, club.bob)] == [27, 27]
     await club.finish(club.ann, club.bob)
     assert sorted(place for _, place in club.results()) == [1, 2]
@@ -49,7 +51,8 @@ async def test_a_challenge_cannot_be_used_to_pester(club, answer, hours):
     if answer:
         await club.bob.click(asked, label=answer)
     await club.env.advance_time(hours * 3600 - 60)
-    assert (("declined" if answer else "no longer open") in text(asked), asked.components) == (True, [])
+    assert ("declined" if answer else "no longer open") in text(asked)
+    assert asked.components == []
     assert "You can ask again" in text(await challenge(club, player=club.bob))
     await club.slash(club.ann, "host", invite=club.bob)
     assert not club.messages()[-1]._message.ping_user_ids
@@ -77,8 +80,10 @@ async def test_a_rematch_is_one_tap_each_swaps_the_first_move_and_keeps_score(cl
         board = club.board()
         await asker.click(board, label="Rematch")
         await other.click(board, label="Rematch")
-    assert openers[0] is openers[2] is not openers[1]
-    assert (wins, "Games won: **Ann** 2–1 **Bob**" in text(club.board())) == ([2, 1], True)
+    assert openers[1] is not openers[0]
+    assert openers[2] is openers[0]
+    assert wins == [2, 1]
+    assert "Games won: **Ann** 2–1 **Bob**" in text(club.board())
 
 
 async def test_hand_lists_the_other_chats_where_it_is_ones_turn(club):
@@ -87,4 +92,5 @@ async def test_hand_lists_the_other_chats_where_it_is_ones_turn(club):
     waiter = club.bob if mover is club.ann else club.ann
     for person in mover, waiter:
         listed = private_answer(await club.slash(person, "hand", channel=elsewhere))
-        assert (f"<#{club.channel.id}>" in listed, "your turn" in listed) == (True, person is mover)
+        assert f"<#{club.channel.id}>" in listed
+        assert ("your turn" in listed) == (person is mover)

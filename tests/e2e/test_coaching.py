@@ -100,7 +100,10 @@ async def test_a_hint_never_spares_a_loss_and_is_free_with_one_legal_move(club):
             await person.click(club.hand(person), label="Hint")
         await club.slash(person, "leave")
     (hinted, loss), (unhinted, same) = club.sql("SELECT hinted, rating_change FROM results WHERE game_id > 1")
-    assert (hinted, unhinted, loss < 0, loss) == (1, 0, True, same)
+    assert hinted == 1
+    assert unhinted == 0
+    assert loss < 0
+    assert loss == same
 
 
 async def test_the_result_says_how_it_went_and_review_stops_only_at_choices(club):
@@ -108,7 +111,8 @@ async def test_the_result_says_how_it_went_and_review_stops_only_at_choices(club
     await club.finish(club.ann, level=Level.EASY)
     found, said = review(club.round(), 0), text(club.hand(club.ann))
     own = [found.verdicts[at].kind for at in found.choices if club.round().history[at].seat == 0]
-    assert ("could be won" in said, "could not be won" in said) == (found.winnable, not found.winnable)
+    assert ("could be won" in said) == found.winnable
+    assert ("could not be won" in said) != found.winnable
     assert f"in reach: {own.count('kept')} of {len(own) - own.count('lost')}" in said
     assert f"It turned on move {found.turning_point + 1}" in said
     await club.restart()
@@ -135,7 +139,8 @@ async def test_review_tells_of_a_resignation_and_of_the_winning_move(club):
     await club.slash(club.ann, "start", level="easy")
     await club.finish(club.ann)
     last = private_answer(await club.press(club.ann, club.board(), "ft:review:2:1:99:open"))
-    assert ("went out with it" in last, "forced win for" in last) == (True, False)
+    assert "went out with it" in last
+    assert "forced win for" not in last
 
 
 async def test_practice_games_begin_where_review_stood_and_count_nowhere(club):
@@ -153,24 +158,31 @@ async def test_practice_games_begin_where_review_stood_and_count_nowhere(club):
     await club.finish(club.ann)
     assert "counts nowhere" in text(club.hand(club.ann))
     assert club.sql("SELECT ending FROM games ORDER BY id") == [("played",), ("stopped",), ("played",)]
-    assert (len(club.results()), club.sql("SELECT * FROM standings")) == (1, counted)
+    assert len(club.results()) == 1
+    assert club.sql("SELECT * FROM standings") == counted
     assert "Swap hands" not in labels((await club.bob.click(club.boards()[0], label="Review")).response.components)
 
 
 @pytest.mark.slow
 async def test_wins_bring_milestones_and_then_the_next_level(club):
     await club.slash(club.ann, "start", level="easy")
-    offers = []
+    milestones, offers = [], []
     while len(offers) < 3:
         await club.finish(club.ann, level=Level.EXPERT)
         hand = club.hand(club.ann)
         if club.round().winner == 0:
-            offers.append(("Your first win" in text(hand), "Try normal" in labels(hand.components)))
+            milestones.append(text(hand))
+            offers.append(labels(hand.components))
         await club.ann.click(hand, label="Rematch" if len(offers) < 3 else "Try normal")
-    assert (offers[0], offers[1][0], offers[2]) == ((True, False), False, (False, True))
+    assert "Your first win" in milestones[0]
+    assert "Your first win" not in milestones[1]
+    assert "Your first win" not in milestones[2]
+    assert "Try normal" not in offers[0]
+    assert "Try normal" in offers[2]
     assert "CPU (normal)" in text(club.board())
     page = text((await club.slash(club.ann, "stats", player=club.ann)).response)
-    assert ("First win against easy" in page, "against normal" in page) == (True, False)
+    assert "First win against easy" in page
+    assert "against normal" not in page
 
 
 async def test_a_hint_and_a_review_name_a_run_as_its_button_does(club):
@@ -180,7 +192,8 @@ async def test_a_hint_and_a_review_name_a_run_as_its_button_does(club):
     await club.restart()
     hinted = (await club.press(club.ann, club.board(), "ft:hint:1")).response
     face = re.search(r"💡 Play clubs (\S+):", text(hinted))[1]
-    assert (face, move_buttons(hinted.components)["3C"]["label"]) == ("5→3", "5→3♣\ufe0e")
+    assert face == "5→3"
+    assert move_buttons(hinted.components)["3C"]["label"] == "5→3♣\ufe0e"
 
 
 async def test_the_coach_leaves_out_the_choices_that_the_clock_made(club, compiled):
@@ -192,7 +205,8 @@ async def test_the_coach_leaves_out_the_choices_that_the_clock_made(club, compil
         else:
             chosen += club.round().turn == 0 and len(club.round().legal_moves()) > 1
             await club.turn(club.ann, club.bob)
-    assert 0 < chosen == len(json.loads(club.sql("SELECT report FROM seats WHERE seat = 0")[0][0])["marks"])
+    assert chosen > 0
+    assert len(json.loads(club.sql("SELECT report FROM seats WHERE seat = 0")[0][0])["marks"]) == chosen
 
 
 async def test_a_practice_game_reports_the_moves_that_were_made_before_the_first_tap(club):

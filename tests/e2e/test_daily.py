@@ -91,7 +91,8 @@ async def test_every_button_keeps_its_own_day_past_midnight(club):
     assert f"(<t:{round(club.env.now().timestamp()) // DAY * DAY + DAY}:R>" in text(result)
     await club.env.advance_time(DAY)
     table = private_answer(await club.ann.click(result, label="Results"))
-    assert ("Daily deal for 1 Jan 2026" in table, "**Ann** · held the win" in table) == (True, True)
+    assert "Daily deal for 1 Jan 2026" in table
+    assert "**Ann** · held the win" in table
 
     assert "1 Jan 2026 · practice" in private_answer(await club.ann.click(result, label="Practise"))
     await club.finish(club.ann, level=Level.EXPERT)
@@ -105,7 +106,8 @@ async def test_an_unfinished_old_deal_hides_nothing_and_keeps_the_streak(club):
     await club.slash(club.ann, "daily")
     await club.env.advance_time(DAY)
     today = private_answer(await club.slash(club.ann, "daily"))
-    assert ("Daily deal for 2 Jan 2026" in today, "Your deal of 1 Jan 2026 is unfinished" in today) == (True, True)
+    assert "Daily deal for 2 Jan 2026" in today
+    assert "Your deal of 1 Jan 2026 is unfinished" in today
     assert club.sql("SELECT streak FROM dailies ORDER BY day") == [(1,), (2,)]
     choices = labels((await club.slash(club.ann, "hand")).response.components)
     assert choices == ["1. Daily deal for 1 Jan 2026", "2. Daily deal for 2 Jan 2026"]
@@ -118,7 +120,8 @@ async def test_a_lost_deal_offers_to_finish_and_its_share_comes_back_with_the_co
         await club.turn(club.ann, level=Level.EASY)
     assert review(club.round(), 0).still_winnable is False
     await club.ann.click(club.hand(club.ann), label="Finish now")
-    assert (club.game("ending"), club.round().winner) == ("played", 1)
+    assert club.game("ending") == "played"
+    assert club.round().winner == 1
 
     again = (await club.slash(club.ann, "daily")).response
     squares = (await club.ann.click(again, label="Share")).response.content.splitlines()[1]

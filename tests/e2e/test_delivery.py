@@ -91,9 +91,11 @@ async def test_a_replaced_hand_stops_looking_live_until_it_is_asked_for_again(cl
     await club.slash(club.ann, "start")
     old = club.hand(club.ann)
     new = (await club.slash(club.ann, "hand")).response
-    assert (is_live(old), is_live(new)) == (False, True)
+    assert not is_live(old)
+    assert is_live(new)
     await club.ann.click(old, label="My hand")
-    assert (is_live(old), is_live(new)) == (True, False)
+    assert is_live(old)
+    assert not is_live(new)
 
 
 @pytest.mark.parametrize("command", ["start", "daily"])
@@ -189,7 +191,9 @@ async def test_the_board_of_a_game_that_cannot_be_read_says_so_once(club, logged
     await club.restart()
     assert len(logged_errors) == (reason == "unreadable")
     logged_errors.clear()
-    assert (text(board), board.components, board.attachments) == (say(f"refused.{reason}"), [], [])
+    assert text(board) == say(f"refused.{reason}")
+    assert board.components == []
+    assert board.attachments == []
     made = calls_during(club)
     await club.press(club.ann, board, "ft:hand:1")
     assert made() == 1

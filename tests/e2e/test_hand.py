@@ -94,7 +94,8 @@ async def test_preferences_shape_the_hand_and_the_next_game(club):
     assert "7_diamonds_2c" in emoji_names(hand)
     await club.slash(club.ann, "leave")
     board = (await club.slash(club.ann, "start")).response
-    assert ("CPU (hard)" in text(board), club.file(board) != four) == (True, True)
+    assert "CPU (hard)" in text(board)
+    assert club.file(board) != four
 
 
 async def test_someone_who_turns_pings_off_gets_none(club):

@@ -24,7 +24,8 @@ async def test_one_move_draws_a_finnish_board_and_hands_in_japanese_and_hindi(cl
     for _ in range(2):
         await club.turn(club.ann, club.bob)
         assert FINNISH("board.latest") in text(club.board())
-        assert (you(JAPANESE) in text(club.hand(club.ann)), you(HINDI) in text(club.hand(club.bob))) == (True, True)
+        assert you(JAPANESE) in text(club.hand(club.ann))
+        assert you(HINDI) in text(club.hand(club.bob))
     assert private_answer(await club.press(club.bob, club.board(), "ft:hint:1")) == HINDI("refused.no_hints")
 
 

@@ -56,7 +56,8 @@ async def test_the_hosts_role_passes_on_and_an_empty_lobby_closes(club):
     assert "**Bob** · host" in text(lobby)
     await club.slash(club.bob, "leave")
     assert "closed before the deal" in text(lobby)
-    assert (lobby.components, club.results()) == ([], [])
+    assert lobby.components == []
+    assert club.results() == []
 
 
 async def test_a_lobby_closes_after_fifteen_idle_minutes(club):
@@ -147,7 +148,8 @@ async def test_a_rematch_keeps_partners_tells_everyone_and_opens_one_table_howev
     await people[3].click(lobby, label="Deal")
     assert club.sql("SELECT user_id FROM seats WHERE game_id = 2 ORDER BY seat") == [(one.id,) for one in people]
     late = await club.ann.click(board, label="Rematch")
-    assert (club.game("id"), "**Cy** · partner" in private_answer(late)) == (2, True)
+    assert club.game("id") == 2
+    assert "**Cy** · partner" in private_answer(late)
 
 
 async def test_people_choose_their_seats(club):
@@ -161,7 +163,9 @@ async def test_a_removed_player_is_told_and_stays_out_until_invited(club):
     lobby = await club.table(club.ann, club.bob, deal=False)
     await club.pick(club.ann, lobby, "remove", str(club.bob.id))
     told = club.messages()[-1]
-    assert (told.ephemeral, told._message.visible_to(club.bob.id), "removed you" in text(told)) == (True, True, True)
+    assert told.ephemeral
+    assert told._message.visible_to(club.bob.id)
+    assert "removed you" in text(told)
     assert "removed you" in private_answer(await club.bob.click(lobby, label="Join"))
     editor = (await club.ann.click(lobby, label="Invite")).response
     await club.ann.select(editor, [club.bob], custom_id="ft:invite:1")
@@ -176,8 +180,10 @@ async def test_editors_say_when_a_choice_is_unrated_or_clears_other_rules(club):
     await club.pick(boss, editor, "ace", "low")
     assert "**unrated**" in text(editor)
     await club.pick(boss, editor, "preset", "quick")
-    assert ("are rated" in text(editor), "That also cleared: Aces" in text(editor)) == (True, True)
+    assert "are rated" in text(editor)
+    assert "That also cleared: Aces" in text(editor)
     assert "You may lay a run" in private_answer(await club.slash(club.ann, "rules"))
     board = (await club.slash(club.ann, "start", preset="classic", ace="low")).response
     for asked in await club.slash(club.ann, "rules"), await club.bob.click(board, label="How to play"):
-        assert ("One card a turn" in private_answer(asked), "Aces are low" in private_answer(asked)) == (True, True)
+        assert "One card a turn" in private_answer(asked)
+        assert "Aces are low" in private_answer(asked)

@@ -46,7 +46,8 @@ async def test_past_months_stay_viewable_each_with_its_champion(club):
     assert "Champion" not in text(shown)
     await club.ann.click(shown, label="Earlier")
     assert "Champion of January 2026, with most wins: **Ann**" in text(shown)
-    assert ("Earlier" in labels(shown.components), "Later" in labels(shown.components)) == (False, True)
+    assert "Earlier" not in labels(shown.components)
+    assert "Later" in labels(shown.components)
     assert "Champion of January 2026" in await board(club, player=club.ann)
     assert "Champion" not in await board(club, player=club.bob)
 
@@ -60,7 +61,9 @@ async def test_beating_one_person_over_and_over_soon_stops_paying(club):
         gain
         for (gain,) in club.sql("SELECT rating_change FROM results WHERE user_id = ? ORDER BY game_id", club.bob.id)
     ]
-    assert (gains[0] > gains[1] > gains[3] > 0, gains[4:]) == (True, [0] * 3)
+    assert gains[0] > gains[1] > gains[3]
+    assert gains[3] > 0
+    assert gains[4:] == [0] * 3
     assert "too one-sided to count" in text(club.hand(club.bob))
     assert "? after 4 rated games" in await board(club, by="rating")
     assert "**Ann** · 0 wins in 4 games" in await board(club, by="people")
@@ -141,10 +144,10 @@ async def test_a_moderator_ends_only_this_servers_games_and_a_manager_sees_its_u
     other = club.env.create_guild("Other")
     await club.slash(other.add_member(club.ann.user), "start", channel=other.create_text_channel("there"))
     panel = await panel_for(club, mod)
-    assert ("1 game is open" in text(panel), "This month" in text(panel)) == (True, False)
-    for action in "end", "void":
-        answer = private_answer(await club.press(mod, club.boards()[0], f"ft:moderate:{action}:3:True"))
-        assert "cannot be found" in answer or "no result in this server" in answer
+    assert "1 game is open" in text(panel)
+    assert "This month" not in text(panel)
+    for action, reason in ("end", "cannot be found"), ("void", "no result in this server"):
+        assert reason in private_answer(await club.press(mod, club.boards()[0], f"ft:moderate:{action}:3:True"))
     await club.pick(mod, panel, "end", "2")
     assert "cannot be undone" in text(panel)
     await mod.click(panel, label="Yes")
@@ -162,7 +165,10 @@ async def test_the_daily_post_comes_once_a_day_and_stops_when_its_channel_is_gon
     await club.finish(club.ann, level=Level.EXPERT, channel=news)
     await club.env.advance_time(DAY + 5)
     await club.restart()
-    assert ["**Ann** · won" in text(one) for one in club.boards(news)] == [False, True]
+    first_post, second_post = club.boards(news)
+    assert "**Ann** · won" not in text(first_post)
+    assert "**Ann** · won" in text(second_post)
     club.env.inject_error("POST", f"/channels/{news.id}/messages", status=404, code=10003)
     await club.env.advance_time(3 * DAY)
-    assert (len(club.boards(news)), club.sql("SELECT daily_channel_id FROM servers")) == (2, [(None,)])
+    assert len(club.boards(news)) == 2
+    assert club.sql("SELECT daily_channel_id FROM servers") == [(None,)]

@@ -17,9 +17,12 @@ async def test_a_private_game_posts_nothing_costs_one_call_a_move_and_counts(clu
         before = len(club.env.http_requests)
         await club.turn(club.ann)
         assert len(club.env.http_requests) - before == 1
-    assert (public(club), club.sql("SELECT rating IS NOT NULL FROM results")) == ([], [(1,)])
+    assert public(club) == []
+    assert club.sql("SELECT rating IS NOT NULL FROM results") == [(1,)]
     shared = (await club.ann.click(club.hand(club.ann), label="Share")).response
-    assert (shared.ephemeral, "**Ann**" in text(shared), labels(shared.components)) == (False, True, ["Play"])
+    assert not shared.ephemeral
+    assert "**Ann**" in text(shared)
+    assert labels(shared.components) == ["Play"]
     assert "Private game" in private_answer(await club.ann.click(club.hand(club.ann), label="Rematch"))
     assert "**Bob** to play" in text((await club.bob.click(shared, label="Play")).response)
 
@@ -50,19 +53,21 @@ async def test_a_table_plays_in_its_own_thread_and_its_result_comes_back(club):
     (thread,) = club.channel.threads
     assert f"<#{thread.id}>" in text(lobby)
     await club.env.advance_time(16)
-    assert (club.pings(), len(club.boards(thread)), len(public(club, thread))) == ([], 1, 2)
+    assert club.pings() == []
+    assert len(club.boards(thread)) == 1
+    assert len(public(club, thread)) == 2
     await club.finish(club.ann, club.bob)
-    assert ["wins!" in text(message) for message in club.boards()] == [False, True]
+    old_lobby, result = club.boards()
+    assert "wins!" not in text(old_lobby)
+    assert "wins!" in text(result)
     assert "wins!" in text(club.boards(thread)[0])
 
 
 async def test_without_a_thread_the_table_plays_in_the_channel_and_says_why(club):
     club.env.inject_error("POST", "*/threads", status=400, code=160006)
     lobby = await club.table(club.ann, club.bob, thread=True)
-    assert ("to play" in text(lobby), any("as many active threads" in text(one) for one in club.messages())) == (
-        True,
-        True,
-    )
+    assert "to play" in text(lobby)
+    assert any("as many active threads" in text(one) for one in club.messages())
     closed = club.guild.create_text_channel(
         "closed", overwrites={club.env.bot.user: discord.PermissionOverwrite(create_public_threads=False)}
     )
@@ -83,7 +88,8 @@ async def test_a_table_can_be_kept_for_an_invited_role_and_person(club):
     assert club.pings()[-1]._message.ping_user_ids == [club.bob.id]
     await club.bob.click(lobby, label="Join")
     await club.ann.click(lobby, label="Deal")
-    assert (club.round().players, club.sql("SELECT * FROM guests")) == (3, [])
+    assert club.round().players == 3
+    assert club.sql("SELECT * FROM guests") == []
 
 
 async def test_a_server_is_greeted_once_with_a_play_button(club):
@@ -100,7 +106,8 @@ async def test_a_server_is_greeted_once_with_a_play_button(club):
 async def test_a_private_game_outlives_its_channel_and_is_carried_on_in_another(club):
     await club.slash(club.member("Boss", manage_guild=True), "settings", private=True)
     first = private_answer(await club.slash(club.ann, "start", club.guild.create_text_channel("doomed")))
-    assert ("private in this server" in first, "Lay all your cards" in first) == (True, True)
+    assert "private in this server" in first
+    assert "Lay all your cards" in first
     await club.env.bot.get_channel(club.game("channel_id")).delete()
     await club.env.settle()
     await club.click(club.ann, (await club.slash(club.ann, "hand")).response, "bring")

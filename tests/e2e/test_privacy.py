@@ -23,7 +23,9 @@ async def test_the_download_holds_the_callers_data_and_no_hidden_card_or_other_p
     data = json.loads(club.file(sent))
     assert sent.ephemeral
     assert {row["name"] for row in data["players"]} == {"Ann"}
-    assert (len(data["games"]), len(data["results"]), len(data["dailies"])) == (6, 1, 1)
+    assert len(data["games"]) == 6
+    assert len(data["results"]) == 1
+    assert len(data["dailies"]) == 1
     assert [row["record"] for row in data["rounds"]] == [json.loads(club.game("record", 1))]
     assert club.file(sent).count(b'"hands"') == 1
     assert str(club.bob.id).encode() not in club.file(sent)
@@ -77,7 +79,8 @@ async def test_the_download_has_resigned_rounds_and_readable_dates(club):
     screen = (await club.slash(club.ann, "privacy")).response
     data = json.loads(club.file((await club.ann.click(screen, label="Download my data")).response))
     assert [row["record"] for row in data["unfinished_rounds"]] == [json.loads(club.game("record"))]
-    assert (data["dailies"][0]["day"], data["games"][0]["created_at"][:11]) == ("2026-01-01", "2026-01-01T")
+    assert data["dailies"][0]["day"] == "2026-01-01"
+    assert data["games"][0]["created_at"][:11] == "2026-01-01T"
     assert data["preferences"][0]["choices"] == {"deck": "two"}
 
 
@@ -90,7 +93,8 @@ async def test_erasure_removes_preferences_and_invitations_either_way(club):
     await club.press(gone, challenge, f"ft:erase:{gone.id}")
     tables = [name for (name,) in club.sql("SELECT name FROM sqlite_master WHERE type = 'table'")]
     dump = repr([club.sql(f"SELECT * FROM {table}") for table in tables])
-    assert ("Zebulon" in dump, str(gone.id) in dump) == (False, False)
+    assert "Zebulon" not in dump
+    assert str(gone.id) not in dump
     assert "no longer open" in text(challenge)
 
 
@@ -99,4 +103,5 @@ async def test_the_hosts_contact_and_time_limit_are_shown(club, monkeypatch):
     monkeypatch.setenv("FORGET_AFTER_DAYS", "30")
     await club.restart()
     page = private_answer(await club.slash(club.ann, "privacy"))
-    assert ("cards@example.org" in page, "deleted 30 days after" in page) == (True, True)
+    assert "cards@example.org" in page
+    assert "deleted 30 days after" in page

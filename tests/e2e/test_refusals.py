@@ -164,8 +164,9 @@ async def test_a_flood_from_one_person_is_turned_away_but_their_moves_are_free(c
     await club.restart()
     await started(club)
     await club.finish(club.ann)
-    answers = [private_answer(await club.slash(club.ann, "privacy")) for _ in range(3)]
-    assert ["a lot at once" in answer for answer in answers] == [False, False, True]
+    for _ in range(2):
+        assert "a lot at once" not in private_answer(await club.slash(club.ann, "privacy"))
+    assert "a lot at once" in private_answer(await club.slash(club.ann, "privacy"))
     assert "Your data" in private_answer(await club.slash(club.bob, "privacy"))
 
 

@@ -73,7 +73,8 @@ async def test_a_gift_or_a_face_down_card_is_told_only_to_those_who_saw_it(club,
             )
     assert hidden > 1
     logged = " ".join(record.getMessage() for record in caplog.records if record.name.startswith(("bot", "cogs")))
-    assert ("Game 1 ended" in logged, re.findall(r"\b(?:\d+|[JQKA])[SHDC]\b", logged)) == (True, [])
+    assert "Game 1 ended" in logged
+    assert re.findall(r"\b(?:\d+|[JQKA])[SHDC]\b", logged) == []
 
 
 async def put(club, round_):
@@ -115,7 +116,8 @@ async def test_a_burst_shows_beyond_the_gap_and_those_who_are_out_only_watch(clu
             assert "burst, 3rd" in text(club.board())
             assert (" … " in text(club.board())) == bool(club.round().layout.apart)
             tunnels = sum(bool(club.round().layout.inward(suit)) for suit in range(4))
-            assert text(club.board()).count("now builds") == text(club.hand(burst)).count("now builds") == tunnels
+            assert text(club.board()).count("now builds") == tunnels
+            assert text(club.hand(burst)).count("now builds") == tunnels
     assert dict(club.results())[burst.id] == 3
 
 
@@ -144,4 +146,6 @@ async def test_a_round_ends_at_once_when_only_cpus_have_cards(club):
     await club.slash(club.ann, "start", game="sjuan", level="easy")
     while club.round().hands[0] and club.round().turn is not None:
         await club.turn(club.ann)
-    assert (club.round().out[0], len(club.round().out) > 1, club.game("ending")) == (0, True, "played")
+    assert club.round().out[0] == 0
+    assert len(club.round().out) > 1
+    assert club.game("ending") == "played"

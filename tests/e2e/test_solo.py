@@ -24,7 +24,9 @@ async def test_start_posts_the_board_and_a_private_hand_with_only_legal_cards_en
     dealt = club.round().hands[0]
     assert list(move_buttons(hand.components)) == [*names(dealt), "pass"]
     assert len(dealt) == 26
-    assert enabled_moves(hand.components) == [name for name in names(dealt) if name[0] == "7"] != []
+    sevens = [name for name in names(dealt) if name[0] == "7"]
+    assert sevens
+    assert enabled_moves(hand.components) == sevens
 
 
 async def test_every_hand_of_a_game_enables_exactly_the_legal_moves(club):
@@ -76,7 +78,8 @@ async def test_old_buttons_carry_on_after_a_restart_and_the_result_counts_once(c
     await club.finish(club.ann)
     await club.restart()
     await club.env.advance_time(8 * DAY)
-    assert len(club.results()) == len(club.boards()) == 1
+    assert len(club.results()) == 1
+    assert len(club.boards()) == 1
     assert club.sql("SELECT games FROM standings") == [(1,)] * 4
 
 
@@ -97,7 +100,8 @@ async def test_the_hand_comes_back_and_only_a_buried_board_moves(club):
 
     await club.chat(3)
     brought = await club.slash(club.ann, "hand")
-    assert [one.id for one in club.boards()] == [brought.response.id] != [board.id]
+    assert brought.response.id != board.id
+    assert [one.id for one in club.boards()] == [brought.response.id]
     await club.turn(club.ann)
     assert "**Ann** · 25 cards" in text(brought.response)
 
@@ -109,14 +113,16 @@ async def test_a_board_buried_before_a_restart_still_comes_down(club):
     await club.chat(5)
     await club.restart()
     brought = await club.slash(club.ann, "hand")
-    assert [one.id for one in club.boards()] == [brought.response.id] != [first.id]
+    assert brought.response.id != first.id
+    assert [one.id for one in club.boards()] == [brought.response.id]
 
 
 async def test_a_deleted_board_is_posted_again(club):
     board = (await club.slash(club.ann, "start")).response
     await club.member("Mod", manage_messages=True).delete(board)
     await club.slash(club.ann, "hand")
-    assert [one.id for one in club.boards()] == [club.game("board_id")] != [board.id]
+    assert club.game("board_id") != board.id
+    assert [one.id for one in club.boards()] == [club.game("board_id")]
 
 
 @pytest.mark.parametrize("command", ["leave", "end"])
@@ -157,7 +163,8 @@ async def test_a_second_start_offers_to_carry_on_or_resign(club):
     offer = (await club.slash(club.ann, "start", level="hard", cpus=3, preset="chips", rounds=12)).response
     await club.ann.click(offer, label="Resign")
     assert club.results() == [(club.ann.id, 2)]
-    assert (club.game("id"), club.game("options")) == (2, '{"scoring": "chips", "rounds": 12}')
+    assert club.game("id") == 2
+    assert club.game("options") == '{"scoring": "chips", "rounds": 12}'
     assert "CPU 3 (hard)" in text(club.board())
     assert len(move_buttons(club.hand(club.ann).components)) == 14
 
@@ -169,7 +176,9 @@ async def test_rematch_deals_the_same_game_again(club):
     assert "do not have a seat" in private_answer(await club.bob.click(board, label="Rematch"))
     again = await club.ann.click(board, label="Rematch")
     assert "CPU 2 (hard)" in text(again.response)
-    assert (club.game("id"), club.round().rules.ace, club.round().turn) == (2, "low", 0)
+    assert club.game("id") == 2
+    assert club.round().rules.ace == "low"
+    assert club.round().turn == 0
     assert "already have a game" in private_answer(await club.ann.click(board, label="Rematch"))
 
 
@@ -224,7 +233,8 @@ async def test_suit_emojis_are_uploaded_once_and_text_stands_in_when_they_fail(c
     await club.restart()
     await club.slash(club.ann, "start")
     name, button = next(iter(move_buttons(club.hand(club.ann).components).items()))
-    assert (button["label"], button.get("emoji")) == (f"{name[:-1]}♠\ufe0e", None)
+    assert button["label"] == f"{name[:-1]}♠\ufe0e"
+    assert button.get("emoji") is None
     assert f"**[{name[:-1]}]**" in text(club.hand(club.ann)).splitlines()[1]
 
 

@@ -78,14 +78,19 @@ async def test_a_rating_is_provisional_for_ten_games_and_ranks_below_established
         await resign(club, club.ann)
     await resign(club, club.bob, level="hard")
     first, second = text((await club.slash(club.ann, "stats", by="rating")).response).splitlines()[1:3]
-    assert ("Ann" in first, "?" in first, "Bob" in second, "?" in second) == (True, False, True, True)
+    assert "Ann" in first
+    assert "?" not in first
+    assert "Bob" in second
+    assert "?" in second
 
 
 async def test_a_month_with_no_game_says_only_that_and_keeps_the_rating(club):
     await resign(club, club.ann)
     await club.env.advance_time(32 * 24 * 3600)
     page = text((await club.slash(club.ann, "stats", player=club.ann, period="month")).response)
-    assert ("here this month" in page, "yet" in page, "(provisional)" in page) == (True, False, True)
+    assert "here this month" in page
+    assert "yet" not in page
+    assert "(provisional)" in page
     assert "this month. Be the first" in text((await club.slash(club.ann, "stats", period="month")).response)
 
 

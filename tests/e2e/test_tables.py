@@ -47,14 +47,16 @@ async def test_the_public_board_is_the_same_whatever_the_hidden_cards_are(club):
     await club.pair()
     await club.turn(club.ann, club.bob)
     await club.restart()
-    shown = (text(club.board()), club.board().components, club.file(club.board()))
+    words, components, drawing = text(club.board()), club.board().components, club.file(club.board())
     record = json.loads(club.game("record"))
     record["hands"][0][0], record["hands"][1][0] = record["hands"][1][0], record["hands"][0][0]
     club.sql("UPDATE games SET record = ?, stale = 1", json.dumps(record))
     picture = club.board().attachments[0].id
     await club.restart()
     assert club.board().attachments[0].id != picture
-    assert (text(club.board()), club.board().components, club.file(club.board())) == shown
+    assert text(club.board()) == words
+    assert club.board().components == components
+    assert club.file(club.board()) == drawing
 
 
 async def test_a_ping_comes_after_fifteen_quiet_seconds_and_goes_when_the_turn_does(club):
@@ -63,7 +65,8 @@ async def test_a_ping_comes_after_fifteen_quiet_seconds_and_goes_when_the_turn_d
     assert club.pings() == []
     await club.env.advance_time(2)
     (ping,) = club.pings()
-    assert (ping._message.ping_user_ids, labels(ping.components)) == ([first.id], ["My hand"])
+    assert ping._message.ping_user_ids == [first.id]
+    assert labels(ping.components) == ["My hand"]
     await club.turn(first)
     assert club.pings() == []
 
@@ -147,7 +150,8 @@ async def test_the_host_leaving_is_a_loss_even_after_coming_back_and_the_game_go
     await club.ann.click(hand, label="Take my seat back")
     await club.finish(club.ann, club.bob)
     places = dict(club.results())
-    assert (places[club.ann.id], len(club.results())) == (3, 2)
+    assert places[club.ann.id] == 3
+    assert len(club.results()) == 2
     assert places[club.bob.id] < 3
 
 
@@ -170,7 +174,8 @@ async def test_the_last_person_cannot_end_a_game_to_dodge_a_loss(club):
     await club.slash(club.bob, "leave")
     assert "nobody to agree" in private_answer(await club.press(club.ann, club.board(), "ft:agree:1"))
     question = (await club.slash(club.ann, "end")).response
-    assert (club.game("ending"), labels(question.components)) == (None, ["Claim the win", "Play on", "Resign"])
+    assert club.game("ending") is None
+    assert labels(question.components) == ["Claim the win", "Play on", "Resign"]
     await club.ann.click(question, label="Resign")
     assert club.results() == [(club.ann.id, 2), (club.bob.id, 2)]
 
@@ -179,7 +184,8 @@ async def test_a_moderator_ends_a_game_and_a_passer_by_cannot(club):
     await club.pair()
     assert "no game" in private_answer(await club.slash(club.member("Cy"), "end"))
     await club.slash(club.member("Mod", manage_messages=True), "end")
-    assert (club.game("ending"), club.results()) == ("stopped", [])
+    assert club.game("ending") == "stopped"
+    assert club.results() == []
 
 
 @pytest.mark.slow
@@ -191,7 +197,8 @@ async def test_a_points_match_runs_to_its_target_through_restarts_and_chat(club)
     await club.restart()
     await club.chat(5)
     await club.env.advance_time(31)
-    assert [board.id for board in club.boards()] == [club.game("board_id")] != [first_board.id]
+    assert club.game("board_id") != first_board.id
+    assert [board.id for board in club.boards()] == [club.game("board_id")]
     assert "round 2" in text(club.board())
     for person in people:
         await person.click(club.board(), label="My hand")
@@ -199,7 +206,8 @@ async def test_a_points_match_runs_to_its_target_through_restarts_and_chat(club)
 
     rounds = rounds_of(club)
     totals = [sum(score(round_)[seat] for round_ in rounds) for seat in range(4)]
-    assert max(totals) >= 10 > max(total - last for total, last in zip(totals, score(rounds[-1]), strict=True))
+    assert max(totals) >= 10
+    assert max(total - last for total, last in zip(totals, score(rounds[-1]), strict=True)) < 10
     assert [round_.dealer for round_ in rounds[1:]] == [round_.winner for round_ in rounds[:-1]]
     assert club.results() == [(people[seat].id, 1 + sum(t < totals[seat] for t in totals)) for seat in (0, 1)]
     assert f"of {len(rounds)} rounds won" in text((await club.slash(club.ann, "stats", player=club.ann)).response)
@@ -211,7 +219,8 @@ async def test_two_presses_of_next_round_deal_once(club):
     await club.finish_round(club.ann, club.bob)
     for person in club.ann, club.bob:
         await club.press(person, club.board(), "ft:next:1:1")
-    assert (club.game("round_number"), club.round().history) == (2, ())
+    assert club.game("round_number") == 2
+    assert club.round().history == ()
 
 
 @pytest.mark.slow
@@ -261,7 +270,9 @@ async def test_a_changed_nickname_shows_at_the_next_interaction(club):
 async def test_the_only_person_at_a_table_has_no_clock(club):
     await club.table(club.ann, cpus=["easy"], clock=30)
     await club.env.advance_time(6 * 24 * 3600)
-    assert (club.game("ending"), club.round().history, club.pings()) == (None, (), [])
+    assert club.game("ending") is None
+    assert club.round().history == ()
+    assert club.pings() == []
     assert "a loss if left for 7 days" in text(club.board())
 
 
@@ -285,7 +296,8 @@ async def test_a_vote_is_on_the_hand_can_be_withdrawn_and_leaving_then_is_agreei
     assert "Agree to end" not in labels(club.hand(club.bob).components)
     await club.ann.click((await club.ann.click(club.board(), label="End…")).response, label="Ask to end")
     assert "no result for you" in private_answer(await club.slash(club.bob, "leave"))
-    assert (club.game("ending"), club.results()) == ("stopped", [])
+    assert club.game("ending") == "stopped"
+    assert club.results() == []
 
 
 @pytest.mark.slow
@@ -293,7 +305,8 @@ async def test_a_sheet_stays_until_everyone_is_ready_and_alone_for_as_long_as_on
     await club.pair(rounds=2, preset="chips")
     await club.finish_round(club.ann, club.bob)
     await club.ann.click(club.hand(club.ann), label="Next round")
-    assert ("Scores" in text(club.board()), "ready" in text(club.hand(club.bob))) == (True, True)
+    assert "Scores" in text(club.board())
+    assert "ready" in text(club.hand(club.bob))
     await club.env.advance_time(31)
     assert f"Last round you scored {score(rounds_of(club)[0])[1]:+} chip" in text(club.hand(club.bob))
 
@@ -314,7 +327,8 @@ async def test_a_vote_lapses_with_its_round_and_when_nobody_is_left_to_agree(clu
     while not club.sql("SELECT 1 FROM seats WHERE away"):
         await (club.turn(ann) if club.to_move(ann, bob) is ann else club.env.advance_time(31))
     await club.slash(bob, "leave")
-    assert (club.game("ending"), club.sql("SELECT sum(quit) FROM seats")) == (None, [(1,)])
+    assert club.game("ending") is None
+    assert club.sql("SELECT sum(quit) FROM seats") == [(1,)]
 
 
 async def test_next_round_is_open_again_once_whoever_was_awaited_has_left(club):

@@ -33,7 +33,8 @@ async def test_five_people_play_two_rounds_in_threads_to_a_podium_through_a_rest
             await club.play_game(game, people)
         await club.restart()
 
-    assert (len(club.channel.threads), club.sql("SELECT count(*), sum(done) FROM bouts")) == (4, [(10, 10)])
+    assert len(club.channel.threads) == 4
+    assert club.sql("SELECT count(*), sum(done) FROM bouts") == [(10, 10)]
     points = club.sql(
         "SELECT user_id, round(10 * sum(score), 1) FROM bouts JOIN entries ON number = entry GROUP BY 1 ORDER BY 2 DESC"
     )
@@ -58,7 +59,8 @@ async def test_entering_and_its_refusals(club):
     await club.bob.click(editor, label="House rules")
     await club.pick(club.bob, editor, "game", "sjuan")
     await club.env.advance_time(4)
-    assert ("Sjuan · tournament" in text(notice), "Entered (1 of 64)" in text(notice)) == (True, True)
+    assert "Sjuan · tournament" in text(notice)
+    assert "Entered (1 of 64)" in text(notice)
     assert "`deadline` is for a duplicate" in private_answer(await club.slash(club.ann, "tournament", deadline=3600))
 
 
@@ -88,7 +90,7 @@ async def test_it_goes_on_without_those_who_drop_out_are_removed_or_erased_and_w
     for _ in range(2):
         for game in open_games(club):
             await club.play_game(game, people[1:3])
-    assert [name in text(notice) for name in ("Ann", "Bob", "Cy", "Di", "Zebulon")] == [False, True, True, False, False]
+    assert [name for name in ("Ann", "Bob", "Cy", "Di", "Zebulon") if name in text(notice)] == ["Bob", "Cy"]
     assert club.sql("SELECT state FROM tournaments") == [("finished",)]
     tables = [name for (name,) in club.sql("SELECT name FROM sqlite_master WHERE type = 'table'")]
     assert str(people[4].id) not in repr([club.sql(f"SELECT * FROM {table}") for table in tables])
@@ -103,7 +105,10 @@ async def test_a_deleted_thread_costs_nobody_and_a_moderator_can_cancel(club):
     panel = (await mod.click(notice, label="Manage")).response
     for _ in range(2):
         await mod.click(panel, label="Cancel the tournament")
-    assert ("was cancelled" in text(notice), notice.components, open_games(club), club.results()) == (True, [], [], [])
+    assert "was cancelled" in text(notice)
+    assert notice.components == []
+    assert open_games(club) == []
+    assert club.results() == []
 
 
 async def test_a_duplicate_deals_everyone_the_same_and_gives_nothing_away_until_it_closes(club, seeded):
@@ -112,7 +117,8 @@ async def test_a_duplicate_deals_everyone_the_same_and_gives_nothing_away_until_
     notice = await tournament(club, people, format="duplicate", rounds=2, deadline=3600, level="expert")
     for person, level in zip(people[:2], (Level.EXPERT, Level.EASY), strict=True):
         hand = (await club.slash(person, "hand")).response
-        assert ("Tournament deal 1" in text(hand), "Hint" in labels(hand.components)) == (True, False)
+        assert "Tournament deal 1" in text(hand)
+        assert "Hint" not in labels(hand.components)
         await club.finish(person, level=level)
     one, two = (relabelled(club.round(game), inverse(club.game("suits", game))) for game in (1, 2))
     assert one.dealt == two.dealt
@@ -135,7 +141,9 @@ async def test_a_duplicate_deals_everyone_the_same_and_gives_nothing_away_until_
 
     await club.bob.click(notice, label="Play")
     await club.env.advance_time(3600)
-    assert ("**Ann** wins the tournament" in text(notice), open_games(club), club.results()) == (True, [], [])
+    assert "**Ann** wins the tournament" in text(notice)
+    assert open_games(club) == []
+    assert club.results() == []
 
 
 async def test_time_that_the_bot_was_down_is_added_to_a_duplicates_deadline(club):
@@ -202,7 +210,8 @@ async def test_a_duplicate_pings_once_and_whoever_misses_the_deadline_is_beaten(
     await club.restart()
     assert [sorted(ping._message.ping_user_ids) for ping in club.pings()] == [[club.ann.id, club.bob.id]]
     first = private_answer(await club.ann.click(club.pings()[0], label="Play"))
-    assert ("Play all your deals by" in first, "Tap a lit button" in first) == (True, False)  # both would not fit
+    assert "Play all your deals by" in first
+    assert "Tap a lit button" not in first  # both would not fit
     assert b"suits" not in club.file((await club.press(club.ann, notice, "ft:export")).response)
     await club.finish(club.ann)
     await club.env.advance_time(3700)

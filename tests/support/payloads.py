@@ -64,11 +64,13 @@ def assert_within_limits(payload, uploaded=()):
     assert all(size(part.get("label") or "") <= 80 for part in parts)
     assert all(1 <= len(part["components"]) <= 5 for part in parts if part["type"] == 1)
     for menu in (part for part in parts if part["type"] == 3):
-        assert 1 <= len(menu["options"]) == len({option["value"] for option in menu["options"]}) <= 25
+        assert 1 <= len(menu["options"]) <= 25
+        assert len({option["value"] for option in menu["options"]}) == len(menu["options"])
         assert all(size(option.get(key) or "") <= 100 for option in menu["options"] for key in ("label", "description"))
     for menu in (part for part in parts if part["type"] in (3, 5, 6, 7, 8)):
         assert size(menu.get("placeholder") or "") <= 150
-        assert menu.get("min_values", 1) <= menu.get("max_values", 1) <= len(menu.get("options") or range(25))
+        assert menu.get("min_values", 1) <= menu.get("max_values", 1)
+        assert menu.get("max_values", 1) <= len(menu.get("options") or range(25))
     assert all(part.get("label") or part.get("emoji") for part in parts if part["type"] == 2)
     for row in (part["components"] for part in parts if part["type"] == 1):
         assert len(row) == 1 or all(part["type"] == 2 for part in row), "a menu must have its row to itself"
