@@ -11,6 +11,9 @@ run: .venv/has-bot
 demo: .venv/has-demo
 	$(BIN)/fantan demo
 
+# Many tests start the bot, which would compile its source each time if Python were told to keep no bytecode.
+test test-slow: export PYTHONDONTWRITEBYTECODE :=
+
 test: .venv/has-test
 	$(BIN)/python -m pytest --quiet --numprocesses 2 -m "not slow"
 

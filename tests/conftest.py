@@ -1,6 +1,8 @@
+import gc
 import logging
 import os
 import shutil
+from collections import Counter
 
 import pytest
 from hypothesis import HealthCheck, settings
@@ -14,12 +16,32 @@ settings.register_profile(
 )
 settings.load_profile("seeded")
 
-pytest_plugins = ["tests.support.club", "tests.support.postgres"]
+pytest_plugins = ["tests.support.quick_start", "tests.support.club", "tests.support.postgres"]
+
+# With Python's default of 700 allocations, a tenth of the tests' time goes to looking for garbage.
+gc.set_threshold(50_000)
+
+
+def _freeze_loaded_code():
+    """Spare the garbage collector from walking again through modules, which stay to the end."""
+    gc.collect()
+    gc.freeze()
+
+
+def pytest_collection_finish():
+    _freeze_loaded_code()
+
+
+def pytest_terminal_summary(terminalreporter):
+    """Give one line to each reason for skipping, where `-rs` would give one to each test."""
+    reasons = Counter(report.longrepr[2] for report in terminalreporter.stats.get("skipped", ()))
+    for reason, count in reasons.items():
+        terminalreporter.write_line(f"{count} skipped: {reason.removeprefix('Skipped: ')}")
 
 
 @pytest.hookimpl(tryfirst=True)
 def pytest_collection_modifyitems(items):
-    """Every wire test waits on a real clock, and most start a process."""
+    """Mark every wire test as slow: each waits on a real clock, and most start a process."""
     for item in items:
         if item.path.parent.name == "wire":
             item.add_marker(pytest.mark.slow)
@@ -32,7 +54,7 @@ def clean_folder(tmp_path, monkeypatch):
     for name in Settings.model_fields:
         monkeypatch.delenv(name.upper(), raising=False)
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setattr(expert, "_allowed", True)  # a bot made with EXPERT=off turns it off for the whole process
+    monkeypatch.setattr(expert, "_allowed", True)  # EXPERT=off in one test would last for the whole process
 
 
 @pytest.fixture(autouse=True)
@@ -51,6 +73,7 @@ def _prepare(part):
     if not compiling.is_cached(part):
         compiling.Compiler().fill_cache(part)
     expert.warm_up(part)
+    _freeze_loaded_code()
 
 
 @pytest.fixture(scope="session")
@@ -62,7 +85,7 @@ def compiled_regional():
 
 @pytest.fixture(scope="session")
 def compiled():
-    """The expert, loaded here, and cached for the processes that tests start."""
+    """The expert, loaded in this process. Its kernels are also cached on disk, for the processes that tests start."""
     _prepare(expert.FAN_TAN)
     return expert.load()
 

@@ -24,7 +24,7 @@ async def test_only_the_person_named_can_accept_and_that_deals_at_once(club):
     assert "to play" in text(asked)
     assert "challenges you" not in text(asked)
     assert [len(move_buttons(club.hand(person).components)) for person in (club.ann, club.bob)] == [27, 27]
-    await club.finish(club.ann, club.bob)
+    await club.finish(club.ann, club.bob, every_tap=True)
     assert sorted(place for _, place in club.results()) == [1, 2]
 
 

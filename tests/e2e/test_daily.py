@@ -13,7 +13,7 @@ async def test_the_daily_deal_is_private_winnable_and_shared_without_spoilers(cl
     public = [message.id for message in club.messages() if not message.ephemeral]
     hand = (await club.slash(club.ann, "daily")).response
     assert "Finish your first attempt" in private_answer(await club.press(club.ann, hand, "ft:share:2026-01-01"))
-    await club.finish(club.ann, level=Level.EXPERT)
+    await club.finish(club.ann, level=Level.EXPERT, every_tap=True)
     assert "You won" in text(hand)
     assert [message.id for message in club.messages() if not message.ephemeral] == public
     assert "do not have a seat" in private_answer(await club.press(club.bob, club.boards()[0], "ft:review:2:1:0:open"))

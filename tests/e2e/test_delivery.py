@@ -163,7 +163,7 @@ async def test_chat_is_counted_only_while_a_game_is_open_and_nothing_is_kept_of_
         await club.slash(club.ann, "start")
         assert desk.chatter.watches(club.channel.id)
         await club.slash(club.ann, "hand")
-        await club.finish(club.ann)
+        await club.finish(club.ann, every_tap=True)
         assert not desk.chatter.watches(club.channel.id)
 
     desk = club.env.bot.get_cog("Events")._desk

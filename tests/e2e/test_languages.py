@@ -164,11 +164,11 @@ async def test_no_english_is_left_at_tables_and_tournaments_or_on_any_page(club,
     for action in "options", "guests", "deal":
         await club.click(ann, lobby, action)
     await club.env.advance_time(16)
-    await club.finish(ann, bob)
+    await club.finish(ann, bob, every_tap=True)
     await club.click(bob, (await club.slash(ann, "challenge", player=bob)).response, "join")
     for command in "end", "leave", "daily":
         await club.slash(bob, command)
-    await club.finish(bob)
+    await club.finish(bob, every_tap=True)
     for action in "share", "day":
         await club.click(bob, club.hand(bob), action)
     await club.click(ann, club.hand(ann), "claim")
@@ -178,9 +178,9 @@ async def test_no_english_is_left_at_tables_and_tournaments_or_on_any_page(club,
             await club.click(person, notice, action)
         for person in (ann, bob) if format_ == "duplicate" else ():
             await club.press(person, notice, "ft:compete:2")
-            await club.finish(person)
+            await club.finish(person, every_tap=True)
         if format_ == "tables":
-            await club.play_game(club.game("id"), [ann, bob])
+            await club.play_game(club.game("id"), [ann, bob], every_tap=True)
         await club.env.advance_time(4)
     await club.click(ann, notice, "compare")
     for ranking in "wins", "rating", "chips", "daily", "people":

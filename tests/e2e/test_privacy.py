@@ -46,8 +46,7 @@ async def test_erasure_leaves_no_trace_and_other_peoples_games_whole(club):
     await gone.click(screen, label="Yes, erase it all")
 
     def traces():
-        tables = [name for (name,) in club.sql("SELECT name FROM sqlite_master WHERE type = 'table'")]
-        dump = repr([club.sql(f"SELECT * FROM {table}") for table in tables])
+        dump = club.dump()
         return [trace for trace in ("Zebulon", str(gone.id), str(gone.user.dm_channel.id)) if trace in dump]
 
     assert traces() == []
@@ -91,8 +90,7 @@ async def test_erasure_removes_preferences_and_invitations_either_way(club):
     await club.slash(gone, "challenge", player=club.bob)
     await club.slash(club.bob, "host", invite=gone)
     await club.press(gone, challenge, f"ft:erase:{gone.id}")
-    tables = [name for (name,) in club.sql("SELECT name FROM sqlite_master WHERE type = 'table'")]
-    dump = repr([club.sql(f"SELECT * FROM {table}") for table in tables])
+    dump = club.dump()
     assert "Zebulon" not in dump
     assert str(gone.id) not in dump
     assert "no longer open" in text(challenge)

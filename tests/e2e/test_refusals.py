@@ -163,7 +163,7 @@ async def test_a_flood_from_one_person_is_turned_away_but_their_moves_are_free(c
     monkeypatch.setattr(limits, "REQUESTS", (3, 3600))
     await club.restart()
     await started(club)
-    await club.finish(club.ann)
+    await club.finish(club.ann, every_tap=True)
     for _ in range(2):
         assert "a lot at once" not in private_answer(await club.slash(club.ann, "privacy"))
     assert "a lot at once" in private_answer(await club.slash(club.ann, "privacy"))
@@ -175,7 +175,7 @@ async def test_without_numba_the_bot_plays_on_and_says_what_is_off(club, monkeyp
     monkeypatch.setattr(expert, "_failure", "Numba has no build for this machine")
     monkeypatch.setattr(expert, "_loaded", None)
     assert "💡" in private_answer(await club.ann.click(club.hand(club.ann), label="Hint"))
-    await club.finish(club.ann)
+    await club.finish(club.ann, every_tap=True)
     for refused in (
         await club.ann.click(club.board(), label="Review"),
         await club.slash(club.ann, "start", level="expert"),

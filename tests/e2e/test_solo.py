@@ -29,6 +29,15 @@ async def test_start_posts_the_board_and_a_private_hand_with_only_legal_cards_en
     assert enabled_moves(hand.components) == sevens
 
 
+async def test_a_bot_with_no_database_makes_one_and_deals(club):
+    await club.env.bot.services.close()
+    club.path.unlink()
+    await club.restart()
+    await club.slash(club.ann, "start")
+    assert len(move_buttons(club.hand(club.ann).components)) == 27
+    assert club.round().cards_left == (26, 26)
+
+
 async def test_every_hand_of_a_game_enables_exactly_the_legal_moves(club):
     await club.slash(club.ann, "start", level="hard")
     offered = []
@@ -44,7 +53,7 @@ async def test_every_hand_of_a_game_enables_exactly_the_legal_moves(club):
 )
 async def test_a_whole_game_ends_on_the_board_and_in_the_stats(club, cpu, own, winner, place):
     await club.slash(club.ann, "start", level=cpu)
-    await club.finish(club.ann, level=own)
+    await club.finish(club.ann, level=own, every_tap=True)
 
     board = club.board()
     assert f"**{winner}** wins" in text(board)
@@ -201,7 +210,7 @@ async def test_games_in_a_channel_a_thread_and_direct_messages_keep_apart(club):
 async def test_seven_cpus_with_automatic_passing_never_ask_for_a_pass(club):
     await club.slash(club.ann, "start", cpus=7, auto_pass=True, rounds=3)
     await club.finish_without_passing(club.ann)
-    rounds = [from_record(json.loads(record)) for (record,) in club.sql("SELECT record FROM rounds")]
+    rounds = club.finished_rounds()
     assert [round_.dealer for round_ in rounds] == [7, 0, 1]
     assert any(turn.seat == 0 and not turn.cards for round_ in rounds for turn in round_.history)
 

@@ -3,15 +3,10 @@ import json
 import pytest
 
 from bot.game.cards import PASS
-from bot.game.records import from_record
 from bot.game.scoring import score
 from bot.tables.ratings import Skill, rate
 from tests.support.club import private_answer, text
 from tests.support.payloads import enabled_moves, labels, move_buttons
-
-
-def rounds_of(club):
-    return [from_record(json.loads(record)) for (record,) in club.sql("SELECT record FROM rounds ORDER BY number")]
 
 
 async def test_a_mixed_table_of_eight_plays_to_the_end_and_hostile_names_ping_nobody(club):
@@ -192,7 +187,7 @@ async def test_a_moderator_ends_a_game_and_a_passer_by_cannot(club):
 async def test_a_points_match_runs_to_its_target_through_restarts_and_chat(club):
     people = [club.ann, club.bob]
     first_board = await club.table(*people, cpus=["normal", "easy"], preset="family", next_dealer="winner")
-    await club.finish_round(*people)
+    await club.finish_round(*people, every_tap=True)
     assert "Scores" in text(first_board)
     await club.restart()
     await club.chat(5)
@@ -202,9 +197,9 @@ async def test_a_points_match_runs_to_its_target_through_restarts_and_chat(club)
     assert "round 2" in text(club.board())
     for person in people:
         await person.click(club.board(), label="My hand")
-    await club.finish(*people)
+    await club.finish(*people, every_tap=True)
 
-    rounds = rounds_of(club)
+    rounds = club.finished_rounds()
     totals = [sum(score(round_)[seat] for round_ in rounds) for seat in range(4)]
     assert max(totals) >= 10
     assert max(total - last for total, last in zip(totals, score(rounds[-1]), strict=True)) < 10
@@ -235,8 +230,8 @@ async def test_a_chips_match_confirms_and_announces_a_foul(club):
     assert "a foul, 3 chips" in text(club.board())
     assert f"Pot: {4 + len(club.round().history)} chips" in text(club.board())
 
-    await club.finish(club.ann, club.bob)
-    net = sum(score(round_)[0] for round_ in rounds_of(club))
+    await club.finish(club.ann, club.bob, every_tap=True)
+    net = sum(score(round_)[0] for round_ in club.finished_rounds())
     ranking = text((await club.slash(club.ann, "stats", by="chips")).response)
     assert f"**Ann** · {net:+} chip" in ranking
     assert f"**Bob** · {-net:+} chip" in ranking
@@ -308,7 +303,7 @@ async def test_a_sheet_stays_until_everyone_is_ready_and_alone_for_as_long_as_on
     assert "Scores" in text(club.board())
     assert "ready" in text(club.hand(club.bob))
     await club.env.advance_time(31)
-    assert f"Last round you scored {score(rounds_of(club)[0])[1]:+} chip" in text(club.hand(club.bob))
+    assert f"Last round you scored {score(club.finished_rounds()[0])[1]:+} chip" in text(club.hand(club.bob))
 
     await club.slash(club.ann, "start", rounds=2)
     await club.finish_round(club.ann)

@@ -92,8 +92,7 @@ async def test_it_goes_on_without_those_who_drop_out_are_removed_or_erased_and_w
             await club.play_game(game, people[1:3])
     assert [name for name in ("Ann", "Bob", "Cy", "Di", "Zebulon") if name in text(notice)] == ["Bob", "Cy"]
     assert club.sql("SELECT state FROM tournaments") == [("finished",)]
-    tables = [name for (name,) in club.sql("SELECT name FROM sqlite_master WHERE type = 'table'")]
-    assert str(people[4].id) not in repr([club.sql(f"SELECT * FROM {table}") for table in tables])
+    assert str(people[4].id) not in club.dump()
 
 
 async def test_a_deleted_thread_costs_nobody_and_a_moderator_can_cancel(club):

@@ -1,9 +1,12 @@
 """The real bot on a real SQLite file, inside SimCord, with people to play it."""
 
+import asyncio
 import json
 import random
+import shutil
 import sqlite3
 from contextlib import closing
+from functools import lru_cache, partial
 from types import SimpleNamespace
 
 import discord
@@ -11,14 +14,18 @@ import pytest
 import simcord
 from simcord import actors, interactions
 
-from bot.app import create_bot
 from bot.cpu.levels import Level, choose
 from bot.game import round as round_module
 from bot.game.records import from_record
 from bot.render.emojis import EMOJIS
 from bot.tables import lobby, play, thinking
+from bot.tables.table import Caller
 from bot.tables.tournaments import entering
 from tests.support import payloads
+from tests.support.quick_start import quick_bot
+
+#: Once a hand is down to this many cards, every move is made by a tap.
+_TAPPED_CARDS = 2
 
 
 def text(message):
@@ -29,6 +36,28 @@ def text(message):
 def private_answer(result):
     assert result.response.ephemeral
     return text(result.response)
+
+
+@lru_cache(maxsize=16)
+def _replayed(record):
+    return from_record(json.loads(record))
+
+
+def _choice(level, round_):
+    return choose(level, round_.view(), random.Random(0))
+
+
+def _own_move(level, table):
+    """The table after the person to move has played the card that `level` would choose."""
+    seat = table.seats[table.turn]
+    caller = Caller(seat.user_id, seat.name, table.guild_id, table.channel_id)
+    return play.move(table, caller, table.turn, table.position, _choice(level, table.round), False)
+
+
+def _far_from_the_end(round_):
+    """With runs, or in a regional game, a hand's size does not tell how soon the round can end."""
+    one_card_a_turn = round_.rules.game == "fan_tan" and not round_.rules.runs
+    return one_card_a_turn and min(round_.cards_left) > _TAPPED_CARDS
 
 
 class Club:
@@ -47,7 +76,8 @@ class Club:
 
     async def restart(self):
         old = self.env.bot
-        await self.env.restart_bot(create_bot())
+        with quick_bot() as bot:
+            await self.env.restart_bot(bot)
         await old.services.close()
 
     def sql(self, query, *values):
@@ -63,12 +93,20 @@ class Club:
         return self.sql("SELECT user_id, place FROM results ORDER BY game_id, user_id")
 
     def game(self, column, game_id=None):
-        return self.sql(f"SELECT {column} FROM games WHERE id = coalesce(?, (SELECT max(id) FROM games))", game_id)[0][
-            0
-        ]
+        """One column of a game, which is the newest unless `game_id` is given."""
+        query = f"SELECT {column} FROM games WHERE id = coalesce(?, (SELECT max(id) FROM games))"
+        return self.sql(query, game_id)[0][0]
 
     def round(self, game_id=None):
-        return from_record(json.loads(self.game("record", game_id)))
+        return _replayed(self.game("record", game_id))
+
+    def finished_rounds(self):
+        return [_replayed(record) for (record,) in self.sql("SELECT record FROM rounds ORDER BY game_id, number")]
+
+    def dump(self):
+        """Every row of every table, as one text."""
+        tables = [name for (name,) in self.sql("SELECT name FROM sqlite_master WHERE type = 'table'")]
+        return repr([self.sql(f"SELECT * FROM {table}") for table in tables])
 
     def messages(self, channel=None):
         stored = self.env.backend.messages.get((channel or self.channel).id, {})
@@ -90,10 +128,11 @@ class Club:
 
     async def tap(self, person, move, hand=None):
         hand = hand or self.hand(person)
-        for menu in payloads.walk(hand.components):
+        components = hand.components
+        for menu in payloads.walk(components):
             if any(option["value"] == str(move) for option in menu.get("options", ())):
                 return await person.select(hand, [str(move)], custom_id=menu["custom_id"])
-        return await person.click(hand, custom_id=payloads.move_buttons(hand.components)[str(move)]["custom_id"])
+        return await person.click(hand, custom_id=payloads.move_buttons(components)[str(move)]["custom_id"])
 
     async def click(self, person, message, action):
         """Press the button for an action, whatever language its label is in."""
@@ -125,21 +164,56 @@ class Club:
             await self.click(host, opened, "deal")
         return opened
 
+    def _position(self, people, game_id=None):
+        """A game's round, and the one of `people` who is to move in it."""
+        seats = self.sql(
+            "SELECT record, user_id FROM games JOIN seats ON game_id = id"
+            " WHERE id = coalesce(?, (SELECT max(id) FROM games)) ORDER BY seat",
+            game_id,
+        )
+        round_ = _replayed(seats[0][0])
+        return round_, next(person for person in people if person.id == seats[round_.turn][1])
+
     def to_move(self, *people):
-        seats = dict(self.sql("SELECT seat, user_id FROM seats WHERE game_id = ?", self.game("id")))
-        return next(person for person in people if person.id == seats[self.round().turn])
+        return self._position(people)[1]
 
     async def turn(self, *people, level=Level.HARD, channel=None):
         """Whoever is to move in the newest game taps the card that `level` would choose."""
-        person = self.to_move(*people)
-        move = choose(level, self.round().view(), random.Random(0))
-        return await self.tap(person, move, self.hand(person, channel))
+        round_, person = self._position(people)
+        return await self.tap(person, _choice(level, round_), self.hand(person, channel))
 
-    async def finish_round(self, *people, **how):
+    async def _skip_ahead(self, game_id, level):
+        """Make the moves that `turn` would, up to a round's last few, through the bot's services and database.
+
+        No message is drawn meanwhile, which saves most of a move's time. Returns whether any move was made.
+        """
+
+        async def make_moves():
+            tables = self.env.bot.services.tables
+            table = await tables.get(game_id)
+            while _far_from_the_end(table.round):
+                table = await tables.change(game_id, partial(_own_move, level))
+            assert table.turn is not None, "automatic moves ended the round before any tap: pass every_tap=True"
+
+        if self.game("ending", game_id) or not _far_from_the_end(self.round(game_id)):
+            return False
+        with self.env._bot_scope():  # so that any timer which the moves set is on the simulated clock
+            moves = asyncio.create_task(make_moves())
+        await self.env.settle()
+        await moves
+        return True
+
+    async def finish_round(self, *people, level=Level.HARD, channel=None, every_tap=False):
+        """Play the newest game's round out. Only the last few moves are taps, unless `every_tap` is set."""
+        game_id = self.game("id")
+        if not every_tap and await self._skip_ahead(game_id, level):
+            person = self.to_move(*people)
+            await self.press(person, self.hand(person, channel), f"ft:hand:{game_id}")
         while self.round().turn is not None and not self.game("ending"):
-            await self.turn(*people, **how)
+            await self.turn(*people, level=level, channel=channel)
 
     async def finish(self, *people, **how):
+        """Play the newest game out, each round as `finish_round` does."""
         await self.finish_round(*people, **how)
         while not self.game("ending"):
             for person in people:
@@ -162,22 +236,22 @@ class Club:
         self.env.backend.messages[self.channel.id].pop(editor.id)
 
     async def pair(self, **options):
-        """A table for two. Returns whoever moves first, and the other."""
+        """Deal a table for Ann and Bob. Returns whoever moves first, then the other."""
         await self.table(self.ann, self.bob, **options)
         first = self.to_move(self.ann, self.bob)
         return first, self.bob if first is self.ann else self.ann
 
-    async def play_game(self, game_id, people, level=Level.HARD):
-        """Play one game out, in whichever channel it is, each person opening their hand for each move."""
+    async def play_game(self, game_id, people, level=Level.HARD, every_tap=False):
+        """Play out a game of one round, in whichever channel it is. The taps need no open hand."""
         channel = next(
             one for one in (self.channel, *self.channel.threads) if one.id == self.game("channel_id", game_id)
         )
-        seats = dict(self.sql("SELECT seat, user_id FROM seats WHERE game_id = ?", game_id))
+        if not every_tap:
+            await self._skip_ahead(game_id, level)
         while not self.game("ending", game_id):
-            round_ = self.round(game_id)
-            person = next(one for one in people if one.id == seats[round_.turn])
-            move, source = choose(level, round_.view(), random.Random(0)), self.messages(channel)[-1]
-            await self.press(person, source, f"ft:move:{game_id}:{round_.turn}:1:{len(round_.history)}:{move}")
+            round_, person = self._position(people, game_id)
+            click = f"ft:move:{game_id}:{round_.turn}:1:{len(round_.history)}:{_choice(level, round_)}"
+            await self.press(person, self.messages(channel)[-1], click)
 
     async def chat(self, lines):
         for line in range(lines):
@@ -189,7 +263,7 @@ class Club:
 
 @pytest.fixture
 def locales(monkeypatch):
-    """SimCord has no locales. Give this a person's or a server's id, with the locale that Discord would send."""
+    """A dict from a person's or a server's id to the locale that Discord would send, since SimCord has no locales."""
     chosen, payload_for = {}, interactions.base_payload
 
     def with_locales(*args, **kwargs):
@@ -214,13 +288,16 @@ def seeded(monkeypatch):
 
 
 @pytest.fixture
-async def club(tmp_path, seeded, compiled):
-    # Not `simcord.run`: a fixture is set up and torn down in different contexts, which that forbids.
-    env = simcord.Env(create_bot(), settle_timeout=30)
-    for name in EMOJIS:  # as after the bot's first start
-        env.backend.create_application_emoji(name)
-    await env.start()
-    club = Club(env, tmp_path / "fantan.db")
+async def club(tmp_path, seeded, compiled, migrated_file):
+    """A running bot that has been started before, so its database and emojis exist."""
+    path = shutil.copy(migrated_file, tmp_path / "fantan.db")
+    with quick_bot() as bot:
+        # `simcord.run` must be entered and left in one context, and a fixture's set-up and teardown have two.
+        env = simcord.Env(bot, settle_timeout=30)
+        for name in EMOJIS:
+            env.backend.create_application_emoji(name)
+        await env.start()
+    club = Club(env, path)
     await env.settle()
     yield club
     await env.shutdown()

@@ -1,0 +1,66 @@
+"""Work that gives the same result at every start of the bot, done once for all the tests of a process."""
+
+import asyncio
+import json
+import ssl
+from contextlib import contextmanager
+from functools import cache
+
+import pytest
+from discord.app_commands import Group
+from sqlalchemy import URL, event
+
+from bot.app import create_bot
+from db.migrate import migrate
+
+
+@pytest.fixture(scope="session")
+def migrated_file(tmp_path_factory):
+    """An empty SQLite database with the current schema, for tests to copy."""
+    path = tmp_path_factory.mktemp("migrated") / "fantan.db"
+    asyncio.run(migrate(URL.create("sqlite+aiosqlite", database=str(path))))
+    return path
+
+
+class _CompiledStatements(dict):
+    """SQLAlchemy begins each key with the engine's own dialect object. Its name lets all engines share the entries."""
+
+    def get(self, key):
+        return super().get((key[0].name, *key[1:]))
+
+    def __setitem__(self, key, compiled):
+        super().__setitem__((key[0].name, *key[1:]), compiled)
+
+
+_statements = _CompiledStatements()
+_translations = {}
+_translate = Group.get_translated_payload
+_default_context = cache(ssl.create_default_context)
+
+
+async def _translate_once(group, tree, translator):
+    english = json.dumps(group.to_dict(tree))
+    if english not in _translations:
+        _translations[english] = json.dumps(await _translate(group, tree, translator))
+    return json.loads(_translations[english])
+
+
+def _skip_flushes(connection, _record):
+    """Waiting for the disk guards only against a power cut."""
+    cursor = connection.cursor()
+    cursor.execute("PRAGMA synchronous=OFF")
+    cursor.close()
+
+
+@contextmanager
+def quick_bot():
+    """A new bot. If it logs in inside the block, it reuses the root certificates and the translated commands."""
+    bot = create_bot()
+    database = bot.services.database
+    database.engine.update_execution_options(compiled_cache=_statements)
+    if database.path:
+        event.listen(database.engine.sync_engine, "connect", _skip_flushes)
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(ssl, "create_default_context", _default_context)
+        patch.setattr(Group, "get_translated_payload", _translate_once)
+        yield bot
