@@ -1,6 +1,6 @@
 """Saves a picture of every screen, as the simulator draws it: `python -m tests.screenshots FOLDER [NAME…]`.
 
-A name is a scene, a width or a language. With none of a kind, it is every scene, both widths, and English.
+A name is a scene, a width or a language. The defaults are every scene, both widths, and English.
 """
 
 import asyncio
@@ -151,8 +151,18 @@ SCENES = {scene.__name__: scene for scene in (solo, tables, regional, pages, clu
 
 
 @asynccontextmanager
+async def launched(chromium):
+    """A browser that can reach only this machine."""
+    only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
+    async with async_playwright() as playwright:
+        browser = await playwright.chromium.launch(executable_path=chromium, args=[only_loopback])
+        yield browser
+        await browser.close()
+
+
+@asynccontextmanager
 async def opened(club, browser, width, assets):
-    """The channel as Ann sees it. Gives a function that finds a message on the page."""
+    """Open the channel as Ann sees it. Yields a function that finds a message on the page."""
     preview = club.env.preview(club.channel, viewers=[club.ann], layout="channel", assets=assets)
     show_pictures_quickly(preview)
     async with preview:
@@ -164,13 +174,12 @@ async def opened(club, browser, width, assets):
 
 
 async def main(folder, names, devices, language):
-    async with simcord.run(create_bot(), settle_timeout=60) as env, async_playwright() as playwright:
+    async with simcord.run(create_bot(), settle_timeout=60) as env, launched(shutil.which("chromium")) as browser:
         await env.settle()
         club, assets = Club(env, Path("fantan.db")), await suit_assets(env.bot)
         club.ann, club.first_channel = club.member("Ann", manage_guild=True), club.channel
         await club.slash(club.ann, "settings", language=language)
         await club.slash(club.ann, "preferences", language=language)
-        browser = await playwright.chromium.launch(executable_path=shutil.which("chromium"))
         for scene in names:
             club.channel = club.guild.create_text_channel(scene)
             async for name, messages in SCENES[scene](club):
@@ -178,7 +187,6 @@ async def main(folder, names, devices, language):
                     async with opened(club, browser, WIDTHS[device], assets) as find:
                         for number, message in enumerate(messages):
                             await find(message).screenshot(path=folder / f"{name}-{device}-{number}.png")
-        await browser.close()
     await env.bot.services.close()
 
 
@@ -189,5 +197,5 @@ if __name__ == "__main__":
         os.chdir(scratch)
         os.environ["DATABASE_URL"] = "sqlite:///fantan.db"
         chosen = ([word for word in words if word in known] or list(known) for known in (SCENES, WIDTHS))
-        expert.warm_up(expert.REGIONAL)  # so that the first result has its coach
+        expert.warm_up(expert.REGIONAL)  # the coach reports on a result only if the expert is loaded
         asyncio.run(main(target, *chosen, next((word for word in words if word in LANGUAGES[1:]), "en-US")))

@@ -2,10 +2,8 @@ import re
 
 from bot.cpu.levels import Level
 from bot.cpu.review import review
-from tests.support.club import private_answer, text
+from tests.support.club import DAY, private_answer, text
 from tests.support.payloads import labels, move_buttons
-
-DAY = 24 * 3600
 
 
 async def test_the_daily_deal_is_private_winnable_and_shared_without_spoilers(club):

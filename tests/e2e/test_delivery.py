@@ -171,7 +171,7 @@ async def test_chat_is_counted_only_while_a_game_is_open_and_nothing_is_kept_of_
     assert not desk.chatter.buries(club.channel.id, 0)
     for _ in range(3):
         await play_one()
-    await club.slash(club.bob, "host")  # and never dealt
+    await club.slash(club.bob, "host")  # this lobby is never dealt
     await club.env.advance_time(3600)
     await club.env.advance_time(3600)
     await play_one()
@@ -179,7 +179,7 @@ async def test_chat_is_counted_only_while_a_game_is_open_and_nothing_is_kept_of_
     assert not desk.calls.edits._traffic
     assert len(desk.publisher._owners) <= 3
     await club.ann.click(club.board(), label="Review")
-    assert list(desk.services.tables._store._rounds) == [0]  # the latest deal, from before it had a number
+    assert list(desk.services.tables._store._rounds) == [0]  # 0 holds the latest deal, before its game had an id
 
 
 @pytest.mark.parametrize(

@@ -3,12 +3,11 @@
 import re
 
 import pytest
-from playwright.async_api import async_playwright
 
 from bot.cli.demo import suit_assets
 from bot.cpu.levels import Level
 from bot.game.cards import PASS
-from tests.screenshots import opened
+from tests.screenshots import WIDTHS, launched, opened
 from tests.support.club import private_answer, text
 from tests.support.payloads import labels, move_buttons
 
@@ -44,12 +43,9 @@ async def test_the_hand_draws_the_rows_with_ones_own_cards_in_their_places(club)
 )
 async def test_a_full_hand_fits_one_phone_screen(club, chromium, options):
     await club.slash(club.ann, "start", **options)
-    async with async_playwright() as playwright:
-        only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
-        browser = await playwright.chromium.launch(executable_path=chromium, args=[only_loopback])
-        async with opened(club, browser, 390, await suit_assets(club.env.bot)) as find:
-            assert 400 < (await find(club.hand(club.ann)).bounding_box())["height"] <= 640
-        await browser.close()
+    assets = await suit_assets(club.env.bot)
+    async with launched(chromium) as browser, opened(club, browser, WIDTHS["phone"], assets) as find:
+        assert 400 < (await find(club.hand(club.ann)).bounding_box())["height"] <= 640
 
 
 async def test_every_automatic_move_and_every_reply_to_it_is_reported(club):

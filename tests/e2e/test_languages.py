@@ -113,14 +113,14 @@ def _made_up(entry):
         letters = "".join(chr(0x430 + ord(letter.lower()) - ord("a")) for letter in found[1] or "")
         return letters + "ы" * (len(letters) // 3) or found[0]
 
-    # Discord allows a menu's description no more than this, and a real translation is held to it.
+    # Discord allows 100 characters in a menu's description, and real translations keep to that too.
     longer = re.sub(r"\{\w+\}|<t:[^>]*>|([A-Za-z]+)", word, entry)
     return longer.replace("ы", "") if len(entry) <= 100 < len(longer) + 12 else longer
 
 
 @pytest.fixture
 def made_up(club, locales, monkeypatch):
-    """Everyone speaks it. Gives a function that lists the Latin words in all that the bot has since sent."""
+    """Give everyone the made-up language. Returns a function that lists the Latin words the bot has sent since."""
     say, start = Words("ru", _made_up(CATALOGUE)), len(club.env.http_requests)
     monkeypatch.setattr(wording, "_words", lambda _: say)
     club.ann, club.bob = club.member("Ω1", manage_guild=True), club.member("Ω2")

@@ -3,10 +3,8 @@
 import pytest
 
 from bot.cpu.levels import Level
-from tests.support.club import private_answer, text
+from tests.support.club import DAY, private_answer, text
 from tests.support.payloads import labels
-
-DAY = 24 * 3600
 
 
 async def beat(club, winner, loser):

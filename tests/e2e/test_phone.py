@@ -1,15 +1,14 @@
 import pytest
-from playwright.async_api import async_playwright
 
 from bot.cli.demo import suit_assets
 from cogs.wording import language_names
-from tests.screenshots import WIDTHS, opened
+from tests.screenshots import WIDTHS, launched, opened
 
 SCREEN = 640
 
 
 async def tallest_hands(club):
-    """The first turns of 26 cards, which carry the most help."""
+    """Each kind of hand at its tallest: on the first turn, with 26 cards and the most help text."""
     boss = club.member("Boss", manage_guild=True)
     for name, command, options in [
         ("solo", "start", {}),
@@ -31,11 +30,9 @@ async def tallest_hands(club):
 async def test_the_hand_fits_one_phone_screen(club, chromium, language):
     await club.slash(club.ann, "preferences", language=language)
     heights, assets = {}, await suit_assets(club.env.bot)
-    async with async_playwright() as playwright:
-        browser = await playwright.chromium.launch(executable_path=chromium)
+    async with launched(chromium) as browser:
         async for name, hand in tallest_hands(club):
             async with opened(club, browser, WIDTHS["phone"], assets) as find:
                 heights[name] = round((await find(hand).bounding_box())["height"])
-        await browser.close()
     print(language, heights)
     assert max(heights.values()) <= SCREEN, heights

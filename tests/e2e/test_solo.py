@@ -7,10 +7,8 @@ from bot.cpu.levels import Level
 from bot.game.cards import names
 from bot.game.records import from_record
 from bot.render.emojis import EMOJIS
-from tests.support.club import private_answer, text
+from tests.support.club import DAY, private_answer, text
 from tests.support.payloads import enabled_moves, labels, move_buttons
-
-DAY = 24 * 3600
 
 
 async def test_start_posts_the_board_and_a_private_hand_with_only_legal_cards_enabled(club):

@@ -210,7 +210,7 @@ async def test_a_duplicate_pings_once_and_whoever_misses_the_deadline_is_beaten(
     assert [sorted(ping._message.ping_user_ids) for ping in club.pings()] == [[club.ann.id, club.bob.id]]
     first = private_answer(await club.ann.click(club.pings()[0], label="Play"))
     assert "Play all your deals by" in first
-    assert "Tap a lit button" not in first  # both would not fit
+    assert "Tap a lit button" not in first  # a phone screen has no room for both notes
     assert b"suits" not in club.file((await club.press(club.ann, notice, "ft:export")).response)
     await club.finish(club.ann)
     await club.env.advance_time(3700)

@@ -24,6 +24,7 @@ from bot.tables.tournaments import entering
 from tests.support import payloads
 from tests.support.quick_start import quick_bot
 
+DAY = 24 * 3600
 #: Once a hand is down to this many cards, every move is made by a tap.
 _TAPPED_CARDS = 2
 
@@ -288,7 +289,7 @@ def seeded(monkeypatch):
 
 
 @pytest.fixture
-async def club(tmp_path, seeded, compiled, migrated_file):
+async def club(tmp_path, seeded, compiled, migrated_file, fewer_thread_switches, quick_copies):
     """A running bot that has been started before, so its database and emojis exist."""
     path = shutil.copy(migrated_file, tmp_path / "fantan.db")
     with quick_bot() as bot:

@@ -51,7 +51,7 @@ def match_rules(draw, players):
 
 
 def played_at_random(round_, rng):
-    for _ in range(52 * 8 + 3 * 8):  # a card in every circuit, but for the fouls
+    for _ in range(52 * 8 + 3 * 8):  # each circuit of up to 8 seats lays a card, unless someone fouls
         if round_.turn is not None:
             round_ = round_.play(rng.choice(round_.legal_moves()))
     assert round_.turn is None, "the round did not end"
@@ -106,7 +106,7 @@ def asked_as(view):
 
 
 def redealt(round_, rng):
-    """The same round to the seat to move, with the cards that it has never seen exchanged wherever they could be."""
+    """A round that looks the same to the seat to move, in which cards that it has never seen have changed hands."""
     never_seen = sorted(deduction.unseen(round_.view()) - {turn.secret for turn in round_.view().history})
     for _ in range(10 * (len(never_seen) > 1)):
         one, two = rng.sample(never_seen, 2)

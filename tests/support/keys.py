@@ -59,7 +59,7 @@ _MENUS = {
 _PICKED = (Ask.GIVE, Ask.DISCARD)
 _TOLD = ("played", "passed", "fouled", "burst", "stopped", "gave", "gave_unseen", "discarded", "discarded_unseen")
 _EMPTY = [("empty", ranking) for ranking in RANKINGS] + [("empty_month", one) for one in RANKINGS if one != "today"]
-#: These two are answered with a question, and never worded.
+#: The two refusals that are left out lead to a question, so the catalogue has no text for them.
 _REFUSALS = _arguments(
     {"Refused", "IllegalMove", "__init__"}, 0, "bot/game/**/*.py", "bot/tables/**/*.py", "cogs/**/*.py"
 ) - {

@@ -101,7 +101,7 @@ def assert_within_limits(payload, uploaded=()):
 
 
 def assert_requests_within_limits(requests):
-    """Hold all that a bot has sent to SimCord, which is `env.http_requests`, to the limits in Discord's docs."""
+    """Check every request in SimCord's `env.http_requests` against the limits in Discord's docs."""
     follow_ups = Counter()
     for request in requests:
         area, body = request.path.split("/")[1], request.json

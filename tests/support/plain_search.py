@@ -1,4 +1,4 @@
-"""Memoised search with no pruning, in plain Python: what the solver is held against, for answers and for speed."""
+"""Memoised search with no pruning, in plain Python. The solver's answers and speed are compared with it."""
 
 from functools import cache
 

@@ -41,10 +41,10 @@ def free_port():
 
 @pytest.fixture
 async def pooler(postgres_url):
-    """Starts PgBouncer in transaction mode before `postgres_url`. Returns its address, and its folder.
+    """A function that starts PgBouncer in front of `postgres_url`, and returns its address and its folder.
 
-    It takes its server connections in turn, so that whatever is left on one is soon missed. The folder has the
-    certificates `server.crt` and `client.crt`, and their keys.
+    PgBouncer runs in transaction mode and rotates its server connections, so code that leaves state on a connection
+    soon fails. The folder has the certificates `server.crt` and `client.crt`, and their keys.
     """
     program = shutil.which("pgbouncer", path=f"{os.environ['PATH']}{os.pathsep}/usr/sbin")
     if not program:
@@ -64,7 +64,7 @@ async def pooler(postgres_url):
             f"[databases]\ncards = host={server.host} port={server.port or 5432} dbname={server.database} {login}\n"
             "[pgbouncer]\n" + "".join(f"{name} = {value}\n" for name, value in settings.items())
         )
-        user = ["--user", "nobody"] if os.geteuid() == 0 else []  # it will not run as root
+        user = ["--user", "nobody"] if os.geteuid() == 0 else []  # PgBouncer refuses to run as root
         for path in (folder, *folder.iterdir()) if user else ():
             shutil.chown(path, "nobody")
         children.append(await asyncio.create_subprocess_exec(program, "--quiet", *user, folder / "pooler.ini"))

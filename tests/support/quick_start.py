@@ -1,13 +1,18 @@
-"""Work that gives the same result at every start of the bot, done once for all the tests of a process."""
+"""Savings for tests that each start a bot. Work that gives the same result at every start is done once a process."""
 
 import asyncio
 import json
+import pickle
 import ssl
 from contextlib import contextmanager
 from functools import cache
+from types import SimpleNamespace
 
+import aiosqlite
 import pytest
 from discord.app_commands import Group
+from simcord import components, gateway, results
+from simcord.http import router
 from sqlalchemy import URL, event
 
 from bot.app import create_bot
@@ -20,6 +25,34 @@ def migrated_file(tmp_path_factory):
     path = tmp_path_factory.mktemp("migrated") / "fantan.db"
     asyncio.run(migrate(URL.create("sqlite+aiosqlite", database=str(path))))
     return path
+
+
+@pytest.fixture
+def fewer_thread_switches(monkeypatch):
+    """aiosqlite visits its thread four times a statement. Keep the visit that runs it, which alone can wait."""
+    on_its_thread = aiosqlite.Cursor._execute
+
+    async def new_cursor(connection):
+        return aiosqlite.Cursor(connection, connection._conn.cursor())
+
+    async def call(cursor, method, *args):
+        return method() if method.__name__ in ("fetchall", "close") else await on_its_thread(cursor, method, *args)
+
+    monkeypatch.setattr(aiosqlite.Connection, "cursor", aiosqlite.context.contextmanager(new_cursor))
+    monkeypatch.setattr(aiosqlite.Cursor, "_execute", call)
+
+
+@pytest.fixture
+def quick_copies(monkeypatch):
+    """SimCord deep-copies every payload several times. Pickling makes the same copy much sooner."""
+
+    def deepcopy(payload):
+        return pickle.loads(pickle.dumps(payload))
+
+    for module in components, results:
+        monkeypatch.setattr(module, "deepcopy", deepcopy)
+    for module in gateway, router:
+        monkeypatch.setattr(module, "copy", SimpleNamespace(deepcopy=deepcopy))
 
 
 class _CompiledStatements(dict):
