@@ -71,18 +71,16 @@ async def test_challenges_can_be_turned_off_and_crossed_ones_make_one_game(club)
 @pytest.mark.parametrize("opening", ["any_seven", "seven_of_diamonds"])
 async def test_a_rematch_is_one_tap_each_swaps_the_first_move_and_keeps_score(club, opening):
     await club.bob.click(await challenge(club, player=club.bob, opening=opening), label="Accept")
-    openers, wins = [], [0, 0]
+    openers = []
     for asker, other in (club.bob, club.ann), (club.ann, club.bob), (club.bob, club.ann):
         openers.append(club.to_move(club.ann, club.bob))
         await club.slash(asker, "leave")
         await other.click(club.hand(other), label="Claim the win")
-        wins[other is club.bob] += 1
         board = club.board()
         await asker.click(board, label="Rematch")
         await other.click(board, label="Rematch")
     assert openers[1] is not openers[0]
     assert openers[2] is openers[0]
-    assert wins == [2, 1]
     assert "Games won: **Ann** 2–1 **Bob**" in text(club.board())
 
 

@@ -22,7 +22,7 @@ from bot.tables import lobby, play, thinking
 from bot.tables.table import Caller
 from bot.tables.tournaments import entering
 from tests.support import payloads
-from tests.support.quick_start import quick_bot
+from tests.support.quick_start import QuickEnv, quick_bot
 
 DAY = 24 * 3600
 #: Once a hand is down to this many cards, every move is made by a tap.
@@ -294,7 +294,7 @@ async def club(tmp_path, seeded, compiled, migrated_file, fewer_thread_switches,
     path = shutil.copy(migrated_file, tmp_path / "fantan.db")
     with quick_bot() as bot:
         # `simcord.run` must be entered and left in one context, and a fixture's set-up and teardown have two.
-        env = simcord.Env(bot, settle_timeout=30)
+        env = QuickEnv(bot, settle_timeout=30)
         for name in EMOJIS:
             env.backend.create_application_emoji(name)
         await env.start()

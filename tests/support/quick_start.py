@@ -10,6 +10,7 @@ from types import SimpleNamespace
 
 import aiosqlite
 import pytest
+import simcord
 from discord.app_commands import Group
 from simcord import components, gateway, results
 from simcord.http import router
@@ -53,6 +54,13 @@ def quick_copies(monkeypatch):
         monkeypatch.setattr(module, "deepcopy", deepcopy)
     for module in gateway, router:
         monkeypatch.setattr(module, "copy", SimpleNamespace(deepcopy=deepcopy))
+
+
+class QuickEnv(simcord.Env):
+    """By default SimCord waits 50 ms before it looks again whether the bot is idle, which is longer than a move."""
+
+    async def _settle_internal(self, **options):
+        await super()._settle_internal(**options | {"idle": 0.01})
 
 
 class _CompiledStatements(dict):
