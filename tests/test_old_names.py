@@ -23,8 +23,8 @@ from bot.tables import leaving
 from cogs.requests import handler
 from cogs.wording import words
 from db.old_names import OldNameWarning
+from tests.support.paths import ROOT
 
-ROOT = Path(__file__).parents[1]
 RELEASED = (ROOT / "tests/data/released-names.txt").read_text("utf-8").splitlines()
 NAMES = {line.partition("(")[0].replace(":", ".") for line in RELEASED}
 TABLES = {name: tomllib.loads((ROOT / name / "compat.toml").read_text("utf-8")) for name in ("bot", "cogs", "db")}

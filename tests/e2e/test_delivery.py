@@ -91,9 +91,11 @@ async def test_a_replaced_hand_stops_looking_live_until_it_is_asked_for_again(cl
     await club.slash(club.ann, "start")
     old = club.hand(club.ann)
     new = (await club.slash(club.ann, "hand")).response
-    assert (is_live(old), is_live(new)) == (False, True)
+    assert not is_live(old)
+    assert is_live(new)
     await club.ann.click(old, label="My hand")
-    assert (is_live(old), is_live(new)) == (True, False)
+    assert is_live(old)
+    assert not is_live(new)
 
 
 @pytest.mark.parametrize("command", ["start", "daily"])
@@ -163,7 +165,7 @@ async def test_chat_is_counted_only_while_a_game_is_open_and_nothing_is_kept_of_
         await club.slash(club.ann, "start")
         assert context.chat.watches(club.channel.id)
         await club.slash(club.ann, "hand")
-        await club.finish(club.ann)
+        await club.finish(club.ann, every_tap=True)
         assert not context.chat.watches(club.channel.id)
 
     context = club.env.bot.get_cog("ChannelEvents")._context
@@ -171,7 +173,7 @@ async def test_chat_is_counted_only_while_a_game_is_open_and_nothing_is_kept_of_
     assert not context.chat.buries(club.channel.id, 0)
     for _ in range(3):
         await play_one()
-    await club.slash(club.bob, "host")  # and never dealt
+    await club.slash(club.bob, "host")  # this lobby is never dealt
     await club.env.advance_time(3600)
     await club.env.advance_time(3600)
     await play_one()
@@ -179,7 +181,7 @@ async def test_chat_is_counted_only_while_a_game_is_open_and_nothing_is_kept_of_
     assert not context.calls.edits._traffic
     assert len(context.publisher._owners) <= 3
     await club.ann.click(club.board(), label="Review")
-    assert list(context.services.tables._store._rounds) == [0]  # the latest deal, from before it had a number
+    assert list(context.services.tables._store._rounds) == [0]  # 0 holds the latest deal, before its game had an id
 
 
 @pytest.mark.parametrize(
@@ -191,7 +193,9 @@ async def test_the_board_of_a_game_that_cannot_be_read_says_so_once(club, logged
     await club.restart()
     assert len(logged_errors) == (reason == "unreadable")
     logged_errors.clear()
-    assert (text(board), board.components, board.attachments) == (say(f"refused.{reason}"), [], [])
+    assert text(board) == say(f"refused.{reason}")
+    assert board.components == []
+    assert board.attachments == []
     made = calls_during(club)
     await club.press(club.ann, board, "ft:hand:1")
     assert made() == 1

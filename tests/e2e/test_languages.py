@@ -24,7 +24,8 @@ async def test_one_move_draws_a_finnish_board_and_hands_in_japanese_and_hindi(cl
     for _ in range(2):
         await club.turn(club.ann, club.bob)
         assert FINNISH("board.latest") in text(club.board())
-        assert (you(JAPANESE) in text(club.hand(club.ann)), you(HINDI) in text(club.hand(club.bob))) == (True, True)
+        assert you(JAPANESE) in text(club.hand(club.ann))
+        assert you(HINDI) in text(club.hand(club.bob))
     assert private_answer(await club.press(club.bob, club.board(), "ft:hint:1")) == HINDI("refused.no_hints")
 
 
@@ -112,14 +113,14 @@ def _made_up(entry):
         letters = "".join(chr(0x430 + ord(letter.lower()) - ord("a")) for letter in found[1] or "")
         return letters + "ы" * (len(letters) // 3) or found[0]
 
-    # Discord allows a menu's description no more than this, and a real translation is held to it.
+    # Discord allows 100 characters in a menu's description, and real translations keep to that too.
     longer = re.sub(r"\{\w+\}|<t:[^>]*>|([A-Za-z]+)", word, entry)
     return longer.replace("ы", "") if len(entry) <= 100 < len(longer) + 12 else longer
 
 
 @pytest.fixture
 def made_up(club, locales, monkeypatch):
-    """Everyone speaks it. Gives a function that lists the Latin words in all that the bot has since sent."""
+    """Give everyone the made-up language. Returns a function that lists the Latin words the bot has sent since."""
     say, start = Words("ru", _made_up(CATALOGUE)), len(club.env.http_requests)
     monkeypatch.setattr(wording, "_words", lambda _: say)
     club.ann, club.bob = club.member("Ω1", manage_guild=True), club.member("Ω2")
@@ -163,11 +164,11 @@ async def test_no_english_is_left_at_tables_and_tournaments_or_on_any_page(club,
     for action in "options", "guests", "deal":
         await club.click(ann, lobby, action)
     await club.env.advance_time(16)
-    await club.finish(ann, bob)
+    await club.finish(ann, bob, every_tap=True)
     await club.click(bob, (await club.slash(ann, "challenge", player=bob)).response, "join")
     for command in "end", "leave", "daily":
         await club.slash(bob, command)
-    await club.finish(bob)
+    await club.finish(bob, every_tap=True)
     for action in "share", "day":
         await club.click(bob, club.hand(bob), action)
     await club.click(ann, club.hand(ann), "claim")
@@ -177,9 +178,9 @@ async def test_no_english_is_left_at_tables_and_tournaments_or_on_any_page(club,
             await club.click(person, notice, action)
         for person in (ann, bob) if format_ == "duplicate" else ():
             await club.press(person, notice, "ft:compete:2")
-            await club.finish(person)
+            await club.finish(person, every_tap=True)
         if format_ == "tables":
-            await club.play_game(club.game("id"), [ann, bob])
+            await club.play_game(club.game("id"), [ann, bob], every_tap=True)
         await club.env.advance_time(4)
     await club.click(ann, notice, "compare")
     for ranking in "wins", "rating", "chips", "daily", "people":

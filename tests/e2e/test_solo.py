@@ -7,10 +7,8 @@ from bot.cpu.levels import Level
 from bot.game.cards import names
 from bot.game.records import from_record
 from bot.render.emojis import EMOJIS
-from tests.support.club import private_answer, text
+from tests.support.club import DAY, private_answer, text
 from tests.support.payloads import enabled_moves, labels, move_buttons
-
-DAY = 24 * 3600
 
 
 async def test_start_posts_the_board_and_a_private_hand_with_only_legal_cards_enabled(club):
@@ -24,7 +22,18 @@ async def test_start_posts_the_board_and_a_private_hand_with_only_legal_cards_en
     dealt = club.round().hands[0]
     assert list(move_buttons(hand.components)) == [*names(dealt), "pass"]
     assert len(dealt) == 26
-    assert enabled_moves(hand.components) == [name for name in names(dealt) if name[0] == "7"] != []
+    sevens = [name for name in names(dealt) if name[0] == "7"]
+    assert sevens
+    assert enabled_moves(hand.components) == sevens
+
+
+async def test_a_bot_with_no_database_makes_one_and_deals(club):
+    await club.env.bot.services.close()
+    club.path.unlink()
+    await club.restart()
+    await club.slash(club.ann, "start")
+    assert len(move_buttons(club.hand(club.ann).components)) == 27
+    assert club.round().cards_left == (26, 26)
 
 
 async def test_every_hand_of_a_game_enables_exactly_the_legal_moves(club):
@@ -42,7 +51,7 @@ async def test_every_hand_of_a_game_enables_exactly_the_legal_moves(club):
 )
 async def test_a_whole_game_ends_on_the_board_and_in_the_stats(club, cpu, own, winner, place):
     await club.slash(club.ann, "start", level=cpu)
-    await club.finish(club.ann, level=own)
+    await club.finish(club.ann, level=own, every_tap=True)
 
     board = club.board()
     assert f"**{winner}** wins" in text(board)
@@ -76,7 +85,8 @@ async def test_old_buttons_carry_on_after_a_restart_and_the_result_counts_once(c
     await club.finish(club.ann)
     await club.restart()
     await club.env.advance_time(8 * DAY)
-    assert len(club.results()) == len(club.boards()) == 1
+    assert len(club.results()) == 1
+    assert len(club.boards()) == 1
     assert club.sql("SELECT games FROM standings") == [(1,)] * 4
 
 
@@ -97,7 +107,8 @@ async def test_the_hand_comes_back_and_only_a_buried_board_moves(club):
 
     await club.chat(3)
     brought = await club.slash(club.ann, "hand")
-    assert [one.id for one in club.boards()] == [brought.response.id] != [board.id]
+    assert brought.response.id != board.id
+    assert [one.id for one in club.boards()] == [brought.response.id]
     await club.turn(club.ann)
     assert "**Ann** · 25 cards" in text(brought.response)
 
@@ -109,14 +120,16 @@ async def test_a_board_buried_before_a_restart_still_comes_down(club):
     await club.chat(5)
     await club.restart()
     brought = await club.slash(club.ann, "hand")
-    assert [one.id for one in club.boards()] == [brought.response.id] != [first.id]
+    assert brought.response.id != first.id
+    assert [one.id for one in club.boards()] == [brought.response.id]
 
 
 async def test_a_deleted_board_is_posted_again(club):
     board = (await club.slash(club.ann, "start")).response
     await club.member("Mod", manage_messages=True).delete(board)
     await club.slash(club.ann, "hand")
-    assert [one.id for one in club.boards()] == [club.game("board_id")] != [board.id]
+    assert club.game("board_id") != board.id
+    assert [one.id for one in club.boards()] == [club.game("board_id")]
 
 
 @pytest.mark.parametrize("command", ["leave", "end"])
@@ -157,7 +170,8 @@ async def test_a_second_start_offers_to_carry_on_or_resign(club):
     offer = (await club.slash(club.ann, "start", level="hard", cpus=3, preset="chips", rounds=12)).response
     await club.ann.click(offer, label="Resign")
     assert club.results() == [(club.ann.id, 2)]
-    assert (club.game("id"), club.game("options")) == (2, '{"scoring": "chips", "rounds": 12}')
+    assert club.game("id") == 2
+    assert club.game("options") == '{"scoring": "chips", "rounds": 12}'
     assert "CPU 3 (hard)" in text(club.board())
     assert len(move_buttons(club.hand(club.ann).components)) == 14
 
@@ -169,7 +183,9 @@ async def test_rematch_deals_the_same_game_again(club):
     assert "do not have a seat" in private_answer(await club.bob.click(board, label="Rematch"))
     again = await club.ann.click(board, label="Rematch")
     assert "CPU 2 (hard)" in text(again.response)
-    assert (club.game("id"), club.round().rules.ace, club.round().turn) == (2, "low", 0)
+    assert club.game("id") == 2
+    assert club.round().rules.ace == "low"
+    assert club.round().turn == 0
     assert "already have a game" in private_answer(await club.ann.click(board, label="Rematch"))
 
 
@@ -192,7 +208,7 @@ async def test_games_in_a_channel_a_thread_and_direct_messages_keep_apart(club):
 async def test_seven_cpus_with_automatic_passing_never_ask_for_a_pass(club):
     await club.slash(club.ann, "start", cpus=7, auto_pass=True, rounds=3)
     await club.finish_without_passing(club.ann)
-    rounds = [from_record(json.loads(record)) for (record,) in club.sql("SELECT record FROM rounds")]
+    rounds = club.finished_rounds()
     assert [round_.dealer for round_ in rounds] == [7, 0, 1]
     assert any(turn.seat == 0 and not turn.cards for round_ in rounds for turn in round_.history)
 
@@ -224,7 +240,8 @@ async def test_suit_emojis_are_uploaded_once_and_text_stands_in_when_they_fail(c
     await club.restart()
     await club.slash(club.ann, "start")
     name, button = next(iter(move_buttons(club.hand(club.ann).components).items()))
-    assert (button["label"], button.get("emoji")) == (f"{name[:-1]}♠\ufe0e", None)
+    assert button["label"] == f"{name[:-1]}♠\ufe0e"
+    assert button.get("emoji") is None
     assert f"**[{name[:-1]}]**" in text(club.hand(club.ann)).splitlines()[1]
 
 

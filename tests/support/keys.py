@@ -5,7 +5,6 @@ A key that is built at run time has a shape, such as `level.{}`, and each shape 
 
 import ast
 import re
-from pathlib import Path
 from typing import get_args, get_type_hints
 
 from bot.community import moderation, policy
@@ -28,8 +27,7 @@ from cogs.delivery import channel_access
 from cogs.screens.tables.options import key
 from cogs.slash import FanTanCommands
 from cogs.wording import CATALOGUE
-
-ROOT = Path(__file__).parents[2]
+from tests.support.paths import ROOT
 
 
 def _nodes(*patterns):
@@ -60,8 +58,10 @@ _MENUS = {
 }
 _PICKED = (Ask.GIVE, Ask.DISCARD)
 _TOLD = ("played", "passed", "fouled", "burst", "stopped", "gave", "gave_unseen", "discarded", "discarded_unseen")
-_EMPTY = [("empty", ranking) for ranking in RANKINGS] + [("empty_month", one) for one in RANKINGS if one != "today"]
-#: These two are answered with a question, and never worded.
+_EMPTY = [("empty", ranking) for ranking in RANKINGS] + [
+    ("empty_month", name) for name, one in RANKINGS.items() if one.covers != "day"
+]
+#: The two refusals that are left out lead to a question, so the catalogue has no text for them.
 _REFUSALS = (
     _arguments({"Refused", "IllegalMove"}, 0, "bot/**/*.py", "cogs/**/*.py")
     | _arguments({"__init__"}, 0, "bot/errors.py")

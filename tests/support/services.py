@@ -1,9 +1,7 @@
 """The bot's services on a real database with no Discord, and people to play games through them."""
 
-import asyncio
 import random
 import shutil
-from concurrent.futures import ThreadPoolExecutor
 from functools import partial
 
 import pytest
@@ -33,15 +31,6 @@ class Time:
 @pytest.fixture
 def time():
     return Time()
-
-
-@pytest.fixture(scope="session")
-def migrated_file(tmp_path_factory):
-    """An empty SQLite database to copy, which is much quicker than migrating one for each test."""
-    path = tmp_path_factory.mktemp("migrated") / "empty.db"
-    with ThreadPoolExecutor(1) as pool:  # the test's own event loop is left alone
-        pool.submit(asyncio.run, migrate(parse_url(f"sqlite:///{path}"))).result()
-    return path
 
 
 @pytest.fixture
