@@ -1,4 +1,4 @@
-"""Outages, sleep and wrong clocks, as a real process meets them. tests/tables/test_clock.py has the arithmetic."""
+"""Outages, sleep and wrong clocks, as a real process meets them. tests/bot/tables/test_clock.py has the arithmetic."""
 
 import asyncio
 import signal
