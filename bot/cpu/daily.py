@@ -20,7 +20,7 @@ RANDOM_TRIES: Final = 150
 SENSIBLE_TRIES: Final = 6
 
 
-@lru_cache(maxsize=4)
+@lru_cache(maxsize=32)
 def daily_deal(day: date) -> Round:
     """The first suitable shuffle for `day`. The person is seat 0 and moves first."""
     shuffles = (_shuffle(day, attempt) for attempt in itertools.count())

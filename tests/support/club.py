@@ -289,7 +289,7 @@ def seeded(monkeypatch):
 
 
 @pytest.fixture
-async def club(tmp_path, seeded, compiled, migrated_file, fewer_thread_switches, quick_copies):
+async def club(tmp_path, seeded, compiled, migrated_file, quick_copies):
     """A running bot that has been started before, so its database and emojis exist."""
     path = shutil.copy(migrated_file, tmp_path / "fantan.db")
     with quick_bot() as bot:

@@ -8,7 +8,6 @@ from contextlib import contextmanager
 from functools import cache
 from types import SimpleNamespace
 
-import aiosqlite
 import pytest
 import simcord
 from discord.app_commands import Group
@@ -26,21 +25,6 @@ def migrated_file(tmp_path_factory):
     path = tmp_path_factory.mktemp("migrated") / "fantan.db"
     asyncio.run(migrate(URL.create("sqlite+aiosqlite", database=str(path))))
     return path
-
-
-@pytest.fixture
-def fewer_thread_switches(monkeypatch):
-    """aiosqlite visits its thread four times a statement. Keep the visit that runs it, which alone can wait."""
-    on_its_thread = aiosqlite.Cursor._execute
-
-    async def new_cursor(connection):
-        return aiosqlite.Cursor(connection, connection._conn.cursor())
-
-    async def call(cursor, method, *args):
-        return method() if method.__name__ in ("fetchall", "close") else await on_its_thread(cursor, method, *args)
-
-    monkeypatch.setattr(aiosqlite.Connection, "cursor", aiosqlite.context.contextmanager(new_cursor))
-    monkeypatch.setattr(aiosqlite.Cursor, "_execute", call)
 
 
 @pytest.fixture
