@@ -54,7 +54,7 @@ async def test_time_for_which_the_database_refused_taps_is_given_back(process, c
 
 
 async def test_a_crowd_holds_the_clock_of_whoever_it_kept_out_and_no_other(discord, process, channel):
-    narrow = "from cogs import desk; from cogs.delivery import door; desk.MOST_REQUESTS, door._BEHIND = 4, 1e9"
+    narrow = "from cogs.requests import admission, handler; handler.MOST_REQUESTS, admission._BEHIND = 4, 1e9"
     bot = await process(command=altered(turns_last(10), narrow)).start()
     board, first, _ = await pair(channel)
     _, _, waiting = await pair(other := Channel(discord, GUILD))
@@ -173,7 +173,7 @@ async def test_a_kill_just_after_posting_doubles_nothing(discord, process, chann
 
 
 async def test_sigterm_answers_a_click_that_is_still_waiting_for_a_cpu(process, channel):
-    stuck = "import asyncio; from bot.tables.thinking import Thinker; Thinker.replies = lambda *_: asyncio.sleep(60)"
+    stuck = "import asyncio; from bot.tables import cpu_turns; cpu_turns.play_on = lambda *_: asyncio.sleep(60)"
     bot = await process(command=altered(stuck)).start()
     asked = await channel.person().slash("start")
     await until(lambda: asked.deferred)
