@@ -25,10 +25,9 @@ from db.shards import Shards
 from db.storage.engine import Connection, Database
 
 
-async def _game_began(connection: Connection, table: Table) -> None:
+async def _game_opened(connection: Connection, table: Table) -> None:
     if table.day and not table.practice and (user_id := table.seats[0].user_id):
         await streaks.begin(connection, table, user_id, table.day)
-    await tournament_store.game_begins(connection, table)
 
 
 async def _game_ended(connection: Connection, table: Table, now: float, held: int | None) -> Table:
@@ -38,7 +37,7 @@ async def _game_ended(connection: Connection, table: Table, now: float, held: in
     return await results.settle(connection, table, now) if table.mode.counts == "results" else table
 
 
-HOOKS: Final = Hooks(reports.annotated, _game_began, _game_ended)
+HOOKS: Final = Hooks(reports.annotated, _game_opened, tournament_store.game_begins, _game_ended)
 
 
 class Services:

@@ -1,5 +1,5 @@
 """The Discord side: commands, buttons, screens, wording and delivery. No rules and no SQL."""
 
-from db import old_names
+import fantan_old_names
 
-old_names.keep_working(__file__)
+fantan_old_names.keep_working(__file__)

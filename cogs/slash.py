@@ -79,7 +79,9 @@ def _given(options: dict[str, Value | None]) -> dict[str, Value]:
     return {name: value for name, value in options.items() if value is not None}
 
 
-class FanTanCommands(commands.GroupCog, group_name="fantan", group_description=translated("command.fantan")):
+class FanTanCommands(
+    commands.GroupCog, name="FanTan", group_name="fantan", group_description=translated("command.fantan")
+):
     def __init__(self, handler: RequestHandler) -> None:
         self._serve = handler.serve
         menu = app_commands.ContextMenu(name="Challenge to Fan-Tan", callback=self._challenge_member)

@@ -1,5 +1,5 @@
 """Storage: the schema, its migrations and every query. Plain values go in and come out."""
 
-from db import old_names
+import fantan_old_names
 
-old_names.keep_working(__file__)
+fantan_old_names.keep_working(__file__)

@@ -22,14 +22,14 @@ from bot.runtime import single_copy
 from bot.tables import leaving
 from cogs.requests import handler
 from cogs.wording import words
-from db.old_names import OldNameWarning
+from fantan_old_names import OldNameWarning
 from tests.support.paths import ROOT
 
 RELEASED = (ROOT / "tests/data/released-names.txt").read_text("utf-8").splitlines()
 NAMES = {line.partition("(")[0].replace(":", ".") for line in RELEASED}
 TABLES = {name: tomllib.loads((ROOT / name / "compat.toml").read_text("utf-8")) for name in ("bot", "cogs", "db")}
 each_package = pytest.mark.parametrize("package", TABLES)
-pytestmark = pytest.mark.filterwarnings("ignore::db.old_names.OldNameWarning")
+pytestmark = pytest.mark.filterwarnings("ignore::fantan_old_names.OldNameWarning")
 
 
 @cache
@@ -144,6 +144,13 @@ def test_a_star_import_of_an_old_module_gives_its_old_names():
     assert {"Desk", "Ask", "explain", "MOST_REQUESTS"} <= found.keys()
 
 
+@pytest.mark.parametrize(("module", "names"), [("bot.game.rules", {"Rules", "MAX_SEATS"}), ("cogs.wording", {"say"})])
+def test_a_star_import_of_a_live_module_gives_the_names_that_left_it(module, names):
+    found = {}
+    exec(f"from {module} import *", found)
+    assert names <= found.keys()
+
+
 def test_setting_an_old_constant_changes_the_one_that_the_bot_reads():
     with mock.patch("cogs.desk.MOST_REQUESTS", 3):
         assert handler.MOST_REQUESTS == 3
@@ -173,4 +180,4 @@ async def test_old_members_and_arguments_reach_the_present_services(club):
 def test_the_rules_load_no_old_code_and_no_database_library():
     program = "import sys, bot.cpu.levels; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True, text=True, check=True)
-    assert {"bot.compat", "db.compat", "sqlalchemy", "discord", "numba"}.isdisjoint(loaded.stdout.split())
+    assert {"bot.compat", "db", "sqlalchemy", "discord", "numba"}.isdisjoint(loaded.stdout.split())

@@ -48,7 +48,8 @@ class Hooks(NamedTuple):
 
     #: Runs before a change is stored. Returns the table and, for a daily deal's result, how many moves kept the win.
     annotate: Callable[[Table, ExpertPool], Awaitable[tuple[Table, int | None]]]
-    #: Runs in the transaction that creates a game.
+    #: Run in the transaction that creates a game, before and after its people are seated. This fixes the lock order.
+    opened: Callable[[Connection, Table], Awaitable[None]]
     began: Callable[[Connection, Table], Awaitable[None]]
     #: Runs in the transaction that ends a game, given the time and that number of moves (`held`). Returns the table.
     ended: Callable[[Connection, Table, float, int | None], Awaitable[Table]]
@@ -111,6 +112,7 @@ class TableStore:
                     raise Overtaken
             language = await servers.language(connection, table.guild_id) or table.language
             table = replace(table, id=await games.insert(connection, values), language=language)
+            await self._hooks.opened(connection, table)
             return await self._write_details(
                 connection, replace(table, seats=(), match=None, guests=()), table, now, None
             )

@@ -28,9 +28,10 @@ def _totals_in(guild_id: int, period: str) -> ColumnElement[bool]:
 
 
 def by_total(column: str, guild_id: int, period: str, _day: int) -> RankingQuery:
-    """Everyone who has a figure in this column of `standings`, the highest first."""
+    """Everyone who has a figure in this column of `standings`, the highest first. A counter of 0 is no figure."""
     figure = standings.c[column]
-    return RankingQuery(standings, _totals_in(guild_id, period) & figure.is_not(None), figure)
+    has_figure = figure.is_not(None) if figure.nullable else figure > 0
+    return RankingQuery(standings, _totals_in(guild_id, period) & has_figure, figure)
 
 
 def by_wins(guild_id: int, period: str, _day: int) -> RankingQuery:

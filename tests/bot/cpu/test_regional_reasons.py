@@ -30,7 +30,7 @@ def claims(round_, move, card, seat):
 
     def side_done():
         row, at = layout.row(move.suit), layout.place(move)
-        return all(map(after.layout.has, row[:7] if at < 6 else row[6:]))
+        return all(map(after.layout.has, row[: layout.centre + 1] if at < layout.centre else row[layout.centre :]))
 
     return {
         "no_card": lambda: kind is Act.PASS and not held & fitted,
@@ -46,7 +46,7 @@ def claims(round_, move, card, seat):
         "turns_row": lambda: side_done() and after.layout.open_in(move.suit) == (card,) and card not in fitted,
         "far_card": lambda: lay and leads_to() and waits(card) > 0,
         "own_chain": lambda: card in fits - fitted and fits - fitted <= hand,
-        "keeps_seven": lambda: lay and kept and card.rank == 7,
+        "keeps_seven": lambda: lay and kept and card.rank == layout.start_rank,
         "ends_side": lambda: lay and fits <= fitted and side_done() and len(after.layout.laid(move.suit)) < 13,
         "ends_row": lambda: lay and fits <= fitted and len(after.layout.laid(move.suit)) == 13,
         "keeps_gate": lambda: lay and kept and blocks(),

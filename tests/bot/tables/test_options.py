@@ -56,6 +56,7 @@ def test_a_game_clears_the_options_that_it_lacks_and_refuses_them_by_name():
 
 def test_a_buttons_code_for_options_never_changes_its_meaning():
     options = Options().changed({"preset": "chips", "rounds": 12, "clock": 900})
-    assert options.code() == "00020000b0040000"
+    assert options.code().startswith("00020000b0040000")  # each new house rule adds a digit
+    assert from_code("00020000b0040000") == options
     assert from_code(options.code()) == options
     assert from_code("00020000b004") == options

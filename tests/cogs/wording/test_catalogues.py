@@ -46,7 +46,9 @@ def test_no_live_function_has_a_default_language():
 
 def test_every_key_that_the_source_can_ask_for_is_worded_and_no_other():
     assert keys.shapes_in_source() == keys.SHAPES.keys()
-    assert keys.all_keys() == catalogues.entries(catalogues.FOLDER / "en.toml").keys()
+    asked, worded = keys.all_keys(), catalogues.entries(catalogues.FOLDER / "en.toml").keys()
+    assert not asked - worded, f"missing from en.toml: {sorted(asked - worded)}"
+    assert not worded - asked, f"in en.toml, but never used: {sorted(worded - asked)}"
 
 
 @pytest.mark.parametrize(

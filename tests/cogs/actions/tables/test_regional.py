@@ -8,6 +8,7 @@ import re
 import pytest
 
 from bot.cpu.levels import Level
+from bot.cpu.taught import REGIONAL_GAMES
 from bot.game.cards import DECK, names
 from bot.game.games import GAMES
 from bot.game.records import from_record, to_record
@@ -48,7 +49,8 @@ async def test_a_whole_game_offers_exactly_the_legal_moves_and_is_coached(club, 
     totals = [sum(scores) for scores in zip(*(score(from_record(json.loads(line))) for line in records), strict=True)]
     assert club.results() == [(club.ann.id, 1 + sum(total < totals[0] for total in totals))]
     assert re.search(rf"\*\*Ann\*\* · {totals[0]} (pip|point)", text(club.board()))
-    assert "Likely place" in private_answer(await club.ann.click(club.board(), label="Review"))
+    expected = "Likely place" if game in REGIONAL_GAMES else "has not been taught"
+    assert expected in private_answer(await club.ann.click(club.board(), label="Review"))
 
 
 @pytest.mark.parametrize("game", ["sjuan", "pai_qi"])

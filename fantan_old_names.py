@@ -1,7 +1,7 @@
 """Keeps released Python names working after they are moved or renamed, with a DeprecationWarning at each use.
 
 Each top-level package lists its old names in its `compat.toml`, and calls `keep_working` when it is imported. This
-module is in `db` only because the other two packages may import from there. A table has up to five sections:
+module is in none of them, so that importing one package does not import another. A table has up to five sections:
 
 - `modules`: a module that is gone, and the modules that now hold its names.
 - `names`: a name that was renamed, or has left a module that still exists, and its full name now.
@@ -37,7 +37,7 @@ def keep_working(package_file: str) -> None:
 
 
 def _warn(old: str, new: str) -> None:
-    advice = "has no replacement" if ".compat." in new else f"is now {new}"
+    advice = "is kept only for old callers" if ".compat." in new else f"is now {new}"
     warnings.warn(f"{old} is deprecated: it {advice}", OldNameWarning, stacklevel=3)
 
 
@@ -82,14 +82,15 @@ class _Finder:
 
     def exec_module(self, module: ModuleType) -> None:
         def old_name(name: str) -> Any:
-            if name == "__all__" and module.__name__ in self._modules:
-                return self._everything_in(module.__name__)
+            if name == "__all__":
+                return self._everything_in(module)
             for home, new_name in self._homes(module.__name__, name):
                 _warn(f"{module.__name__}.{name}", f"{home.__name__}.{new_name}")
                 return self._taking_old_calls(getattr(home, new_name))
             raise AttributeError(f"module {module.__name__!r} has no attribute {name!r}")
 
         vars(module)["__getattr__"] = old_name
+        vars(module).pop("__all__", None)  # `old_name` gives a list that has the old names too
         for full_name, members in self._members.items():
             if full_name.rpartition(".")[0] == module.__name__:
                 owner = getattr(module, full_name.rpartition(".")[2])
@@ -104,11 +105,11 @@ class _Finder:
         homes = () if name.startswith("__") else map(import_module, self._modules.get(module, ()))
         return next(([(home, name)] for home in homes if name in vars(home)), [])
 
-    def _everything_in(self, module: str) -> list[str]:
+    def _everything_in(self, module: ModuleType) -> list[str]:
         """The names that `from module import *` gives."""
-        renamed = [name.rpartition(".")[2] for name in self._names if name.rpartition(".")[0] == module]
-        moved = [name for home in self._modules[module] for name in vars(import_module(home))]
-        return [name for name in (*renamed, *moved) if not name.startswith("_")]
+        renamed = [name.rpartition(".")[2] for name in self._names if name.rpartition(".")[0] == module.__name__]
+        homes = [module, *map(import_module, self._modules.get(module.__name__, ()))]
+        return [name for name in (*renamed, *(name for home in homes for name in vars(home))) if name[0] != "_"]
 
     def _taking_old_calls(self, thing: Any) -> Any:
         """A function or class that also accepts its old arguments. A class is changed in place, to stay the same."""
@@ -155,6 +156,10 @@ class _Member:
             return resolve_name(self._target).__get__(instance, owner)
         found = attrgetter(self._target)(instance)
         return self._adapt(found) if inspect.ismethod(found) else found
+
+    def __call__(self, instance: object, /, *args: Any, **keywords: Any) -> Any:
+        """Called through its class, as in `Thinker.replies(thinker, table)`."""
+        return self.__get__(instance, type(instance))(*args, **keywords)
 
     def __set__(self, instance: object, value: object) -> None:
         _warn(self._name, self._target)
