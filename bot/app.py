@@ -47,11 +47,12 @@ class FanTanBot(commands.Bot):
         super().__init__(
             commands.when_mentioned,
             help_command=None,
-            # Messages are only counted, to tell when a board has scrolled away. Their content is never requested.
+            # Messages show when a board has scrolled away, and who mentions the bot. The content intent is not needed.
             intents=discord.Intents(guilds=True, messages=True),
             allowed_mentions=discord.AllowedMentions.none(),
             allowed_contexts=discord.app_commands.AppCommandContext(guild=True, dm_channel=True),
             allowed_installs=discord.app_commands.AppInstallationType(guild=True),
+            activity=discord.CustomActivity("/fantan help"),
             max_messages=None,
             max_ratelimit_timeout=_LONGEST_WAIT,
             **sharding,
@@ -70,7 +71,7 @@ class FanTanBot(commands.Bot):
         self.check_channel: Callable[[int, Callable[[str], None]], Awaitable[bool]]
         self._live_shards: set[int] = set()
         self.log_ins = LogIns(self, settings)
-        self._command_sync = CommandSync(self)
+        self.command_sync = CommandSync(self)
         self._database_ready = False
 
     @property
@@ -96,16 +97,16 @@ class FanTanBot(commands.Bot):
         await self._serve_health()
         self.services.expert_pool.compile()
         await self.load_extension(_EXTENSION)
-        self.before_close += [self.log_ins.close, self._command_sync.stop]
+        self.before_close += [self.log_ins.close, self.command_sync.stop]
         if 0 in self.settings.shards.ids:  # commands are global, so only one process syncs them
-            await self._command_sync.start()
+            await self.command_sync.start()
         if self.application:
             for line in installs.links(self.application):
                 log.info("%s", line)
 
     async def _serve_health(self) -> None:
         settings, database, runner = self.settings, self.services.database, None
-        connected, synced = lambda: self.connected, lambda: not self._command_sync.failing
+        connected, synced = lambda: self.connected, lambda: not self.command_sync.failing
         if settings.health_port:
             host, port = settings.health_host, settings.health_port
             runner = await serve_health(host, port, connected, database, self.metrics, synced)

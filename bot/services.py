@@ -17,6 +17,7 @@ from bot.tables.clock import Clock
 from bot.tables.invitations import Invitations
 from bot.tables.new_games import NewGames
 from bot.tables.service import TableService
+from bot.tables.sharing import Sharing
 from bot.tables.store import Hooks
 from bot.tables.table import Table
 from bot.tournaments import store as tournament_store
@@ -51,6 +52,7 @@ class Services:
         self.servers = Servers(self.tables)
         self.invitations = Invitations(self.tables)
         self.new_games = NewGames(self.tables, self.servers)
+        self.sharing = Sharing(database)
         self.coaching = Coaching(self.tables)
         self.clock = Clock(self.tables, shards)
         self.tournaments = Tournaments(self.tables, self.clock, shards)

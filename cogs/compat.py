@@ -100,7 +100,7 @@ def missing_permissions(self: Request) -> list[str]:
 
 
 def row_ends(self: Suits, layout: Layout, say: Words = ENGLISH) -> list[str]:
-    return [f"{self.icon(suit)} {cards._ends(layout, suit, say, '**')}" for suit in Suit]
+    return [f"{self.icon(suit)} {cards.row_ends(layout, suit, say, '**')}" for suit in Suit]
 
 
 def _suit_emojis(self: Suits) -> dict[Suit, discord.PartialEmoji]:

@@ -12,6 +12,7 @@ from cogs.delivery.tables.unreadable import UnreadableBoards
 from cogs.jobs.channel_events import ChannelEvents
 from cogs.jobs.daily_post import DailyPost
 from cogs.jobs.membership import Membership
+from cogs.jobs.mentions import Mentions
 from cogs.jobs.timekeeper import Timekeeper
 from cogs.jobs.tournaments import TournamentRunner
 from cogs.requests.handler import RequestHandler
@@ -38,6 +39,7 @@ async def setup(bot: FanTanBot) -> None:
         ButtonRouter(handler),
         ChannelEvents(context),
         Membership(context),
+        Mentions(context),
         TournamentRunner(context),
         DailyPost(context),
         timekeeper,

@@ -20,7 +20,7 @@ from bot.tables.preferences import ANY
 from bot.tournaments.formats import FORMATS
 from bot.tournaments.tournament import MOST_ROUNDS, WINDOWS
 from bot.tournaments.transitions import MATCH_LENGTH
-from cogs.actions import stats, tournaments
+from cogs.actions import home, stats, tournaments
 from cogs.actions.community import moderation, privacy, settings
 from cogs.actions.tables import daily, invitations, lobby, open_games, rules, start
 from cogs.requests.handler import RequestHandler
@@ -83,9 +83,17 @@ class FanTanCommands(
     commands.GroupCog, name="FanTan", group_name="fantan", group_description=translated("command.fantan")
 ):
     def __init__(self, handler: RequestHandler) -> None:
-        self._serve = handler.serve
+        self._serve, self._sync = handler.serve, handler.bot.command_sync
         menu = app_commands.ContextMenu(name="Challenge to Fan-Tan", callback=self._challenge_member)
         handler.bot.tree.add_command(menu)
+
+    def interaction_check(self, interaction: Interaction, /) -> bool:
+        self._sync.command_id = int(str(dict(interaction.data or {})["id"]))
+        return True
+
+    @_subcommand
+    async def help(self, interaction: Interaction) -> None:
+        await self._serve(interaction, home.home)
 
     @_subcommand
     @app_commands.describe(level=translated("argument.level"), cpus=translated("argument.cpus"))
@@ -219,10 +227,13 @@ class FanTanCommands(
 
     @_subcommand
     @_language_option
-    async def preferences(self, interaction: Interaction, language: str | None = None) -> None:
-        await self._serve(
-            interaction, lambda request: settings.show_preferences(request, _given({"language": language}))
-        )
+    @app_commands.describe(rows=translated("argument.rows"))
+    @app_commands.choices(
+        rows=[Choice(name=translated(f"preference.rows.{rows}.label"), value=rows) for rows in ("cards", "text")]
+    )
+    async def preferences(self, interaction: Interaction, language: str | None = None, rows: str | None = None) -> None:
+        changes = _given({"language": language, "rows": rows})
+        await self._serve(interaction, lambda request: settings.show_preferences(request, changes))
 
     @_subcommand
     async def privacy(self, interaction: Interaction) -> None:

@@ -94,6 +94,7 @@ games = Table(
     Column("pinged", Text),
     # These are described on `bot.tables.table.Table`.
     *_flags("tokens_only", "decided", "invite_only", "threaded", "without_emojis"),
+    *_counters("first_move"),
     Column("delivery", Text),
     Column("taps", Text),
     Column("unchosen", Text),
@@ -127,7 +128,8 @@ seats = Table(
     Column("level", Text),
     *_required(Boolean, "away", "quit", "wants_end", "open"),
     *_required(Integer, "timeouts", "total", "rounds_won"),
-    *_flags("ready"),
+    *_flags("ready", "newcomer"),
+    *_counters("rounds_won_away"),
     Column("last_score", Integer),
     Column("usual_seat", Integer),
     Column("series_wins", Integer),
@@ -149,6 +151,9 @@ guests = Table(
 
 #: An invitation that has not been taken up, and when its sender may next ping that person.
 invitations = Table("invitations", metadata, _key("user_id"), _key("invited_id"), *_required(Double, "quiet_until"))
+
+#: What has been posted about a game with Share, so that each `part` of it is posted once in a channel.
+shares = Table("shares", metadata, _game(), _key("channel_id"), _key("part", Text))
 
 #: Every round that was won, in the public record format.
 rounds = Table(
@@ -193,7 +198,7 @@ results = Table(
 
 #: Running totals, kept as games end so that no leaderboard reads games. `period` is `all`, a month or a season.
 #: Alone, it means the totals of Fan-Tan and the daily deal. It can be followed by a space and another game's name,
-#: `*` for every game, or `people` for games with no CPU.
+#: `*` for every game, or `people` for games with no CPU, which a game's name can follow.
 standings = Table(
     "standings",
     metadata,

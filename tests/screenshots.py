@@ -28,6 +28,29 @@ from tests.support.club import Club
 WIDTHS = {"phone": 390, "desktop": 900}
 
 
+async def door(club):
+    ann = club.ann
+    card = (await club.slash(ann, "help")).response
+    yield "home", [card]
+    for name, *steps in [("friends", "friends"), ("more", "home", "more"), ("other-games", "solo")]:
+        for step in steps:
+            await club.click(ann, card, step)
+        yield name, [card]
+    await club.click(ann, card, "sologo")
+    await club.turn(ann)
+    await club.press(ann, club.hand(ann), f"ft:look:{club.game('id')}:text")
+    yield "text-rows", [club.hand(ann), (await club.slash(ann, "help")).response]
+    await club.prefer(ann, rows="cards")
+    await club.slash(ann, "hand")
+    await club.finish(ann, level=Level.EASY)
+    yield "first-result", [club.board(), club.hand(ann)]
+    games = (await club.click(ann, (await club.slash(ann, "help")).response, "mine")).response
+    review = (await club.pick(ann, games, "past", str(club.game("id")))).response
+    yield "my-games", [games, review, (await club.click(ann, review, "position")).response]
+    await ann.send(club.channel, club.env.bot.user.mention)
+    yield "mention", club.messages()[-1:]
+
+
 async def solo(club):
     """Each scene plays through the bot, yielding a name and the messages to show whenever there is something to see."""
     ann = club.ann
@@ -147,7 +170,7 @@ async def clubs(club):
     yield "greeting", club.messages()[-1:]
 
 
-SCENES = {scene.__name__: scene for scene in (solo, tables, regional, pages, clubs)}
+SCENES = {scene.__name__: scene for scene in (solo, door, tables, regional, pages, clubs)}
 
 
 @asynccontextmanager

@@ -33,6 +33,7 @@ def practice(old: Table, position: Round, caller: Caller, seat: int) -> Table:
         match=Match.begin(options.match, len(seats)),
         round=position,
         round_number=1,
+        first_move=len(position.history),
         slot=f"practice {caller.id}",
         tokens_only=caller.tokens_only,
         language=caller.language,

@@ -35,7 +35,7 @@ async def annotated(table: Table, expert_pool: ExpertPool) -> tuple[Table, int |
             people = [index for index, seat in enumerate(table.seats) if seat.level is None]
             reviews = await expert_pool.search(_reviews, round_, people, part=part)
             for found in reviews:
-                table = table.with_seat(found.seat, report=report(found, table.unchosen))
+                table = table.with_seat(found.seat, report=report(found.since(table.first_move), table.unchosen))
             return table, reviews[0].moves_held
     except Refused as refusal:  # the expert is off, or not ready
         if isinstance(refusal, ExpertNotReady) and table.day and table.ending:

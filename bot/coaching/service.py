@@ -2,6 +2,8 @@
 
 import json
 from contextlib import suppress
+from datetime import date
+from typing import Final, NamedTuple
 
 from cachetools import LRUCache
 
@@ -10,6 +12,7 @@ from bot.cpu import expert
 from bot.cpu.hints import Hint, hint
 from bot.cpu.levels import Level
 from bot.cpu.review import Review, review
+from bot.days import day_of
 from bot.errors import Refused
 from bot.game.records import from_record
 from bot.game.round import Round
@@ -18,6 +21,15 @@ from bot.tables.store import write_record
 from bot.tables.table import Caller, Table
 from db import tournaments
 from db.tables import games
+
+PAGE_SIZE: Final = 25
+
+
+class PastGames(NamedTuple):
+    #: Each game with the day on which it began, newest first.
+    games: list[tuple[Table, date]]
+    page: int
+    has_older: bool
 
 
 class Coaching:
@@ -36,7 +48,9 @@ class Coaching:
 
     async def records(self, game_id: int, caller: Caller) -> tuple[Table, list[str]]:
         """A game, and the records of its rounds that are no longer secret: those won, and one that was cut short."""
-        table = await self._tables.get(game_id, caller)
+        table = await self._tables.get(game_id)
+        if table.find(caller.id) is None:  # a person's own game opens in any chat; another's, only where it was played
+            table = await self._tables.get(game_id, caller)
         round_ = table.dealt[1]
         async with self._tables.database.read() as connection:
             if table.mode.sealed and await tournaments.is_sealed(connection, game_id):
@@ -67,9 +81,16 @@ class Coaching:
         if (found := self._reviews.get(key)) is None:
             with self._reviewing.taken():
                 found = self._reviews[key] = await self._tables.expert_pool.search(_review, *key, part=part)
-        if not found.verdicts:
+        if len(found.verdicts) <= table.first_move:
             raise Refused("nothing_to_review")
-        return table, found, len(records)
+        return table, found.since(table.first_move), len(records)
+
+    async def past_games(self, caller: Caller, page: int) -> PastGames:
+        """A page of the caller's finished games, from every chat. Games in which no move was made are left out."""
+        rows = await self._tables.database.fetch(games.finished_by, caller.id, (page - 1) * PAGE_SIZE, PAGE_SIZE + 1)
+        days = {row.id: day_of(row.created_at) for row in rows[:PAGE_SIZE]}
+        tables = [table for table in await self._tables.readable(list(days)) if table.position > (1, table.first_move)]
+        return PastGames([(table, days[table.id]) for table in tables], page, len(rows) > PAGE_SIZE)
 
 
 def _review(record: str, seat: int) -> Review:

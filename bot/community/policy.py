@@ -27,7 +27,10 @@ class Policy:
 
     def require_allowed(self, caller: Caller) -> None:
         if not self.allows(caller):
-            raise Refused("wrong_channel", channels=" ".join(f"<#{channel}>" for channel in self.channels))
+            raise Refused("wrong_channel", channels=self.mentions())
+
+    def mentions(self) -> str:
+        return " ".join(f"<#{channel}>" for channel in self.channels)
 
     def changed(self, changes: Mapping[str, Any]) -> "Policy":
         return replace(self, **changes)

@@ -7,6 +7,8 @@ from typing import NamedTuple
 from bot.cpu import regional_reasons
 from bot.cpu.levels import Level, choose
 from bot.cpu.reference import outlooks, waiting
+from bot.cpu.review import estimates
+from bot.cpu.taught import solves
 from bot.game import deduction
 from bot.game.cards import PASS, Card, Move
 from bot.game.round import Round
@@ -23,6 +25,8 @@ class Hint(NamedTuple):
 
 def hint(view: SeatView, level: Level) -> Hint:
     """The move that `level` would make. Asking twice gives the same answer."""
+    if level is Level.EXPERT and len(view.legal_moves()) > 1 and not solves(view.rules, view.players):
+        return explain(view, estimates(view)[0].move)  # so that a review never faults the move that a hint gave
     return explain(view, choose(level, view, random.Random(0)))
 
 

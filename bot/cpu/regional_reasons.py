@@ -106,4 +106,5 @@ def _gates(view: SeatView, layout: Layout, cards: list[Card]) -> list[Card]:
     if sum(view.face_down) > len(view.discards):
         return []  # what seems to be in another hand may be face down
     own = view.hand.union(view.discards)
-    return [card for card in cards if any(line and own.isdisjoint(line) for line in layout.behind(card))]
+    shut = [card for card in cards if not layout.can_go_round(card, view.hand - layout.cards())]
+    return [card for card in shut if any(line and own.isdisjoint(line) for line in layout.behind(card))]

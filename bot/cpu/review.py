@@ -1,13 +1,16 @@
 """Going over a finished round, move by move."""
 
-from dataclasses import dataclass
-from typing import Final, Literal, NamedTuple
+from dataclasses import dataclass, replace
+from typing import TYPE_CHECKING, Final, Literal, NamedTuple
 
 from bot.cpu import expert
 from bot.cpu.taught import solves
 from bot.game.cards import Move
 from bot.game.round import Round
 from bot.game.view import SeatView
+
+if TYPE_CHECKING:
+    from bot.cpu.expert.search import Estimate
 
 #: Estimates closer than this are within the sampling noise: NOISE for win chances, PLACE_NOISE for expected places.
 NOISE: Final = 0.03
@@ -39,6 +42,8 @@ class Review:
     choices: tuple[int, ...] = ()
     #: For an exact review of a round cut short: whether `seat` had a forced win when it stopped.
     still_winnable: bool | None = None
+    #: The index of the first move that is judged. `winnable` is about the position before it.
+    start: int = 0
 
     @property
     def steps(self) -> list[int]:
@@ -49,7 +54,15 @@ class Review:
     @property
     def key_moves(self) -> list[int]:
         """The moves that changed who should win, or that the expert would have bettered, by index."""
-        return [index for index, verdict in enumerate(self.verdicts) if verdict.kind in ("threw", "weaker")]
+        judged = enumerate(self.verdicts[self.start :], self.start)
+        return [index for index, verdict in judged if verdict.kind in ("threw", "weaker")]
+
+    def since(self, start: int) -> "Review":
+        """The review of a practice, which takes no account of the `start` moves that were made before it began."""
+        winnable = self.winnable
+        if winnable is not None and start < len(self.verdicts):
+            winnable = (self.verdicts[start].kind != "lost") == (self.round.history[start].seat == self.seat)
+        return replace(self, winnable=winnable, choices=tuple(at for at in self.choices if at >= start), start=start)
 
     @property
     def turning_point(self) -> int:
@@ -111,6 +124,11 @@ def decided(round_: Round) -> bool:
     return not waiting
 
 
+def estimates(view: SeatView) -> "list[Estimate]":
+    """Every legal move with its estimated worth, best first. Hints and reviews share these, and so agree."""
+    return expert.load().estimate(view, seed=0)
+
+
 def _estimated(round_: Round, seat: int) -> Review:
     positions, verdicts = round_.positions(), []
     for position, move in zip(positions, round_.moves, strict=False):
@@ -119,8 +137,8 @@ def _estimated(round_: Round, seat: int) -> Review:
         elif len(position.legal_moves()) == 1:
             verdicts.append(Verdict("forced"))
         else:
-            estimates = expert.load().estimate(position.view(), seed=0)
-            best, made = estimates[0], next(estimate for estimate in estimates if estimate.move == move)
+            ranked = estimates(position.view())
+            best, made = ranked[0], next(estimate for estimate in ranked if estimate.move == move)
             places = (made.place, best.place) if made.place and best.place else None
             weaker = places[0] - places[1] > PLACE_NOISE if places else best.chance - made.chance > NOISE
             verdicts.append(Verdict("weaker" if weaker else "best", (best.move,), (made.chance, best.chance), places))

@@ -17,13 +17,13 @@ from bot.render.art import GOLD, Colour, draw_pip, font, ink_of, png, suit_icon
 GAP: Final = "gap"
 OPEN: Final = "open"
 #: A card that the reader put face down, and a place that can no longer be filled.
-DOWN: Final = "face_down"
+DOWN: Final = "card_back"
 DEAD: Final = "dead"
 
 _SIDE: Final = 192
 _EDGE: Final = (8, 0, _SIDE - 9, _SIDE - 1)
 _GREY: Final = (128, 132, 142)
-_NAVY: Final = (28, 34, 84)
+_BACK: Final = (104, 62, 160)
 _WHITE: Final = (255, 255, 255)
 
 
@@ -36,8 +36,8 @@ def laid_name(card: Card, two_colours: bool = False) -> str:
     return f"{card.face}_{suit_name(card.suit, two_colours)}"
 
 
-def held_name(card: Card) -> str:
-    return f"my_{laid_name(card)}"
+def held_name(card: Card, two_colours: bool = False) -> str:
+    return f"your_{laid_name(card, two_colours)}"
 
 
 def _canvas() -> tuple[Image.Image, ImageDraw.ImageDraw]:
@@ -63,8 +63,9 @@ def _place(fits: bool) -> bytes:
 
 def _face_down() -> bytes:
     image, draw = _canvas()
-    draw.rounded_rectangle(_EDGE, 26, ink_of(Suit.HEARTS), _WHITE, 14)
-    draw.regular_polygon((_SIDE / 2, _SIDE / 2, 46), 4, 45, _WHITE)
+    draw.rounded_rectangle(_EDGE, 26, _BACK, _WHITE, 14)
+    for height in range(48, _SIDE - 30, 32):  # stripes, in a colour that no suit has
+        draw.line((40, height, _SIDE - 40, height), _WHITE, 12)
     return png(image.reduce(2))
 
 
@@ -82,7 +83,11 @@ EMOJIS: Final[dict[str, Callable[[], bytes]]] = {
     OPEN: partial(_place, True),
     DOWN: _face_down,
     DEAD: _dead,
-    **{held_name(card): partial(_card, card, _NAVY, GOLD, 12, _WHITE) for card in DECK},
+    **{
+        held_name(card, two): partial(_card, card, ink_of(card.suit, two), GOLD, 12, _WHITE)
+        for two in (False, True)
+        for card in DECK
+    },
     **{
         laid_name(card, two): partial(_card, card, _WHITE, _GREY, 4, ink_of(card.suit, two))
         for two in (False, True)

@@ -24,6 +24,8 @@ class CommandSync:
         self._retrying: asyncio.Task[None] | None = None
         #: The last sync failed, so people may see old commands or none.
         self.failing = False
+        #: The id of `/fantan`, once it is known. A process that does not sync learns it from the first command.
+        self.command_id: int | None = None
 
     async def start(self) -> None:
         """Try once now. Buttons work without a sync, so the retries do not hold up the start."""
@@ -43,7 +45,8 @@ class CommandSync:
 
     async def _sync(self) -> None:
         try:
-            await self._bot.tree.sync()
+            synced = await self._bot.tree.sync()
+            self.command_id = next((command.id for command in synced if command.name == "fantan"), None)
         except Exception as error:
             if not is_unreadable_reply(error):
                 raise

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from functools import partial
 from typing import Final, Literal
 
-from bot.stats.totals import FIRST_GAME, PEOPLE
+from bot.stats.totals import FIRST_GAME
 from db.stats import leaderboards
 
 
@@ -13,10 +13,12 @@ from db.stats import leaderboards
 class Ranking:
     #: Builds the query for who is listed and in what order, from the server id, the totals' key and the day's ordinal.
     query: Callable[[int, str, int], leaderboards.RankingQuery]
-    #: Which totals are read: one game's, `PEOPLE` for games with no CPU, or None for all games added up.
+    #: The game whose totals are read, or None for all games added up.
     game: str | None = FIRST_GAME
-    #: Whether the reader may choose another game.
+    #: Whether the reader may choose another game. If so, and `game` is set, the server's default game replaces it.
     by_game: bool = False
+    #: Whether only games with no CPU count.
+    people_only: bool = False
     #: The time covered: a `period` (all time, a month or a season), only the `present` (a streak), or one `day`.
     covers: Literal["period", "present", "day"] = "period"
 
@@ -28,5 +30,5 @@ RANKINGS: Final = {
     "chips": Ranking(partial(leaderboards.by_total, "chips")),
     "daily": Ranking(leaderboards.by_daily_streak, covers="present"),
     "today": Ranking(leaderboards.by_daily_deal, covers="day"),
-    "people": Ranking(leaderboards.by_wins, game=PEOPLE),
+    "people": Ranking(leaderboards.by_wins, game=None, by_game=True, people_only=True),
 }

@@ -47,6 +47,12 @@ def _ceiling(rivals: Sequence[Skill | Level], game: str) -> float:
     return max(anchors(game)[levels[0]].mu if levels else math.inf for levels in above)
 
 
+def at_ceiling(skill: Skill, rivals: Sequence[Skill | Level], game: str) -> bool:
+    """Whether no win over these rivals can lift the rating."""
+    ceiling = _ceiling(rivals, game)
+    return ceiling < math.inf and skill.rating >= Skill(ceiling).rating
+
+
 def rate(
     players: Sequence[Skill | Level],
     sides: Sequence[Sequence[int]],

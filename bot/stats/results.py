@@ -116,7 +116,9 @@ def _rated(
     after = rate()
     if table.hinted and after.mu > before.mu:
         return before, "hint"
-    return after, "ceiling" if after.rating < rate(capped=False).rating else None
+    held_down = after.rating < rate(capped=False).rating
+    rivals = [skills[rival] for rival in weights]
+    return after, "ceiling" if held_down and ratings.at_ceiling(after, rivals, rules.game) else None
 
 
 def _result(table: Table, index: int) -> dict[str, Any]:

@@ -9,9 +9,11 @@ from typing import Any, Final, NamedTuple
 from bot.days import day_of
 from bot.errors import Refused
 from bot.game.games import GAMES
+from bot.stats.form import Form, form_of
 from bot.stats.rankings import RANKINGS
 from bot.stats.spans import Span
-from bot.stats.totals import is_span, key, periods, read_rating
+from bot.stats.totals import between_people, is_span, key, periods, read_rating
+from bot.tables import options
 from bot.tables.table import Caller
 from bot.tables.uptime import playable_day_before
 from db import tournaments
@@ -72,6 +74,7 @@ class PlayerPage:
     #: The months and seasons in which the player was champion, and the times of their tournament wins.
     championships: Sequence[str] = ()
     tournaments_won: Sequence[float] = ()
+    form: Form | None = None
 
 
 class DailyResult(NamedTuple):
@@ -104,8 +107,10 @@ class Stats:
             raise Refused("bad_option")
         today, guild_id = day_of(self._now()), caller.guild_id
         day = day or today if how.covers == "day" else None
-        game = game if game and how.by_game else how.game
         async with self._database.read() as connection:
+            if how.by_game and how.game and not game:
+                game = options.loads(await servers.server_options(connection, guild_id) or "{}").rules.game
+            game = game if how.by_game else how.game
             if how.covers == "present":
                 monthly = Span.of(period, today, 0, "").name != "all"
                 span = Span.of("month" if monthly else "all", today, 0, "")
@@ -115,7 +120,9 @@ class Stats:
                 server = await servers.load(connection, guild_id)
                 first = await standings.first_period(connection, guild_id)
                 span = Span.of(period, today, server.season if server else 0, (first or "")[:7])
-            board = how.query(guild_id, key(span.key, game), (day or today).toordinal())
+            board = how.query(
+                guild_id, key(span.key, between_people(game) if how.people_only else game), (day or today).toordinal()
+            )
             board = await leaderboards.as_listed(connection, board, guild_id)
             size = await leaderboards.count(connection, board)
             pages = max(1, math.ceil(size / PAGE_SIZE))
@@ -175,6 +182,7 @@ class Stats:
             {row[0]: row[1] for row in first_wins},
             championships,
             cups,
+            form_of([row.report for row in recent if row.report and not row.hinted]),
         )
 
     async def daily_result(self, user_id: int, day: date) -> DailyResult | None:

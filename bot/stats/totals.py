@@ -28,6 +28,11 @@ def key(span: str, game: str | None = FIRST_GAME) -> str:
     return span if game == FIRST_GAME else f"{span} {game or '*'}"
 
 
+def between_people(game: str | None) -> str:
+    """Used in place of a game's name, for the totals of that game, or of all games, when played with no CPU."""
+    return f"{PEOPLE} {game}" if game else PEOPLE
+
+
 def is_span(text: str) -> bool:
     return re.fullmatch(r"all|2[0-9]{3}-(0[1-9]|1[0-2])|s[1-9][0-9]{0,5}", text) is not None
 
@@ -54,7 +59,7 @@ def rating_order(rating: int, rated_games: int) -> int:
 def keys_of(result: Mapping[str, Any]) -> dict[str, bool]:
     """Map the key of each total that a result goes into to whether it is that game's own, with chips and a rating."""
     day, season = day_of(result["finished_at"]), result["season"]
-    wider = [None, PEOPLE] if result["among_people"] else [None]
+    wider = [None, PEOPLE, between_people(result["game"])] if result["among_people"] else [None]
     own = dict.fromkeys(keys(day, season, result["game"]), True)
     return own | {one: False for game in wider for one in keys(day, season, game)}
 

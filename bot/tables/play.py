@@ -6,6 +6,7 @@ from typing import Final
 
 from bot.cpu.levels import Level, choose
 from bot.errors import Refused
+from bot.game import scoring
 from bot.game.cards import Move
 from bot.game.round import Round
 from bot.game.turns import Ask, IllegalMove
@@ -74,7 +75,11 @@ def after(table: Table, move: Move) -> Table:
     if round_.winner is None:
         return table.changed(round=round_)
     scores, match = match.round_scores(round_), match.after(round_)
-    seats = tuple(replace(seat, last_score=score) for seat, score in zip(table.seats, scores, strict=True))
+    won_away = [seat.away and index in scoring.winners(round_) for index, seat in enumerate(table.seats)]
+    seats = tuple(
+        replace(seat, last_score=score, rounds_won_away=seat.rounds_won_away + won)
+        for seat, score, won in zip(table.seats, scores, won_away, strict=True)
+    )
     over = match.over or table.mode.one_round
     return replace(table, round=round_, match=match, seats=seats, ending=Ending.PLAYED if over else None)
 

@@ -17,6 +17,7 @@ ANY: Final = "any"
 #: Every preference's values, the default first. The language is any Discord locale, so it is not listed.
 CHOICES: Final[dict[str, tuple[Value, ...]]] = {
     "hand": ("full", "short"),
+    "rows": ("cards", "text"),
     "auto_pass": (False, True),
     "auto_play": (False, True),
     "pings": (True, False),
@@ -41,6 +42,7 @@ class Preferences:
     challenges: bool = True
     game: str = ANY
     language: str = ANY
+    rows: str = "cards"
 
     def values(self) -> dict[str, Value]:
         return {name: getattr(self, name) for name in CHOICES} | {"auto_pass": bool(self.auto_pass)}

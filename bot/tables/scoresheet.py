@@ -22,6 +22,8 @@ class Finish(NamedTuple):
     void: bool = False
     forfeits: Collection[int] = ()
     claimant: int | None = None
+    #: Each seat's rounds that a CPU won while its person was away. A seat that forfeits is not credited with them.
+    won_away: Figures = ()
 
 
 class SeatScore(NamedTuple):
@@ -87,7 +89,7 @@ class CardsLeft(Method):
 
 class RoundsWon(CardsLeft):
     def tally(self, match: Match, round_: Round, finish: Finish) -> Tally:
-        return Tally(match.rounds_won)
+        return Tally(_rounds_credited(match, finish))
 
     def with_partners(self, figures: Figures, round_: Round) -> Figures:
         return figures  # partners win their rounds together
@@ -183,7 +185,7 @@ def standings(match: Match, round_: Round, finish: Finish) -> ScoreSheet:
             tally.totals[seat],
             sides[seat],
             last[seat] if last else None,
-            match.rounds_won[seat],
+            _rounds_credited(match, finish)[seat],
             tally.lost_winnings[seat] if tally.lost_winnings else 0,
         )
         for seat in range(match.players)
@@ -191,12 +193,28 @@ def standings(match: Match, round_: Round, finish: Finish) -> ScoreSheet:
     return ScoreSheet(method, lines, tally.pot, tally.takers, method.shows_rounds(match))
 
 
+def _rounds_credited(match: Match, finish: Finish) -> Figures:
+    taken = {seat: finish.won_away[seat] for seat in finish.forfeits} if finish.won_away else {}
+    return tuple(won - taken.get(seat, 0) for seat, won in enumerate(match.rounds_won))
+
+
 def _places(match: Match, round_: Round, finish: Finish) -> Figures:
     if finish.claimant is None:
         return match.places(round_, finish.forfeits)
     first = set(_side(round_, finish.claimant)).difference(finish.forfeits)
-    others = match.places(round_, {*finish.forfeits, *first})
-    return tuple(1 if seat in first else min(place + 1, match.players) for seat, place in enumerate(others))
+    others = [seat for seat in range(match.players) if seat not in {*finish.forfeits, *first}]
+    by_total = match.places(round_, {*finish.forfeits, *first})
+    sides = {min(_side(round_, seat)): (by_total[seat], _standing(round_, seat)) for seat in others}
+    places = {seat: 2 + sum(side < sides[min(_side(round_, seat))] for side in sides.values()) for seat in others}
+    return tuple(1 if seat in first else places.get(seat, match.players) for seat in range(match.players))
+
+
+def _standing(round_: Round, seat: int) -> Figures:
+    """How a seat stands in a round that was cut short, which the totals leave out. Lower is better."""
+    if round_.winner is not None:
+        return ()
+    place = round_.settled_places[seat] or len(round_.out) + 1
+    return place, sum(round_.cards_left[one] + round_.face_down[one] for one in _side(round_, seat))
 
 
 def _outcome(seat: int, places: Figures, finish: Finish) -> Outcome | None:

@@ -14,7 +14,7 @@ from bot.cpu.pool import ExpertPool
 from bot.errors import AlreadyOpen, Refused
 from bot.tables import cpu_turns, leaving, preferences
 from bot.tables.store import Hooks, Overtaken, TableStore
-from bot.tables.table import Caller, Table
+from bot.tables.table import Caller, Ending, Table
 from db.community import people
 from db.errors import Duplicate
 from db.storage.engine import Database
@@ -121,6 +121,11 @@ class TableService:
         rows = await self.database.fetch(games.open_for, caller.id)
         return await self.readable([row.id for row in rows])
 
+    async def challenges_to(self, caller: Caller) -> list[Table]:
+        """The open challenges that name the caller, in any chat."""
+        invited = await self.readable(await self.database.fetch(games.invited_to, caller.id))
+        return [table for table in invited if table.in_lobby and table.mode.seating == "invitation"]
+
     async def games_in(self, channel_id: int, limit: int) -> list[Table]:
         """The newest open games that have a board in a channel."""
         game_ids = await self.database.fetch(games.open_in, "channel_id", channel_id)
@@ -144,8 +149,10 @@ class TableService:
         """Make the moves that need no tap, and set the deadline. Also returns `held`: see `Hooks.annotate`."""
         for index, seat in enumerate(new.seats):
             if seat.user_id is not None and (old is None or old.find(seat.user_id) is None):
-                wishes = preferences.loads(await self.database.fetch(people.preferences_of, seat.user_id))
-                new = new.with_seat(index, preferences=wishes)
+                async with self.database.read() as connection:
+                    wishes = preferences.loads(await people.preferences_of(connection, seat.user_id))
+                    newcomer = not await games.has_ended(connection, seat.user_id, Ending.PLAYED.value)
+                new = new.with_seat(index, preferences=wishes, newcomer=newcomer)
         if new.round and not (old and old.round):
             new = replace(new, without_emojis=self.lacks_emojis())
         new, held = await self._annotate(await cpu_turns.play_on(self.expert_pool, new), self.expert_pool)

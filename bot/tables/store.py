@@ -32,12 +32,12 @@ _CHANGING: Final = (
     *("version", "channel_id", "host_id", "round_number", "hinted", "due_at", "clock_from"),
     *("decided", "invite_only", "opener", "threaded", "parent_id", "without_emojis"),
 )
-_FIXED: Final = ("guild_id", "tokens_only", "series", "suits", "practice")
+_FIXED: Final = ("guild_id", "tokens_only", "series", "suits", "practice", "first_move")
 #: Fields that are loaded unconverted, but are written elsewhere.
 _READ: Final = ("id", "slot", "board_id", "ping_id", "delivery")
 _PLAIN_SEAT: Final = (
     *("user_id", "away", "quit", "timeouts", "wants_end"),
-    *("ready", "last_score", "usual_seat", "series_wins"),
+    *("ready", "last_score", "usual_seat", "series_wins", "newcomer", "rounds_won_away"),
 )
 #: Seconds until the next deadline of a game that only a newer release can read, counted from each try to load it.
 _PUT_OFF: Final = 24 * 3600

@@ -134,6 +134,10 @@ class Seat:
     series_wins: int | None = None
     win: Win | None = None
     report: Report | None = None
+    #: When they sat down, the person had never played a game to its end.
+    newcomer: bool = False
+    #: Rounds that a CPU won in this seat while the person was away.
+    rounds_won_away: int = 0
 
     @property
     def present(self) -> bool:
@@ -197,6 +201,8 @@ class Table:
     language: str | None = None
     #: The game was dealt while the emojis were being uploaded, and is shown without them to the end.
     without_emojis: bool = False
+    #: For a practice: how many of the round's moves were copied from the game that it was made from.
+    first_move: int = 0
 
     @property
     def mode(self) -> Mode:
@@ -249,6 +255,10 @@ class Table:
         return sum(seat.level is None for seat in self.seats) == 1
 
     @property
+    def has_newcomer(self) -> bool:
+        return any(seat.newcomer for seat in self.seats)
+
+    @property
     def rated(self) -> bool:
         return self.mode.counts == "results" and self.options.rated
 
@@ -277,6 +287,7 @@ class Table:
             cut_short=self.ending in (Ending.FORFEITED, Ending.CLAIMED),
             void=self.ending is Ending.STOPPED,
             forfeits=[index for index, seat in seats if seat.quit or (over and seat.away)],
+            won_away=tuple(seat.rounds_won_away for seat in self.seats),
         )
         if self.ending is Ending.CLAIMED:
             finish = finish._replace(claimant=next(i for i, seat in seats if not (seat.level or seat.forfeits)))

@@ -20,7 +20,7 @@ async def show_hand(request: Request, table: Table, *, fresh: bool = False, **ex
 
     async def send() -> MessageHandle:
         screen = await hand_screen(
-            request.context.delivery, table, table.seat_of(request.caller), request.say, **extras
+            request.context.delivery, table, table.seat_of(request.caller), request.say, request.caller, **extras
         )
         return await (request.reply.private(screen) if fresh else request.reply.replace(screen))
 
@@ -45,7 +45,8 @@ async def post_board(request: Request, table: Table) -> None:
     elif has_hand and request.access.private_only and messages.channel.board.message_id:
         pass  # a new board would be private to this person, yet would replace the public board
     elif has_hand and request.access.can_post and not table.tokens_only and not request.reply.can_lead_in_public:
-        messages.public_board.move()  # a post can be found again if Discord's response is lost; a follow-up cannot
+        # A post can be found again if Discord's response is lost, and a follow-up cannot.
+        await request.publisher.post_board(table)
     else:
         async with messages.public_board.answering(request.reply.handle(original=True), after=request.interaction.id):
             await _answer_with_board(request, table, request.reply.public)

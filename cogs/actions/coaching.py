@@ -1,13 +1,21 @@
 """Hints, reviews, records, and practising a finished round."""
 
+from functools import partial
+from typing import Final
+
 from bot.coaching import practice
+from bot.cpu import expert
 from bot.errors import Refused
 from bot.tables import play
 from cogs import buttons
 from cogs.actions.answers import refuse_with_hand, show_hand
+from cogs.actions.sharing import share
 from cogs.requests.request import Request
-from cogs.screens.coaching.review import review_step
+from cogs.screens.coaching.past_games import past_games, unreviewed
+from cogs.screens.coaching.review import review_step, shared_position
 from cogs.screens.common.parts import Attachment, Screen
+
+_MOST_PAGES: Final = 100_000
 
 
 @buttons.review.route
@@ -24,6 +32,32 @@ async def review(request: Request, game_id: int, number: int, step: int, tag: st
         own=table.find(request.caller.id) is not None,
     )
     await (request.reply.private(screen) if tag == "open" else request.reply.replace(screen))
+
+
+@buttons.my_games.route
+async def my_games(request: Request, page: int, tag: str) -> None:
+    past = await request.services.coaching.past_games(request.caller, min(max(page, 1), _MOST_PAGES))
+    screen = past_games(past, request.caller.id, request.say)
+    await (request.reply.private(screen) if tag == "open" else request.reply.replace(screen))
+
+
+@buttons.past_game.route
+async def open_past_game(request: Request) -> None:
+    table, records = await request.services.coaching.records(request.picked_number(), request.caller)
+    if expert.why_unavailable(expert.part_for(table.options.rules)):
+        await request.reply.private(unreviewed(table, request.suits, request.say))
+    else:  # the last round in which a move was made
+        await review(request, table.id, len(records) - (not table.position.moves), 0, "open")
+
+
+@buttons.share_position.route
+async def share_position(request: Request, game_id: int, number: int, step: int) -> None:
+    table, round_ = await request.services.coaching.round(game_id, request.caller, number)
+    table.seat_of(request.caller)
+    if not 1 <= step <= len(round_.moves):
+        raise Refused("bad_button")
+    position = partial(shared_position, table, round_.positions()[step - 1], round_.moves[step - 1])
+    await share(request, table, f"{number} {step}", partial(position, request.caller.name, request.suits))
 
 
 @buttons.record.route

@@ -32,17 +32,20 @@ async def stats(
             raise Refused("needs_server")
         player = request.interaction.user
     if player:
-        # Someone who has left the server comes without the name that they had in it.
-        known_here = isinstance(player, discord.Member) or not caller.in_server
-        if known_here:
-            await request.services.profiles.refresh_name(caller._replace(id=player.id, name=player.display_name))
-        page = await request.services.stats.player(caller, player.id, period or "all", game)
-        screen = player_page(page, page.name or player.display_name, say, is_caller=player.id == caller.id)
-        await answer(screen)
+        await answer(await page_of(request, player, period or "all", game, say))
     else:
         await _show_leaderboard(
             request, partial(request.services.stats.leaderboard, caller, ranking, period, 1, game=game), answer, say
         )
+
+
+async def page_of(request: Request, player: discord.abc.User, period: str, game: str | None, say: Words) -> Screen:
+    caller = request.caller
+    # Someone who has left the server comes without the name that they had in it.
+    if isinstance(player, discord.Member) or not caller.in_server:
+        await request.services.profiles.refresh_name(caller._replace(id=player.id, name=player.display_name))
+    page = await request.services.stats.player(caller, player.id, period, game)
+    return player_page(page, page.name or player.display_name, say, is_caller=player.id == caller.id)
 
 
 async def _show_leaderboard(

@@ -19,6 +19,7 @@ from bot.runtime.unreadable_replies import is_unreadable_reply
 from cogs.delivery.edits import Edits
 from cogs.delivery.emojis import Emojis
 from cogs.delivery.failures import CallFailed, Failure, sort
+from cogs.delivery.mentions import with_mentions
 from cogs.delivery.pictures import Uploads, has_picture, without_picture
 from cogs.screens.common.cards import Suits
 from cogs.screens.common.fitting import shortened
@@ -110,7 +111,7 @@ class DiscordCalls:
         self, channel_id: int | None, screen: Screen, send: Callable[[Screen], Awaitable[_T]], seconds: float = 0
     ) -> _T:
         """Send a screen, leaving out its picture where uploads fail. `seconds` is the time limit for an upload."""
-        channel_id = channel_id or 0
+        channel_id, screen = channel_id or 0, with_mentions(screen, self._bot.command_sync.command_id)
         if has_picture(screen) and self.uploads.work_in(channel_id):
             try:
                 return await self.make(send(screen), seconds or _UPLOAD_TIMEOUT)

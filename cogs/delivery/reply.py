@@ -45,6 +45,7 @@ class Reply:
         #: Whether a screen has reached the person.
         self.shown = False
         self._acknowledged = False
+        self._keep_clicked = False
         #: A deferred command's "thinking" message is waiting to be filled.
         self._thinking = False
         self._deferral: asyncio.Task[None] | None = None
@@ -61,6 +62,10 @@ class Reply:
         """Note that the answer will be private, so that a "thinking" message not yet sent is private too."""
         if not self._acknowledged:
             self._expect_public = False
+
+    def keep_clicked(self) -> None:
+        """Leave the clicked message as it is, since it is still of use: `replace` will send a new one."""
+        self._keep_clicked = True
 
     def close(self) -> None:
         self._timer.cancel()
@@ -79,7 +84,7 @@ class Reply:
 
     async def replace(self, screen: Screen) -> MessageHandle:
         """Show a private screen in place of the clicked message if that is private too, or else as a new message."""
-        source = self._interaction.message
+        source = None if self._keep_clicked else self._interaction.message
         if source and source.flags.ephemeral and source.flags.components_v2 == screen.is_layout and not self.shown:
             with tolerating(Failure.MESSAGE_GONE, Failure.FROZEN):
                 return await self.update(screen)

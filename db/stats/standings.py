@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Final
 
-from sqlalchemy import ColumnElement, Integer, Join, and_, bindparam, cast, false, func, select, true, update
+from sqlalchemy import ColumnElement, Integer, Join, and_, bindparam, case, cast, false, func, select, true, update
 
 from db.models import games, results, seats, standings
 from db.storage.engine import Connection, Row, insert_if_new
@@ -11,6 +11,7 @@ from db.storage.engine import Connection, Row, insert_if_new
 ALL_TIME: Final = "all"
 _KEY: Final = ("guild_id", "period", "user_id")
 _WON: Final = and_(results.c.place == 1, results.c.drawn == false())
+_OWN_SEAT: Final = and_(seats.c.game_id == results.c.game_id, seats.c.user_id == results.c.user_id)
 _UPDATE: Final = update(standings).where(*(standings.c[name] == bindparam(f"key_{name}") for name in _KEY))
 
 
@@ -102,22 +103,18 @@ async def gains_from(
 async def recent(
     connection: Connection, guild_id: int, user_id: int, since: float, limit: int, game: str | None = None
 ) -> Sequence[Row]:
-    query = select(results).where(_of(guild_id, user_id, since, game))
+    """The newest results, each with the coach's `report`."""
+    query = select(results, seats.c.report).join(seats, _OWN_SEAT).where(_of(guild_id, user_id, since, game))
     newest = query.order_by(results.c.finished_at.desc(), results.c.game_id.desc())
     return (await connection.execute(newest.limit(limit))).all()
 
 
 async def history(connection: Connection, guild_id: int, user_id: int) -> Sequence[Row]:
     """All of a person's results in a server, oldest first, each with its rounds played and won."""
-    own_seat = and_(seats.c.game_id == results.c.game_id, seats.c.user_id == user_id)
-    query = select(results, games.c.round_number, seats.c.rounds_won).select_from(
-        results.join(games).join(seats, own_seat)
-    )
-    return (
-        await connection.execute(
-            query.where(_all_of(guild_id, user_id)).order_by(results.c.finished_at, results.c.game_id)
-        )
-    ).all()
+    not_their_own = case((seats.c.quit | seats.c.away, seats.c.rounds_won_away), else_=0)
+    query = select(results, games.c.round_number, (seats.c.rounds_won - not_their_own).label("rounds_won"))
+    query = query.select_from(results.join(games).join(seats, _OWN_SEAT)).where(_all_of(guild_id, user_id))
+    return (await connection.execute(query.order_by(results.c.finished_at, results.c.game_id))).all()
 
 
 async def set_void(connection: Connection, game_id: int, void: bool) -> None:

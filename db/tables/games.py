@@ -112,6 +112,25 @@ async def open_for(connection: Connection, user_id: int) -> Sequence[Row]:
     return (await connection.execute(mine.order_by(seats.c.game_id))).all()
 
 
+async def has_ended(connection: Connection, user_id: int, ending: str) -> bool:
+    """Whether a person has had a seat in any game with this ending."""
+    query = select(seats.c.game_id).join(games).where(seats.c.user_id == user_id, games.c.ending == ending)
+    return await connection.scalar(query.limit(1)) is not None
+
+
+async def finished_by(connection: Connection, user_id: int, offset: int, limit: int) -> Sequence[Row]:
+    """The id and time of creation of a person's games that were dealt and are over, newest first."""
+    over = (seats.c.user_id == user_id, seats.c.open == false(), games.c.record.is_not(None))
+    query = select(games.c.id, games.c.created_at).join(seats).where(*over).order_by(seats.c.game_id.desc())
+    return (await connection.execute(query.offset(offset).limit(limit))).all()
+
+
+async def invited_to(connection: Connection, user_id: int) -> Sequence[int]:
+    """The lobbies and challenges to which a person is invited by name, and from which they were not removed."""
+    query = select(guests.c.game_id).where(guests.c.user_id == user_id, guests.c.barred == false())
+    return (await connection.scalars(query)).all()
+
+
 async def open_in(connection: Connection, place: str, place_id: int) -> Sequence[int]:
     """The ids of open games, other than daily deals, whose column `place` (`channel_id` or `guild_id`) is `place_id`.
 

@@ -74,6 +74,7 @@ _LABELS = {
     *_arguments({"but"}, 0, "cogs/**/*.py"),
     *_arguments({"to"}, 0, "cogs/screens/coaching/review.py"),
     *("pass_counted", "stop", "burst", "foul", "hide", "unhide", "bar", "unbar"),
+    *(f"look_{look}" for name in ("hand", "rows") for look in preferences.CHOICES[name]),
     *("this_month", "all_time", "earlier", "later"),
 }
 
@@ -85,7 +86,6 @@ SHAPES = {
     "button.{}": _LABELS,
     "choose.resign_{}": {"rated", "unrated", *(mode.counts for mode in MODES.values())} - {"results", None},
     "choose.{}": MODES,
-    "coach.turned_{}": ("estimated", "own", "rival"),
     "command.{}": [command.name for command in FanTanCommands.__cog_app_commands__],
     "count.{}": ("points", "pips"),
     "deed.{}": (*_TOLD, "gave_you", "gave_away"),
@@ -106,6 +106,7 @@ SHAPES = {
     "option.{}.rule": [name for name, values in CHOICES.items() if type(values[0]) is int],
     "option.{}.{}.label": _WORDED,
     "option.{}.{}.rule": _WORDED,
+    "past.{}": ("win", "draw", "loss", "no_result"),
     "permission.{}": ("view_channel", *channel_access._NEEDED),
     "pick.{}": _PICKED,
     "pick.{}_which": _PICKED,
@@ -113,6 +114,7 @@ SHAPES = {
     "player.no_games_of.{}": PERIODS,
     "policy.{}": (),
     "preference.{}": (),
+    "preference.rows.{}.label": preferences.CHOICES["rows"],
     "preset.{}": PRESETS,
     "preset_note.{}": PRESETS,
     "rating.{}": ("hint", "ceiling", "repeat"),

@@ -15,7 +15,9 @@ from cogs import buttons
 from cogs.requests.request import Request
 from cogs.screens.common.parts import Screen
 from cogs.screens.community.settings import languages, policy_editor, preferences_editor
+from cogs.screens.community.welcome import hello
 from cogs.screens.tables.options import editor, read_choice, side_effects
+from cogs.wording import language_names, words
 
 #: The number of seats assumed when the editor of a server's defaults estimates a match's length.
 _TYPICAL_SEATS: Final = 4
@@ -66,6 +68,13 @@ async def set_switch(request: Request, name: str) -> None:
 @buttons.server_language.route
 async def set_language(request: Request) -> None:
     await settings(request, {"language": request.pick(languages())})
+
+
+@buttons.greeting_language.route
+async def set_language_from_greeting(request: Request) -> None:
+    language = request.pick(language_names())
+    await request.services.servers.set_language(request.caller, language)
+    await request.reply.update(hello(words(language)))
 
 
 async def _policy_screen(request: Request, chosen: policy.Policy) -> Screen:

@@ -1,11 +1,13 @@
 """The daily deal. Each of its buttons carries its own day, so that none changes meaning at midnight."""
 
 from datetime import date
+from functools import partial
 
 from bot.errors import Refused
 from bot.tables import play
 from bot.tables.table import DIRECT_MESSAGES
 from cogs import buttons
+from cogs.actions import sharing
 from cogs.actions.answers import show_hand
 from cogs.requests.request import Request
 from cogs.screens.stats.leaderboards import leaderboard
@@ -41,11 +43,8 @@ async def share(request: Request, day: date) -> None:
     game_id = await request.services.stats.first_attempt(request.caller.id, day)
     if result is None or game_id is None:
         raise Refused("nothing_to_share")
-    if request.access.private_only:
-        raise Refused("cannot_share")
-    played = await request.services.tables.readable([game_id])
-    report = played[0].seats[0].report if played else None
-    await request.reply.public(shared(result, report, request.caller.name, await request.public_words()))
+    table = await request.services.tables.get(game_id)
+    await sharing.share(request, table, "result", partial(shared, result, table.seats[0].report, request.caller.name))
 
 
 @buttons.days_results.route

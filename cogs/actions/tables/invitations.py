@@ -30,7 +30,9 @@ def require_audience(request: Request) -> None:
         raise Refused("no_embeds")
 
 
-def guest_of(request: Request, invitee: Invitee) -> Guest:
+def guest_of(request: Request, invitee: Invitee | Guest) -> Guest:
+    if isinstance(invitee, Guest):
+        return invitee
     if isinstance(invitee, discord.Role):
         if invitee.id == request.caller.guild_id:
             raise Refused("invite_everyone")
@@ -41,7 +43,7 @@ def guest_of(request: Request, invitee: Invitee) -> Guest:
 
 
 async def challenge(
-    request: Request, rival: discord.User | discord.Member | None, changes: Mapping[str, Value]
+    request: Request, rival: discord.User | discord.Member | Guest | None, changes: Mapping[str, Value]
 ) -> None:
     require_audience(request)
     guest, new_games = guest_of(request, rival) if rival else None, request.services.new_games

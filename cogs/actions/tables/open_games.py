@@ -24,7 +24,7 @@ async def _with_one(request: Request, tables: Sequence[Table], button: buttons.B
         await request.reply.private(which_game(question, tables, request.caller.id, button.name, request.say))
 
 
-def _still_playing(request: Request, tables: Sequence[Table]) -> list[Table]:
+def still_playing(request: Request, tables: Sequence[Table]) -> list[Table]:
     seats = [table.seats[table.seat_of(request.caller)] for table in tables]
     return [table for table, seat in zip(tables, seats, strict=True) if not (seat.quit and seat.away)]
 
@@ -37,7 +37,7 @@ def _in_reach(request: Request, tables: Sequence[Table]) -> list[Table]:
 async def hand_command(request: Request) -> None:
     mine = await request.services.tables.all_games_of(request.caller)
     near = _in_reach(request, mine)
-    others = _still_playing(request, [table for table in mine if table not in near])
+    others = still_playing(request, [table for table in mine if table not in near])
     waiting = [table for table in others if table.clocked and table.turn == table.find(request.caller.id)]
     if not any(table.fixture for table in near) and (event_id := await tournaments.deal_waiting(request)):
         await (
@@ -47,19 +47,19 @@ async def hand_command(request: Request) -> None:
         )
         return
     if near or not others:
-        await _with_one(request, _still_playing(request, near) or near, buttons.bring, "choose.which")
+        await _with_one(request, still_playing(request, near) or near, buttons.bring, "choose.which")
     if waiting or (others and not near):
         await request.reply.private(elsewhere(waiting if near else others, request.caller.id, request.say))
 
 
 async def leave_command(request: Request) -> None:
     tables = _in_reach(request, await request.services.tables.all_games_of(request.caller))
-    await _with_one(request, _still_playing(request, tables), buttons.leave, "choose.which_to_leave")
+    await _with_one(request, still_playing(request, tables), buttons.leave, "choose.which_to_leave")
 
 
 async def end_command(request: Request) -> None:
     tables = _in_reach(request, await request.services.tables.all_games_of(request.caller))
-    candidates = {table.id: table for table in _still_playing(request, tables) or tables}
+    candidates = {table.id: table for table in still_playing(request, tables) or tables}
     if request.caller.moderator:
         others = await request.services.tables.games_in(request.caller.channel_id, MOST_CHOICES)
         # Other people's solo games are offered only when nothing else could be meant.

@@ -2,7 +2,7 @@
 
 from bot.errors import Refused
 from bot.game.cards import PASS, MalformedMove, Move, parse_card
-from bot.tables import leaving, play
+from bot.tables import leaving, play, preferences
 from bot.tables.table import Position
 from cogs import buttons
 from cogs.actions.answers import refuse_with_hand, show_hand
@@ -72,3 +72,10 @@ async def take_seat_back(request: Request, game_id: int) -> None:
 @buttons.next_round.route
 async def next_round(request: Request, game_id: int, finished: int) -> None:
     await show_hand(request, await request.act(game_id, play.next_round, finished))
+
+
+@buttons.hand_look.route
+async def change_look(request: Request, game_id: int, look: str) -> None:
+    name = "rows" if look in preferences.CHOICES["rows"] else "hand"
+    await request.services.profiles.set_preferences(request.caller.id, {name: look})
+    await my_hand(request, game_id)

@@ -20,6 +20,7 @@ async def rules(request: Request, game_id: int | None = None, game: str | None =
     game = game or (None if tables or wishes.game == ANY else wishes.game)
     if game not in (None, options.rules.game):
         options, tables = options.changed({"game": game or ""}), []
-    await request.reply.private(
-        guide(options, max(2, len(tables[-1].seats)) if tables else 4, wishes.deck, say=request.say)
-    )
+    table = tables[-1] if tables else None
+    playing = table.id if table and table.turn is not None and table.find(caller.id) is not None else None
+    seats = max(2, len(table.seats)) if table else 4
+    await request.reply.private(guide(options, seats, wishes.deck, playing=playing, say=request.say))

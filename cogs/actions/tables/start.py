@@ -1,6 +1,7 @@
 """Starting a game against CPUs, and playing again."""
 
 from collections.abc import Mapping
+from functools import partial
 
 from bot.cpu import expert
 from bot.cpu.levels import Level
@@ -14,34 +15,41 @@ from bot.tables.preferences import ANY
 from bot.tables.table import Table
 from cogs import buttons
 from cogs.actions.answers import bring_back, post_board, show_hand, update_lobby
+from cogs.actions.sharing import share
 from cogs.actions.tables import invitations
 from cogs.requests.request import Request
 from cogs.screens.common.parts import layout
 from cogs.screens.tables.board import shared_result
 from cogs.screens.tables.questions import carry_on_or_resign
-from cogs.screens.tables.result import next_level
+from cogs.screens.tables.result import level_below, next_level
 
 
 async def start(
     request: Request, level: Level | None, cpus: int | None, changes: Mapping[str, Value], private: bool | None = None
 ) -> None:
-    """Start a game against CPUs. An argument that is None comes from the person's preferences or the game's default."""
+    await begin(request, await usual_solo(request, level, cpus, changes, private))
+
+
+async def usual_solo(
+    request: Request, level: Level | None, cpus: int | None, changes: Mapping[str, Value], private: bool | None = None
+) -> Solo:
+    """A game against CPUs. An argument that is None comes from the person's preferences or the game's default."""
     wishes = await request.services.profiles.preferences(request.caller.id)
     usual_game = None if wishes.game == ANY else wishes.game
     options = await request.services.new_games.options_for(request.caller, cpus and cpus + 1, changes, usual_game)
-    private = wishes.private if private is None else private
     if level is None:  # a preferred level that this machine cannot run must not prevent a game
         lacks_expert = wishes.level == Level.EXPERT and expert.why_unavailable(expert.part_for(options.rules))
         level = Level.HARD if lacks_expert else Level(wishes.level)
-    await _begin(request, Solo(level, cpus or usual_cpus(options), options, private))
+    return Solo(level, cpus or usual_cpus(options), options, wishes.private if private is None else private)
 
 
 @buttons.play.route
 async def play_now(request: Request, game: str | None = None) -> None:
+    request.reply.keep_clicked()
     await start(request, None, None, {"game": game} if game else {})
 
 
-async def _begin(request: Request, wanted: Solo) -> None:
+async def begin(request: Request, wanted: Solo) -> None:
     why = None if wanted.private else await _why_private(request)
     if wanted.private or why:
         request.reply.expect_private()
@@ -75,21 +83,30 @@ async def resign_and_start(
         await request.act(game_id, leaving.leave)
     if not (private or await _why_private(request)):  # in a private game, the new hand replaces the question
         await request.reply.replace(layout(request.say("done.was_over" if old.ending else "done.resigned")))
-    await _begin(request, wanted)
+    await begin(request, wanted)
 
 
 @buttons.harder.route
 async def harder(request: Request, game_id: int) -> None:
     old = await request.services.new_games.finished(game_id, request.caller)
-    await _begin(request, same_again(old)._replace(level=next_level(old) or Level.EXPERT))
+    request.reply.keep_clicked()
+    await begin(request, same_again(old)._replace(level=next_level(old) or Level.EXPERT))
+
+
+@buttons.easier.route
+async def easier(request: Request, game_id: int) -> None:
+    old = await request.services.new_games.finished(game_id, request.caller)
+    request.reply.keep_clicked()
+    await begin(request, same_again(old)._replace(level=level_below(old) or Level.EASY))
 
 
 @buttons.rematch.route
 async def rematch(request: Request, game_id: int) -> None:
     new_games = request.services.new_games
     old = await new_games.finished(game_id, request.caller)
+    request.reply.keep_clicked()  # a result has the only Review and Share of a private game
     if old.mode.personal:
-        await _begin(request, same_again(old))
+        await begin(request, same_again(old))
         return
     if (open_id := await new_games.open_rematch(old)) is None:
         try:
@@ -127,6 +144,6 @@ async def _join_rematch(request: Request, table: Table) -> None:
 @buttons.share_result.route
 async def share_result(request: Request, game_id: int) -> None:
     table = await request.services.new_games.finished(game_id, request.caller)
-    if request.access.private_only or not request.access.can_embed:
+    if not request.access.can_embed:
         raise Refused("cannot_share")
-    await request.reply.public(shared_result(table, request.suits, await request.public_words()))
+    await share(request, table, "result", partial(shared_result, table, request.suits))

@@ -1,27 +1,47 @@
 """Keeping each person's private hand up to date, and marking their older hand messages as replaced."""
 
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Final
 
-from bot.tables.table import Table
+from bot.cpu import expert
+from bot.days import day_of
+from bot.services import Services
+from bot.tables.table import Caller, Table
 from cogs.delivery.calls import MessageHandle
 from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.languages import words_for
 from cogs.delivery.tables.channel import DeliveryContext, TableChannel
 from cogs.screens.common.parts import Screen
 from cogs.screens.tables.hand import hand, replaced
+from cogs.screens.tables.result import Offers
 from cogs.wording import Words
+from db.errors import StorageUnavailable
 
 _WORTH_RETRYING: Final = (Failure.PASSING, Failure.BAD_EMOJI)
 
 
-async def hand_screen(context: DeliveryContext, table: Table, seat: int, say: Words, **extras: Any) -> Screen:
-    """A seat's hand. For a finished daily deal, also looks up the person's result, which the table does not hold."""
-    if table.day and table.ending and (user_id := table.seats[seat].user_id):
-        extras["daily"] = await context.services.stats.daily_result(user_id, table.day)
-        extras["first_attempt"] = await context.services.stats.first_attempt(user_id, table.day)
+async def hand_screen(
+    context: DeliveryContext, table: Table, seat: int, say: Words, reader: Caller | None = None, **extras: Any
+) -> Screen:
+    """A seat's hand. A finished game's result also needs facts about its `reader` that the table does not hold."""
+    if table.ending and (user_id := table.seats[seat].user_id):
+        if table.day:
+            extras["daily"] = await context.services.stats.daily_result(user_id, table.day)
+            extras["first_attempt"] = await context.services.stats.first_attempt(user_id, table.day)
+        reader = reader or Caller(user_id, "", table.guild_id, table.channel_id)
+        with suppress(StorageUnavailable):  # the result is stored, and matters more than what it offers next
+            extras["offers"] = await _offers(context.services, table, reader)
     return hand(table, seat, context.suits, say, **extras)
+
+
+async def _offers(services: Services, table: Table, reader: Caller) -> Offers:
+    daily = not expert.why_unavailable() and not await services.stats.first_attempt(reader.id, day_of(services.now()))
+    if table.mode.has_board:
+        return Offers(daily)
+    policy = await services.servers.policy(reader.guild_id)
+    return Offers(daily, share=not policy.private and policy.allows(reader))
 
 
 @dataclass(slots=True)

@@ -31,6 +31,7 @@ _REMEMBER: Final = 20 * 60
 #: Seconds before each successive retry of a failed sync.
 _RETRY_AFTER: Final = (1, 3, 10, 30, 120, 600)
 _FLUSH_AFTER: Final = 2
+_WAIT_FOR_BOARD: Final = 3
 _CATCH_UP_AGAIN: Final = 10
 #: Boards redrawn per second when catching up. Each may need three calls, and Discord allows the whole bot 50 a second.
 _CATCH_UP_RATE: Final = 12
@@ -43,6 +44,7 @@ class _Job:
     messages: TableMessages
     #: For each message being synced, whether the table has changed since that began.
     running: dict[object, bool] = field(default_factory=dict)
+    tasks: dict[object, asyncio.Task[None]] = field(default_factory=dict)
     failures: int = 0
     retry: Alarm = field(default_factory=Alarm)
 
@@ -107,6 +109,13 @@ class Publisher:
     def publish(self, table: Table) -> None:
         self._publish(self._job_for(table))
 
+    async def post_board(self, table: Table) -> None:
+        """Post a new board, and wait a little for it, so that what is sent next comes below it."""
+        job = self._job_for(table)
+        job.messages.public_board.move()
+        self._start(job, {"board": job.messages.public_board.sync})
+        await asyncio.wait([job.tasks["board"]], timeout=_WAIT_FOR_BOARD)
+
     def _publish(self, job: _Job) -> None:
         table, syncs = job.messages.table, self._hand_syncs(job)
         if table.mode.has_board:
@@ -123,7 +132,8 @@ class Publisher:
     def _start(self, job: _Job, syncs: dict[object, _Sync]) -> None:
         for key, sync in syncs.items():
             if key not in job.running:
-                self._work.start(self._run(job, key, sync))
+                job.tasks[key] = asyncio.create_task(self._run(job, key, sync))
+                self._work.add(job.tasks[key])
             job.running[key] = True
         self._record_if_done(job)
 
@@ -201,7 +211,7 @@ class Publisher:
         except Exception:
             log.exception("Game %d could not be shown", game_id)
         finally:
-            del job.running[key]
+            del job.running[key], job.tasks[key]
         self._record_if_done(job)
 
     def _retry(self, job: _Job) -> None:

@@ -10,8 +10,10 @@ from bot.tables.table import Ending, Table
 from cogs import buttons
 from cogs.screens.coaching.hints import reason
 from cogs.screens.common.cards import Suits, board_picture, in_row_order
-from cogs.screens.common.names import seat_names
+from cogs.screens.common.names import bold, seat_names
 from cogs.screens.common.parts import Control, Screen, layout, paragraphs, small
+from cogs.screens.tables.options import game_name
+from cogs.screens.tables.recent_moves import in_one_line, moves_between
 from cogs.wording import Words
 
 
@@ -31,7 +33,13 @@ def review_step(
     `own` means that the reader played this seat, so they get a hint's reasons and the buttons to try again.
     """
     names, moves, deck = seat_names(table, say), len(review.verdicts), table.seats[review.seat].preferences.deck
-    suits, index = suits.in_deck(deck), min(step, moves) - 1 if step else review.turning_point
+    index = min(step, moves) - 1 if step else review.turning_point
+    suits = suits.for_reader(table.seats[review.seat].preferences) if own else suits.in_deck(deck)
+    unchosen = table.unchosen if number == table.round_number else ()  # only the last round's are stored
+    movers = [
+        say("deed.automatic", deed=names[turn.seat]) if at in unchosen else names[turn.seat]
+        for at, turn in enumerate(review.round.history)
+    ]
     before, after = review.round.positions()[index : index + 2]
     turn = after.history[-1].seen_by(review.seat)
     line = "review.turning_point" if review.key_moves and index == review.turning_point else "review.step"
@@ -39,15 +47,16 @@ def review_step(
     text = paragraphs(
         [
             say("review.title_round" if rounds > 1 else "review.title", number=number, rounds=rounds),
-            *_overview(table, review, names, say),
+            *_overview(table, review, names, movers, say),
         ],
         [
             say(
                 line,
                 number=index + 1,
                 moves=moves,
-                turn=suits.turn(turn, names[turn.seat], names[turn.to or 0], say=say),
+                turn=suits.turn(turn, movers[index], names[turn.to or 0], say=say),
             ),
+            small(_moves_skipped(review, names, suits, say)) if index == moves - 1 else None,
             *_verdict(review, before, names, suits, own, say),
             small(say("review.holding", name=names[review.seat], cards=held)) if held else None,
         ],
@@ -60,12 +69,45 @@ def review_step(
         buttons.review.but("previous_round", enabled=number > 1)(say, table.id, number - 1, 0, "earlier"),
         buttons.review.but("later_round", enabled=number < rounds)(say, table.id, number + 1, 0, "later"),
     ]
-    rows = _steps(table, review, number, index, say), practice if own else [], others if rounds > 1 else []
+    keeping = [
+        *([buttons.share_position(say, table.id, number, index + 1)] if own else []),
+        buttons.record(say, table.id),
+    ]
+    rows = _steps(table, review, number, index, say), practice if own else [], keeping, others if rounds > 1 else []
     return layout(text, *rows, picture=board_picture(after.layout, [turn], table.options.board, deck, say=say))
 
 
+def shared_position(table: Table, before: Round, move: Move, name: str, suits: Suits, say: Words) -> Screen:
+    """A position for friends to think over, with the move that was made hidden as a spoiler."""
+    view = before.view()
+    text = paragraphs(
+        [
+            say(
+                "review.position",
+                name=bold(name, say),
+                number=len(view.history) + 1,
+                game=game_name(table.options, say),
+            ),
+            say("review.to_play", cards=suits.cards(in_row_order(view.layout, view.hand))),
+            say("review.answer", move=suits.move(view, move, say)),
+        ],
+        suits.rows(view.layout, say),
+    )
+    picture = board_picture(view.layout, before.history[-1:], say=say)
+    return layout(text, [buttons.play(say, table.options.rules.game)], picture=picture)
+
+
+def _moves_skipped(review: Review, names: Sequence[str], suits: Suits, say: Words) -> str | None:
+    """The moves between the last choice and the last move, which a result only counts."""
+    last = len(review.verdicts) - 1
+    first = max((at + 1 for at in review.steps if at < last), default=review.start)
+    moves = moves_between(review.round.view(review.seat), first, last, names, suits, say)
+    return say("review.before", moves=in_one_line(moves, names, say)) if moves else None
+
+
 def _steps(table: Table, review: Review, number: int, index: int, say: Words) -> list[Control]:
-    earlier, later = [at for at in review.steps if at < index], [at for at in review.steps if at > index]
+    stops = sorted({*review.steps, len(review.verdicts) - 1})
+    earlier, later = [at for at in stops if at < index], [at for at in stops if at > index]
     keys = sorted((key for key in review.key_moves if key != index), key=lambda key: key < index)
 
     def to(label: str, tag: str, targets: Sequence[int]) -> Control:
@@ -81,18 +123,20 @@ def _steps(table: Table, review: Review, number: int, index: int, say: Words) ->
     ]
 
 
-def _overview(table: Table, review: Review, names: Sequence[str], say: Words) -> list[str | None]:
+def _overview(
+    table: Table, review: Review, names: Sequence[str], movers: Sequence[str], say: Words
+) -> list[str | None]:
+    """`movers` names who made each move, which for a person's seat may have been a CPU."""
     name, history, exact = names[review.seat], review.round.history, review.winnable is not None
-    lines = [
-        say(
-            "review.estimates" if not exact else "review.winnable" if review.winnable else "review.unwinnable",
-            name=name,
-        )
-    ]
-    for seat in sorted({history[key].seat for key in review.key_moves}, key=lambda seat: seat == review.seat):
-        slips = [str(key + 1) for key in review.key_moves if history[key].seat == seat]
+    if review.start:
+        key = "review.winnable_from" if review.winnable else "review.unwinnable_from"
+    else:
+        key = "review.winnable" if review.winnable else "review.unwinnable"
+    lines = [say(key if exact else "review.estimates", name=name, number=review.start + 1)]
+    for mover in sorted(dict.fromkeys(movers[at] for at in review.key_moves), key=lambda mover: mover == name):
+        slips = [str(at + 1) for at in review.key_moves if movers[at] == mover]
         key = "review.slips" if exact else "review.weaker_moves"
-        lines.append(say(key, name=names[seat], moves=say.listed(slips), count=len(slips)))
+        lines.append(say(key, name=mover, moves=say.listed(slips), count=len(slips)))
     if not review.key_moves:
         lines.append(say("review.no_slips" if exact else "review.no_weaker_moves"))
     if review.round.winner is not None:

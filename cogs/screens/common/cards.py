@@ -12,6 +12,7 @@ from bot.game.turns import Act, Phase, Turn
 from bot.game.view import SeatView
 from bot.render.board import draw_board, is_quick
 from bot.render.emojis import suit_name
+from bot.tables.preferences import Preferences
 from bot.tables.table import Table
 from cogs.screens.common.parts import Attachment, dotted
 from cogs.wording import Words
@@ -31,6 +32,10 @@ class Suits:
         chosen.known, chosen.two_colours = self.known, deck == "two"
         return chosen
 
+    def for_reader(self, wishes: Preferences) -> "Suits":
+        """The suits as a person's preferences show them in private: as text, or in their deck's colours."""
+        return Suits() if wishes.rows == "text" else self.in_deck(wishes.deck)
+
     def at(self, table: Table) -> "Suits":
         """The suits for a table. A game dealt without emojis stays in text to its end."""
         return Suits() if table.without_emojis else self
@@ -47,6 +52,11 @@ class Suits:
     def label(self, suit: Suit, text: str) -> tuple[str, discord.PartialEmoji | None]:
         """A card's label, which names the suit for a screen reader, and the suit's emoji, for use in a menu."""
         return card_label(suit, text), self.known.get(suit_name(suit, self.two_colours))
+
+    def button(self, suit: Suit, text: str) -> tuple[str, discord.PartialEmoji | None]:
+        """A card button's label and emoji. Only one of them names the suit, so that four buttons fit a phone."""
+        label, emoji = self.label(suit, text)
+        return text if emoji else label, emoji
 
     def cards(self, cards: Iterable[Card]) -> str:
         """Cards in the order given, with one icon for each stretch of a suit."""
@@ -119,7 +129,7 @@ def board_picture(
 ) -> Attachment:
     cards = [card for turn in newest for card in turn.cards]
     rows = say("format.semicolon").join(
-        say.setting(say(f"suit.{suit.name.lower()}"), _ends(layout, suit, say)) for suit in Suit
+        say.setting(say(f"suit.{suit.name.lower()}"), row_ends(layout, suit, say)) for suit in Suit
     )
     look = {"compact": style == "compact", "two_colours": deck == "two"}
     draw = partial(draw_board, layout, cards, **look)
@@ -136,7 +146,7 @@ def _row(layout: Layout, suit: Suit, say: Words) -> str:
     return " … ".join(_faces(stretch) for there, stretch in groupby(layout.row(suit), layout.has) if there)
 
 
-def _ends(layout: Layout, suit: Suit, say: Words, emphasis: str = "") -> str:
+def row_ends(layout: Layout, suit: Suit, say: Words, emphasis: str = "") -> str:
     if not layout.laid(suit):
         return say("row.closed", rank=layout.start_face)
     apart = tuple(card for card in layout.row(suit) if card in layout.apart) if layout.apart else ()

@@ -18,7 +18,7 @@ _LONGEST: Final = {"title": 256, "footer": 2048, "name": 256, "value": 1024, "la
 _OPTION: Final = 100
 
 #: What must not be cut in two: a name in bold, an emoji or a mention, and an escaped character.
-_PIECE: Final = re.compile(r"\*\*(?:\\.|[^*\\]){1,80}\*\*|<[^<>\s]+>|\\.|.")
+_PIECE: Final = re.compile(r"\*\*(?:\\.|[^*\\]){1,80}\*\*|</fantan \w+:\d+>|<[^<>\s]+>|\\.|.")
 
 
 def size(text: str) -> int:

@@ -34,7 +34,7 @@ def preferences_editor(chosen: Preferences, say: Words) -> Screen:
         )
         for name, value in {"language": chosen.language, **chosen.values()}.items()
     ]
-    return layout(say("preference.title"), *rows)
+    return layout(say("preference.title"), *rows, [buttons.home(say)])
 
 
 def policy_editor(chosen: Policy, daily_channel: int | None, language: str | None, say: Words) -> Screen:
@@ -52,7 +52,7 @@ def policy_editor(chosen: Policy, daily_channel: int | None, language: str | Non
         max_values=policy.MOST_CHANNELS,
         default_values=[discord.Object(channel) for channel in chosen.channels],
     )
-    named = " ".join(f"<#{channel}>" for channel in chosen.channels)
+    named = chosen.mentions()
     text = say("policy.title") + "\n" + say("policy.only" if named else "policy.anywhere", channels=named)
     daily: ui.ChannelSelect[Any] = ui.ChannelSelect(
         custom_id=buttons.daily_channel.id(),

@@ -13,6 +13,7 @@ from bot.stats.totals import read_rating
 from cogs import buttons
 from cogs.screens.common.names import bold
 from cogs.screens.common.parts import GREEN, Control, Screen, controls, dotted, menu, paragraphs
+from cogs.screens.tables.daily import attempt_outcome
 from cogs.screens.tables.scoresheet import net_chips
 from cogs.wording import Words
 
@@ -103,9 +104,12 @@ def _empty(board: Leaderboard, say: Words) -> str:
     if board.period not in ("all", "month") and not board.day:
         return say("stats.empty_season" if board.period == "season" else "stats.empty_past")
     key = "empty_month" if board.period == "month" and not board.day else "empty"
-    return (
-        say(f"stats.{key}.{board.ranking}", game=game_title(board.game, say)) if board.game else say(f"stats.{key}.any")
-    )
+    people_only = RANKINGS[board.ranking].people_only
+    if people_only and board.game:
+        return say("stats.empty_people_of", game=game_title(board.game, say))
+    if not (people_only or board.game):
+        return say(f"stats.{key}.any")
+    return say(f"stats.{key}.{board.ranking}", game=game_title(board.game, say))
 
 
 def win_record(figures: Mapping[str, Any], say: Words) -> dict[str, str]:
@@ -140,7 +144,7 @@ _FIGURES: Final[dict[str, Callable[[Mapping[str, Any], str, Words], str]]] = {
     "rating": _rating,
     "chips": lambda figures, _period, say: net_chips(figures["chips"], say),
     "daily": _daily_streak,
-    "today": lambda figures, _period, say: say("daily.won" if figures["won"] else "daily.held", count=figures["held"]),
+    "today": lambda figures, _period, say: attempt_outcome(figures["won"], figures["held"], say),
     "people": _wins,
 }
 _FOOTNOTES: Final = {"rating": "stats.provisional_note"}

@@ -10,8 +10,9 @@ from bot.cpu.levels import Level
 from bot.render.chart import draw_ratings
 from bot.stats.service import PlayerPage
 from bot.stats.totals import FIRST_GAME
+from cogs import buttons
 from cogs.screens.common.names import bold
-from cogs.screens.common.parts import GREEN, Attachment, Screen, dotted, paragraphs
+from cogs.screens.common.parts import GREEN, Attachment, Screen, controls, dotted, paragraphs
 from cogs.screens.stats.leaderboards import RECENT_GAMES, game_title, period_name, win_record
 from cogs.screens.tables.scoresheet import net_chips
 from cogs.wording import Words
@@ -21,14 +22,14 @@ def player_page(page: PlayerPage, name: str, say: Words, *, is_caller: bool) -> 
     embed = discord.Embed(title=dotted(game_title(page.game, say), say("player.title")), colour=GREEN).set_footer(
         text=say(f"stats.period.{page.period}")
     )
-    totals = page.totals
+    totals, view = page.totals, controls([buttons.my_games(say, 1, "open")]) if is_caller else None
     if totals is None or not (totals["games"] or totals["days_played"]):
         key = f"player.no_games_of.{page.period}" if page.game else f"player.no_games.{page.period}"
         nothing = say(key, name=bold(name, say), game=game_title(page.game, say))
         # Winning a duplicate-format tournament gives a title, though its deals do not count as games here.
         opening = bold(name, say) if page.tournaments_won and page.period == "all" and not page.game else nothing
         embed.description = paragraphs([opening, *_ratings(page, say), *_titles(page, say)])
-        return Screen(embed=embed)
+        return Screen(embed=embed, view=view)
     embed.description = paragraphs([bold(name, say), *_ratings(page, say), *_summary(page, totals, say)])
 
     levels = [
@@ -59,7 +60,7 @@ def player_page(page: PlayerPage, name: str, say: Words, *, is_caller: bool) -> 
     rated = [game for game in reversed(page.recent) if game["rating"] is not None]
     rated = [game for game in rated if game["game"] == rated[-1]["game"]]
     if not rated:
-        return Screen(embed=embed)
+        return Screen(embed=embed, view=view)
     ratings = [rated[0]["rating"] - rated[0]["rating_change"], *(game["rating"] for game in rated)]
     caption = say(
         "player.chart",
@@ -70,7 +71,7 @@ def player_page(page: PlayerPage, name: str, say: Words, *, is_caller: bool) -> 
     )
     chart = Attachment("rating.png", partial(draw_ratings, ratings), caption)
     embed.set_footer(text=dotted(caption, embed.footer.text))
-    return Screen(embed=embed.set_image(url=chart.url), attachment=chart)
+    return Screen(embed=embed.set_image(url=chart.url), view=view, attachment=chart)
 
 
 def _ratings(page: PlayerPage, say: Words) -> list[str]:
@@ -106,6 +107,10 @@ def _summary(page: PlayerPage, totals: Mapping[str, Any], say: Words) -> list[st
             say("player.streak", streak=totals["streak"], best=totals["best_streak"]),
             say("player.rounds", won=totals["rounds_won"], rounds=say("count.rounds", count=totals["rounds"])),
         ]
+    if page.form:
+        games, now, before = page.form
+        key = "player.form_first" if before is None else "player.form"
+        lines.append(say(key, count=games, now=say.percent(now), before=say.percent(before or 0)))
     if totals["chips"] is not None:
         lines.append(net_chips(totals["chips"], say))
     if totals["days_played"]:

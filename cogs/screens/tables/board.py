@@ -4,6 +4,7 @@ from collections.abc import Sequence
 
 import discord
 
+from bot.cpu import expert
 from bot.tables.table import Ending, Table
 from cogs import buttons
 from cogs.screens.common.cards import Suits, board_picture
@@ -74,6 +75,9 @@ def headline(table: Table, names: Sequence[str], say: Words) -> str:
 
 
 def review_button(table: Table, say: Words) -> Control:
+    """Review, which has the game's record. Where the expert cannot review the game, only the record."""
+    if expert.why_unavailable(expert.part_for(table.options.rules)):
+        return buttons.record(say, table.id)
     return buttons.review(say, table.id, table.round_number, 0, "open")
 
 
@@ -86,7 +90,7 @@ def _small_print(table: Table, say: Words) -> str:
         options.in_brief(table.options, len(table.seats), say),
         say("board.unrated") if not table.rated else say("board.hinted") if table.hinted and not table.ending else None,
         None if table.ending else say("board.no_pings") if table.clocked and table.tokens_only else None,
-        None if table.ending or table.clocked else say("board.patience"),
+        None if table.ending or table.clocked or table.has_newcomer else say("board.patience"),
     )
 
 
@@ -114,7 +118,7 @@ def _buttons(table: Table, say: Words) -> list[Control]:
             if table.fixture
             else buttons.rematch(say, table.id)
         )
-        return [onward, review_button(table, say), buttons.record(say, table.id)]
+        return [onward, review_button(table, say)]
     row: list[Control] = [buttons.my_hand(say, table.id), buttons.rules(say, table.id)]
     if table.between_rounds:
         row = [buttons.next_round(say, table.id, table.round_number), row[0], review_button(table, say)]

@@ -15,10 +15,14 @@ from cogs.wording import Words
 _SQUARES: Final = {"r": "✅", "w": "🟥", "-": "⬜"}
 
 
+def attempt_outcome(won: bool, held: int, say: Words) -> str:
+    """`held` counts the person's own moves. They move first, and screens number the moves of both players."""
+    return say("daily.won") if won else say("daily.held", number=2 * held + 1)
+
+
 def daily_outcome(result: DailyResult, say: Words) -> dict[str, str]:
     """Text values that describe a first attempt without revealing any card."""
-    outcome = say("daily.won") if result.won else say("daily.held", count=result.held)
-    return {"outcome": outcome, "days": say("count.days", count=result.streak)}
+    return {"outcome": attempt_outcome(result.won, result.held, say), "days": say("count.days", count=result.streak)}
 
 
 def daily_lines(table: Table, first: DailyResult | None, say: Words) -> list[str]:
@@ -28,13 +32,14 @@ def daily_lines(table: Table, first: DailyResult | None, say: Words) -> list[str
     return [*counted, say("daily.next", due=round(end_of(table.day)))]
 
 
-def daily_controls(table: Table, first_attempt: int | None, say: Words) -> list[list[Control]]:
+def daily_controls(table: Table, first_attempt: int | None, say: Words, *, share: bool = True) -> list[list[Control]]:
     if table.day is None:
         return []
     more: list[Control] = [buttons.practise(say, table.day)]
     if first_attempt not in (None, table.id):
         more.append(buttons.review.but("review_first")(say, first_attempt or 0, 1, 0, "open"))
-    return [[buttons.share(say, table.day), review_button(table, say), buttons.days_results(say, table.day)], more]
+    sharing = [buttons.share(say, table.day)] if share else []
+    return [[*sharing, review_button(table, say), buttons.days_results(say, table.day)], more]
 
 
 def shared(result: DailyResult, report: Report | None, name: str, say: Words) -> Screen:

@@ -15,10 +15,10 @@ from cogs.screens.common.cards import Suits, direction, in_row_order
 from cogs.screens.common.names import seat_names
 from cogs.screens.common.parts import Screen, dotted, layout, paragraphs, small
 from cogs.screens.tables import options, scoresheet, seats
-from cogs.screens.tables.hand_controls import FULL_HAND, card_controls, other_controls
+from cogs.screens.tables.hand_controls import all_controls
 from cogs.screens.tables.recent_moves import moves_since_tap
-from cogs.screens.tables.result import result
-from cogs.screens.tables.rows import own_rows
+from cogs.screens.tables.result import NO_OFFERS, Offers, result
+from cogs.screens.tables.rows import own_rows, rows_in_words
 from cogs.wording import Words
 
 
@@ -34,18 +34,21 @@ def hand(
     daily: DailyResult | None = None,
     first_attempt: int | None = None,
     why_private: str | None = None,
+    offers: Offers = NO_OFFERS,
 ) -> Screen:
-    """A seat's hand, within Discord's 40 components: the text, 26 cards in 7 rows, and a row of four buttons."""
-    suits = suits.at(table).in_deck(table.seats[seat].preferences.deck)
+    """A seat's hand, or the result once the round is over."""
+    wishes = table.seats[seat].preferences
+    suits = suits.at(table).for_reader(wishes)
     if table.turn is None:
-        return result(table, seat, suits, notice, daily, first_attempt, say)
+        return result(table, seat, suits, notice, daily, first_attempt, say, offers)
+
     view, names = table.dealt[1].view(seat), seat_names(table, say)
     if hint:
         notice = hint_text(hint, view, names, suits, say)
     if confirm_foul:
         notice = say("hand.confirm_foul", count=view.fouls_left)
-    asked, (rows, drawn) = view.asked, own_rows(view, suits)
-    helping = () if hint or confirm_foul else _help(table, view, asked, drawn, say, roomy=not notice)
+    asked, (rows, legend) = view.asked, _rows(view, wishes.rows, suits, say)
+    helping = () if hint or confirm_foul else _help(table, view, asked, legend, say, roomy=not notice)
     lines = [
         _heading(table, view, asked, names, say),
         small(dotted(options.occasion(table, say, why_private), _stakes(table, view, names, say))),
@@ -55,18 +58,20 @@ def hand(
         f"> {notice}" if notice else None,
         small(say.sentences(*helping, _hint_cost(table, view, say))),
     ]
-    cards, controls = (
-        card_controls(table, view, asked, suits, say),
-        other_controls(table, view, asked, confirm_foul, say),
-    )
-    if len(cards) == 1 and len(cards[0]) > FULL_HAND:
-        return layout(paragraphs(lines), [*cards[0], *controls])
-    return layout(paragraphs(lines), *cards, controls)
+    return layout(paragraphs(lines), *all_controls(table, view, asked, confirm_foul, suits, say))
 
 
 def replaced(table: Table, say: Words) -> Screen:
     """The notice that an old hand message shows once a newer hand has been sent."""
     return layout(say("hand.replaced"), [buttons.my_hand.but(style=buttons.PLAIN)(say, table.id)])
+
+
+def _rows(view: SeatView, style: str, suits: Suits, say: Words) -> tuple[list[str], str]:
+    """The rows, and the key of the sentence that explains them."""
+    if style == "text":
+        return rows_in_words(view, say), "hand.legend_buttons"
+    rows, drawn = own_rows(view, suits)
+    return rows, "hand.legend" if drawn else "hand.legend_text"
 
 
 def _heading(table: Table, view: SeatView, asked: Ask, names: Sequence[str], say: Words) -> str:
@@ -142,13 +147,13 @@ def _last_round(table: Table, view: SeatView, names: Sequence[str], say: Words) 
     return small(say("hand.last_round", score=scoresheet.figure(table.sheet, score, say)))
 
 
-def _help(table: Table, view: SeatView, asked: Ask, drawn: bool, say: Words, *, roomy: bool) -> list[str | None]:
+def _help(table: Table, view: SeatView, asked: Ask, legend: str, say: Words, *, roomy: bool) -> list[str | None]:
     """Help for this turn. Until the first tap it includes the goal and the legend, if `roomy` (there is no notice)."""
     legal, first = view.legal_moves(), table.round_number == 1 and table.last_tap(view.seat) < 0
     runs = view.rules.runs and any(move is not PASS and len(view.layout.path_to(move)) > 1 for move in legal)
     return [
         say(f"game.{view.rules.game}.goal") if first and roomy else None,
-        say("hand.legend" if drawn else "hand.legend_text") if first and roomy else None,
+        say(legend) if first and roomy else None,
         say("daily.promise") if first and table.mode.counts == "daily" else None,
         say(f"asked_help.{asked}") if asked in (Ask.GIVE, Ask.DISCARD, Ask.BURST) else None,
         say("hand.how_runs") if runs else None,

@@ -14,7 +14,7 @@ from bot.tables import leaving, play
 from bot.tables.table import Table
 from cogs import buttons
 from cogs.buttons import DANGER, GO, PLAIN, PRIMARY
-from cogs.screens.common.cards import Suits, card_label, in_row_order, move_face
+from cogs.screens.common.cards import Suits, in_row_order, move_face
 from cogs.screens.common.names import plain, seat_name
 from cogs.screens.common.parts import MOST_OPTIONS, ROW_WIDTH, Control, menu
 from cogs.screens.tables import seats
@@ -22,7 +22,8 @@ from cogs.wording import Words
 
 #: More card buttons than this would not fit a message, so a larger hand shows only its playable cards.
 _MOST_BUTTONS: Final = 26
-#: Each suit starts a row of its own, unless that would take more rows than this.
+_MOST_COMPONENTS: Final = 40
+#: Each suit starts a row of its own, unless that would take more rows than this and the buttons have suit emojis.
 _MOST_ROWS: Final = 6
 #: With more cards than this, the other buttons join the last row of cards, so that the hand fits one phone screen.
 FULL_HAND: Final = _MOST_ROWS * ROW_WIDTH
@@ -40,13 +41,40 @@ def card_controls(table: Table, view: SeatView, asked: Ask, suits: Suits, say: W
         lit = card in legal
         face = move_face(view.layout, card, view.rules.runs and lit)
         style = PLAIN if not lit else PRIMARY if face == card.face else GO
-        return buttons.Face(card_label(card.suit, face), f"{ahead_of_move}{card}", style, lit)
+        label, emoji = suits.button(card.suit, face)
+        return buttons.Face(label, f"{ahead_of_move}{card}", style, lit, emoji)
 
     cards = legal if short else in_row_order(view.layout, view.hand)
     by_suit = [list(map(card_button, suit)) for _, suit in groupby(cards, key=lambda card: card.suit)]
-    if short or sum(-(-len(suit) // ROW_WIDTH) for suit in by_suit) > _MOST_ROWS:
+    if short or (_rows_taken(by_suit) > _MOST_ROWS and all(suit[0].emoji for suit in by_suit)):
         return [[button for suit in by_suit for button in suit]]
     return by_suit
+
+
+def all_controls(
+    table: Table, view: SeatView, asked: Ask, confirm_foul: bool, suits: Suits, say: Words
+) -> list[Sequence[Control]]:
+    """A hand's rows of controls, within Discord's 40 components."""
+    cards, others = card_controls(table, view, asked, suits, say), other_controls(table, view, asked, confirm_foul, say)
+    rows = [[*cards[0], *others]] if len(cards) == 1 and len(cards[0]) > FULL_HAND else [*cards, others]
+    looks = [] if confirm_foul else _other_looks(table, view, asked, say)
+    room = _MOST_COMPONENTS - 1 - _rows_taken(rows) - sum(map(len, rows))
+    return [*rows, looks] if len(looks) < room else [*rows[:-1], [*rows[-1], *looks[:room]]]
+
+
+def _rows_taken(rows: Sequence[Sequence[Control]]) -> int:
+    return sum(-(-len(row) // ROW_WIDTH) for row in rows)
+
+
+def _other_looks(table: Table, view: SeatView, asked: Ask, say: Words) -> list[Control]:
+    """Buttons that change how the hand is shown: all through a person's first game, and at the start of any other."""
+    own = table.seats[view.seat]
+    if own.away or not (own.newcomer or (table.round_number == 1 and table.last_tap(view.seat) < 0)):
+        return []
+    looks = ["cards" if own.preferences.rows == "text" else "text"]
+    if own.newcomer and asked not in (Ask.GIVE, Ask.DISCARD):
+        looks.insert(0, "full" if own.preferences.hand == "short" else "short")
+    return [buttons.hand_look.but(f"look_{look}")(say, table.id, look) for look in looks]
 
 
 def _menus(

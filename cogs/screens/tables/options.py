@@ -75,7 +75,7 @@ def occasion(table: Table, say: Words, why_private: str | None = None) -> str:
         return dotted(game, fixture(table, say))
     if table.mode.has_board:
         return dotted(game)
-    patience = say("board.patience") if table.mode.counts and not table.ending else None
+    patience = say("board.patience") if table.mode.counts and not (table.ending or table.has_newcomer) else None
     return dotted(game, why_private or say(f"occasion.{table.kind}"), patience)
 
 

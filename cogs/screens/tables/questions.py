@@ -52,19 +52,25 @@ def _label(table: Table, number: int, user_id: int, say: Words) -> str:
     return shortened(label, _LONGEST_LABEL)
 
 
+def where_it_waits(table: Table, user_id: int, say: Words) -> str:
+    """A line that says where one of a person's games is, and against whom."""
+    seat = table.find(user_id)
+    rivals = [name for index, name in enumerate(seat_names(table, say)) if index != seat]
+    place = f"<#{table.channel_id}>" if table.guild_id > 0 else say("choose.direct")
+    waits = dotted(say("choose.your_turn"), time_left(table, say)) if table.round and table.turn == seat else None
+    return "• " + dotted(place, say.listed(rivals[:2]) + ("…" if rivals[2:] else "") if rivals else None, waits)
+
+
+def most_urgent_first(tables: Sequence[Table], user_id: int) -> list[Table]:
+    return sorted(tables, key=lambda table: (table.turn != table.find(user_id), table.due_at))
+
+
 def elsewhere(tables: Sequence[Table], user_id: int, say: Words) -> Screen:
     """List a person's games in other chats, those on their turn first. A game with no board can be resumed here."""
-
-    def line(table: Table) -> str:
-        seat = table.find(user_id)
-        rivals = [name for index, name in enumerate(seat_names(table, say)) if index != seat]
-        place = f"<#{table.channel_id}>" if table.guild_id > 0 else say("choose.direct")
-        waits = dotted(say("choose.your_turn"), time_left(table, say)) if table.turn == seat else None
-        return "• " + dotted(place, say.listed(rivals[:2]) + ("…" if rivals[2:] else "") if rivals else None, waits)
-
-    ordered = sorted(tables, key=lambda table: (table.turn != table.find(user_id), table.due_at))
+    ordered = most_urgent_first(tables, user_id)
     more = say("choose.more", count=len(ordered) - _MOST_LISTED) if len(ordered) > _MOST_LISTED else None
-    text = paragraphs([say("choose.elsewhere"), *map(line, ordered[:_MOST_LISTED]), more])
+    lines = [where_it_waits(table, user_id, say) for table in ordered[:_MOST_LISTED]]
+    text = paragraphs([say("choose.elsewhere"), *lines, more])
     return layout(
         text, _game_buttons([table for table in ordered if not table.mode.has_board], user_id, buttons.bring.name, say)
     )

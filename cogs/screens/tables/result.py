@@ -1,7 +1,7 @@
 """The hand once a round or a game is over: how it went, and what to do next."""
 
 from collections.abc import Sequence
-from typing import Final
+from typing import Final, NamedTuple
 
 from bot.cpu import expert
 from bot.cpu.levels import Level
@@ -15,12 +15,27 @@ from cogs.screens.common.parts import Control, Screen, dotted, layout, paragraph
 from cogs.screens.tables import options, scoresheet, seats
 from cogs.screens.tables.board import review_button
 from cogs.screens.tables.daily import daily_controls, daily_lines
-from cogs.screens.tables.recent_moves import moves_since_tap
-from cogs.screens.tables.rows import own_rows
+from cogs.screens.tables.recent_moves import in_one_line, moves_between
 from cogs.wording import Words
 
 #: Wins against one level before the next is offered.
 WINS_BEFORE_NEXT_LEVEL: Final = 3
+
+#: Besides Rematch, Review and Share.
+_MOST_OFFERS: Final = 2
+#: With more moves than this since the player's last tap, the result only counts them.
+_MOST_MOVES_TOLD: Final = 4
+
+
+class Offers(NamedTuple):
+    """What a result may offer, judging by facts that the table does not hold."""
+
+    #: The person has yet to try today's deal.
+    daily: bool = False
+    share: bool = True
+
+
+NO_OFFERS: Final = Offers()
 
 
 def result(
@@ -31,22 +46,20 @@ def result(
     daily: DailyResult | None,
     first_attempt: int | None,
     say: Words,
+    offers: Offers = NO_OFFERS,
 ) -> Screen:
-    view, names, own = table.dealt[1].view(seat), seat_names(table, say), table.seats[seat]
+    names, own = seat_names(table, say), table.seats[seat]
     yours = [say("name.you_bold") if index == seat else name for index, name in enumerate(names)]
-    moves = moves_since_tap(table, view, names, suits, say)
-    last = say("format.semicolon").join(
-        say("result.moves_of", name=yours[index], deeds=deeds) for index, deeds in moves.items()
-    )
-    top = [_heading(table, seat, names, say), small(dotted(options.occasion(table, say), seats.round_of(table, say)))]
     sheet = [
+        _heading(table, seat, names, say),
+        small(dotted(options.occasion(table, say), seats.round_of(table, say))),
         *scoresheet.lines(table, yours, suits, say),
         scoresheet.pot(table, table.sheet, names, say),
         scoresheet.series(table, names, say),
-        small(say("result.last_moves", moves=last)) if moves else None,
+        small(_last_moves(table, seat, names, yours, suits, say)),
     ]
     coach = [
-        *(_report(table, own.report, say) if own.report else ()),
+        _coaching(table, seat, own.report, say) if own.report else None,
         _milestone(table, own, say),
         *daily_lines(table, daily, say),
         say("result.counts_nowhere") if table.mode.counts is None and not table.day else None,
@@ -55,9 +68,17 @@ def result(
         seats.votes(table, names, say),
         f"> {notice}" if notice else None,
     ]
-    # With many seats or moves to list, the rows of cards would not fit in the message.
-    rows = own_rows(view, suits)[0] if view.players <= 4 and len(last) < 400 else []
-    return layout(paragraphs([*top, *rows, *sheet], coach), *_controls(table, seat, first_attempt, say))
+    return layout(paragraphs(sheet, coach), *_controls(table, seat, first_attempt, offers, say))
+
+
+def _last_moves(
+    table: Table, seat: int, names: Sequence[str], yours: Sequence[str], suits: Suits, say: Words
+) -> str | None:
+    view, tapped = table.dealt[1].view(seat), table.last_tap(seat)
+    if len(view.history) - tapped - 1 > _MOST_MOVES_TOLD:
+        return say("result.many_moves", first=tapped + 2, last=len(view.history))
+    moves = moves_between(view, tapped + 1, len(view.history), names, suits, say, tapped=tapped)
+    return say("result.last_moves", moves=in_one_line(moves, yours, say)) if moves else None
 
 
 def _heading(table: Table, seat: int, names: Sequence[str], say: Words) -> str:
@@ -68,24 +89,23 @@ def _heading(table: Table, seat: int, names: Sequence[str], say: Words) -> str:
     return "### " + scoresheet.outcome(table, names, say).removeprefix("🏆 ")
 
 
-def _report(table: Table, report: Report, say: Words) -> list[str | None]:
-    right, judged = report.marks.count("r"), len(report.marks.replace("-", ""))
-    exact, share = report.winnable is not None, say.percent(right / judged) if judged else ""
-    if report.turning_point is None or any(seat.forfeits for seat in table.seats):
-        turned = None
+def _coaching(table: Table, seat: int, report: Report, say: Words) -> str | None:
+    """The one thing most worth knowing about the round. Review has the rest."""
+    round_, judged = table.dealt[1], report.marks.replace("-", "")
+    if report.turning_point and report.own_slip:
+        key = "coach.turned_estimated" if report.winnable is None else "coach.turned_own"
+    elif round_.winner is None or any(one.forfeits for one in table.seats):
+        key = None
+    elif not report.marks:
+        key = "coach.no_choice"
+    elif report.winnable is None:
+        key = None if "w" in judged else "coach.agreed"
+    elif round_.winner == seat:
+        key = "coach.turned_rival" if report.turning_point else "coach.kept"
     else:
-        slip = "estimated" if not exact else "own" if report.own_slip else "rival"
-        turned = say(f"coach.turned_{slip}", number=report.turning_point)
-    return [
-        None if table.single_round else say("coach.last_round"),
-        say("coach.winnable" if report.winnable else "coach.unwinnable") if exact else None,
-        say("coach.rival_slipped") if judged and report.winnable is False else None,
-        say("coach.right" if exact else "coach.agreed", right=right, count=judged, share=share) if judged else None,
-        None
-        if judged or table.dealt[1].winner is None
-        else say("coach.no_chance" if report.marks else "coach.no_choice"),
-        turned,
-    ]
+        key = None if judged else "coach.no_chance"
+    sentence = key and say(key, number=report.turning_point)
+    return sentence if table.single_round or not sentence else say("coach.in_last_round", sentence=sentence)
 
 
 def _milestone(table: Table, own: Seat, say: Words) -> str | None:
@@ -102,12 +122,17 @@ def next_level(table: Table) -> Level | None:
     return above[0] if above and not (above[0] is Level.EXPERT and lacks_expert) else None
 
 
-def _controls(table: Table, seat: int, first_attempt: int | None, say: Words) -> list[list[Control]]:
+def level_below(table: Table) -> Level | None:
+    below = list(Level)[: table.top_level.rung] if table.top_level and table.mode.personal else []
+    return below[-1] if below else None
+
+
+def _controls(table: Table, seat: int, first_attempt: int | None, offers: Offers, say: Words) -> list[list[Control]]:
     own = table.seats[seat]
     if not table.ending:
         return [_between_rounds(table, seat, say)]
     if table.mode.sequel == "daily":
-        return daily_controls(table, first_attempt, say)
+        return daily_controls(table, first_attempt, say, share=offers.share)
     if table.fixture:
         event_id, seated = table.fixture.tournament_id, table.mode.has_board
         onward = buttons.compete.but("my_table" if seated else "next_deal")(say, event_id)
@@ -116,15 +141,19 @@ def _controls(table: Table, seat: int, first_attempt: int | None, say: Words) ->
     if table.mode.sequel == "review":
         return [[buttons.play.but("new_game")(say), review_button(table, say)]]
     row: list[Control] = [buttons.rematch(say, table.id), review_button(table, say)]
-    if not table.mode.has_board:
+    if not table.mode.has_board and offers.share:
         row.append(buttons.share_result(say, table.id))
     more: list[Control] = []
     outgrown = own.win and ((own.win.at_level or 0) >= WINS_BEFORE_NEXT_LEVEL or own.rating_note == "ceiling")
     if outgrown and (level := next_level(table)):
         more.append(buttons.harder.but(level=say(f"level.{level}"))(say, table.id))
+    if table.sheet.lines[seat].outcome == "loss" and (level := level_below(table)):
+        more.append(buttons.easier.but(level=say(f"level.{level}"))(say, table.id))
+    if offers.daily:
+        more.append(buttons.daily.but("daily", style=buttons.PLAIN)(say))
     if own.report and own.report.winnable is False and not own.win:
         more.append(buttons.swap_hands(say, table.id, table.round_number))
-    return [row, more]
+    return [row, more[:_MOST_OFFERS]]
 
 
 def _waits_for_others(table: Table, own: Seat) -> bool:

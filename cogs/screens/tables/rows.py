@@ -6,7 +6,8 @@ from typing import Final
 from bot.game.cards import DECK, Card, Suit
 from bot.game.view import SeatView
 from bot.render import emojis
-from cogs.screens.common.cards import Suits
+from cogs.screens.common.cards import Suits, row_ends
+from cogs.wording import Words
 
 #: How each kind of position in a row is written without emojis.
 _TEXT: Final = {
@@ -39,8 +40,20 @@ def own_rows(view: SeatView, suits: Suits) -> tuple[list[str], bool]:
         return [f"{suits.icon(suit)} {text}" for suit, text in texts.items()], False
 
 
+def rows_in_words(view: SeatView, say: Words) -> list[str]:
+    """Each row's ends, then the seat's own cards of that suit. Nothing depends on columns, so any line may wrap."""
+    lines = []
+    for suit in Suit:
+        name = say(f"suit.{suit.name.lower()}").capitalize()
+        lines.append(say.setting(f"**{name}**", row_ends(view.layout, suit, say)))
+        if held := [card for card in view.layout.row(suit) if card in view.hand]:
+            faces = (f"**{card.face}**" if card in view.fitting else card.face for card in held)
+            lines.append("> " + say("row.yours", cards=say.commas(faces)))
+    return lines
+
+
 @cache
 def _names(two_colours: bool) -> dict[tuple[Card, str], str]:
     """Emoji names by (card, kind), for held and laid cards. Every other kind is itself the name of an emoji."""
-    held = {(card, "held"): emojis.held_name(card) for card in DECK}
+    held = {(card, "held"): emojis.held_name(card, two_colours) for card in DECK}
     return held | {(card, "laid"): emojis.laid_name(card, two_colours) for card in DECK}

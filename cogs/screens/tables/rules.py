@@ -9,7 +9,7 @@ from bot.game.games import GAMES
 from bot.tables.options import Options
 from cogs import buttons
 from cogs.screens.common.cards import board_picture
-from cogs.screens.common.parts import GREEN, Screen, controls, paragraphs
+from cogs.screens.common.parts import GREEN, Attachment, Control, Screen, controls, paragraphs
 from cogs.screens.tables.options import game_name, in_plain_words
 from cogs.wording import Words
 
@@ -17,24 +17,38 @@ from cogs.wording import Words
 _EXAMPLE_ENDS: Final = ((Suit.SPADES, -2), (Suit.SPADES, 2), (Suit.HEARTS, 0), (Suit.DIAMONDS, -1), (Suit.DIAMONDS, 4))
 
 
-def guide(options: Options | None = None, seats: int = 4, deck: str = "four", *, say: Words) -> Screen:
-    options = options or Options()
-    rules = options.rules
-    example = rules.rulebook.first_layout(rules)
+def example_picture(options: Options, deck: str, say: Words) -> Attachment:
+    example = options.rules.rulebook.first_layout(options.rules)
     for suit, step in _EXAMPLE_ENDS:
         row = example.row(suit)
         example = example.reaching(row[min(max(example.centre + step, 0), len(row) - 1)])
-    picture = board_picture(example, [], deck=deck, say=say)
+    return board_picture(example, [], deck=deck, say=say)
+
+
+def own_game_button(shown: str, say: Words) -> list[Control]:
+    """Play the game that this language's players know, unless it is the one that is `shown` already."""
+    own = say("language.own_game")
+    if own not in GAMES or own == shown:
+        return []
+    return [buttons.play.but("play_game", style=buttons.PLAIN, game=say(f"game.{own}.name"))(say, own)]
+
+
+def guide(
+    options: Options | None = None, seats: int = 4, deck: str = "four", *, playing: int | None = None, say: Words
+) -> Screen:
+    """How to play. It ends with Play, which opens the reader's hand if they are `playing` that game, or else deals."""
+    options = options or Options()
+    rules, picture = options.rules, example_picture(options, deck, say)
     text = paragraphs(
         f"**{say(f'game.{rules.game}.aim')}**",
-        [say("rules.rows", rank=example.start_face), *in_plain_words(options, seats, say, teaching=True)],
+        [
+            say("rules.rows", rank=rules.rulebook.first_layout(rules).start_face),
+            *in_plain_words(options, seats, say, teaching=True),
+        ],
         say("rules.picture"),
     )
     embed = discord.Embed(title=say("rules.title", game=game_name(options, say)), description=text, colour=GREEN)
     embed.add_field(name=say("rules.tactics_title"), value=say(f"game.{rules.game}.tactics"))
-    embed.set_image(url=picture.url).set_footer(text=say("rules.footer"))
-    own = say("language.own_game")
-    if own not in GAMES:
-        return Screen(embed=embed, attachment=picture)
-    offer = buttons.play.but("play_game", game=say(f"game.{own}.name"))(say, own)
-    return Screen(embed=embed, view=controls([offer]), attachment=picture)
+    embed.set_image(url=picture.url).set_footer(text=say("rules.patience"))
+    play = buttons.my_hand.but("play", style=buttons.GO)(say, playing) if playing else buttons.play(say, rules.game)
+    return Screen(embed=embed, view=controls([*own_game_button(rules.game, say), play]), attachment=picture)

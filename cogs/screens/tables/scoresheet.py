@@ -31,11 +31,11 @@ def total_so_far(table: Table, sheet: ScoreSheet, index: int, say: Words) -> str
 
 
 def rating_change(seat: Seat, say: Words) -> str | None:
-    if seat.rating is None:
+    """A provisional rating swings too far to mean much, so only the person's own page shows it."""
+    if seat.rating is None or seat.rating.provisional:
         return None
     notes = [
         say.signed(seat.rating.change) if seat.rating.change else say("rating.unchanged"),
-        say("rating.provisional") if seat.rating.provisional else None,
         seat.rating_note and say(f"rating.{seat.rating_note}"),
     ]
     return say("rating.now", rating=seat.rating.rating, notes=say.commas(notes))
@@ -56,7 +56,10 @@ def outcome(table: Table, names: Sequence[str], say: Words) -> str:
     sheet = table.sheet
     first = [names[seat] for seat in sheet.winners]
     if table.ending is None:
-        out = [names[seat] for seat in scoring.winners(table.dealt[1])]
+        out = [
+            say("deed.automatic", deed=names[seat]) if table.seats[seat].away else names[seat]
+            for seat in scoring.winners(table.dealt[1])
+        ]
         return say("board.round_won", names=say.listed(out), count=len(out), number=table.round_number)
     if table.ending is Ending.STOPPED:
         return say("board.stopped")
@@ -158,8 +161,12 @@ def _cards_left(table: Table, index: int, suits: Suits, say: Words) -> str | Non
     hand, down = round_.hands[index], round_.face_down[index]
     if not hand:
         if round_.game.has_discards:
-            return say("seat.face_down", count=down)
-        return say("seat.burst" if index in round_.burst else "board.out")
+            shown = () if round_.winner is None or table.mode.sealed else round_.view(index).discards
+            count = say("seat.face_down", count=down)
+            return say.setting(count, suits.cards(in_row_order(round_.layout, shown))) if shown else count
+        if index in round_.burst:
+            return say("seat.burst")
+        return None if table.single_round and table.sheet.lines[index].outcome == "win" else say("board.out")
     left = say("board.cards_left", count=len(hand))
     if round_.winner is None or round_.players > 4 or len(hand) > 8 or round_.game.has_gifts or table.mode.sealed:
         return left

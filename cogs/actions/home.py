@@ -1,0 +1,89 @@
+"""`/fantan help`, and the buttons that do what a command would."""
+
+from bot.errors import Refused
+from bot.tables.table import Guest
+from cogs import buttons
+from cogs.actions import stats, tournaments
+from cogs.actions.community import moderation, privacy, settings
+from cogs.actions.tables import invitations, lobby, open_games, start
+from cogs.requests.request import Request
+from cogs.screens import home as screens
+
+
+@buttons.home.route
+async def home(request: Request) -> None:
+    services, caller = request.services, request.caller
+    own = open_games.still_playing(request, await services.tables.all_games_of(caller))
+    event_id = None if any(table.fixture for table in own) else await tournaments.deal_waiting(request)
+    await request.reply.replace(
+        screens.home(
+            await start.usual_solo(request, None, None, {}),
+            (await services.profiles.preferences(caller.id)).deck,
+            [*own, *await services.tables.challenges_to(caller)],
+            event_id,
+            caller,
+            request.say,
+        )
+    )
+
+
+@buttons.more.route
+async def more(request: Request) -> None:
+    usual = await start.usual_solo(request, None, None, {})
+    playing = bool(await request.services.tables.games_of(request.caller))
+    await request.reply.replace(screens.more(usual, request.caller, request.say, playing=playing))
+
+
+@buttons.friends.route
+async def friends(request: Request) -> None:
+    await request.reply.replace(screens.friends(request.caller, request.say))
+
+
+@buttons.open_table.route
+async def open_table(request: Request) -> None:
+    await lobby.host(request, {})
+
+
+@buttons.challenge_anyone.route
+async def challenge_anyone(request: Request) -> None:
+    await invitations.challenge(request, None, {})
+
+
+@buttons.pick_rival.route
+async def challenge(request: Request) -> None:
+    user_id = request.picked_number()
+    name = invitations.picked_people(request).get(user_id)
+    if name is None or user_id == request.caller.id:
+        raise Refused("invite_bot" if name is None else "invite_self")
+    await invitations.challenge(request, Guest(user_id, name), {})
+
+
+@buttons.call_tournament.route
+async def call_tournament(request: Request) -> None:
+    await tournaments.call(request, {})
+
+
+@buttons.my_preferences.route
+async def my_preferences(request: Request) -> None:
+    await settings.show_preferences(request, {})
+
+
+@buttons.my_stats.route
+async def my_stats(request: Request) -> None:
+    await request.reply.private(await stats.page_of(request, request.interaction.user, "all", None, request.say))
+
+
+@buttons.server_settings.route
+async def server_settings(request: Request) -> None:
+    request.reply.keep_clicked()
+    await settings.settings(request, {})
+
+
+@buttons.moderators_panel.route
+async def moderators_panel(request: Request) -> None:
+    request.reply.keep_clicked()
+    await moderation.panel(request)
+
+
+buttons.my_data.route(privacy.privacy)
+buttons.end_a_game.route(open_games.end_command)

@@ -1,0 +1,27 @@
+"""Share, which posts something from a private message where the server allows it, and only once."""
+
+from collections.abc import Callable
+
+from bot.errors import Refused
+from bot.tables.table import Table
+from cogs.requests.request import Request
+from cogs.screens.common.parts import Screen
+from cogs.wording import Words
+
+
+async def require_sharing(request: Request, *, solo: bool) -> None:
+    if request.access.private_only:
+        raise Refused("cannot_share")
+    policy = await request.services.servers.policy(request.caller.guild_id)
+    if solo and policy.private:
+        raise Refused("shares_nothing")
+    if not policy.allows(request.caller):
+        raise Refused("shares_elsewhere", channels=policy.mentions())
+
+
+async def share(request: Request, table: Table, part: str, screen: Callable[[Words], Screen]) -> None:
+    """Post a `part` of a game, in the channel's language."""
+    await require_sharing(request, solo=table.mode.personal)
+    say = await request.public_words()
+    async with request.services.sharing.once(table.id, request.caller.channel_id, part):
+        await request.reply.public(screen(say))

@@ -1,0 +1,55 @@
+"""Answering a mention or a direct message, by pointing to the home card."""
+
+from contextlib import suppress
+
+import discord
+from discord.ext import commands
+
+from bot import limits
+from bot.errors import Refused
+from cogs.context import BotContext
+from cogs.delivery.failures import CallFailed
+from cogs.delivery.languages import own_locale, server_words
+from cogs.screens.community.welcome import answer
+from db.errors import StorageUnavailable
+
+
+class Mentions(commands.Cog):
+    def __init__(self, context: BotContext) -> None:
+        self._context = context
+        self._by_person = limits.Allowance(*limits.ANSWERS_TO_A_PERSON, context.services.now)
+        self._by_channel = limits.Allowance(*limits.ANSWERS_IN_A_CHANNEL, context.services.now)
+
+    @commands.Cog.listener()
+    async def on_message(self, message: discord.Message) -> None:
+        if message.author.bot or not self._speaks_to_bot(message) or not _can_answer(message):
+            return
+        services, guild = self._context.services, message.guild
+        with suppress(Refused, CallFailed, StorageUnavailable):
+            self._by_person.spend(message.author.id)
+            self._by_channel.spend(message.channel.id)
+            own = own_locale(await services.profiles.language(message.author.id), guild and guild.preferred_locale)
+            say = await server_words(services.servers, guild.id if guild else 0, own)
+            await self._context.calls.post(message.channel.id, answer(say))
+
+    def _speaks_to_bot(self, message: discord.Message) -> bool:
+        """A reply mentions the bot without naming it. People often pick the bot's role, which has the same name."""
+        user = self._context.bot.user
+        if user and user.id in message.raw_mentions:
+            return True
+        if message.guild is None:
+            return message.type is discord.MessageType.default
+        return bool(message.role_mentions) and message.guild.self_role in message.role_mentions
+
+
+def _can_answer(message: discord.Message) -> bool:
+    """Discord bans an address that is refused too often, so no post is tried without the permission."""
+    if message.guild is None:
+        return True
+    if not isinstance(channel := message.channel, discord.abc.GuildChannel | discord.Thread):
+        return False
+    try:
+        granted = channel.permissions_for(message.guild.me)
+    except discord.ClientException:  # a thread whose channel is not known
+        return False
+    return granted.send_messages_in_threads if isinstance(channel, discord.Thread) else granted.send_messages

@@ -1,0 +1,53 @@
+"""My games: a person's finished games, each of which opens in Review."""
+
+from datetime import date
+
+import discord
+
+from bot.coaching.service import PastGames
+from bot.tables.table import Table
+from cogs import buttons
+from cogs.screens.common.cards import Suits
+from cogs.screens.common.names import plain, seat_name
+from cogs.screens.common.parts import Control, Screen, controls, dotted, layout, menu, paragraphs
+from cogs.screens.tables import options
+from cogs.screens.tables.board import board
+from cogs.wording import Words
+
+
+def past_games(past: PastGames, user_id: int, say: Words) -> Screen:
+    choices = [_choice(table, day, user_id, say) for table, day in past.games]
+    row: list[Control] = [
+        *([buttons.my_games.but("newer")(say, past.page - 1, "later")] if past.page > 1 else []),
+        *([buttons.my_games.but("older")(say, past.page + 1, "earlier")] if past.has_older else []),
+    ]
+    if not choices and not row:
+        return layout(paragraphs([say("past.title"), say("past.none")]), [buttons.play(say), buttons.home(say)])
+    games = [menu(say("past.pick"), choices, buttons.past_game.id(), past.page)] if choices else []
+    return layout(say("past.title"), games, [*row, buttons.home(say)])
+
+
+def unreviewed(table: Table, suits: Suits, say: Words) -> Screen:
+    """A game's result and its record, for where the expert cannot review it."""
+    embed = board(table, suits, say).embed
+    return Screen(embed=embed.set_image(url=None) if embed else None, view=controls([buttons.record(say, table.id)]))
+
+
+def _choice(table: Table, day: date, user_id: int, say: Words) -> discord.SelectOption:
+    seat = table.find(user_id) or 0
+    line, players = table.sheet.lines[seat], len(table.seats)
+    placed = line.outcome == "loss" and players > 2
+    outcome = say.place(line.place) if placed else say(f"past.{line.outcome or 'no_result'}")
+    # People come before CPUs, since a long label is cut short.
+    rivals = sorted((at for at in range(players) if at != seat), key=lambda at: table.seats[at].level is not None)
+    return discord.SelectOption(
+        label=dotted(outcome, say.commas(plain(seat_name(table, at, say), say) for at in rivals)),
+        value=str(table.id),
+        description=dotted(say.day(day), options.game_name(table.options, say), _occasion(table, say)),
+    )
+
+
+def _occasion(table: Table, say: Words) -> str | None:
+    if table.day:
+        return say("occasion.practice" if table.practice else "past.daily")
+    return options.fixture(table, say) or (None if table.mode.has_board else say(f"occasion.{table.kind}"))

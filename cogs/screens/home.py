@@ -1,0 +1,80 @@
+"""The home card, and the short screens of buttons that it leads to."""
+
+from collections.abc import Sequence
+from typing import Any, Final
+
+from discord import ui
+
+from bot.cpu import expert
+from bot.tables.new_games import Solo
+from bot.tables.table import DIRECT_MESSAGES, Caller, Table
+from cogs import buttons
+from cogs.screens.common.fitting import shortened
+from cogs.screens.common.names import plain, seat_name
+from cogs.screens.common.parts import Control, Screen, layout, paragraphs
+from cogs.screens.tables import options
+from cogs.screens.tables.questions import most_urgent_first, where_it_waits
+from cogs.screens.tables.rules import example_picture, own_game_button
+from cogs.wording import Words
+
+_MOST_WAITING: Final = 3
+_LONGEST_NAMES: Final = 22
+
+
+def home(usual: Solo, deck: str, waiting: Sequence[Table], event_id: int | None, caller: Caller, say: Words) -> Screen:
+    """`waiting` has the caller's open games and challenges. `event_id` is a tournament with a deal for them to play."""
+    game, shown = usual.options.rules.game, most_urgent_first(waiting, caller.id)[:_MOST_WAITING]
+    near = [table for table in shown if table.is_in(caller.channel_id) or not table.mode.has_board]
+    far = [where_it_waits(table, caller.id, say) for table in shown if table not in near]
+    text = paragraphs(
+        [f"### {options.game_name(usual.options, say)}", say(f"game.{game}.goal")],
+        [say("home.waiting"), *far] if far else None,
+    )
+    daily = [] if expert.why_unavailable() else [buttons.daily.but("daily", style=buttons.PLAIN)(say)]
+    return layout(
+        text,
+        *([_resume(table, caller.id, say)] for table in near),
+        [buttons.compete.but("next_deal", style=buttons.PRIMARY)(say, event_id)] if event_id else [],
+        [buttons.play(say), *daily],
+        own_game_button(game, say),
+        [buttons.friends(say), buttons.my_games(say, 1, "on")],
+        [buttons.rules(say), buttons.my_preferences(say), buttons.more(say)],
+        picture=example_picture(usual.options, deck, say),
+    )
+
+
+def _resume(table: Table, user_id: int, say: Words) -> Control:
+    rivals = [plain(seat_name(table, at, say), say) for at, seat in enumerate(table.seats) if seat.user_id != user_id]
+    names = say("past.daily") if table.day else say.commas(rivals) or options.game_name(table.options, say)
+    names = shortened(names, _LONGEST_NAMES)
+    if table.find(user_id) is None:
+        return buttons.join.but("accept_from", style=buttons.PRIMARY, names=names)(say, table.id)
+    return buttons.bring.but("carry_on_with", names=names)(say, table.id)
+
+
+def friends(caller: Caller, say: Words) -> Screen:
+    if caller.guild_id == DIRECT_MESSAGES:
+        return layout(say("refused.needs_people"), [buttons.home(say)])
+    rival: ui.UserSelect[Any] = ui.UserSelect(custom_id=buttons.pick_rival.id(), placeholder=say("home.pick_rival"))
+    tournament = [buttons.call_tournament(say)] if caller.in_server and not caller.tokens_only else []
+    return layout(
+        say("home.friends"),
+        [buttons.open_table(say), buttons.challenge_anyone(say)],
+        [rival],
+        [*tournament, buttons.home(say)],
+    )
+
+
+def more(usual: Solo, caller: Caller, say: Words, *, playing: bool) -> Screen:
+    leaderboard = buttons.stats.but("leaderboard")(say, caller.id, "wins", "season", 1, "open")
+    return layout(
+        say("home.more"),
+        [buttons.solo(say, *usual[:3])],
+        [*([] if caller.guild_id == DIRECT_MESSAGES else [leaderboard]), buttons.my_stats(say)],
+        [*([buttons.end_a_game(say)] if playing else []), buttons.my_data(say)],
+        [
+            *([buttons.server_settings(say)] if caller.in_server and caller.manager else []),
+            *([buttons.moderators_panel(say)] if caller.in_server and caller.moderator else []),
+        ],
+        [buttons.home(say)],
+    )
