@@ -73,7 +73,8 @@ def _other_looks(table: Table, view: SeatView, asked: Ask, say: Words) -> list[C
         return []
     looks = ["cards" if own.preferences.rows == "text" else "text"]
     if own.newcomer and asked not in (Ask.GIVE, Ask.DISCARD):
-        looks.insert(0, "full" if own.preferences.hand == "short" else "short")
+        # Where only one fits, it is the way back from text, or else the short hand.
+        looks.insert(own.preferences.rows == "text", "full" if own.preferences.hand == "short" else "short")
     return [buttons.hand_look.but(f"look_{look}")(say, table.id, look) for look in looks]
 
 

@@ -48,7 +48,7 @@ def rows_in_words(view: SeatView, say: Words) -> list[str]:
         lines.append(say.setting(f"**{name}**", row_ends(view.layout, suit, say)))
         if held := [card for card in view.layout.row(suit) if card in view.hand]:
             faces = (f"**{card.face}**" if card in view.fitting else card.face for card in held)
-            lines.append("> " + say("row.yours", cards=say.commas(faces)))
+            lines.append(say("row.yours", cards=say.commas(faces)))
     return lines
 
 
