@@ -5,11 +5,12 @@ from typing import Final
 
 from bot.coaching import practice
 from bot.cpu import expert
+from bot.days import day_of
 from bot.errors import Refused
 from bot.tables import play
 from cogs import buttons
+from cogs.actions import sharing
 from cogs.actions.answers import refuse_with_hand, show_hand
-from cogs.actions.sharing import share
 from cogs.requests.request import Request
 from cogs.screens.coaching.past_games import past_games, unreviewed
 from cogs.screens.coaching.review import review_step, shared_position
@@ -56,8 +57,10 @@ async def share_position(request: Request, game_id: int, number: int, step: int)
     table.seat_of(request.caller)
     if not 1 <= step <= len(round_.moves):
         raise Refused("bad_button")
+    if table.day == day_of(request.services.now()):
+        raise Refused("deal_still_open")
     position = partial(shared_position, table, round_.positions()[step - 1], round_.moves[step - 1])
-    await share(request, table, f"{number} {step}", partial(position, request.caller.name, request.suits))
+    await sharing.share(request, table, f"{number} {step}", partial(position, request.caller.name, request.suits))
 
 
 @buttons.record.route

@@ -14,8 +14,8 @@ from bot.tables.options import Options, usual_cpus
 from bot.tables.preferences import ANY
 from bot.tables.table import Table
 from cogs import buttons
+from cogs.actions import sharing
 from cogs.actions.answers import bring_back, post_board, show_hand, update_lobby
-from cogs.actions.sharing import share
 from cogs.actions.tables import invitations
 from cogs.requests.request import Request
 from cogs.screens.common.parts import layout
@@ -146,4 +146,4 @@ async def share_result(request: Request, game_id: int) -> None:
     table = await request.services.new_games.finished(game_id, request.caller)
     if not request.access.can_embed:
         raise Refused("cannot_share")
-    await share(request, table, "result", partial(shared_result, table, request.suits))
+    await sharing.share(request, table, "result", partial(shared_result, table, request.suits))

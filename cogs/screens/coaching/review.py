@@ -44,6 +44,7 @@ def review_step(
     turn = after.history[-1].seen_by(review.seat)
     line = "review.turning_point" if review.key_moves and index == review.turning_point else "review.step"
     held = suits.cards(in_row_order(before.layout, before.hands[review.seat]))
+    untold = index == moves - 1 or (number == table.round_number and index > table.last_tap(review.seat))
     text = paragraphs(
         [
             say("review.title_round" if rounds > 1 else "review.title", number=number, rounds=rounds),
@@ -56,7 +57,7 @@ def review_step(
                 moves=moves,
                 turn=suits.turn(turn, movers[index], names[turn.to or 0], say=say),
             ),
-            small(_moves_skipped(review, names, suits, say)) if index == moves - 1 else None,
+            small(_moves_skipped(review, index, names, suits, say)) if untold else None,
             *_verdict(review, before, names, suits, own, say),
             small(say("review.holding", name=names[review.seat], cards=held)) if held else None,
         ],
@@ -97,11 +98,10 @@ def shared_position(table: Table, before: Round, move: Move, name: str, suits: S
     return layout(text, [buttons.play(say, table.options.rules.game)], picture=picture)
 
 
-def _moves_skipped(review: Review, names: Sequence[str], suits: Suits, say: Words) -> str | None:
-    """The moves between the last choice and the last move, which a result only counts."""
-    last = len(review.verdicts) - 1
-    first = max((at + 1 for at in review.steps if at < last), default=review.start)
-    moves = moves_between(review.round.view(review.seat), first, last, names, suits, say)
+def _moves_skipped(review: Review, index: int, names: Sequence[str], suits: Suits, say: Words) -> str | None:
+    """The moves since the step before. After the player's last tap, a result only counts them."""
+    first = max((at + 1 for at in review.steps if at < index), default=review.start)
+    moves = moves_between(review.round.view(review.seat), first, index, names, suits, say)
     return say("review.before", moves=in_one_line(moves, names, say)) if moves else None
 
 

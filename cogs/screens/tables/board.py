@@ -78,7 +78,8 @@ def review_button(table: Table, say: Words) -> Control:
     """Review, which has the game's record. Where the expert cannot review the game, only the record."""
     if expert.why_unavailable(expert.part_for(table.options.rules)):
         return buttons.record(say, table.id)
-    return buttons.review(say, table.id, table.round_number, 0, "open")
+    # A round that ended before its first move has nothing to review.
+    return buttons.review(say, table.id, max(table.round_number - (not table.position.moves), 1), 0, "open")
 
 
 def _titled(title: str, lines: Sequence[str], say: Words) -> list[str]:

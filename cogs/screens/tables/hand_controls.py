@@ -59,7 +59,11 @@ def all_controls(
     rows = [[*cards[0], *others]] if len(cards) == 1 and len(cards[0]) > FULL_HAND else [*cards, others]
     looks = [] if confirm_foul else _other_looks(table, view, asked, say)
     room = _MOST_COMPONENTS - 1 - _rows_taken(rows) - sum(map(len, rows))
-    return [*rows, looks] if len(looks) < room else [*rows[:-1], [*rows[-1], *looks[:room]]]
+    if len(looks) < room:
+        return [*rows, looks]
+    # A new row is a component too, so what the last row has no space for takes one more.
+    fitting = max(min(room, -len(rows[-1]) % ROW_WIDTH), room - 1, 0)
+    return [*rows[:-1], [*rows[-1], *looks[:fitting]]]
 
 
 def _rows_taken(rows: Sequence[Sequence[Control]]) -> int:

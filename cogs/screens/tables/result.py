@@ -76,7 +76,8 @@ def _last_moves(
 ) -> str | None:
     view, tapped = table.dealt[1].view(seat), table.last_tap(seat)
     if len(view.history) - tapped - 1 > _MOST_MOVES_TOLD:
-        return say("result.many_moves", first=tapped + 2, last=len(view.history))
+        has_review = not expert.why_unavailable(expert.part_for(view.rules))
+        return say("result.many_moves", first=tapped + 2, last=len(view.history)) if has_review else None
     moves = moves_between(view, tapped + 1, len(view.history), names, suits, say, tapped=tapped)
     return say("result.last_moves", moves=in_one_line(moves, yours, say)) if moves else None
 
