@@ -258,6 +258,21 @@ class Club:
         for line in range(lines):
             await self.bob.send(self.channel, f"chat {line}")
 
+    async def resign(self, person, **options):
+        """Start a game against CPUs, make one move, and give it up."""
+        await self.slash(person, "start", **options)
+        await self.turn(person)
+        await self.slash(person, "leave")
+
+    def establish(self, person):
+        """Make a person's rating in Fan-Tan, which they must have played, no longer provisional."""
+        self.sql("UPDATE standings SET rated_games = 10 WHERE period = 'all' AND user_id = ?", person.id)
+
+    async def record(self, person):
+        """The newest game's record, by way of Review."""
+        review = (await person.click(self.board(), label="Review")).response
+        return self.file((await person.click(review, label="Record")).response)
+
     def file(self, message):
         return self.env.backend.cdn.get(message.attachments[0].url)
 

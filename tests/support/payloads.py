@@ -45,10 +45,11 @@ def embed_texts(embed):
 
 
 def words(content, embeds, components):
-    """All of a message's text, with emoji tags as their names."""
+    """All of a message's text, with emoji tags as their names and commands as the catalogues write them."""
     texts = [content or "", *(text for embed in embeds for text in embed_texts(embed))]
     texts += [part["content"] for part in walk(components) if part["type"] == 10]
-    return re.sub(r"<:(\w+):\d+>", r"\1", "\n".join(filter(None, texts))).replace("\u00a0", " ")
+    whole = re.sub(r"<(/fantan \w+):\d+>", r"`\1`", "\n".join(filter(None, texts)))
+    return re.sub(r"<:(\w+):\d+>", r"\1", whole).replace("\u00a0", " ")
 
 
 def size(text):

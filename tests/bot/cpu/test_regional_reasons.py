@@ -17,7 +17,11 @@ def claims(round_, move, card, seat):
     lay, gift, discard = kind is Act.LAY, kind is Act.GIVE and seat == after.history[-1].to, kind is Act.DISCARD
 
     def blocks():
-        return any(card in after.layout.path_to(other) for other in others)
+        # Let the others lay all that they can: with the tunnel, that may turn the row and reach cards from behind.
+        table = after.layout
+        while playable := table.open_cards() & others:
+            table = table.reaching(min(playable))
+        return any(card in table.path_to(other) for other in others if not table.has(other))
 
     def leads_to():
         return card in hand and move in layout.path_to(card) and down.isdisjoint(layout.path_to(card))

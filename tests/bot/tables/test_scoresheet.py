@@ -114,7 +114,7 @@ async def test_every_screen_shows_what_was_stored(process):
             for shown, name in (public, person.name), (private, "You"):
                 own = "\n".join(line for line in shown.splitlines() if f"**{name}**" in line and line[0] in "`└")
                 assert f"`{say.place(place)}`" in own
-                assert (f"rating {rating} " in own) == (rating is not None)
+                assert "rating" not in own  # it is provisional
                 assert (f"**{rating}**" in page) == (rating is not None)
                 assert chips is None or re.search(
                     rf"(·|share) {re.escape(f'{chips:+}' if chips else '0')} chip", own
@@ -165,6 +165,17 @@ async def test_a_gain_withheld_at_a_levels_ceiling_says_why(process):
     for _ in range(40):
         table = await solo(services, ann, Level.EASY, 1, {})
         table = await play_out(services, table, lambda t: choose(Level.HARD, t.round.view(), random.Random(0)))
-        if table.seats[0].rating.change == 0:
+        if table.seats[0].rating.change == 0 and not table.seats[0].rating.provisional:
             break
-    assert "(unchanged, provisional, this CPU level lifts it no higher)" in words(hand(table, 0, Suits(), say))
+    assert "(unchanged, this CPU level lifts it no higher)" in words(hand(table, 0, Suits(), say))
+
+
+async def test_a_middling_place_far_below_a_levels_ceiling_does_not_blame_the_ceiling(process):
+    services, notes = process(), {}
+    for guild in range(1, 30):
+        table = await solo(services, Caller(1, "Ann", guild, 1), Level.NORMAL, 3, {"game": "shichi_narabe"})
+        table = await play_out(services, table)
+        notes[table.sheet.places[0]] = table.seats[0].rating_note
+        if notes.keys() >= {2, 3}:
+            break
+    assert (notes[2], notes[3]) == (None, None)

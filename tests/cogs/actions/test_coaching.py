@@ -11,7 +11,12 @@ from tests.support.games import cases
 from tests.support.payloads import labels, move_buttons
 
 
-async def test_a_hint_names_a_legal_move_and_gives_up_the_gain_as_the_hand_said(club):
+async def test_a_hint_names_a_legal_move_and_gives_up_the_gain_as_the_hand_said(club, seeded):
+    first_deal = seeded.getstate()
+    await club.resign(club.ann, level="hard")
+    club.establish(club.ann)
+    ((before,),) = club.sql("SELECT rating FROM results")
+    seeded.setstate(first_deal)  # which Ann wins
     await club.slash(club.ann, "start", level="easy")
     while len(club.round().legal_moves()) == 1:
         await club.turn(club.ann)
@@ -21,7 +26,7 @@ async def test_a_hint_names_a_legal_move_and_gives_up_the_gain_as_the_hand_said(
     assert face + suit[0].upper() in map(str, club.round().legal_moves())
     assert "a win gains no rating" in text(club.board())
     await club.finish(club.ann)
-    assert club.sql("SELECT hinted, place, rating, rating_change FROM results") == [(1, 1, 1000, 0)]
+    assert club.sql("SELECT hinted, place, rating, rating_change FROM results WHERE game_id = 2") == [(1, 1, before, 0)]
     assert "a hint gave up the gain" in text(club.hand(club.ann))
 
 
@@ -110,11 +115,8 @@ async def test_the_result_says_how_it_went_and_review_stops_only_at_choices(club
     await club.slash(club.ann, "start")
     await club.finish(club.ann, level=Level.EASY)
     found, said = review(club.round(), 0), text(club.hand(club.ann))
-    own = [found.verdicts[at].kind for at in found.choices if club.round().history[at].seat == 0]
-    assert ("could be won" in said) == found.winnable
-    assert ("could not be won" in said) != found.winnable
-    assert f"in reach: {own.count('kept')} of {len(own) - own.count('lost')}" in said
-    assert f"It turned on move {found.turning_point + 1}" in said
+    assert club.round().history[found.turning_point].seat == 1
+    assert f"Your rival slipped on move {found.turning_point + 1}," in said
     await club.restart()
     assert private_answer(await club.press(club.ann, club.board(), "ft:hand:1")) == said
 
@@ -193,7 +195,8 @@ async def test_a_hint_and_a_review_name_a_run_as_its_button_does(club):
     hinted = (await club.press(club.ann, club.board(), "ft:hint:1")).response
     face = re.search(r"💡 Play clubs (\S+):", text(hinted))[1]
     assert face == "5→3"
-    assert move_buttons(hinted.components)["3C"]["label"] == "5→3♣\ufe0e"
+    assert move_buttons(hinted.components)["3C"]["label"] == "5→3"
+    assert move_buttons(hinted.components)["3C"]["emoji"]["name"] == "clubs"
 
 
 async def test_the_coach_leaves_out_the_choices_that_the_clock_made(club, compiled):
@@ -215,3 +218,20 @@ async def test_a_practice_game_reports_the_moves_that_were_made_before_the_first
     await club.prefer(club.ann, auto_pass=True, auto_play=True)
     forced = next(at for at, one in enumerate(club.round().positions()) if (one.turn, len(one.legal_moves())) == (0, 1))
     assert "(auto)" in private_answer(await club.press(club.ann, club.board(), f"ft:retry:1:1:{forced}"))
+
+
+async def test_review_agrees_with_every_hint_in_a_game_that_it_estimates(club, compiled_regional):
+    await club.slash(club.ann, "start", game="badam_satti", cpus=2, rounds=1)
+    hinted = []
+    while not club.game("ending"):
+        move, *others = club.round().legal_moves()
+        if others:
+            said = private_answer(await club.ann.click(club.hand(club.ann), label="Hint"))
+            suit, face = re.search(r"💡 Play (\w+) (\w+):", said).groups()
+            move = face + suit[0].upper()
+            hinted.append(len(club.round().history) + 1)
+        await club.tap(club.ann, move)
+    assert len(hinted) > 5
+    for number in hinted:
+        shown = private_answer(await club.press(club.ann, club.board(), f"ft:review:1:1:{number}:open"))
+        assert "The expert's choice too" in shown

@@ -1,3 +1,5 @@
+import json
+
 from tests.support.club import private_answer, text
 
 
@@ -50,19 +52,19 @@ async def test_one_server_never_sees_anothers_people(club):
     assert "has not finished" in text((await club.slash(ann_there, "stats", channel=there, player=ann_there)).response)
 
 
-async def test_a_rating_changes_with_the_game_and_shows_on_the_board_and_the_players_page(club):
+async def test_a_rating_changes_with_the_game_and_shows_on_the_players_page(club):
     await club.table(club.ann, club.bob)
     await club.finish(club.ann, club.bob)
     rows = club.sql("SELECT rating, rating_change FROM results ORDER BY place")
     change = rows[0][1]
     assert change > 0
     assert rows == [(1000 + change, change), (1000 - change, -change)]
-    assert f"rating {1000 + change} (+{change}, provisional)" in text(club.board())
 
     page = (await club.slash(club.bob, "stats", player=club.ann)).response
     ahead = int(club.round().winner == 0)
     assert f"In 1 game, they came ahead in {ahead} and you in {1 - ahead}" in text(page)
     assert f"best {ahead}" in text(page)
+    assert f"rating **{1000 + change if ahead else 1000 - change}** (provisional)" in text(page)
     assert "of 2 against people" in text(page)
     assert club.file(page).startswith(b"\x89PNG")
 
@@ -115,3 +117,44 @@ async def test_each_game_has_its_own_rating_and_wins_add_up_over_all(club):
     page = text((await club.slash(club.ann, "stats", player=club.ann)).response)
     assert f"Fan-Tan rating **{ratings['fan_tan']}** (provisional)\nSjuan rating **{ratings['sjuan']}**" in page
     assert "a game of Pai Qi" in text((await club.slash(club.ann, "stats", player=club.ann, game="pai_qi")).response)
+
+
+async def test_the_rating_board_opens_on_the_servers_own_game(club):
+    await club.slash(club.member("Boss", manage_guild=True), "settings", game="shichi_narabe")
+    await resign(club, club.ann)
+    assert "Shichi Narabe · Rating\n`1` **Ann**" in text((await club.slash(club.ann, "stats", by="rating")).response)
+    assert "Fan-Tan · Rating\nNobody" in text(
+        (await club.slash(club.ann, "stats", by="rating", game="fan_tan")).response
+    )
+    board = (await club.slash(club.ann, "stats")).response
+    await club.pick(club.ann, board, "rank", "rating")
+    assert "Shichi Narabe · Rating" in text(board)
+
+
+async def test_wins_between_people_are_ranked_for_one_game_or_for_all(club):
+    for winner, loser, game in (club.ann, club.bob, "fan_tan"), (club.bob, club.ann, "badam_satti"):
+        await club.table(winner, loser, game=game)
+        await club.slash(loser, "leave")
+        await winner.click(club.hand(winner), label="Claim the win")
+    await resign(club, club.bob, game="badam_satti")
+    board = (await club.slash(club.ann, "stats", by="people", game="badam_satti")).response
+    assert "Badam Satti · Wins between people\n`1` **Bob** · 1 win in 1 game" in text(board)
+    for game, expected in [
+        ("fan_tan", "`1` **Ann** · 1 win in 1 game"),
+        ("sjuan", "Nobody has finished a game of Sjuan with no CPU"),
+        ("all", "**Bob** · 1 win in 2 games"),
+    ]:
+        await club.pick(club.ann, board, "filter", game)
+        assert expected in text(board)
+
+
+async def test_the_personal_page_shows_how_the_share_of_right_choices_has_moved(club):
+    for _ in range(3):
+        await resign(club, club.ann)
+    assert "Right choices" not in text((await club.slash(club.ann, "stats", player=club.ann)).response)
+    for game, marks in enumerate(["rwww", "r-rrw", "wwww"], 1):
+        report = {"winnable": True, "marks": marks, "turning_point": None, "own_slip": False}
+        club.sql("UPDATE seats SET report = ? WHERE game_id = ? AND seat = 0", json.dumps(report), game)
+    club.sql("UPDATE results SET hinted = 1 WHERE game_id = 3")
+    page = text((await club.slash(club.ann, "stats", player=club.ann)).response)
+    assert "Right choices: 75% in the last game, 25% in the one before" in page

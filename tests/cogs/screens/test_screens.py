@@ -64,6 +64,16 @@ async def test_every_shape_of_26_card_hand_fits():
     assert len(shapes) == 1834
 
 
+@pytest.mark.parametrize("rows", ["cards", "text"])
+@pytest.mark.parametrize("shape", [(8, 8, 4, 6), (8, 8, 5, 5), (5, 5, 7, 9)])
+async def test_a_newcomers_hand_fits_when_it_has_every_other_button_too(shape, rows):
+    cards = [card for card in DECK if card.rank - 2 < shape[card.suit]]
+    round_ = Round.begin(Rules(), 0, [cards, set(DECK) - set(cards)])
+    seats = (Seat(1, "Ann", newcomer=True, preferences=Preferences(rows=rows)), Seat(2, "Bob", away=True, quit=True))
+    components = assert_fits(hand(table_for(round_, seats, Options()), 0, SUITS, say))
+    assert {"Pass", "Refresh", "Claim the win"} <= set(payloads.labels(components))
+
+
 @pytest.mark.parametrize("language", ["en", *(pytest.param(code, marks=pytest.mark.slow) for code in LANGUAGES[1:])])
 @given(st.integers(2, 8).flatmap(lambda n: st.tuples(st.lists(names, min_size=n, max_size=n), any_rules(n))), seeds)
 @settings(max_examples=40)

@@ -62,9 +62,11 @@ async def test_beating_one_person_over_and_over_soon_stops_paying(club):
     assert gains[0] > gains[1] > gains[3]
     assert gains[3] > 0
     assert gains[4:] == [0] * 3
-    assert "too one-sided to count" in text(club.hand(club.bob))
     assert "? after 4 rated games" in await board(club, by="rating")
     assert "**Ann** · 0 wins in 4 games" in await board(club, by="people")
+    club.establish(club.bob)
+    await beat(club, club.bob, club.ann)
+    assert "too one-sided to count" in text(club.hand(club.bob))
 
 
 async def test_members_who_have_left_drop_off_the_boards_and_return(club):
@@ -170,3 +172,17 @@ async def test_the_daily_post_comes_once_a_day_and_stops_when_its_channel_is_gon
     await club.env.advance_time(3 * DAY)
     assert len(club.boards(news)) == 2
     assert club.sql("SELECT daily_channel_id FROM servers") == [(None,)]
+
+
+async def test_a_resigner_is_not_credited_with_rounds_that_a_cpu_won_even_after_a_recount(club, mod):
+    await club.table(club.ann, club.bob, rounds=2)
+    await club.slash(club.bob, "leave")
+    await club.finish(club.ann, level=Level.EASY, every_tap=True)
+    assert 1 in [round_.winner for round_ in club.finished_rounds()]
+    assert "**Bob** · 0 rounds won" in text(club.board())
+    assert "0 of 2 rounds won" in await board(club, player=club.bob)
+    panel = await panel_for(club, mod, club.bob)
+    await club.pick(mod, panel, "void", "1")
+    await mod.click(panel, label="Yes")
+    await undo_latest(club, mod)
+    assert "0 of 2 rounds won" in await board(club, player=club.bob)

@@ -3,6 +3,7 @@
 import discord
 from simcord.backend import serializers
 
+from cogs.wording import words
 from tests.support.club import private_answer, text
 from tests.support.payloads import labels
 
@@ -92,13 +93,19 @@ async def test_a_table_can_be_kept_for_an_invited_role_and_person(club):
     assert club.sql("SELECT * FROM guests") == []
 
 
-async def test_a_server_is_greeted_once_with_a_play_button(club):
+async def greeting(club):
+    """Add the bot to the server, and return the first public message."""
     stored = club.env.backend.get_guild(club.guild.id)
+    club.env.backend.emit(
+        "GUILD_CREATE", {**serializers.guild_create_payload(club.env.backend, stored), "unavailable": None}
+    )
+    await club.env.settle()
+    return public(club)[0]
+
+
+async def test_a_server_is_greeted_once_with_a_play_button(club):
     for _ in range(2):
-        club.env.backend.emit(
-            "GUILD_CREATE", {**serializers.guild_create_payload(club.env.backend, stored), "unavailable": None}
-        )
-        await club.env.settle()
+        await greeting(club)
     (hello,) = public(club)
     assert "**Ann** to play" in text((await club.ann.click(hello, label="Play")).response)
 
@@ -113,3 +120,11 @@ async def test_a_private_game_outlives_its_channel_and_is_carried_on_in_another(
     await club.click(club.ann, (await club.slash(club.ann, "hand")).response, "bring")
     await club.finish(club.ann)
     assert len(club.results()) == 1
+
+
+async def test_a_manager_picks_the_servers_language_from_the_greeting(club):
+    hello = await greeting(club)
+    assert "Manage Server" in private_answer(await club.pick(club.ann, hello, "greet", "de"))
+    await club.pick(club.member("Boss", manage_guild=True), hello, "greet", "fr")
+    assert labels(hello.components)[0] == words("fr")("button.play")
+    assert words("fr")("board.players") in text((await club.slash(club.ann, "start")).response)

@@ -32,7 +32,8 @@ async def test_everyone_meets_the_same_deal_and_the_same_answers(club):
         await club.finish(person, level=Level.EASY)
     assert club.round(1) == club.round(2)
     held = review(club.round(), 0).moves_held
-    assert f"held the win for {held} move" in text(club.hand(club.bob))
+    own_moves = [number for number, turn in enumerate(club.round().history, 1) if turn.seat == 0]
+    assert f"kept the win until move {own_moves[held]}." in text(club.hand(club.bob))
     assert club.sql("SELECT won, held FROM dailies") == [(0, held)] * 2
 
 
@@ -47,7 +48,7 @@ async def test_only_the_first_attempt_counts_across_servers(club):
     result = (await club.slash(ann_there, "daily", channel=there)).response
     assert "practice" in private_answer(await ann_there.click(result, label="Practise"))
     await club.finish(ann_there, level=Level.EXPERT, channel=there)
-    assert "First attempt: held the win for 1 move" in text(club.hand(ann_there, there))
+    assert "First attempt: kept the win until move 3." in text(club.hand(ann_there, there))
     assert club.sql("SELECT guild_id, won, held FROM dailies") == [(club.guild.id, 0, 1)]
     assert "Nobody here" in text((await club.slash(ann_there, "stats", channel=there, by="today")).response)
 
@@ -90,7 +91,7 @@ async def test_every_button_keeps_its_own_day_past_midnight(club):
     await club.env.advance_time(DAY)
     table = private_answer(await club.ann.click(result, label="Results"))
     assert "Daily deal for 1 Jan 2026" in table
-    assert "**Ann** · held the win" in table
+    assert "**Ann** · kept the win until move" in table
 
     assert "1 Jan 2026 · practice" in private_answer(await club.ann.click(result, label="Practise"))
     await club.finish(club.ann, level=Level.EXPERT)

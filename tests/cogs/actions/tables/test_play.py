@@ -206,7 +206,7 @@ async def test_a_points_match_runs_to_its_target_through_restarts_and_chat(club)
     assert [round_.dealer for round_ in rounds[1:]] == [round_.winner for round_ in rounds[:-1]]
     assert club.results() == [(people[seat].id, 1 + sum(t < totals[seat] for t in totals)) for seat in (0, 1)]
     assert f"of {len(rounds)} rounds won" in text((await club.slash(club.ann, "stats", player=club.ann)).response)
-    assert club.file((await club.ann.click(club.board(), label="Record")).response).count(b"\n") == len(rounds)
+    assert (await club.record(club.ann)).count(b"\n") == len(rounds)
 
 
 async def test_two_presses_of_next_round_deal_once(club):
@@ -263,6 +263,8 @@ async def test_a_changed_nickname_shows_at_the_next_interaction(club):
 
 
 async def test_the_only_person_at_a_table_has_no_clock(club):
+    await club.slash(club.ann, "start")
+    await club.finish(club.ann)  # a newcomer's board does not mention the seven days
     await club.table(club.ann, cpus=["easy"], clock=30)
     await club.env.advance_time(6 * 24 * 3600)
     assert club.game("ending") is None

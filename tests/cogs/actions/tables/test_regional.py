@@ -17,6 +17,7 @@ from bot.game.rules import Rules
 from bot.game.scoring import score
 from bot.game.turns import Act, Ask
 from tests.support.club import private_answer, text
+from tests.support.games import random_rounds
 from tests.support.payloads import enabled_moves, walk
 
 REGIONAL = [game for game in GAMES if game != "fan_tan"]
@@ -45,7 +46,7 @@ async def test_a_whole_game_offers_exactly_the_legal_moves_and_is_coached(club, 
             assert "💡" in private_answer(await club.ann.click(hand, label="Hint"))
         await club.turn(club.ann, level=Level.EASY)
 
-    records = club.file((await club.ann.click(club.board(), label="Record")).response).splitlines()
+    records = (await club.record(club.ann)).splitlines()
     totals = [sum(scores) for scores in zip(*(score(from_record(json.loads(line))) for line in records), strict=True)]
     assert club.results() == [(club.ann.id, 1 + sum(total < totals[0] for total in totals))]
     assert re.search(rf"\*\*Ann\*\* · {totals[0]} (pip|point)", text(club.board()))
@@ -151,3 +152,23 @@ async def test_a_round_ends_at_once_when_only_cpus_have_cards(club):
     assert club.round().out[0] == 0
     assert len(club.round().out) > 1
     assert club.game("ending") == "played"
+
+
+async def test_a_claim_places_a_cpu_that_has_gone_out_above_those_that_hold_cards(club):
+    await club.table(club.ann, club.bob, cpus=["easy", "normal", "hard"], game="sjuan")
+    round_ = next(
+        position
+        for played in random_rounds(Rules(game="sjuan"), 50, players=[5])
+        for position in played
+        if position.out == (4,) and position.turn == 0 and position.cards_left[2] > position.cards_left[3]
+    )
+    await put(club, round_)
+    await club.slash(club.bob, "leave")
+    await club.press(club.ann, club.board(), "ft:claim:1")
+    assert re.findall(r"`(\d)\w\w` \*\*(.+?)\*\*", text(club.board())) == [
+        ("1", "Ann"),
+        ("2", "CPU 3 (hard)"),
+        ("3", "CPU 2 (normal)"),
+        ("4", "CPU 1 (easy)"),
+        ("5", "Bob"),
+    ]

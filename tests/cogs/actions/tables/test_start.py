@@ -56,13 +56,12 @@ async def test_a_whole_game_ends_on_the_board_and_in_the_stats(club, cpu, own, w
     board = club.board()
     assert f"**{winner}** wins" in text(board)
     assert f"{max(club.round().cards_left)} card" in text(board)
-    assert labels(board.components) == ["Rematch", "Review", "Record"]
+    assert labels(board.components) == ["Rematch", "Review"]
     assert club.results() == [(club.ann.id, place)]
     record = "1 win in 1 game (100%) · streak 1" if place == 1 else "0 wins in 1 game (0%) · streak 0"
     assert f"**Ann** · {record}" in text((await club.slash(club.ann, "stats")).response)
     assert f"{cpu} CPU: {2 - place} of 1" in text((await club.slash(club.bob, "stats", player=club.ann)).response)
-    file = club.file((await club.bob.click(board, label="Record")).response)
-    assert from_record(json.loads(file)) == club.round()
+    assert from_record(json.loads(await club.record(club.bob))) == club.round()
 
 
 async def test_a_solo_move_makes_two_calls_and_none_under_the_global_limit(club):
@@ -221,7 +220,8 @@ async def test_a_run_is_labelled_and_laid_by_its_last_card(club):
     assert "lays that whole run" in text(club.hand(club.ann))
     await club.tap(club.ann, move)
     laid = club.round().history[played].cards
-    assert button["label"] == f"{laid[0].face}→{laid[-1].face}{laid[0].suit.symbol}\ufe0e"
+    assert button["label"] == f"{laid[0].face}→{laid[-1].face}"
+    assert button["emoji"]["name"] == laid[0].suit.name.lower()
 
 
 async def test_rules_teach_the_game_with_a_picture_and_six_tactics(club):
@@ -250,3 +250,11 @@ async def test_hard_stands_in_for_a_usual_level_that_this_host_has_turned_off(cl
     monkeypatch.setattr("bot.cpu.expert._allowed", False)
     assert "EXPERT=off" in private_answer(await club.slash(club.ann, "start", level="expert"))
     assert "CPU (hard)" in text((await club.slash(club.ann, "start")).response)
+
+
+async def test_after_resign_and_start_the_hand_comes_below_the_new_board(club):
+    await club.slash(club.ann, "start")
+    question = (await club.slash(club.ann, "start", level="hard")).response
+    await club.click(club.ann, question, "anew")
+    assert [message.id for message in club.messages()[-2:]] == [club.board().id, club.hand(club.ann).id]
+    assert "CPU (hard)" in text(club.board())

@@ -6,7 +6,8 @@ import pytest
 
 from bot.cli.demo import suit_assets
 from bot.cpu.levels import Level
-from bot.game.cards import PASS
+from bot.game.cards import PASS, Suit
+from bot.game.turns import Ask
 from tests.screenshots import WIDTHS, launched, opened
 from tests.support.club import private_answer, text
 from tests.support.payloads import labels, move_buttons
@@ -24,7 +25,7 @@ async def test_the_hand_draws_the_rows_with_ones_own_cards_in_their_places(club)
     places = [card for suit in range(4) for card in round_.layout.row(suit)]
     for card, name in zip(places, emoji_names(hand), strict=True):
         own = f"{card.face}_{card.suit.name.lower()}"
-        expected = f"my_{own}" if card in round_.hands[0] else own if round_.layout.has(card) else "gap|open"
+        expected = f"your_{own}" if card in round_.hands[0] else own if round_.layout.has(card) else "gap|open"
         assert re.fullmatch(expected, name)
     for shown in (
         f"**You** · {round_.cards_left[0]} cards",
@@ -32,9 +33,12 @@ async def test_the_hand_draws_the_rows_with_ones_own_cards_in_their_places(club)
         "round 1 of 2 · Pot",
     ):
         assert shown in text(hand)
-    assert all(
-        button["label"][-2] in "♠♥♦♣" for name, button in move_buttons(hand.components).items() if name != "pass"
-    )
+    faces = {
+        name: (one["label"], one["emoji"]["name"])
+        for name, one in move_buttons(hand.components).items()
+        if name != "pass"
+    }
+    assert faces == {str(card): (card.face, card.suit.name.lower()) for card in round_.hands[0]}
 
 
 @pytest.mark.slow
@@ -50,7 +54,7 @@ async def test_a_full_hand_fits_one_phone_screen(club, chromium, options):
 
 async def test_every_automatic_move_and_every_reply_to_it_is_reported(club):
     await club.prefer(club.ann, auto_pass=True, auto_play=True)
-    await club.slash(club.ann, "start", cpus=5, rounds=3)
+    await club.slash(club.ann, "start", cpus=7, rounds=3)
     automatic = 0
     while not club.game("ending"):
         if club.round().turn is None:
@@ -58,10 +62,13 @@ async def test_every_automatic_move_and_every_reply_to_it_is_reported(club):
             continue
         assert len(club.round().legal_moves()) > 1
         before = len(club.round().history)
-        await club.turn(club.ann)
+        await club.turn(club.ann, level=Level.EASY)
         since, said = club.round().history[before:], text(club.hand(club.ann))
-        for card in (card for turn in since for card in turn.cards):
-            assert re.search(rf"({card.suit.name.lower()}|{card.suit.symbol}\ufe0e) {card.face}\b", said)
+        if club.round().turn is None and len(since) > 5:
+            assert f"Moves {before + 2} to {before + len(since)} followed." in said
+            continue
+        for card in (card for turn in since[club.round().turn is None :] for card in turn.cards):
+            assert re.search(rf"({card.suit.name.lower()}|{card.suit.symbol}\ufe0e)( [\dJQKA]+)* {card.face}\b", said)
         own = sum(turn.seat == 0 for turn in since) - 1
         assert ("(auto)" in said) == (own > 0)
         automatic += own
@@ -100,3 +107,45 @@ async def test_someone_who_turns_pings_off_gets_none(club):
     await club.pair()
     await club.env.advance_time(60)
     assert club.pings() == []
+
+
+async def test_a_first_game_offers_the_short_hand_in_one_tap_and_a_later_one_does_not(club):
+    await club.slash(club.ann, "start")
+    hand = club.hand(club.ann)
+    assert "Tap a lit button **below**." in text(hand)
+    await club.turn(club.ann)
+    await club.ann.click(hand, label="Fewer buttons")
+    assert set(move_buttons(hand.components)) == {*map(str, club.round().legal_moves()), "pass"}
+    await club.ann.click(hand, label="All buttons")
+    assert len(move_buttons(hand.components)) == 26
+    await club.finish(club.ann)
+    await club.slash(club.ann, "start")
+    assert labels(club.hand(club.ann).components)[-2:] == ["Hint", "Rows as text"]
+    await club.turn(club.ann)
+    assert labels(club.hand(club.ann).components)[-1] == "Hint"
+
+
+async def test_rows_as_text_name_each_rows_ends_and_ones_cards_with_no_emoji(club):
+    await club.slash(club.ann, "start")
+    hand = club.hand(club.ann)
+    await club.ann.click(hand, label="Rows as text")
+    while not (laid := [suit for suit in Suit if len(club.round().layout.laid(suit)) > 2]):
+        await club.turn(club.ann)
+    round_, suit = club.round(), laid[0]
+    row = [card for card in round_.layout.row(suit) if round_.layout.has(card)]
+    own = [card for card in round_.layout.row(suit) if card in round_.hands[0]]
+    faces = ", ".join(f"**{card.face}**" if card in round_.legal_moves() else card.face for card in own)
+    assert re.search(
+        rf"{suit.name.title()}\*\*: {row[0].face} to {row[-1].face}.*\nYours: {re.escape(faces)}\n", text(hand)
+    )
+    assert not re.search("<:|emoji", repr(hand.components))
+    assert move_buttons(hand.components)[str(own[0])]["label"] == f"{own[0].face}{suit.symbol}\ufe0e"
+    await club.slash(club.ann, "preferences", rows="cards")
+    assert len(emoji_names((await club.slash(club.ann, "hand")).response)) == 52
+
+
+async def test_a_gift_is_promised_to_be_secret_only_until_the_round_ends(club):
+    await club.slash(club.ann, "start", game="sjuan", level="easy")
+    while club.round().view().asked is not Ask.GIVE:
+        await club.turn(club.ann)
+    assert "Nobody else sees it until the round ends." in text(club.hand(club.ann))
