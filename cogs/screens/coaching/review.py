@@ -8,10 +8,10 @@ from bot.game.cards import Move
 from bot.game.round import Round
 from bot.tables.table import Ending, Table
 from cogs import buttons
-from cogs.screens.coaching.hints import reason
 from cogs.screens.common.cards import Suits, board_picture, in_row_order
 from cogs.screens.common.names import bold, seat_names
 from cogs.screens.common.parts import Control, Screen, layout, paragraphs, small
+from cogs.screens.tables.hints import reason
 from cogs.screens.tables.options import game_name
 from cogs.screens.tables.recent_moves import in_one_line, moves_between
 from cogs.wording import Words

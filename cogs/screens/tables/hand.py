@@ -10,12 +10,12 @@ from bot.stats.service import DailyResult
 from bot.tables import leaving, play
 from bot.tables.table import Table
 from cogs import buttons
-from cogs.screens.coaching.hints import hint_text
 from cogs.screens.common.cards import Suits, direction, in_row_order
 from cogs.screens.common.names import seat_names
 from cogs.screens.common.parts import Screen, dotted, layout, paragraphs, small
 from cogs.screens.tables import options, scoresheet, seats
 from cogs.screens.tables.hand_controls import all_controls
+from cogs.screens.tables.hints import hint_text
 from cogs.screens.tables.recent_moves import moves_since_tap
 from cogs.screens.tables.result import NO_OFFERS, Offers, result
 from cogs.screens.tables.rows import own_rows, rows_in_words
