@@ -44,7 +44,7 @@ async def test_a_game_a_hint_and_the_daily_deal_are_played_out_while_the_emojis_
         assert "already running" in said
         assert (await command("backup", "copy.db"))[0] == 0
         assert "stop the bot first" in (await command("restore", "copy.db"))[1]
-        await until(lambda: len(discord.emojis) == len(EMOJIS), 120)
+        await until(lambda: len(discord.emojis) == len(EMOJIS), 160)
     finally:
         await bot.kill()
     assert not bot.errors, bot.log

@@ -103,10 +103,10 @@ async def test_a_new_application_uploads_all_that_each_window_allows_while_a_gam
     discord, process, channel
 ):
     discord.emojis.clear()
-    discord.buckets["emojis"] = (70, 40.0)
+    discord.buckets["emojis"] = (half := (len(EMOJIS) + 1) // 2, 40.0)
     bot = await process().start()
-    await until(lambda: "70 emojis wait" in bot.log)
-    assert len(discord.emojis) == 70
+    await until(lambda: f"{len(EMOJIS) - half} emojis wait" in bot.log)
+    assert len(discord.emojis) == half
     ann = channel.person()
     board = await ann.start()
     await until(lambda: len(discord.emojis) == len(EMOJIS), 70)
