@@ -14,7 +14,7 @@ from cogs.screens.common.cards import Suits, direction, in_row_order
 from cogs.screens.common.names import seat_names
 from cogs.screens.common.parts import Screen, dotted, layout, paragraphs, small
 from cogs.screens.tables import options, scoresheet, seats
-from cogs.screens.tables.hand_controls import all_controls
+from cogs.screens.tables.hand_controls import FULL_HAND, all_controls
 from cogs.screens.tables.hints import hint_text
 from cogs.screens.tables.recent_moves import moves_since_tap
 from cogs.screens.tables.result import NO_OFFERS, Offers, result
@@ -96,6 +96,8 @@ def _seats(table: Table, view: SeatView, names: Sequence[str], suits: Suits, say
     """One line per seat, in the order of play, ending with that seat's moves since this player's last tap."""
     sheet, side = table.sheet, view.rules.side(view.seat, view.players)
     moves = moves_since_tap(table, view, names, suits, say)
+    # A full hand with the first turn's help overflows a phone, and the player's own line says nothing yet.
+    crowded = len(view.hand) >= FULL_HAND and table.round_number == 1 and view.seat not in moves
     return [
         dotted(
             say("name.you_bold") if index == view.seat else names[index],
@@ -105,7 +107,7 @@ def _seats(table: Table, view: SeatView, names: Sequence[str], suits: Suits, say
             scoresheet.absence(table, table.seats[index], say) if index != view.seat else None,
             moves.get(index),
         )
-        for index in ((view.seat + step) % view.players for step in range(view.players))
+        for index in ((view.seat + step) % view.players for step in range(crowded, view.players))
     ]
 
 
