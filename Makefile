@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: run demo test test-slow lint
+.PHONY: run demo test test-slow lint puzzles
 
 run: .venv/has-bot
 	$(BIN)/fantan
@@ -26,6 +26,9 @@ lint: .venv/has-test
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-logo
 	$(BIN)/python -m tests.import_circles
+
+puzzles: .venv/has-bot
+	$(BIN)/python -m bot.coaching.puzzles.search
 
 $(BIN)/pip:
 	@$(PYTHON) -c 'import sys; sys.exit(sys.version_info < (3, 11) and "Fan-Tan needs Python 3.11 or later. Name one, as in: make run PYTHON=python3.12")'

@@ -4,6 +4,8 @@ from collections.abc import Callable
 from typing import Final
 
 from bot.coaching import reports
+from bot.coaching.puzzles import progress
+from bot.coaching.puzzles.service import Puzzles
 from bot.coaching.service import Coaching
 from bot.community.moderation import Moderation
 from bot.community.privacy import Privacy
@@ -29,9 +31,13 @@ from db.storage.engine import Connection, Database
 async def _game_opened(connection: Connection, table: Table) -> None:
     if table.day and not table.practice and (user_id := table.seats[0].user_id):
         await streaks.begin(connection, table, user_id, table.day)
+    await progress.puzzle_opened(connection, table)
 
 
 async def _game_ended(connection: Connection, table: Table, now: float, held: int | None) -> Table:
+    if run := await progress.puzzle_ended(connection, table, now):
+        await streaks.note_puzzle_run(connection, table, run, now)
+    await progress.keep_slips(connection, table, now)
     await tournament_store.game_ends(connection, table, now)
     if table.day and not table.practice and (user_id := table.seats[0].user_id):
         await streaks.finish(connection, table, user_id, table.day, held)
@@ -54,6 +60,7 @@ class Services:
         self.new_games = NewGames(self.tables, self.servers)
         self.sharing = Sharing(database)
         self.coaching = Coaching(self.tables)
+        self.puzzles = Puzzles(self.tables, self.new_games)
         self.clock = Clock(self.tables, shards)
         self.tournaments = Tournaments(self.tables, self.clock, shards)
         self.moderation = Moderation(self.tables)

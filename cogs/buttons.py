@@ -8,6 +8,7 @@ import inspect
 import re
 from collections.abc import Awaitable, Callable, Collection
 from datetime import date
+from itertools import permutations
 from typing import Annotated, Any, Concatenate, Final, Generic, ParamSpec, TypeVar
 
 from discord import ButtonStyle, PartialEmoji, ui
@@ -68,6 +69,7 @@ AllOptions = Annotated[Options, from_code]
 OptionName = Annotated[str, _one_of(("preset", *CHOICES))]
 SoloChoice = Annotated[str, _one_of(("level", "cpus", "game"))]
 HandLook = Annotated[str, _one_of(("full", "short", "cards", "text"))]
+MaybeSuitOrder = Annotated[str | None, _blank_or(_one_of(["".join(order) for order in permutations("SHDC")]))]
 MaybeGame = Annotated[str | None, _blank_or(_one_of(GAMES))]
 RankingName = Annotated[str, _one_of(RANKINGS)]
 Period = Annotated[str, lambda text: text if is_span(text) else _one_of(PERIODS)(text)]
@@ -247,6 +249,21 @@ def practise(day: Day, /) -> None: ...
 def share(day: Day, /) -> None: ...
 @_define("day", "days_results")
 def days_results(day: Day, /) -> None: ...
+
+
+# Puzzles and lessons.
+@_define("puzzle", "next_puzzle", GO)
+def puzzle() -> None: ...
+@_define("solve", "try_puzzle", GO)
+def shared_puzzle(number: Number, suits: MaybeSuitOrder = None, /) -> None: ...
+@_define("slip", "fix_slip")
+def own_slip(game: Number, /) -> None: ...
+@_define("again", "try_again", PRIMARY)
+def try_again(game: Number, /) -> None: ...
+@_define("pose", "share")
+def share_puzzle(game: Number, /) -> None: ...
+@_define("learn", "learn")
+def learn(lesson: Number, /) -> None: ...
 
 
 # Finding a game, and ending it early.

@@ -58,7 +58,7 @@ async def setup(bot: FanTanBot) -> None:
             context.chat.watch(await bot.services.boards.channels())
 
     def count_ending(table: Table) -> None:
-        if table.ending:
+        if table.ending and not table.script:
             bot.metrics.games.labels(table.ending).inc()
 
     async def finish() -> None:

@@ -20,7 +20,7 @@ from bot.tables.preferences import ANY
 from bot.tournaments.formats import FORMATS
 from bot.tournaments.tournament import MOST_ROUNDS, WINDOWS
 from bot.tournaments.transitions import MATCH_LENGTH
-from cogs.actions import home, stats, tournaments
+from cogs.actions import home, puzzles, stats, tournaments
 from cogs.actions.community import moderation, privacy, settings
 from cogs.actions.tables import daily, invitations, lobby, open_games, rules, start
 from cogs.requests.handler import RequestHandler
@@ -174,6 +174,10 @@ class FanTanCommands(
     @_subcommand
     async def daily(self, interaction: Interaction) -> None:
         await self._serve(interaction, daily.daily)
+
+    @_subcommand
+    async def puzzle(self, interaction: Interaction) -> None:
+        await self._serve(interaction, puzzles.next_puzzle)
 
     @_subcommand
     @_game_option

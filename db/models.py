@@ -95,6 +95,7 @@ games = Table(
     # These are described on `bot.tables.table.Table`.
     *_flags("tokens_only", "decided", "invite_only", "threaded", "without_emojis"),
     *_counters("first_move"),
+    Column("script", Text),
     Column("delivery", Text),
     Column("taps", Text),
     Column("unchosen", Text),
@@ -206,7 +207,7 @@ standings = Table(
     _key("period", Text),
     _key("user_id"),
     *_counters("games", "wins", "streak", "best_streak", "rounds", "rounds_won", "rated_games"),
-    *_counters("daily_day", "daily_streak", "days_played", "days_won"),
+    *_counters("daily_day", "daily_streak", "days_played", "days_won", "daily_forgiven", "puzzle_run"),
     Column("chips", Integer),
     Column("mu", Double),
     Column("sigma", Double),
@@ -218,6 +219,7 @@ for _name, _order in {
     "wins": (standings.c.wins.desc(), "games", "user_id"),
     "rating": (standings.c.rating_order.desc(), "user_id"),
     "chips": (standings.c.chips.desc(), "user_id"),
+    "puzzles": (standings.c.puzzle_run.desc(), "user_id"),
     "daily": (standings.c.daily_streak.desc(), "user_id", "daily_day"),
 }.items():
     Index(f"ix_standings_{_name}", standings.c.guild_id, standings.c.period, *_order)
@@ -231,11 +233,29 @@ dailies = Table(
     _game(primary_key=False),
     *_required(BigInteger, "guild_id"),
     *_required(Integer, "streak"),
+    # The last day of this streak that was missed and forgiven, or 0.
+    *_counters("forgiven"),
     # Null until the attempt ends.
     Column("won", Boolean),
     Column("held", Integer),
     Index("ix_dailies_table", "guild_id", "day"),
     Index("ix_dailies_game", "game_id"),
+)
+
+#: The columns are described on `bot.coaching.puzzles.progress.Progress`.
+puzzle_progress = Table(
+    "puzzle_progress",
+    metadata,
+    _key("user_id"),
+    *_required(Integer, "rating", "change", "answers", "run", "best_run"),
+    *_required(Text, "misses"),
+)
+
+puzzles_seen = Table("puzzles_seen", metadata, _key("user_id"), _key("puzzle", Integer))
+
+#: A game in which a person's slip made a puzzle, and when it comes back. The puzzle is in their seat's `report`.
+slips = Table(
+    "slips", metadata, _game(), _key("user_id"), *_required(Double, "due_at"), Index("ix_slips_user", "user_id")
 )
 
 #: Last-seen display names, of people who have played, entered a tournament or moderated.

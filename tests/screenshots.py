@@ -17,6 +17,7 @@ from simcord.backend import serializers
 
 from bot.app import create_bot
 from bot.cli.demo import suit_assets
+from bot.coaching.puzzles.lessons import LESSONS
 from bot.cpu import expert
 from bot.cpu.levels import Level
 from bot.game.turns import Ask
@@ -49,6 +50,31 @@ async def door(club):
     yield "my-games", [games, review, (await club.click(ann, review, "position")).response]
     await ann.send(club.channel, club.env.bot.user.mention)
     yield "mention", club.messages()[-1:]
+
+
+async def puzzles(club):
+    ann, tables = club.ann, club.env.bot.services.tables
+
+    async def answer(right):
+        table = await tables.get(club.game("id"))
+        solution = table.script.lines[0][table.position.moves - table.first_move]
+        await club.tap(ann, next(move for move in table.round.legal_moves() if (move == solution) == right))
+
+    await club.slash(ann, "puzzle")
+    yield "puzzle", [club.hand(ann)]
+    await answer(right=False)
+    yield "puzzle-missed", [club.hand(ann)]
+    await club.click(ann, club.hand(ann), "puzzle")
+    while not club.game("ending"):
+        await answer(right=True)
+    yield "puzzle-solved", [club.hand(ann), (await club.click(ann, club.hand(ann), "pose")).response]
+    await club.slash(ann, "help")
+    for lesson in LESSONS:
+        await club.click(ann, club.hand(ann), "learn")
+        yield f"lesson-{lesson.name}", [club.hand(ann)]
+        while not club.game("ending"):
+            await answer(right=True)
+    yield "lessons-finished", [club.hand(ann)]
 
 
 async def solo(club):
@@ -170,7 +196,7 @@ async def clubs(club):
     yield "greeting", club.messages()[-1:]
 
 
-SCENES = {scene.__name__: scene for scene in (solo, door, tables, regional, pages, clubs)}
+SCENES = {scene.__name__: scene for scene in (solo, door, puzzles, tables, regional, pages, clubs)}
 
 
 @asynccontextmanager

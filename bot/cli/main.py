@@ -57,6 +57,10 @@ def parser() -> argparse.ArgumentParser:
     replay.add_argument("file", nargs="?", metavar="FILE", default="-", help="standard input by default")
     command("engine", "lines", "answer questions from standard input with a CPU's move")
 
+    puzzles = command("puzzles", "puzzles", "print the bank of puzzles, one a line, from the easiest")
+    puzzles.add_argument("--count", metavar="N", type=_positive, help="print only a random sample of this size")
+    puzzles.add_argument("--seed", metavar="S", type=int, default=1, help="the same seed gives the same sample (1)")
+
     arena = command("arena", "arena", "play CPU levels against each other")
     arena.add_argument("--players", type=int, choices=range(MIN_SEATS, MAX_SEATS + 1), help="the table size")
     arena.add_argument(

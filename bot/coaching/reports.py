@@ -4,12 +4,12 @@ from collections.abc import Collection
 from dataclasses import replace
 from typing import Final
 
+from bot.coaching.puzzles import slips
 from bot.cpu import expert
 from bot.cpu.pool import ExpertPool
 from bot.cpu.review import Review, decided, review
 from bot.cpu.taught import solves
 from bot.errors import ExpertNotReady, Refused
-from bot.game.round import Round
 from bot.tables.table import Ending, Report, Table
 
 #: Once a hand is down to this many cards, start loading the expert for the report.
@@ -20,8 +20,10 @@ _MARKS: Final = {"kept": "r", "best": "r", "threw": "w", "weaker": "w", "lost": 
 async def annotated(table: Table, expert_pool: ExpertPool) -> tuple[Table, int | None]:
     """Add `decided`, or the final reports, to a table. With reports, also return how many moves kept the win."""
     round_ = table.round
+    if round_ is None or table.script or table.mode.sealed:
+        return table, None
     # An estimated report for each of several people would keep the table waiting. They can press Review instead.
-    if round_ is None or table.mode.sealed or not (table.against_cpus or solves(round_.rules, round_.players)):
+    if not (table.against_cpus or solves(round_.rules, round_.players)):
         return table, None
     part = expert.part_for(round_.rules)
     try:
@@ -32,19 +34,24 @@ async def annotated(table: Table, expert_pool: ExpertPool) -> tuple[Table, int |
                 expert_pool.warm_up(part)
         # Only a daily deal's result depends on the expert, so no other game waits for the expert to load.
         elif table.day or (table.ending is Ending.PLAYED and expert.is_warm(part)):
-            people = [index for index, seat in enumerate(table.seats) if seat.level is None]
-            reviews = await expert_pool.search(_reviews, round_, people, part=part)
-            for found in reviews:
-                table = table.with_seat(found.seat, report=report(found.since(table.first_move), table.unchosen))
-            return table, reviews[0].moves_held
+            reports, held = await expert_pool.search(_reports, table, part=part)
+            for seat, made in reports.items():
+                table = table.with_seat(seat, report=made)
+            return table, held
     except Refused as refusal:  # the expert is off, or not ready
         if isinstance(refusal, ExpertNotReady) and table.day and table.ending:
             raise
     return table, None
 
 
-def _reviews(round_: Round, seats: list[int]) -> list[Review]:
-    return [review(round_, seat) for seat in seats]
+def _reports(table: Table) -> tuple[dict[int, Report], int]:
+    """Each person's report by seat, and how many of the first person's moves kept the win."""
+    people = [index for index, seat in enumerate(table.seats) if seat.level is None]
+    reviews, reports = [review(table.dealt[1], seat).since(table.first_move) for seat in people], {}
+    for found in reviews:
+        puzzle = slips.puzzle_in(found, table.unchosen)
+        reports[found.seat] = report(found, table.unchosen)._replace(puzzle=puzzle.dumps() if puzzle else None)
+    return reports, reviews[0].moves_held
 
 
 def report(found: Review, unchosen: Collection[int] = ()) -> Report:

@@ -6,11 +6,11 @@ from typing import Any, Final
 
 from bot.stats.totals import read_rating
 
-_JSON: Final = ("record", "options", "choices", "report")
+_JSON: Final = ("record", "options", "choices", "report", "misses")
 #: Columns that are written as strings, since JavaScript would round a 64-bit number.
 _IDS: Final = ("user_id", "guild_id", "channel_id")
-_DAYS: Final = ("day", "daily_day")
-_TIMES: Final = ("created_at", "finished_at", "done_at", "quiet_until")
+_DAYS: Final = ("day", "daily_day", "daily_forgiven", "forgiven")
+_TIMES: Final = ("created_at", "finished_at", "done_at", "quiet_until", "due_at")
 
 
 def as_json(data: dict[str, list[dict[str, Any]]]) -> bytes:

@@ -139,3 +139,7 @@ class Round(Public):
         for move in self.moves:
             positions.append(positions[-1].play(move))
         return positions
+
+    def before(self, index: int) -> "Round":
+        """The round as it was before the move at `index`."""
+        return Round.begin(self.rules, self.dealer, self.dealt).play_all(self.moves[:index])

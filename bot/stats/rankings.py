@@ -31,4 +31,5 @@ RANKINGS: Final = {
     "daily": Ranking(leaderboards.by_daily_streak, covers="present"),
     "today": Ranking(leaderboards.by_daily_deal, covers="day"),
     "people": Ranking(leaderboards.by_wins, game=None, by_game=True, people_only=True),
+    "puzzles": Ranking(partial(leaderboards.by_total, "puzzle_run")),
 }

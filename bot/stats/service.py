@@ -12,6 +12,7 @@ from bot.game.games import GAMES
 from bot.stats.form import Form, form_of
 from bot.stats.rankings import RANKINGS
 from bot.stats.spans import Span
+from bot.stats.streaks import Lifeline
 from bot.stats.totals import between_people, is_span, key, periods, read_rating
 from bot.tables import options
 from bot.tables.table import Caller
@@ -25,7 +26,15 @@ from db.tables import daily
 PERIODS: Final = ("all", "month", "season")
 PAGE_SIZE: Final = 10
 CHART_GAMES: Final = 100
-_FIRST_GAMES_OWN: Final = ("chips", "daily_day", "daily_streak", "days_played", "days_won", "rating_order")
+_FIRST_GAMES_OWN: Final = (
+    "chips",
+    "daily_day",
+    "daily_streak",
+    "daily_forgiven",
+    "days_played",
+    "days_won",
+    "rating_order",
+)
 
 
 class LeaderboardRow(NamedTuple):
@@ -51,6 +60,8 @@ class Leaderboard:
     span: Span | None = None
     #: For a month or a season that is over: who won most games in it.
     champions: tuple[str | None, ...] = ()
+    #: How many people are on all its pages.
+    size: int = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -140,7 +151,7 @@ class Stats:
                 own = LeaderboardRow(place, row.user_id, row.name, row._asdict())
             champions = await _champions(connection, guild_id, span.key) if span.past and not day else []
         names = tuple(row.name for row in champions)
-        return Leaderboard(ranking, span.name, page, pages, entries, own, day, game, span, names)
+        return Leaderboard(ranking, span.name, page, pages, entries, own, day, game, span, names, size)
 
     async def player(self, caller: Caller, user_id: int, period: str, game: str | None = None) -> PlayerPage:
         today, monthly, guild_id = day_of(self._now()), period == "month", caller.guild_id
@@ -152,7 +163,7 @@ class Stats:
             since = season.done_at if season and when.name == "season" else since
             span, first_span = key(when.key, game), key(when.key)
             championships = await _championships(connection, guild_id, user_id, today, season.subject if season else 0)
-            streak_needs = await playable_day_before(connection, guild_id, today)
+            lifeline = await Lifeline.on(connection, guild_id, today)
             cups = await tournaments.titles(connection, guild_id, user_id)
             name = await people.name_of(connection, guild_id, user_id)
             found = await standings.all_totals(connection, guild_id, [span, first_span, *lifetimes.values()], user_id)
@@ -173,7 +184,7 @@ class Stats:
             when.name,
             name,
             totals,
-            totals["daily_streak"] if totals and totals["daily_day"] >= streak_needs.toordinal() else 0,
+            totals["daily_streak"] if totals and lifeline.holds(totals["daily_day"], totals["daily_forgiven"]) else 0,
             {row[0]: (row[1], row[2]) for row in levels},
             (ahead, behind, shared),
             [row._asdict() for row in recent],
@@ -184,6 +195,10 @@ class Stats:
             cups,
             form_of([row.report for row in recent if row.report and not row.hinted]),
         )
+
+    async def is_first_loss(self, user_id: int, game_id: int) -> bool:
+        """Whether a person had lost no other game, in any server, before this one."""
+        return not await self._database.fetch(standings.lost_before, user_id, game_id)
 
     async def daily_result(self, user_id: int, day: date) -> DailyResult | None:
         """How the first attempt at a day's deal went, once it is over."""

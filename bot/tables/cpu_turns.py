@@ -22,6 +22,8 @@ async def play_on(pool: ExpertPool, table: Table) -> Table:
 
 
 async def _move_for(pool: ExpertPool, table: Table, index: int) -> Move | None:
+    if table.script:
+        return table.script.next_move(tuple(turn.move for turn in table.dealt[1].history[table.first_move :]))
     seat, view = table.seats[index], table.dealt[1].view()
     if seat.present:
         return play.automatic(table, view)

@@ -16,6 +16,7 @@ class Kind(StrEnum):
     CHALLENGE = "challenge"
     TOURNAMENT = "tournament"
     DUPLICATE = "duplicate"
+    PUZZLE = "puzzle"
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +35,7 @@ class Mode:
     #: The game ends after one round, whatever the scoring.
     one_round: bool = False
     #: What the final screen offers next.
-    sequel: Literal["rematch", "daily", "review", "tournament"] = "rematch"
+    sequel: Literal["rematch", "daily", "review", "tournament", "puzzle"] = "rematch"
     #: Others have yet to play the same deal, so the final screen reveals nothing more about the cards.
     sealed: bool = False
 
@@ -58,6 +59,7 @@ MODES: Final = {
         has_board=False, counts="daily", hints=False, same_replies=True, offers_finish=True, sequel="daily"
     ),
     Kind.PRACTICE: Mode(has_board=False, counts=None, one_round=True, sequel="review"),
+    Kind.PUZZLE: Mode(has_board=False, counts=None, hints=False, one_round=True, sequel="puzzle"),
     Kind.TOURNAMENT: Mode(seating="draw", hints=False, sequel="tournament"),
     Kind.DUPLICATE: Mode(
         has_board=False,

@@ -119,7 +119,7 @@ class TableService:
 
     async def all_games_of(self, caller: Caller) -> list[Table]:
         rows = await self.database.fetch(games.open_for, caller.id)
-        return await self.readable([row.id for row in rows])
+        return await self.readable([row.id for row in rows if row.is_game])
 
     async def challenges_to(self, caller: Caller) -> list[Table]:
         """The open challenges that name the caller, in any chat."""

@@ -18,7 +18,7 @@ from bot.errors import FromNewerRelease, Refused
 from bot.game.match import Match
 from bot.game.records import from_record, to_record
 from bot.game.round import Round
-from bot.tables import options, preferences
+from bot.tables import options, preferences, script
 from bot.tables.modes import Kind
 from bot.tables.table import Ending, Fixture, Guest, Position, RatingChange, Report, Seat, Table, Win
 from db.community import marks, people, servers
@@ -101,6 +101,7 @@ class TableStore:
             **(table.fixture._asdict() if table.fixture else {}),
             "kind": table.kind.value,
             "day": table.day.toordinal() if table.day else None,
+            "script": table.script.dumps() if table.script else None,
             "created_at": now,
         }
         async with self._database.write() as connection:
@@ -146,7 +147,8 @@ class TableStore:
         await games.replace_seats(connection, new.id, [_seat_values(new, index) for index in range(len(new.seats))])
         if new.guests != old.guests:
             await games.replace_guests(connection, new.id, [guest._asdict() for guest in new.guests])
-        if new.match and new.round and new.match.rounds_played > (old.match.rounds_played if old.match else 0):
+        round_won = new.match and new.match.rounds_played > (old.match.rounds_played if old.match else 0)
+        if round_won and new.round and not new.script:  # a puzzle's round is in no export
             await games.add_round(connection, new.id, new.round_number, write_record(new.round), now)
         if not old.seats:
             await self._hooks.began(connection, new)
@@ -200,6 +202,7 @@ class TableStore:
             day=date.fromordinal(game.day) if game.day else None,
             pinged=Position(*map(int, game.pinged.split())) if game.pinged else None,
             language=game.spoken,
+            script=script.loads(game.script) if game.script else None,
             fixture=Fixture(game.tournament_id, game.stage, game.table_number) if game.tournament_id else None,
             taps=tuple(map(int, (game.taps or "").split())),
             unchosen=tuple(map(int, (game.unchosen or "").split())),
@@ -214,7 +217,8 @@ def _people(table: Table) -> set[int]:
 
 async def _take_seat(connection: Connection, table: Table, user_id: int, name: str) -> None:
     if table.fixture is None:  # one entrant's limit or bar must not stop a tournament's table from being dealt
-        if sum(not game.quit for game in await games.open_for(connection, user_id)) >= limits.OPEN_GAMES:
+        playing = sum(game.is_game and not game.quit for game in await games.open_for(connection, user_id))
+        if playing >= limits.OPEN_GAMES and not table.script:
             raise Refused("too_many_games", limit=limits.OPEN_GAMES)
         if not table.mode.personal and await marks.has(connection, table.guild_id, user_id, marks.BARRED):
             raise Refused("barred")

@@ -14,6 +14,7 @@ from bot.tables.modes import MODES, REHEARSAL, Kind, Mode
 from bot.tables.options import Options
 from bot.tables.preferences import USUAL, Preferences
 from bot.tables.scoresheet import Finish, ScoreSheet, standings
+from bot.tables.script import Script
 
 #: The `guild_id` that stands for the bot's direct messages.
 DIRECT_MESSAGES: Final = 0
@@ -88,6 +89,8 @@ class Report(NamedTuple):
     #: The number of the move that decided the round, from 1, and whether it was this person's own mistake.
     turning_point: int | None
     own_slip: bool
+    #: A puzzle made from one of their slips, as `bot.coaching.puzzles.puzzle` writes it.
+    puzzle: str | None = None
 
 
 class Fixture(NamedTuple):
@@ -201,8 +204,10 @@ class Table:
     language: str | None = None
     #: The game was dealt while the emojis were being uploaded, and is shown without them to the end.
     without_emojis: bool = False
-    #: For a practice: how many of the round's moves were copied from the game that it was made from.
+    #: For a practice or a puzzle: how many of the round's moves had been made when it began.
     first_move: int = 0
+    #: For a puzzle or a lesson: every move that is not the person's choice.
+    script: Script | None = None
 
     @property
     def mode(self) -> Mode:

@@ -12,7 +12,7 @@ from bot.tables.table import Caller
 from cogs.context import BotContext
 from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.languages import server_words
-from cogs.screens.stats.leaderboards import daily_post
+from cogs.screens.stats.post import daily_post
 
 log = logging.getLogger(__name__)
 
@@ -53,7 +53,9 @@ class DailyPost(commands.Cog):
         nonce = f"d{today.toordinal()}.{channel_id}"[:25]
         try:
             if (guild_id, today) not in self._unrecorded:
-                await self._context.calls.post(channel_id, daily_post(today, yesterday, say), nonce)
+                await self._context.calls.post(
+                    channel_id, daily_post(today, yesterday, say, self._context.suits), nonce
+                )
         except CallFailed as failed:
             log.warning("A server's daily post was not made (%s)", failed)
             if failed.kind is Failure.PASSING:

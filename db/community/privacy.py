@@ -18,15 +18,18 @@ from db.models import (
     moderations,
     players,
     preferences,
+    puzzle_progress,
+    puzzles_seen,
     results,
     rounds,
     seats,
+    slips,
     standings,
     tournaments,
 )
 from db.storage.engine import Connection
 
-_PERSONAL = (players, preferences, standings, results, dailies, guests, marks)
+_PERSONAL = (players, preferences, standings, results, dailies, guests, marks, puzzle_progress, puzzles_seen, slips)
 
 
 async def invited_to(connection: Connection, user_id: int) -> Sequence[int]:

@@ -1,13 +1,16 @@
 """Queries that count, order and page the people on a leaderboard."""
 
 from collections.abc import Sequence
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from sqlalchemy import ColumnElement, Select, Table, and_, case, func, select
 
 from db.community import marks
 from db.models import dailies, players, standings
 from db.storage.engine import Connection, Row
+
+#: A daily streak forgives one missed day in any this many.
+FORGIVES_ONE_IN: Final = 7
 
 
 class RankingQuery(NamedTuple):
@@ -41,7 +44,9 @@ def by_wins(guild_id: int, period: str, _day: int) -> RankingQuery:
 
 
 def by_daily_streak(guild_id: int, period: str, day: int) -> RankingQuery:
-    unbroken = _totals_in(guild_id, period) & (standings.c.daily_day >= day - 1)
+    """Those who played yesterday or today, or the day before if yesterday can be forgiven."""
+    forgivable = (standings.c.daily_day >= day - 2) & (standings.c.daily_forgiven <= day - 1 - FORGIVES_ONE_IN)
+    unbroken = _totals_in(guild_id, period) & ((standings.c.daily_day >= day - 1) | forgivable)
     return RankingQuery(standings, unbroken, standings.c.daily_streak)
 
 

@@ -13,6 +13,7 @@ _KEY: Final = ("guild_id", "period", "user_id")
 _WON: Final = and_(results.c.place == 1, results.c.drawn == false())
 _OWN_SEAT: Final = and_(seats.c.game_id == results.c.game_id, seats.c.user_id == results.c.user_id)
 _UPDATE: Final = update(standings).where(*(standings.c[name] == bindparam(f"key_{name}") for name in _KEY))
+_RAISE_RUN: Final = _UPDATE.where(standings.c.puzzle_run < bindparam("run")).values(puzzle_run=bindparam("run"))
 
 
 async def lock(
@@ -33,6 +34,14 @@ async def lock(
 async def save(connection: Connection, rows: Sequence[Mapping[str, Any]]) -> None:
     renamed = [{f"key_{name}" if name in _KEY else name: value for name, value in row.items()} for row in rows]
     await connection.execute(_UPDATE, renamed)
+
+
+async def raise_puzzle_run(
+    connection: Connection, guild_id: int, periods: Sequence[str], user_id: int, run: int
+) -> None:
+    rows = [{"guild_id": guild_id, "period": period, "user_id": user_id} for period in sorted(periods)]
+    await connection.execute(insert_if_new(connection, standings), rows)
+    await connection.execute(_RAISE_RUN, [{f"key_{name}": row[name] for name in _KEY} | {"run": run} for row in rows])
 
 
 async def add_results(connection: Connection, rows: Sequence[Mapping[str, Any]]) -> None:
@@ -63,6 +72,11 @@ async def by_level(
     """Rows of (level, wins, games). The level is null for games with other people."""
     query = select(results.c.level, _how_many(_WON), func.count())
     return (await connection.execute(query.where(_of(guild_id, user_id, since, game)).group_by(results.c.level))).all()
+
+
+async def lost_before(connection: Connection, user_id: int, game_id: int) -> bool:
+    query = select(results.c.game_id).where(results.c.user_id == user_id, results.c.game_id < game_id)
+    return await connection.scalar(query.where(results.c.place > 1).limit(1)) is not None
 
 
 async def first_wins(connection: Connection, guild_id: int, user_id: int) -> Sequence[Row]:

@@ -18,6 +18,9 @@ def spoken(table: Table) -> Label[str | None]:
     return func.coalesce(chosen, table.c.language).label("spoken")
 
 
+#: Not a puzzle or a lesson.
+_A_GAME: Final = games.c.script.is_(None)
+
 # Statements that every move runs are built once.
 _LOAD: Final = (
     select(games, *(column for column in seats.c if column.name != "game_id"), players.c.name, preferences.c.choices)
@@ -104,23 +107,22 @@ async def in_slot(connection: Connection, slot: str) -> int | None:
 
 
 async def open_for(connection: Connection, user_id: int) -> Sequence[Row]:
-    """The open games in which a person has a seat, oldest first."""
-    query = select(games.c.id, games.c.channel_id, games.c.day, games.c.practice, seats.c.quit, seats.c.away).join(
-        seats
-    )
+    """The open games in which a person has a seat, oldest first. For a puzzle, `is_game` is false."""
+    about = (*games.c["id", "channel_id", "day", "practice"], *seats.c["quit", "away"], _A_GAME.label("is_game"))
+    query = select(*about).join(seats)
     mine = query.where(seats.c.user_id == user_id, seats.c.open == true())
     return (await connection.execute(mine.order_by(seats.c.game_id))).all()
 
 
 async def has_ended(connection: Connection, user_id: int, ending: str) -> bool:
     """Whether a person has had a seat in any game with this ending."""
-    query = select(seats.c.game_id).join(games).where(seats.c.user_id == user_id, games.c.ending == ending)
+    query = select(seats.c.game_id).join(games).where(seats.c.user_id == user_id, games.c.ending == ending, _A_GAME)
     return await connection.scalar(query.limit(1)) is not None
 
 
 async def finished_by(connection: Connection, user_id: int, offset: int, limit: int) -> Sequence[Row]:
     """The id and time of creation of a person's games that were dealt and are over, newest first."""
-    over = (seats.c.user_id == user_id, seats.c.open == false(), games.c.record.is_not(None))
+    over = (seats.c.user_id == user_id, seats.c.open == false(), games.c.record.is_not(None), _A_GAME)
     query = select(games.c.id, games.c.created_at).join(seats).where(*over).order_by(seats.c.game_id.desc())
     return (await connection.execute(query.offset(offset).limit(limit))).all()
 
@@ -132,11 +134,13 @@ async def invited_to(connection: Connection, user_id: int) -> Sequence[int]:
 
 
 async def open_in(connection: Connection, place: str, place_id: int) -> Sequence[int]:
-    """The ids of open games, other than daily deals, whose column `place` (`channel_id` or `guild_id`) is `place_id`.
+    """The ids of open games, other than daily deals and puzzles, whose `channel_id` or `guild_id` is `place_id`.
 
     A server's list leaves out games in reply-only chats, since they do not depend on the bot being a member.
     """
-    query = select(games.c.id).where(games.c[place] == place_id, games.c.ending.is_(None), games.c.day.is_(None))
+    query = select(games.c.id).where(
+        games.c[place] == place_id, games.c.ending.is_(None), games.c.day.is_(None), _A_GAME
+    )
     if place == "guild_id":
         query = query.where(games.c.tokens_only == false())
     return (await connection.scalars(query)).all()

@@ -7,6 +7,8 @@ import ast
 import re
 from typing import get_args, get_type_hints
 
+from bot.coaching.puzzles.lessons import LESSONS
+from bot.coaching.puzzles.themes import THEMES
 from bot.community import moderation, policy
 from bot.cpu import expert
 from bot.cpu.levels import Level
@@ -85,13 +87,15 @@ SHAPES = {
     "asked_help.{}": (*_PICKED, Ask.BURST),
     "button.{}": _LABELS,
     "choose.resign_{}": {"rated", "unrated", *(mode.counts for mode in MODES.values())} - {"results", None},
-    "choose.{}": MODES,
+    "choose.{}": set(MODES) - {"puzzle"},
     "command.{}": [command.name for command in FanTanCommands.__cog_app_commands__],
     "count.{}": ("points", "pips"),
     "deed.{}": (*_TOLD, "gave_you", "gave_away"),
     "duration.{}": (*CHOICES["clock"], *WINDOWS),
     **{f"game.{{}}.{part}": GAMES for part in ("aim", "goal", "name", "note", "rules", "tactics")},
     "hint.{}": _arguments({"Hint"}, 1, "bot/cpu/hints.py") | _arguments({"Reason"}, 0, "bot/cpu/regional_reasons.py"),
+    "lesson.{}": [lesson.name for lesson in LESSONS],
+    "theme.{}": THEMES,
     "level.{}": Level,
     "level_note.{}": Level,
     "moderate.confirm_{}": moderation.ACTIONS,
@@ -136,8 +140,8 @@ SHAPES = {
         for part in ("label", "note")
     },
 }
-# A daily deal has a title of its own.
-SHAPES["occasion.{}"].remove("daily")
+# A daily deal and a puzzle have titles of their own.
+SHAPES["occasion.{}"] = set(SHAPES["occasion.{}"]) - {"daily", "puzzle"}
 
 
 def _is_key(text):

@@ -8,11 +8,13 @@ from typing import Any, Final
 from bot.cpu import expert
 from bot.days import day_of
 from bot.services import Services
+from bot.tables.script import Script
 from bot.tables.table import Caller, Table
 from cogs.delivery.calls import MessageHandle
 from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.languages import words_for
 from cogs.delivery.tables.channel import DeliveryContext, TableChannel
+from cogs.screens.coaching import puzzles
 from cogs.screens.common.parts import Screen
 from cogs.screens.tables.hand import hand, replaced
 from cogs.screens.tables.result import Offers
@@ -26,22 +28,42 @@ async def hand_screen(
     context: DeliveryContext, table: Table, seat: int, say: Words, reader: Caller | None = None, **extras: Any
 ) -> Screen:
     """A seat's hand. A finished game's result also needs facts about its `reader` that the table does not hold."""
-    if table.ending and (user_id := table.seats[seat].user_id):
+    user_id = table.seats[seat].user_id or 0
+    reader = reader or Caller(user_id, "", table.guild_id, table.channel_id)
+    if table.script:
+        return await _puzzle_screen(context, table, table.script, reader, say, extras.get("notice"))
+    if table.ending and user_id:
         if table.day:
             extras["daily"] = await context.services.stats.daily_result(user_id, table.day)
             extras["first_attempt"] = await context.services.stats.first_attempt(user_id, table.day)
-        reader = reader or Caller(user_id, "", table.guild_id, table.channel_id)
         with suppress(StorageUnavailable):  # the result is stored, and matters more than what it offers next
-            extras["offers"] = await _offers(context.services, table, reader)
+            extras["offers"] = await _offers(context.services, table, seat, reader)
     return hand(table, seat, context.suits, say, **extras)
 
 
-async def _offers(services: Services, table: Table, reader: Caller) -> Offers:
-    daily = not expert.why_unavailable() and not await services.stats.first_attempt(reader.id, day_of(services.now()))
-    if table.mode.has_board:
-        return Offers(daily)
+async def _puzzle_screen(
+    context: DeliveryContext, table: Table, script: Script, reader: Caller, say: Words, notice: str | None
+) -> Screen:
+    if not table.ending:
+        return puzzles.position(table, script, context.suits.at(table), say, notice)
+    progress = await context.services.puzzles.progress(reader.id) if script.counts else None
+    share = script.counts and await _may_share(context.services, reader)
+    return puzzles.outcome(table, script, progress, context.suits.at(table), say, share=share)
+
+
+async def _offers(services: Services, table: Table, seat: int, reader: Caller) -> Offers:
+    lost = table.sheet.lines[seat].outcome == "loss"
+    return Offers(
+        daily=not expert.why_unavailable()
+        and not await services.stats.first_attempt(reader.id, day_of(services.now())),
+        share=not table.mode.has_board and await _may_share(services, reader),
+        learn=lost and await services.stats.is_first_loss(reader.id, table.id),
+    )
+
+
+async def _may_share(services: Services, reader: Caller) -> bool:
     policy = await services.servers.policy(reader.guild_id)
-    return Offers(daily, share=not policy.private and policy.allows(reader))
+    return not policy.private and policy.allows(reader)
 
 
 @dataclass(slots=True)

@@ -180,11 +180,11 @@ def _verdict(
     if verdict.kind == "best" and turn.move in verdict.better:
         said = say("review.agreed", estimate=say("review.place" if verdict.places else "review.chance", figure=made))
     if verdict.kind == "threw":
-        return [_harm(before, turn.move, names, suits, say), said, why(verdict.better[0])]
+        return [harm_done(before, turn.move, names, suits, say), said, why(verdict.better[0])]
     return [said, why(verdict.better[0] if verdict.kind == "weaker" else turn.move)]
 
 
-def _harm(before: Round, move: Move, names: Sequence[str], suits: Suits, say: Words) -> str | None:
+def harm_done(before: Round, move: Move, names: Sequence[str], suits: Suits, say: Words) -> str | None:
     rival = 1 - (before.turn or 0)
     if harm := hints.harm(before, move, rival):
         key = "review.freed" if harm.was_stuck else "review.opened"

@@ -1,4 +1,4 @@
-"""Leaderboards, and the daily post."""
+"""Leaderboards."""
 
 from collections.abc import Callable, Mapping
 from datetime import date
@@ -25,8 +25,12 @@ def leaderboard(board: Leaderboard, owner: int, say: Words) -> Screen:
     """A leaderboard page. Only `owner` can turn this message's pages, since it shows the owner's rank."""
     ranking, how, period = board.ranking, RANKINGS[board.ranking], board.period
     game = board.game if how.by_game else None
-    lines = [_entry(ranking, entry, period, say) for entry in board.entries]
-    own = [f"**{say('stats.own')}**", _entry(ranking, board.own, period, say)] if board.own else [say("stats.unplaced")]
+    lines = [entry_line(ranking, entry, period, say) for entry in board.entries]
+    own = (
+        [f"**{say('stats.own')}**", entry_line(ranking, board.own, period, say)]
+        if board.own
+        else [say("stats.unplaced")]
+    )
     named = say("stats.of_day", day=board.day) if board.day else say(f"stats.ranking.{ranking}")
     embed = discord.Embed(
         title=dotted(game_title(board.game, say), named),
@@ -85,17 +89,6 @@ def _champions(board: Leaderboard, say: Words) -> str | None:
     )
 
 
-def daily_post(today: date, yesterday: Leaderboard, say: Words) -> Screen:
-    lines = [_entry("today", entry, "all", say) for entry in yesterday.entries[:RECENT_GAMES]]
-    text = paragraphs(say("daily.post"), [say("daily.yesterday"), *lines] if lines else None)
-    embed = discord.Embed(title=say("stats.of_day", day=today), description=text, colour=GREEN)
-    row = [
-        buttons.daily(say),
-        *([buttons.days_results.but("yesterdays_results")(say, yesterday.day)] if lines and yesterday.day else []),
-    ]
-    return Screen(embed=embed, view=controls(row))
-
-
 def game_title(game: str | None, say: Words) -> str:
     return say(f"game.{game}.name") if game in GAMES else say("stats.every_game")
 
@@ -146,9 +139,10 @@ _FIGURES: Final[dict[str, Callable[[Mapping[str, Any], str, Words], str]]] = {
     "daily": _daily_streak,
     "today": lambda figures, _period, say: attempt_outcome(figures["won"], figures["held"], say),
     "people": _wins,
+    "puzzles": lambda figures, _period, say: say("stats.puzzles", count=figures["puzzle_run"]),
 }
 _FOOTNOTES: Final = {"rating": "stats.provisional_note"}
 
 
-def _entry(ranking: str, entry: LeaderboardRow, period: str, say: Words) -> str:
+def entry_line(ranking: str, entry: LeaderboardRow, period: str, say: Words) -> str:
     return f"`{entry.place}` {bold(entry.name, say)} · {_FIGURES[ranking](entry.figures, period, say)}"

@@ -6,11 +6,13 @@ from typing import Any
 
 import discord
 
+from bot.coaching.puzzles.progress import Progress
 from bot.cpu.levels import Level
 from bot.render.chart import draw_ratings
 from bot.stats.service import PlayerPage
 from bot.stats.totals import FIRST_GAME
 from cogs import buttons
+from cogs.screens.coaching.puzzles import weakness
 from cogs.screens.common.names import bold
 from cogs.screens.common.parts import GREEN, Attachment, Screen, controls, dotted, paragraphs
 from cogs.screens.stats.leaderboards import RECENT_GAMES, game_title, period_name, win_record
@@ -18,7 +20,7 @@ from cogs.screens.tables.scoresheet import net_chips
 from cogs.wording import Words
 
 
-def player_page(page: PlayerPage, name: str, say: Words, *, is_caller: bool) -> Screen:
+def player_page(page: PlayerPage, name: str, say: Words, *, is_caller: bool, puzzles: Progress | None = None) -> Screen:
     embed = discord.Embed(title=dotted(game_title(page.game, say), say("player.title")), colour=GREEN).set_footer(
         text=say(f"stats.period.{page.period}")
     )
@@ -28,9 +30,11 @@ def player_page(page: PlayerPage, name: str, say: Words, *, is_caller: bool) -> 
         nothing = say(key, name=bold(name, say), game=game_title(page.game, say))
         # Winning a duplicate-format tournament gives a title, though its deals do not count as games here.
         opening = bold(name, say) if page.tournaments_won and page.period == "all" and not page.game else nothing
-        embed.description = paragraphs([opening, *_ratings(page, say), *_titles(page, say)])
+        embed.description = paragraphs([opening, *_ratings(page, say), *_titles(page, say)], _puzzles(puzzles, say))
         return Screen(embed=embed, view=view)
-    embed.description = paragraphs([bold(name, say), *_ratings(page, say), *_summary(page, totals, say)])
+    embed.description = paragraphs(
+        [bold(name, say), *_ratings(page, say), *_summary(page, totals, say)], _puzzles(puzzles, say)
+    )
 
     levels = [
         say(
@@ -79,6 +83,12 @@ def _ratings(page: PlayerPage, say: Words) -> list[str]:
         say("player.provisional" if provisional else "player.rating", rating=rating, game=game_title(game, say))
         for game, (rating, provisional) in page.ratings.items()
     ]
+
+
+def _puzzles(progress: Progress | None, say: Words) -> list[str | None]:
+    if progress is None or not progress.answers:
+        return []
+    return [say("player.puzzles", rating=progress.rating, best=progress.best_run), weakness(progress, say)]
 
 
 def _titles(page: PlayerPage, say: Words) -> list[str]:

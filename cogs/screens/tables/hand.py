@@ -47,13 +47,13 @@ def hand(
         notice = hint_text(hint, view, names, suits, say)
     if confirm_foul:
         notice = say("hand.confirm_foul", count=view.fouls_left)
-    asked, (rows, legend) = view.asked, _rows(view, wishes.rows, suits, say)
+    asked, (rows, legend) = view.asked, rows_and_legend(view, wishes.rows, suits, say)
     helping = () if hint or confirm_foul else _help(table, view, asked, legend, say, roomy=not notice)
     lines = [
         _heading(table, view, asked, names, say),
         small(dotted(options.occasion(table, say, why_private), _stakes(table, view, names, say))),
         *rows,
-        *_seats(table, view, names, suits, say),
+        *seat_lines(table, view, names, suits, say),
         *_notes(table, view, names, suits, say),
         f"> {notice}" if notice else None,
         small(say.sentences(*helping, _hint_cost(table, view, say))),
@@ -66,7 +66,7 @@ def replaced(table: Table, say: Words) -> Screen:
     return layout(say("hand.replaced"), [buttons.my_hand.but(style=buttons.PLAIN)(say, table.id)])
 
 
-def _rows(view: SeatView, style: str, suits: Suits, say: Words) -> tuple[list[str], str]:
+def rows_and_legend(view: SeatView, style: str, suits: Suits, say: Words) -> tuple[list[str], str]:
     """The rows, and the key of the sentence that explains them."""
     if style == "text":
         return rows_in_words(view, say), "hand.legend_buttons"
@@ -92,7 +92,7 @@ def _stakes(table: Table, view: SeatView, names: Sequence[str], say: Words) -> s
     )
 
 
-def _seats(table: Table, view: SeatView, names: Sequence[str], suits: Suits, say: Words) -> list[str]:
+def seat_lines(table: Table, view: SeatView, names: Sequence[str], suits: Suits, say: Words) -> list[str]:
     """One line per seat, in the order of play, ending with that seat's moves since this player's last tap."""
     sheet, side = table.sheet, view.rules.side(view.seat, view.players)
     moves = moves_since_tap(table, view, names, suits, say)

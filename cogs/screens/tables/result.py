@@ -33,6 +33,8 @@ class Offers(NamedTuple):
     #: The person has yet to try today's deal.
     daily: bool = False
     share: bool = True
+    #: It is the person's first loss.
+    learn: bool = False
 
 
 NO_OFFERS: Final = Offers()
@@ -68,7 +70,9 @@ def result(
         seats.votes(table, names, say),
         f"> {notice}" if notice else None,
     ]
-    return layout(paragraphs(sheet, coach), *_controls(table, seat, first_attempt, offers, say))
+    return layout(
+        paragraphs(sheet, coach), *_controls(table, seat, first_attempt, offers, say), _study(table, own, offers, say)
+    )
 
 
 def _last_moves(
@@ -155,6 +159,13 @@ def _controls(table: Table, seat: int, first_attempt: int | None, offers: Offers
     if own.report and own.report.winnable is False and not own.win:
         more.append(buttons.swap_hands(say, table.id, table.round_number))
     return [row, more[:_MOST_OFFERS]]
+
+
+def _study(table: Table, own: Seat, offers: Offers, say: Words) -> list[Control]:
+    return [
+        *([buttons.own_slip(say, table.id)] if own.report and own.report.puzzle else []),
+        *([buttons.learn(say, 0)] if offers.learn else []),
+    ]
 
 
 def _waits_for_others(table: Table, own: Seat) -> bool:

@@ -1,0 +1,122 @@
+"""Opening a puzzle or a lesson as a table, which is then played like any other."""
+
+import random
+from typing import Final
+
+from bot.coaching.puzzles import bank
+from bot.coaching.puzzles.lessons import LESSONS
+from bot.coaching.puzzles.progress import Progress
+from bot.coaching.puzzles.puzzle import Puzzle, loads
+from bot.cpu.levels import Level
+from bot.errors import AlreadyOpen, Refused
+from bot.game.match import Match
+from bot.game.relabelling import shuffled_suits
+from bot.game.rules import MatchRules
+from bot.tables import play
+from bot.tables.modes import Kind
+from bot.tables.new_games import NewGames
+from bot.tables.options import Options
+from bot.tables.service import TableService
+from bot.tables.table import Caller, Seat, Table
+from db import puzzles
+from db.tables import games
+
+#: Seconds for which a finished puzzle's table is kept, for the buttons on its message.
+_KEPT_FOR: Final = 24 * 3600
+
+
+class Puzzles:
+    """A person has one puzzle that counts open at a time, so a hard one cannot be skipped, and one that does not."""
+
+    def __init__(self, tables: TableService, new_games: NewGames) -> None:
+        self._tables = tables
+        self._database = tables.database
+        self._new_games = new_games
+
+    async def progress(self, user_id: int) -> Progress:
+        return Progress.of(await self._database.fetch(puzzles.progress_of, user_id))
+
+    async def next(self, caller: Caller) -> Table:
+        """The caller's open puzzle, or else one of their own slips that is due, or else one near their rating."""
+        if (table := await self._open(caller)) is None:
+            await self._database.commit(puzzles.clear_away, caller.id, self._tables.now() - _KEPT_FOR)
+            rng, puzzle = random.SystemRandom(), await self._choose(caller)
+            puzzle = puzzle.relabelled(shuffled_suits(puzzle.position.rules, rng))
+            try:
+                return await self._tables.create(_table(puzzle, caller, f"puzzle {caller.id}"))
+            except AlreadyOpen as race:
+                table = await self._tables.get(race.game_id)
+        return await self._tables.change(table.id, lambda latest: play.follow(latest, caller), caller)
+
+    async def _open(self, caller: Caller) -> Table | None:
+        game_id = await self._database.fetch(games.in_slot, f"puzzle {caller.id}")
+        return next(iter(await self._tables.readable([game_id] if game_id else [])), None)
+
+    async def _choose(self, caller: Caller) -> Puzzle:
+        due = await self._database.fetch(puzzles.slips_due, caller.id, self._tables.now())
+        for old in await self._tables.readable(due[:1]):
+            return _slip(old, caller)
+        rating, seen = (await self.progress(caller.id)).rating, await self._database.fetch(puzzles.seen_by, caller.id)
+        puzzle = bank.near(rating, set(seen), random.SystemRandom())
+        return puzzle._replace(script=puzzle.script._replace(counts=True))
+
+    async def shared(self, caller: Caller, number: int, suits: str | None) -> Table:
+        """A puzzle that was posted. It does not count, since its answer may have been told."""
+        if number not in bank.listings():
+            raise Refused("bad_button")
+        if (table := await self._open(caller)) and table.script and table.script.number == number:
+            return await self.next(caller)
+        puzzle = bank.by_id(number)
+        suits = suits or shuffled_suits(puzzle.position.rules, random.SystemRandom())
+        return await self._aside(puzzle.relabelled(suits), caller)
+
+    async def slip(self, caller: Caller, game_id: int) -> Table:
+        return await self._aside(_slip(await self._tables.get(game_id, caller), caller), caller)
+
+    async def lesson(self, caller: Caller, index: int) -> Table:
+        if index >= len(LESSONS):
+            raise Refused("bad_button")
+        puzzle = bank.lesson(index)
+        return await self._aside(puzzle._replace(script=puzzle.script._replace(source="lesson", number=index)), caller)
+
+    async def finished(self, caller: Caller, game_id: int) -> Puzzle:
+        """The puzzle of one of the caller's tables that is over."""
+        table = await self._tables.get(game_id, caller)
+        if table.script is None or table.ending is None:
+            raise Refused("not_over")
+        return Puzzle(table.dealt[1].before(table.first_move), table.script)
+
+    async def again(self, caller: Caller, game_id: int) -> Table:
+        puzzle = await self.finished(caller, game_id)
+        return await self._aside(puzzle._replace(script=puzzle.script._replace(counts=False)), caller)
+
+    async def _aside(self, puzzle: Puzzle, caller: Caller) -> Table:
+        return await self._new_games.create_instead(_table(puzzle, caller, f"puzzle aside {caller.id}"))
+
+
+def _slip(old: Table, caller: Caller) -> Puzzle:
+    report = old.seats[old.seat_of(caller)].report
+    if report is None or report.puzzle is None:
+        raise Refused("bad_button")
+    puzzle = loads(report.puzzle)
+    return puzzle._replace(script=puzzle.script._replace(source="slip", number=old.id))
+
+
+def _table(puzzle: Puzzle, caller: Caller, slot: str) -> Table:
+    position, options = puzzle.position, Options(MatchRules(puzzle.position.rules))
+    seats = [Seat(caller.id, caller.name) if seat == position.turn else Seat(level=Level.EXPERT) for seat in (0, 1)]
+    return Table(
+        Kind.PUZZLE,
+        caller.guild_id,
+        caller.channel_id,
+        options,
+        tuple(seats),
+        match=Match.begin(options.match, 2),
+        round=position,
+        round_number=1,
+        slot=slot,
+        tokens_only=caller.tokens_only,
+        language=caller.language,
+        first_move=len(position.history),
+        script=puzzle.script,
+    )

@@ -1,0 +1,146 @@
+"""A puzzle or a lesson: the position, and then how it went."""
+
+from collections.abc import Sequence
+
+from bot.coaching.puzzles import bank
+from bot.coaching.puzzles.lessons import LESSONS
+from bot.coaching.puzzles.progress import Progress, is_solved
+from bot.coaching.puzzles.puzzle import Puzzle
+from bot.coaching.puzzles.themes import theme_of
+from bot.cpu import hints
+from bot.game.cards import PASS
+from bot.game.round import Round
+from bot.tables.script import Script
+from bot.tables.table import Ending, Table
+from cogs import buttons
+from cogs.screens.coaching.review import harm_done
+from cogs.screens.common.cards import Suits, board_picture, in_row_order
+from cogs.screens.common.names import bold, seat_names
+from cogs.screens.common.parts import Control, Screen, controls, dotted, layout, paragraphs, small
+from cogs.screens.tables.hand import rows_and_legend, seat_lines
+from cogs.screens.tables.hand_controls import card_controls
+from cogs.screens.tables.hints import reason
+from cogs.wording import Words
+
+
+def position(table: Table, script: Script, suits: Suits, say: Words, notice: str | None = None) -> Screen:
+    round_, names = table.dealt[1], seat_names(table, say)
+    view, begun = round_.view(), len(round_.history) > table.first_move
+    wishes = table.seats[view.seat].preferences
+    suits = suits.for_reader(wishes)
+    rows, legend = rows_and_legend(view, wishes.rows, suits, say)
+    if script.source == "lesson":
+        heading = say("lesson.title", number=script.number + 1, count=len(LESSONS))
+        top: list[str | None] = [heading, say(f"lesson.{LESSONS[script.number].name}")]
+    else:
+        top = [say("puzzle.again" if begun else "puzzle.title"), small(_origin(script, say))]
+    explain = (script.source, script.number) == ("lesson", 0) or (script.source != "lesson" and table.has_newcomer)
+    lines = [
+        *top,
+        *rows,
+        *seat_lines(table, view, names, suits, say),
+        say("puzzle.rival_holds", cards=_held(round_, 1 - view.seat, suits)),
+        small(say(legend)) if explain else None,
+        f"> {notice}" if notice else None,
+    ]
+    passing = [buttons.move(say, table.id, view.seat, *table.position, PASS)] if PASS in view.legal_moves() else []
+    return layout(paragraphs(lines), *card_controls(table, view, view.asked, suits, say), passing)
+
+
+def _origin(script: Script, say: Words) -> str:
+    listing = bank.listings().get(script.number) if script.source == "bank" else None
+    return dotted(
+        say("puzzle.own") if script.source == "slip" else None,
+        say("puzzle.difficulty", rating=listing.rating) if listing else None,
+        None if script.counts else say("puzzle.not_counted"),
+    )
+
+
+def _held(round_: Round, seat: int, suits: Suits) -> str:
+    return suits.cards(in_row_order(round_.layout, round_.hands[seat]))
+
+
+def outcome(
+    table: Table, script: Script, progress: Progress | None, suits: Suits, say: Words, *, share: bool
+) -> Screen:
+    """`progress` is given if the answer counted."""
+    onward = _onward(script, say)
+    if table.ending is not Ending.PLAYED:
+        return layout(say("puzzle.closed"), [onward])
+    round_, names, seat = table.dealt[1], seat_names(table, say), table.first_move % 2
+    wishes, solution = table.seats[seat].preferences, script.lines[0]
+    suits, made = suits.for_reader(wishes), round_.moves[table.first_move :]
+    standing = _standing(progress, say) if progress else []
+    sharing = [buttons.share_puzzle(say, table.id)] if progress and share else []
+    if is_solved(table):
+        praise = _praise(round_.before(table.first_move), script, names, suits, say)
+        return layout(paragraphs(praise, standing), [onward, *sharing])
+
+    at = next(at for at, move in enumerate(made) if move != solution[at])
+    before = round_.before(table.first_move + at)
+    view = before.view()
+    lines = [
+        say("puzzle.wrong", card=suits.move(view, made[at], say)),
+        say.sentences(
+            harm_done(before, made[at], names, suits, say), say("puzzle.loses", cards=_held(round_, seat, suits))
+        ),
+        say("puzzle.better", reason=reason(hints.explain(view, solution[at]), names, suits, say)),
+    ]
+    picture = board_picture(round_.layout, [round_.history[len(view.history)]], deck=wishes.deck, say=say)
+    return layout(paragraphs(lines, standing), [buttons.try_again(say, table.id), onward, *sharing], picture=picture)
+
+
+def _praise(first: Round, script: Script, names: Sequence[str], suits: Suits, say: Words) -> list[str | None]:
+    view, move = first.view(), script.lines[0][0]
+    if script.source == "lesson":
+        return [say("lesson.right"), say("lesson.finished") if script.number == len(LESSONS) - 1 else None]
+    theme = None if move is PASS else theme_of(first, move)
+    return [
+        say("puzzle.solved"),
+        say(
+            "review.why", move=suits.move(view, move, say), reason=reason(hints.explain(view, move), names, suits, say)
+        ),
+        small(say("puzzle.theme", theme=say(f"theme.{theme}"))) if theme else None,
+    ]
+
+
+def _onward(script: Script, say: Words) -> Control:
+    if script.source != "lesson":
+        return buttons.puzzle(say)
+    if script.number + 1 < len(LESSONS):
+        return buttons.learn.but("next", style=buttons.GO)(say, script.number + 1)
+    return buttons.play(say)
+
+
+def _standing(progress: Progress, say: Words) -> list[str | None]:
+    return [
+        say("puzzle.rating", rating=progress.rating, change=say.signed(progress.change)),
+        say("puzzle.run", run=progress.run, best=progress.best_run) if progress.best_run else None,
+        None if progress.run else small(weakness(progress, say)),
+    ]
+
+
+def weakness(progress: Progress, say: Words) -> str | None:
+    return say("puzzle.weakest", theme=say(f"theme.{theme}")) if (theme := progress.weakest_theme) else None
+
+
+def shared(table: Table, script: Script, progress: Progress, name: str, say: Words) -> Screen:
+    """Names no card, and not even the theme."""
+    solved = table.ending is Ending.PLAYED and is_solved(table)
+    text = say("puzzle.shared_solved" if solved else "puzzle.shared_missed", name=bold(name, say))
+    listing = bank.listings().get(script.number)
+    about = dotted(
+        listing and say("puzzle.difficulty", rating=listing.rating),
+        say("puzzle.run", run=progress.run, best=progress.best_run) if solved and progress.run > 1 else None,
+    )
+    return Screen(paragraphs([text, small(about)]), view=controls([buttons.shared_puzzle(say, script.number)]))
+
+
+def teaser(puzzle: Puzzle, suits: Suits, say: Words) -> list[str]:
+    """A puzzle for a public post. The two hands say all there is, since every other card is on the table."""
+    seat = puzzle.position.turn or 0
+    return [
+        say("puzzle.of_the_day"),
+        say("puzzle.you_hold", cards=_held(puzzle.position, seat, suits)),
+        say("puzzle.rival_holds", cards=_held(puzzle.position, 1 - seat, suits)),
+    ]
