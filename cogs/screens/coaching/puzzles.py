@@ -15,16 +15,17 @@ from bot.tables.table import Ending, Table
 from cogs import buttons
 from cogs.screens.coaching.review import harm_done
 from cogs.screens.common.cards import Suits, board_picture, in_row_order
-from cogs.screens.common.names import bold, seat_names
+from cogs.screens.common.names import bold
 from cogs.screens.common.parts import Control, Screen, controls, dotted, layout, paragraphs, small
-from cogs.screens.tables.hand import rows_and_legend, seat_lines
+from cogs.screens.tables.hand import rows_and_legend
 from cogs.screens.tables.hand_controls import card_controls
 from cogs.screens.tables.hints import reason
+from cogs.screens.tables.recent_moves import in_one_line, moves_between
 from cogs.wording import Words
 
 
 def position(table: Table, script: Script, suits: Suits, say: Words, notice: str | None = None) -> Screen:
-    round_, names = table.dealt[1], seat_names(table, say)
+    round_, names = table.dealt[1], _names(table, say)
     view, begun = round_.view(), len(round_.history) > table.first_move
     wishes = table.seats[view.seat].preferences
     suits = suits.for_reader(wishes)
@@ -34,17 +35,23 @@ def position(table: Table, script: Script, suits: Suits, say: Words, notice: str
         top: list[str | None] = [heading, say(f"lesson.{LESSONS[script.number].name}")]
     else:
         top = [say("puzzle.again" if begun else "puzzle.title"), small(_origin(script, say))]
+    # Of the moves before the first tap, only a pass by the rival tells the player anything.
+    since = table.last_tap(view.seat) if begun else len(view.history) - (round_.moves[-1] is PASS)
     explain = (script.source, script.number) == ("lesson", 0) or (script.source != "lesson" and table.has_newcomer)
     lines = [
         *top,
         *rows,
-        *seat_lines(table, view, names, suits, say),
+        in_one_line(moves_between(view, since, len(view.history), names, suits, say, tapped=since), names, say),
         say("puzzle.rival_holds", cards=_held(round_, 1 - view.seat, suits)),
         small(say(legend)) if explain else None,
         f"> {notice}" if notice else None,
     ]
     passing = [buttons.move(say, table.id, view.seat, *table.position, PASS)] if PASS in view.legal_moves() else []
     return layout(paragraphs(lines), *card_controls(table, view, view.asked, suits, say), passing)
+
+
+def _names(table: Table, say: Words) -> list[str]:
+    return [bold(say("puzzle.rival"), say) if seat.level else say("name.you_bold") for seat in table.seats]
 
 
 def _origin(script: Script, say: Words) -> str:
@@ -67,7 +74,7 @@ def outcome(
     onward = _onward(script, say)
     if table.ending is not Ending.PLAYED:
         return layout(say("puzzle.closed"), [onward])
-    round_, names, seat = table.dealt[1], seat_names(table, say), table.first_move % 2
+    round_, names, seat = table.dealt[1], _names(table, say), table.first_move % 2
     wishes, solution = table.seats[seat].preferences, script.lines[0]
     suits, made = suits.for_reader(wishes), round_.moves[table.first_move :]
     standing = _standing(progress, say) if progress else []
@@ -86,7 +93,7 @@ def outcome(
         ),
         say("puzzle.better", reason=reason(hints.explain(view, solution[at]), names, suits, say)),
     ]
-    picture = board_picture(round_.layout, [round_.history[len(view.history)]], deck=wishes.deck, say=say)
+    picture = board_picture(round_.layout, round_.history[len(view.history) + 1 :: 2], deck=wishes.deck, say=say)
     return layout(paragraphs(lines, standing), [buttons.try_again(say, table.id), onward, *sharing], picture=picture)
 
 

@@ -53,7 +53,7 @@ def hand(
         _heading(table, view, asked, names, say),
         small(dotted(options.occasion(table, say, why_private), _stakes(table, view, names, say))),
         *rows,
-        *seat_lines(table, view, names, suits, say),
+        *_seats(table, view, names, suits, say),
         *_notes(table, view, names, suits, say),
         f"> {notice}" if notice else None,
         small(say.sentences(*helping, _hint_cost(table, view, say))),
@@ -92,7 +92,7 @@ def _stakes(table: Table, view: SeatView, names: Sequence[str], say: Words) -> s
     )
 
 
-def seat_lines(table: Table, view: SeatView, names: Sequence[str], suits: Suits, say: Words) -> list[str]:
+def _seats(table: Table, view: SeatView, names: Sequence[str], suits: Suits, say: Words) -> list[str]:
     """One line per seat, in the order of play, ending with that seat's moves since this player's last tap."""
     sheet, side = table.sheet, view.rules.side(view.seat, view.players)
     moves = moves_since_tap(table, view, names, suits, say)
