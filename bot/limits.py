@@ -14,9 +14,14 @@ OPEN_GAMES: Final = 25
 REQUESTS: Final = (120, 10.0)
 #: Downloads of their own data by one person, as (how many, in how many seconds).
 EXPORTS: Final = (5, 600.0)
+#: Downloads of a leaderboard or standings by one person, and the most rows in one.
+DOWNLOADS: Final = (10, 600.0)
+DOWNLOAD_ROWS: Final = 10_000
 #: Answers to mentions and direct messages, in one channel and to one person, as (how many, in how many seconds).
 ANSWERS_IN_A_CHANNEL: Final = (3, 60.0)
 ANSWERS_TO_A_PERSON: Final = (1, 60.0)
+#: Seconds for which an unanswered invitation keeps its sender from pinging that person again.
+UNANSWERED: Final = 3600
 #: The most seconds that anyone must wait before inviting the same person again.
 LONGEST_QUIET: Final = 24 * 3600
 REVIEWS_AT_ONCE: Final = 4

@@ -23,6 +23,7 @@ from bot.tables.sharing import Sharing
 from bot.tables.store import Hooks
 from bot.tables.table import Table
 from bot.tournaments import store as tournament_store
+from bot.tournaments.schedules import Schedules
 from bot.tournaments.service import Tournaments
 from db.shards import Shards
 from db.storage.engine import Connection, Database
@@ -63,6 +64,7 @@ class Services:
         self.puzzles = Puzzles(self.tables, self.new_games)
         self.clock = Clock(self.tables, shards)
         self.tournaments = Tournaments(self.tables, self.clock, shards)
+        self.schedules = Schedules(self.tables, self.clock, self.tournaments)
         self.moderation = Moderation(self.tables)
         self.stats = Stats(database, now)
         self.boards = Boards(database, shards)

@@ -31,4 +31,5 @@ class BotContext:
         #: Called with the server id of each request, since a request proves that the server is up.
         self.server_watchers: list[Callable[[int], None]] = []
         self.allowance = limits.Allowance(*limits.REQUESTS)
+        self.downloads = limits.Allowance(*limits.DOWNLOADS)
         bot.metrics.in_flight.set_function(self.work.__len__)

@@ -28,6 +28,11 @@ _DRAIN: Final = 5
 _LAST_WORDS: Final = 1.5
 
 
+def _is_deleted(bot: FanTanBot, guild_id: int, channel_id: int) -> bool:
+    guild = bot.get_guild(guild_id)
+    return guild is not None and not guild.unavailable and guild.get_channel(channel_id) is None
+
+
 async def setup(bot: FanTanBot) -> None:
     bot.languages, bot.check_channel = language_names, partial(check_channel, bot)
     if not bot.serves:
@@ -48,6 +53,7 @@ async def setup(bot: FanTanBot) -> None:
     await bot.tree.set_translator(Commands())
     bot.services.tables.unreadable_watchers.append(UnreadableBoards(context.delivery, context.work).unreadable)
     bot.services.tables.lacks_emojis = lambda: context.calls.emojis.missing() > 0
+    bot.services.servers.is_deleted = partial(_is_deleted, bot)
     await context.calls.emojis.start()
     with suppress(StorageUnavailable):
         # Opens a connection and compiles a click's query now, not in the first click's three seconds.

@@ -8,7 +8,7 @@ from discord.ext import commands
 from cogs import buttons
 
 # Importing an action's module registers the handlers of its buttons.
-from cogs.actions import coaching, home, puzzles, stats, tournaments  # noqa: F401
+from cogs.actions import coaching, downloads, home, puzzles, schedules, stats, tournaments  # noqa: F401
 from cogs.actions.community import moderation, privacy, settings  # noqa: F401
 from cogs.actions.tables import daily, invitations, leaving, lobby, open_games, play, rules, solo, start  # noqa: F401
 from cogs.requests.handler import RequestHandler

@@ -1,5 +1,6 @@
 """The `/fantan` command: its subcommands and their options."""
 
+import asyncio
 import inspect
 from collections.abc import Callable, Iterable
 from functools import partial
@@ -18,12 +19,15 @@ from bot.stats.service import PERIODS
 from bot.tables.options import CHOICES
 from bot.tables.preferences import ANY
 from bot.tournaments.formats import FORMATS
-from bot.tournaments.tournament import MOST_ROUNDS, WINDOWS
+from bot.tournaments.schedule import REPEATS
+from bot.tournaments.times import WEEKDAYS, zones_like
+from bot.tournaments.tournament import LONGEST_NAME, MOST_ROUNDS, WINDOWS
 from bot.tournaments.transitions import MATCH_LENGTH
 from cogs.actions import home, puzzles, stats, tournaments
 from cogs.actions.community import moderation, privacy, settings
 from cogs.actions.tables import daily, invitations, lobby, open_games, rules, start
 from cogs.requests.handler import RequestHandler
+from cogs.screens.common.parts import MOST_OPTIONS
 from cogs.screens.tables.options import label
 from cogs.translator import translated
 from cogs.wording import language_names
@@ -73,6 +77,11 @@ def _language_option(callback: _Callback) -> _Callback:
     choices += [Choice(name=name, value=code) for code, name in language_names().items()]
     describe = app_commands.describe(language=translated("argument.language"))
     return app_commands.choices(language=choices)(describe(callback))
+
+
+async def _suggest_zones(_interaction: Interaction, typed: str) -> list[Choice[str]]:
+    zones = await asyncio.to_thread(zones_like, typed)  # the first call reads every zone's file
+    return [Choice(name=zone, value=zone) for zone in zones[:MOST_OPTIONS]]
 
 
 def _given(options: dict[str, Value | None]) -> dict[str, Value]:
@@ -186,6 +195,8 @@ class FanTanCommands(
 
     @_subcommand
     @app_commands.describe(private=translated("argument.all_private"), thread=translated("argument.all_threads"))
+    @app_commands.describe(timezone=translated("argument.timezone"), champion_role=translated("argument.champion_role"))
+    @app_commands.autocomplete(timezone=_suggest_zones)
     @_language_option
     @_house_rules()
     async def settings(
@@ -194,16 +205,22 @@ class FanTanCommands(
         private: bool | None = None,
         thread: bool | None = None,
         language: str | None = None,
+        timezone: str | None = None,
+        champion_role: discord.Role | None = None,
         **options: Value | None,
     ) -> None:
         changes = _given({"private": private, "thread": thread, "language": language, **options})
-        await self._serve(interaction, lambda request: settings.settings(request, changes))
+        await self._serve(interaction, lambda request: settings.settings(request, changes, timezone, champion_role))
 
     @_subcommand
     @app_commands.describe(level=translated("argument.level"), rounds=translated("argument.rounds"))
     @app_commands.describe(
-        **{name: translated(f"argument.{name}") for name in ("format", "start_in", "deadline", "play")}
+        **{
+            name: translated(f"argument.{name}")
+            for name in ("format", "start_in", "deadline", "play", "name", "day", "time", "repeat")
+        }
     )
+    @app_commands.choices(day=_choices("weekday", WEEKDAYS), repeat=_choices("repeat", REPEATS))
     @app_commands.choices(format=_choices("tournament.format", FORMATS), level=_choices("level", Level))
     @app_commands.choices(
         deadline=[
@@ -214,6 +231,10 @@ class FanTanCommands(
     async def tournament(
         self,
         interaction: Interaction,
+        name: app_commands.Range[str, 1, LONGEST_NAME] | None = None,
+        day: str | None = None,
+        time: str | None = None,
+        repeat: str | None = None,
         format: str = "tables",  # noqa: A002 - the option's name
         rounds: app_commands.Range[int, 1, MOST_ROUNDS] = 3,
         start_in: app_commands.Range[int, 1, 10_080] | None = None,
@@ -223,6 +244,7 @@ class FanTanCommands(
         **options: Value | None,
     ) -> None:
         call = partial(tournaments.call, changes=_given(options), format_=format, rounds=rounds, level=Level(level))
+        call = partial(call, name=name, when=tournaments.When(day, time, repeat))
         await self._serve(interaction, partial(call, start_in=start_in, window=deadline, playing=play), public=True)
 
     @_subcommand

@@ -93,7 +93,8 @@ games = Table(
     # The turn that the ping is for, as "round moves".
     Column("pinged", Text),
     # These are described on `bot.tables.table.Table`.
-    *_flags("tokens_only", "decided", "invite_only", "threaded", "without_emojis"),
+    *_flags("tokens_only", "decided", "invite_only", "threaded", "without_emojis", "teams_optional"),
+    Column("previous", BigInteger),
     *_counters("first_move"),
     Column("script", Text),
     Column("delivery", Text),
@@ -151,7 +152,22 @@ guests = Table(
 )
 
 #: An invitation that has not been taken up, and when its sender may next ping that person.
-invitations = Table("invitations", metadata, _key("user_id"), _key("invited_id"), *_required(Double, "quiet_until"))
+invitations = Table(
+    "invitations",
+    metadata,
+    _key("user_id"),
+    _key("invited_id"),
+    *_required(Double, "quiet_until"),
+    *_flags("withdrawn"),
+)
+
+#: The table or challenge that was last dealt in each channel.
+last_tables = Table(
+    "last_tables", metadata, _key("channel_id"), _game(primary_key=False), Index("ix_last_tables_game", "game_id")
+)
+
+#: A person's agreement that the running score of a game's people ends with that game.
+fresh_starts = Table("fresh_starts", metadata, _game(), _key("user_id"))
 
 #: What has been posted about a game with Share, so that each `part` of it is posted once in a channel.
 shares = Table("shares", metadata, _game(), _key("channel_id"), _key("part", Text))
@@ -276,6 +292,8 @@ servers = Table(
     *_counters("season"),
     Column("daily_channel_id", BigInteger),
     Column("daily_posted", Integer),
+    Column("timezone", Text),
+    Column("champion_role_id", BigInteger),
     Column("language", Text),
 )
 
@@ -296,7 +314,26 @@ tournaments = Table(
     Column("due_at", Double),
     Column("finished_at", Double),
     Column("language", Text),
+    Column("name", Text),
+    # It stays when the schedule is stopped and its row is deleted.
+    Column("schedule_id", BigInteger),
+    *_flags("reminded"),
     _unique_where_given("ix_tournaments_slot", "slot"),
+    sqlite_autoincrement=True,
+)
+
+#: A tournament that repeats: see `bot.tournaments.schedule`. `due_at` is when its next notice is posted.
+schedules = Table(
+    "schedules",
+    metadata,
+    _id(),
+    *_required(BigInteger, "guild_id", "channel_id"),
+    *_required(Text, "format", "options", "level", "repeat"),
+    *_required(Integer, "rounds", "window", "weekday", "minute", "missed"),
+    *_required(Double, "starts_at", "due_at", "clock_from"),
+    Column("organiser_id", BigInteger),
+    Column("name", Text),
+    Column("language", Text),
     sqlite_autoincrement=True,
 )
 entries = Table(
@@ -334,6 +371,7 @@ moderations = Table(
     *_required(Text, "action"),
     *_required(Double, "done_at"),
     *_required(Boolean, "undone"),
+    *_flags("by_manager"),
     *(Column(name, BigInteger) for name in ("moderator_id", "user_id", "subject", "undone_by")),
     Index("ix_moderations_guild", "guild_id", "id"),
     sqlite_autoincrement=True,

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import ColumnElement, and_, bindparam, delete, exists, false, select, true, update
 
-from db.models import bouts, entries, games, players, seats, tournaments
+from db.models import bouts, entries, games, players, schedules, seats, tournaments
 from db.shards import Shards, owned
 from db.storage.engine import Connection, Row
 from db.tables.games import spoken
@@ -14,7 +14,8 @@ Values = Mapping[str, Any]
 
 
 async def load(connection: Connection, event_id: int, *, lock: bool) -> Row | None:
-    query = select(tournaments, spoken(tournaments)).where(tournaments.c.id == event_id)
+    repeat = select(schedules.c.repeat).where(schedules.c.id == tournaments.c.schedule_id).scalar_subquery()
+    query = select(tournaments, spoken(tournaments), repeat.label("repeat")).where(tournaments.c.id == event_id)
     return (await connection.execute(query.with_for_update() if lock else query)).first()
 
 
@@ -122,6 +123,8 @@ async def erase(connection: Connection, user_id: int) -> None:
     await connection.execute(update(entries).where(entries.c.user_id == user_id, live).values(active=False))
     await connection.execute(update(entries).where(entries.c.user_id == user_id).values(user_id=None))
     heir = select(entries.c.user_id).where(entries.c.tournament_id == tournaments.c.id, entries.c.active == true())
+    heir = heir.where(tournaments.c.schedule_id.is_(None))  # a series stays with the moderators
+    await connection.execute(update(schedules).where(schedules.c.organiser_id == user_id).values(organiser_id=None))
     heir_id = heir.order_by(entries.c.number).limit(1).scalar_subquery()
     await connection.execute(
         update(tournaments).where(tournaments.c.organiser_id == user_id).values(organiser_id=heir_id)

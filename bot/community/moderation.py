@@ -11,6 +11,7 @@ from bot.stats import totals
 from bot.tables import leaving
 from bot.tables.service import TableService
 from bot.tables.table import Caller, Table
+from db import tournaments
 from db.community import marks, moderation, people, servers
 from db.stats import standings
 from db.storage.engine import Connection, Row
@@ -53,6 +54,8 @@ def require_moderator(caller: Caller) -> None:
         raise Refused("needs_server")
     if not caller.moderator:
         raise Refused("not_moderator")
+    if caller.channel_only:
+        raise Refused("channel_moderator")
 
 
 _Change = Callable[[Connection, Caller, int, bool], Awaitable[None]]
@@ -72,6 +75,9 @@ async def _void(connection: Connection, caller: Caller, game_id: int, on: bool) 
     if not caller.manager and any(row.user_id == caller.id for row in results):
         raise Refused("own_game")
     await standings.set_void(connection, game_id, on)
+    if results and not on:  # its season may have been undone while it was void, and another begun with that number
+        season = await moderation.season_at(connection, caller.guild_id, results[0].finished_at)
+        await standings.set_season(connection, game_id, min(season, results[0].season))
     for user_id in sorted(row.user_id for row in results):
         await totals.recount(connection, caller.guild_id, user_id)
 
@@ -90,7 +96,16 @@ _REVERSIBLE: Final[dict[str, tuple[str, _Change]]] = {
     "void": ("subject", _void),
     "season": ("subject", _season),
 }
+#: The actions whose target is a person.
+ABOUT_PEOPLE: Final = (marks.HIDDEN, marks.BARRED)
 ACTIONS: Final = (*_REVERSIBLE, "end", "undo")
+
+
+class Person(NamedTuple):
+    """What Discord says of the person whom an action is about."""
+
+    name: str | None = None
+    manager: bool = False
 
 
 class Moderation:
@@ -141,7 +156,7 @@ class Moderation:
             voided = await moderation.voids_of(connection, caller.guild_id, user_id, MOST_GAMES)
             found = [
                 await moderation.in_force(connection, caller.guild_id, action=one, user_id=user_id)
-                for one in (marks.HIDDEN, marks.BARRED)
+                for one in ABOUT_PEOPLE
             ]
         return Dossier(user_id, name, {row.action: row.id for row in found if row}, _dicts(results), _dicts(voided))
 
@@ -156,11 +171,24 @@ class Moderation:
         require_moderator(caller)
         return (await self._database.fetch(_undoable, caller, action_id))._asdict()
 
-    async def end(self, caller: Caller, game_id: int) -> Table:
-        table = await self.game(caller, game_id)
+    async def game_to_end(self, caller: Caller, game_id: int) -> Table:
+        """An open game that the caller may end as a moderator. Raises Refused if they have a stake in it."""
+        table = await self._tables.get(game_id)
+        if not caller.moderates(table.channel_id, table.parent_id):
+            require_moderator(caller)
+        if table.guild_id != caller.guild_id:
+            raise Refused("no_such_game")
         table.require_open()
         if table.find(caller.id) is not None and table.round:
             raise Refused("own_game_to_end")
+        if table.fixture and table.fixture.tournament_id in await self._database.fetch(
+            tournaments.live_with, caller.id
+        ):
+            raise Refused("own_tournament")
+        return table
+
+    async def end(self, caller: Caller, game_id: int) -> Table:
+        await self.game_to_end(caller, game_id)
         table = await self._tables.change(game_id, leaving.stop)
         await self.note_ending(caller, game_id)
         return table
@@ -169,13 +197,15 @@ class Moderation:
         async with self._database.write() as connection:
             await self._log(connection, caller, "end", subject=game_id)
 
-    async def do(self, caller: Caller, action: str, target: int) -> None:
+    async def do(self, caller: Caller, action: str, target: int, person: Person | None = None) -> None:
         require_moderator(caller)
+        if person and person.manager and not caller.manager:
+            raise Refused("outranked")
         await self._return_undone_season(caller.guild_id)
-        await self._commit(caller, action, target)
+        await self._commit(caller, action, target, person.name if person else None)
         await self._return_undone_season(caller.guild_id)
 
-    async def _commit(self, caller: Caller, action: str, target: int) -> None:
+    async def _commit(self, caller: Caller, action: str, target: int, name: str | None) -> None:
         async with self._database.write() as connection:
             await servers.lock(connection, caller.guild_id)
             if action == "undo":
@@ -191,6 +221,8 @@ class Moderation:
             if await moderation.in_force(connection, caller.guild_id, action=action, **{column: target}):
                 raise Refused("done_already")
             await change(connection, caller, target, True)
+            if name:  # so that the log can name someone who has never played
+                await people.add_name(connection, caller.guild_id, target, name)
             await self._log(connection, caller, action, **{column: target})
 
     async def _log(self, connection: Connection, caller: Caller, action: str, **about: int) -> None:
@@ -203,6 +235,7 @@ class Moderation:
             action=action,
             done_at=now,
             undone=False,
+            by_manager=caller.manager,
             **about,
         )
 
@@ -218,7 +251,7 @@ class Moderation:
 
 async def _lock_people(connection: Connection, caller: Caller, action: str, target: int) -> None:
     """Lock the moderator and the people affected, since erasing one of them locks the same rows in another order."""
-    about = [target] if _REVERSIBLE[action][0] == "user_id" else []
+    about = [target] if action in ABOUT_PEOPLE else []
     if action == "void":
         about = [row.user_id for row in await games.results_of(connection, target)]
     await people.lock_all(connection, [caller.id, *about])
@@ -232,4 +265,6 @@ async def _undoable(connection: Connection, caller: Caller, action_id: int) -> R
     row = await moderation.in_force(connection, caller.guild_id, id=action_id)
     if row is None or row.action not in _REVERSIBLE:
         raise Refused("cannot_undo")
+    if row.user_id == caller.id != row.moderator_id and (row.by_manager or not caller.manager):
+        raise Refused("own_case")
     return row

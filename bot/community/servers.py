@@ -1,7 +1,7 @@
 """A server's settings, daily post and greeting, and erasing its data after it removes the bot."""
 
 import logging
-from collections.abc import Collection, Mapping
+from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import date
 from typing import Any, Final
 
@@ -14,7 +14,7 @@ from bot.tables.options import Options
 from bot.tables.service import TableService
 from bot.tables.table import Caller
 from bot.tables.uptime import outages_in
-from db.community import servers
+from db.community import marks, servers
 from db.shards import Shards
 
 log = logging.getLogger(__name__)
@@ -34,6 +34,8 @@ class Servers:
     def __init__(self, tables: TableService) -> None:
         self._database = tables.database
         self._tables = tables
+        #: Whether a server's channel is known to have been deleted, given both ids.
+        self.is_deleted: Callable[[int, int], bool] = lambda _guild_id, _channel_id: False
 
     async def defaults(self, guild_id: int) -> Options:
         return options.loads(await self._database.fetch(servers.server_options, guild_id) or "{}")
@@ -48,7 +50,10 @@ class Servers:
 
     async def policy(self, guild_id: int) -> Policy:
         row = await self._database.fetch(servers.load, guild_id)
-        return policy.loads(row.policy if row else None)
+        return self._without_deleted(guild_id, policy.loads(row.policy if row else None))
+
+    def _without_deleted(self, guild_id: int, chosen: Policy) -> Policy:
+        return chosen.changed({"channels": tuple(one for one in chosen.channels if not self.is_deleted(guild_id, one))})
 
     async def require_public_games(self, caller: Caller) -> None:
         """Raise Refused if the server keeps public games out of the caller's channel."""
@@ -59,18 +64,47 @@ class Servers:
         async with self._database.write() as connection:
             chosen = policy.loads((await servers.lock(connection, caller.guild_id)).policy).changed(changes)
             await servers.change(connection, caller.guild_id, policy=chosen.dumps())
-        return chosen
+        return self._without_deleted(caller.guild_id, chosen)
 
     async def language(self, guild_id: int) -> str | None:
         """The Discord locale that the server's managers chose for public messages, or None."""
         return await self._database.fetch(servers.language, guild_id)
 
     async def set_language(self, caller: Caller, language: str | None) -> None:
+        await self._set(caller, language=language)
+        self._tables.forget_names()
+
+    async def timezone(self, guild_id: int) -> str | None:
+        row = await self._database.fetch(servers.load, guild_id)
+        return row.timezone if row else None
+
+    async def set_timezone(self, caller: Caller, zone: str) -> None:
+        await self._set(caller, timezone=zone)
+
+    async def champion_role(self, guild_id: int) -> int | None:
+        row = await self._database.fetch(servers.load, guild_id)
+        return row.champion_role_id if row else None
+
+    async def set_champion_role(self, caller: Caller, role_id: int | None) -> None:
+        await self._set(caller, champion_role_id=role_id)
+
+    async def champions(self, guild_id: int) -> Sequence[int]:
+        """The people to whom the bot has given the champion's role."""
+        async with self._database.read() as connection:
+            return (await connection.scalars(marks.marked(guild_id, [marks.CHAMPION]))).all()
+
+    async def hidden(self, guild_id: int) -> Sequence[int]:
+        async with self._database.read() as connection:
+            return (await connection.scalars(marks.marked(guild_id, [marks.HIDDEN]))).all()
+
+    async def set_champion(self, guild_id: int, user_id: int, champion: bool) -> None:
+        await self._database.commit(marks.put, guild_id, user_id, marks.CHAMPION, champion)
+
+    async def _set(self, caller: Caller, **values: object) -> None:
         require_manager(caller)
         async with self._database.write() as connection:
             await servers.lock(connection, caller.guild_id)
-            await servers.change(connection, caller.guild_id, language=language)
-        self._tables.forget_names()
+            await servers.change(connection, caller.guild_id, **values)
 
     async def daily_channel(self, guild_id: int) -> int | None:
         row = await self._database.fetch(servers.load, guild_id)

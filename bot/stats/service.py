@@ -109,6 +109,7 @@ class Stats:
         day: date | None = None,
         *,
         game: str | None = None,
+        page_size: int = PAGE_SIZE,
     ) -> Leaderboard:
         """`period` is one of PERIODS, a month or a season. None means the current season, or all time if none.
 
@@ -136,10 +137,10 @@ class Stats:
             )
             board = await leaderboards.as_listed(connection, board, guild_id)
             size = await leaderboards.count(connection, board)
-            pages = max(1, math.ceil(size / PAGE_SIZE))
+            pages = max(1, math.ceil(size / page_size))
             page = min(max(page, 1), pages)
-            offset, entries = (page - 1) * PAGE_SIZE, list[LeaderboardRow]()
-            for row in await leaderboards.entries(connection, board, offset=offset, limit=PAGE_SIZE, size=size):
+            offset, entries = (page - 1) * page_size, list[LeaderboardRow]()
+            for row in await leaderboards.entries(connection, board, offset=offset, limit=page_size, size=size):
                 if not entries:
                     place = 1 + await leaderboards.count(connection, board, row.figure)
                 elif row.figure != entries[-1].figures["figure"]:

@@ -45,7 +45,7 @@ async def begin(connection: Connection, table: Table, user_id: int, day: date) -
 
 
 async def finish(connection: Connection, table: Table, user_id: int, day: date, held: int | None) -> None:
-    won = table.places()[0] == 1
+    won = table.sheet.lines[0].outcome == "win"
     await daily.finish(connection, table.id, won, held)
     if won:
         await _add_day(connection, table, user_id, day, "days_won")

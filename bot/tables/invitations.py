@@ -11,7 +11,7 @@ from db.community import people
 from db.tables import invitations
 
 #: The cooldown in seconds after an unanswered invitation, and after a declined one.
-UNANSWERED: Final = 3600
+UNANSWERED: Final = limits.UNANSWERED
 DECLINED: Final = limits.LONGEST_QUIET
 #: How many cooldowns one sender can have running at once.
 MOST_WAITING: Final = 15
@@ -32,6 +32,14 @@ class Invitations:
             raise Refused("asked_already", until=round(waiting[invited]))
         if len(waiting) >= MOST_WAITING:
             raise Refused("asked_too_many")
+
+    async def require_challengeable(self, sender: int, invited: int) -> None:
+        """As `require_welcome`. But a challenge that was taken down can be made again at once, with no second ping."""
+        try:
+            await self.require_welcome(sender, invited)
+        except Refused as refusal:
+            if refusal.reason != "asked_already" or not await self._database.commit(invitations.renew, sender, invited):
+                raise
 
     async def send(self, sender: int, invited: Iterable[int]) -> tuple[int, ...]:
         """Start a cooldown for each invited person who may be pinged, and return their ids."""

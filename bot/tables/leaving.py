@@ -77,6 +77,11 @@ def can_claim(table: Table, index: int) -> bool:
     return bool(rivals) and all(seat.quit and seat.away for seat in others.values())
 
 
+def claims_by_default(table: Table, index: int) -> bool:
+    """Whether the win is claimed for this seat if its time runs out. It is not for someone who has never played."""
+    return can_claim(table, index) and table.has_played(index)
+
+
 def claim(table: Table, caller: Caller) -> Table:
     table.require_open()
     if not can_claim(table, table.seat_of(caller)):
@@ -109,3 +114,10 @@ def stop(table: Table) -> Table:
     if table.ending:
         return table
     return lobby.close(table) if table.in_lobby else replace(table, ending=Ending.STOPPED)
+
+
+def annul(table: Table) -> Table:
+    """End the game with no result for anyone, not even those who had left it."""
+    if table.ending:
+        return table
+    return stop(replace(table, seats=tuple(replace(seat, away=False, quit=False) for seat in table.seats)))

@@ -11,7 +11,7 @@ from bot.errors import Refused
 from bot.game.games.sevens import MAX_SEATS
 from bot.game.match import Match
 from bot.game.round import Round
-from bot.game.rules import Value
+from bot.game.rules import TEAM_SEATS, Value
 from bot.tables.table import Caller, Ending, Guest, Seat, Table
 
 MOST_GUESTS: Final = 25
@@ -109,7 +109,15 @@ def close(table: Table) -> Table:
 
 def set_options(table: Table, caller: Caller, changes: Mapping[str, Value]) -> Table:
     _require_own_table(table, caller)
-    return replace(table, options=table.options.changed(changes))
+    optional = table.teams_optional and "teams" not in changes
+    return replace(table, options=table.options.changed(changes), teams_optional=optional)
+
+
+def same_as(table: Table, caller: Caller, previous: Table) -> Table:
+    """Take the rules of the game that was last played here, and invite its people."""
+    guests = [Guest(seat.user_id, seat.name) for seat in previous.seats if seat.user_id and seat.user_id != caller.id]
+    table = invite(table, caller, [guest for guest in guests if table.guest(guest.user_id) is None])
+    return replace(table, options=previous.options, teams_optional=True)
 
 
 def deal(table: Table, caller: Caller) -> Table:
@@ -117,6 +125,8 @@ def deal(table: Table, caller: Caller) -> Table:
     if any(seat.level is Level.EXPERT for seat in table.seats) and not taught.knows(table.options.rules):
         raise Refused("expert_untaught")
     players = len(table.seats)
+    if table.teams_optional and table.options.rules.teams and players not in TEAM_SEATS:
+        table = replace(table, options=table.options.changed({"teams": False}))
     # Alone against CPUs, the person sits at the dealer's left.
     dealer = (table.seat_of(caller) - 1) % players if table.against_cpus else secrets.randbelow(players)
     return _dealt(table, dealer)

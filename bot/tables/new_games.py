@@ -17,13 +17,14 @@ from bot.days import day_of
 from bot.errors import AlreadyOpen, Refused
 from bot.game.match import Match
 from bot.game.rules import TEAM_SEATS, Rules, Value
-from bot.tables import leaving, lobby, play, rematches
+from bot.tables import leaving, lobby, play, rematches, running_score
 from bot.tables.modes import Kind
 from bot.tables.options import Options, usual_cpus
 from bot.tables.service import TableService
 from bot.tables.store import Overtaken
 from bot.tables.table import DIRECT_MESSAGES, Caller, Guest, Seat, Table
-from db.tables import daily, games
+from db.community import people
+from db.tables import daily, games, running_scores
 
 #: The default turn clock, in seconds, in a reply-only chat, where nobody can be pinged.
 UNPINGED_CLOCK: Final = 86_400
@@ -69,7 +70,7 @@ class NewGames:
             options = options.changed({"teams": False})
         if seats and seats not in options.rules.rulebook.seats:
             options = options.changed({"game": Rules().game})
-        options = options.changed(changes)
+        options = options.under(changes)
         options.check_seats(seats or usual_cpus(options) + 1)
         return options
 
@@ -93,8 +94,12 @@ class NewGames:
         guests: Sequence[Guest] = (),
         invite_only: bool = False,
     ) -> Table:
-        options = _patient(caller, await self._servers.defaults(caller.guild_id)).changed(changes)
-        table = _new(Kind.TABLE, caller, [], options, None)
+        options = _patient(caller, await self._servers.defaults(caller.guild_id)).under(changes)
+        table = replace(
+            _new(Kind.TABLE, caller, [], options, None),
+            previous=await self._tables.database.fetch(games.last_table_in, caller.channel_id),
+            teams_optional="teams" not in changes,
+        )
         return await self._gather(
             caller, replace(table, threaded=threaded, guests=tuple(sorted(guests)), invite_only=invite_only)
         )
@@ -131,10 +136,23 @@ class NewGames:
             latest = await self._tables.readable([await games.latest_in_series(connection, old.series or old.id)])
         if any(seat.level is Level.EXPERT for seat in old.seats):
             require_expert()
+        table = rematches.following(old, latest[0] if latest else old, caller)
+        if rematches.is_duel(old):
+            pair = [seat.user_id or 0 for seat in old.seats]
+            score = await self._tables.database.fetch(running_score.load, caller.guild_id, pair)
+            table = rematches.with_wins(table, {user_id: line.wins for user_id, line in score.lines.items()})
         try:
-            return await self._gather(caller, rematches.following(old, latest[0] if latest else old, caller))
+            return await self._gather(caller, table)
         except Overtaken:  # a player was erased meanwhile, so read the old game again
             return await self.rematch(game_id, caller)
+
+    async def ask_for_fresh_start(self, game_id: int, caller: Caller) -> Table:
+        """Agree that the running score ends with this game. It does once all its people have."""
+        await self.finished(game_id, caller)
+        async with self._tables.database.write() as connection:
+            await people.lock(connection, caller.id)
+            await running_scores.ask_for_fresh_start(connection, game_id, caller.id)
+        return await self._tables.get(game_id)
 
     async def create_instead(self, table: Table) -> Table:
         """Create a game, first stopping any open game that holds its slot, such as an earlier practice."""

@@ -3,6 +3,7 @@
 import json
 import string
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
 from typing import Any, Final
@@ -76,6 +77,13 @@ class Options:
             return _from_values(values | _stranded(game, scoring) | changes)
         except rules.UnmetNeed as error:
             raise Refused(f"needs_{error.option}") from error
+
+    def under(self, asked: Mapping[str, Value]) -> "Options":
+        """As `changed`, for defaults that nobody asked for: their scoring or game is dropped if it bars what was."""
+        for dropped in (), ("scoring",), ("game",):
+            with suppress(Refused):
+                return self.changed({name: CHOICES[name][0] for name in dropped}).changed(asked)
+        return self.changed(asked)
 
     def check_seats(self, seats: int) -> None:
         game = self.rules.rulebook

@@ -123,7 +123,7 @@ def expire(table: Table) -> Table:
     table = table.with_seat(index, timeouts=timeouts)
     if not table.clocked:
         return leaving.hand_over(table, index, quit_=True)
-    if timeouts >= TIMEOUTS_BEFORE_TAKEOVER and leaving.can_claim(table, index):
+    if timeouts >= TIMEOUTS_BEFORE_TAKEOVER and leaving.claims_by_default(table, index):
         return replace(table, ending=Ending.CLAIMED)  # they were keeping nobody waiting
     if timeouts >= TIMEOUTS_BEFORE_TAKEOVER:
         return leaving.hand_over(table, index, quit_=False)

@@ -1,5 +1,6 @@
 """Playing again with the same people. A game and its rematches are a series, of which one game is open at a time."""
 
+from collections.abc import Mapping
 from dataclasses import replace
 
 from bot.tables.modes import Kind
@@ -46,6 +47,16 @@ def following(old: Table, latest: Table, caller: Caller) -> Table:
         guests=tuple(sorted(guests)),
         invite_only=duel or old.invite_only,
         series=series,
+        teams_optional=True,
         threaded=old.parent_id == caller.channel_id and not duel,
     )
     return replace(table, opener=1 - before.opener) if duel and before.opener is not None else table
+
+
+def with_wins(table: Table, wins: Mapping[int, int]) -> Table:
+    """A rematch for two, with each person's wins as their stored results give them, which a moderator can change."""
+    return replace(
+        table,
+        seats=tuple(replace(seat, series_wins=wins.get(seat.user_id or 0, 0)) for seat in table.seats),
+        guests=tuple(guest._replace(series_wins=wins.get(guest.user_id, 0)) for guest in table.guests),
+    )

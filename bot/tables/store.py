@@ -18,21 +18,21 @@ from bot.errors import FromNewerRelease, Refused
 from bot.game.match import Match
 from bot.game.records import from_record, to_record
 from bot.game.round import Round
-from bot.tables import options, preferences, script
+from bot.tables import options, preferences, running_score, script
 from bot.tables.modes import Kind
 from bot.tables.table import Ending, Fixture, Guest, Position, RatingChange, Report, Seat, Table, Win
 from db.community import marks, people, servers
 from db.storage.engine import Connection, Database
-from db.tables import games
+from db.tables import games, invitations
 
 log = logging.getLogger(__name__)
 
 #: Fields of a table that are stored unconverted: _CHANGING can be written at any change, _FIXED only at creation.
 _CHANGING: Final = (
     *("version", "channel_id", "host_id", "round_number", "hinted", "due_at", "clock_from"),
-    *("decided", "invite_only", "opener", "threaded", "parent_id", "without_emojis"),
+    *("decided", "invite_only", "opener", "threaded", "parent_id", "without_emojis", "teams_optional"),
 )
-_FIXED: Final = ("guild_id", "tokens_only", "series", "suits", "practice", "first_move")
+_FIXED: Final = ("guild_id", "tokens_only", "series", "suits", "practice", "first_move", "previous")
 #: Fields that are loaded unconverted, but are written elsewhere.
 _READ: Final = ("id", "slot", "board_id", "ping_id", "delivery")
 _PLAIN_SEAT: Final = (
@@ -85,7 +85,8 @@ class TableStore:
         if rows[0].ending != Ending.UNREADABLE:
             try:
                 _require_known(rows)
-                return self._table(rows, outcomes, guests)
+                table = self._table(rows, outcomes, guests)
+                return await self._database.fetch(_with_running_score, table) if len(outcomes) > 1 else table
             except FromNewerRelease:
                 await self._database.commit(games.put_off, game_id, self._now() + _PUT_OFF)
                 raise
@@ -152,7 +153,11 @@ class TableStore:
             await games.add_round(connection, new.id, new.round_number, write_record(new.round), now)
         if not old.seats:
             await self._hooks.began(connection, new)
-        return await self._hooks.ended(connection, new, now, held) if new.ending else new
+        elif old.in_lobby and not new.in_lobby:
+            await _lobby_is_over(connection, old, new, now)
+        if not new.ending:
+            return new
+        return await _with_running_score(connection, await self._hooks.ended(connection, new, now, held))
 
     def _values(self, table: Table) -> dict[str, Any]:
         return {
@@ -213,6 +218,23 @@ class TableStore:
 
 def _people(table: Table) -> set[int]:
     return {seat.user_id for seat in table.seats if seat.user_id is not None}
+
+
+async def _lobby_is_over(connection: Connection, lobby: Table, table: Table, now: float) -> None:
+    if table.round:  # people who have played together since may invite each other again, whatever went before
+        await invitations.forget_among(connection, _people(table))
+        await games.note_last_table(connection, table.channel_id, table.id)
+    elif table.ending is Ending.NEVER_DEALT and lobby.host_id and now < (lobby.due_at or 0):
+        invited = [guest.user_id for guest in lobby.guests]
+        await invitations.withdraw(connection, lobby.host_id, invited, now + limits.UNANSWERED)
+
+
+async def _with_running_score(connection: Connection, table: Table) -> Table:
+    people = [seat.user_id for seat in table.seats if seat.level is None]
+    if table.round is None or table.fixture or len(people) < 2 or None in people:
+        return table
+    score = await running_score.load(connection, table.guild_id, _people(table), table.id)
+    return table.changed(running_score=score if score.last_game == table.id and score.games > 1 else None)
 
 
 async def _take_seat(connection: Connection, table: Table, user_id: int, name: str) -> None:

@@ -13,6 +13,7 @@ from bot.game.round import Round
 from bot.tables.modes import MODES, REHEARSAL, Kind, Mode
 from bot.tables.options import Options
 from bot.tables.preferences import USUAL, Preferences
+from bot.tables.running_score import RunningScore
 from bot.tables.scoresheet import Finish, ScoreSheet, standings
 from bot.tables.script import Script
 
@@ -40,10 +41,17 @@ class Caller(NamedTuple):
     roles: frozenset[int] = frozenset()
     #: The Discord locale for games that this person opens here: the server's, or else their own.
     language: str | None = None
+    #: They are a `moderator` only by this channel's own permissions, and not throughout the server.
+    channel_only: bool = False
 
     @property
     def in_server(self) -> bool:
         return self.guild_id > DIRECT_MESSAGES
+
+    def moderates(self, *channel_ids: int | None) -> bool:
+        """Whether they are a moderator in any of these channels."""
+        here = {self.channel_id, self.parent_id} - {None}
+        return self.moderator and not (self.channel_only and here.isdisjoint(channel_ids))
 
 
 class Ending(StrEnum):
@@ -208,6 +216,12 @@ class Table:
     first_move: int = 0
     #: For a puzzle or a lesson: every move that is not the person's choice.
     script: Script | None = None
+    #: For a lobby: the game that was last dealt in its channel, whose rules and people the host can bring back.
+    previous: int | None = None
+    #: The lobby has partners only because that is usual here, so it plays without if the seats do not suit them.
+    teams_optional: bool = False
+    #: For a finished game between people: their score so far, once it covers more than this game.
+    running_score: RunningScore | None = field(default=None, compare=False)
 
     @property
     def mode(self) -> Mode:
@@ -234,6 +248,10 @@ class Table:
             return self.taps[index]
         # A round begun before taps were stored.
         return max((at for at, turn in enumerate(self.dealt[1].history) if turn.seat == index), default=-1)
+
+    def has_played(self, index: int) -> bool:
+        """Whether a seat's owner has tapped a move. Someone who is still present after the first round has."""
+        return self.last_tap(index) >= 0 or (self.round_number > 1 and not self.seats[index].away)
 
     def guest(self, user_id: int) -> Guest | None:
         return next((guest for guest in self.guests if guest.user_id == user_id), None)

@@ -61,6 +61,10 @@ class Format:
         """The last tie-break figure, by entrant number, for those level on points and on rounds with FULL_MARKS."""
         return {}
 
+    def ranked(self, event: Tournament) -> list[Entrant]:
+        """Who is in the standings."""
+        return event.active
+
     def standings(self, event: Tournament) -> list[Standing]:
         totals, best = dict.fromkeys((entry.number for entry in event.entries), 0.0), dict[int, int]()
         for bout, points in self.points(event).items():
@@ -69,7 +73,7 @@ class Format:
         last = self.tie_break(event, totals)
         # Figures are compared as they are shown.
         keys = {n: (round(total, 1), best.get(n, 0), round(last.get(n, 0), 1)) for n, total in totals.items()}
-        ranked = sorted(event.active, key=lambda entry: keys[entry.number], reverse=True)
+        ranked = sorted(self.ranked(event), key=lambda entry: keys[entry.number], reverse=True)
         return [
             Standing(
                 1 + sum(keys[other.number] > keys[entry.number] for other in ranked),
@@ -124,12 +128,19 @@ class TablesFormat(Format):
         if table.seats[seat].level or table.seats[seat].forfeits:
             return 0
         sheet, side = table.sheet, table.options.rules.side(seat, len(table.seats))
-        if sheet.lines[seat].outcome is None:
-            return 0.5  # a game that ended without a result scores the average
-        # A claim beats the people who left. The CPUs were still playing, so each is a tie.
-        own, claimed = sheet.places[seat], table.ending is Ending.CLAIMED
-        places = [own if claimed and one.level else place for one, place in zip(table.seats, sheet.places, strict=True)]
-        return _share_beaten(-own, [-place for at, place in enumerate(places) if at not in side])
+        if sheet.lines[seat].outcome is None:  # no result scores the average, but not for someone who let turns run out
+            return 0.5 if table.has_played(seat) or not table.seats[seat].timeouts else 0
+        match, round_ = table.dealt
+        as_played = match.places(round_)
+
+        def beaten(rival: int) -> float:
+            """A person who played and then left is beaten. One who never played counts as the CPU that stood in."""
+            if table.seats[rival].forfeits and table.has_played(rival):
+                return 1
+            # After a claim the CPUs were still playing, so each is a tie.
+            return 0.5 if table.ending is Ending.CLAIMED else _share_beaten(-as_played[seat], [-as_played[rival]])
+
+        return fmean(beaten(rival) for rival in range(len(table.seats)) if rival not in side)
 
     def points(self, event: Tournament) -> dict[Bout, float]:
         return {bout: FULL_MARKS * (bout.score or 0) for bout in event.bouts if bout.done}
@@ -191,13 +202,20 @@ class DuplicateFormat(Format):
         return own if kind == "chips" else -own
 
     def points(self, event: Tournament) -> dict[Bout, float]:
-        worth, active = {}, {entry.number for entry in event.active}
+        """Only those who finished a deal are compared on it, and not anyone who was removed."""
+        worth, removed = dict[Bout, float](), {entry.number for entry in event.entries if entry.removed}
         for stage in range(1, event.stage + 1):
-            held = [bout for bout in event.bouts if bout.stage == stage and (bout.done or bout.entry in active)]
-            for bout in held:
-                others = [-float("inf") if other.score is None else other.score for other in held if other != bout]
-                worth[bout] = 0 if bout.score is None else FULL_MARKS * _share_beaten(bout.score, others)
+            bouts = [bout for bout in event.bouts if bout.stage == stage and bout.entry not in removed]
+            scores = {bout: bout.score for bout in bouts if bout.score is not None}
+            for bout in bouts:
+                others = [score for other, score in scores.items() if other != bout]
+                worth[bout] = FULL_MARKS * _share_beaten(scores[bout], others) if bout in scores else 0
         return worth
+
+    def ranked(self, event: Tournament) -> list[Entrant]:
+        """Once it is over, anyone who finished no deal is left out."""
+        played = {bout.entry for bout in event.bouts if bout.score is not None}
+        return [entry for entry in event.active if entry.number in played or not event.over]
 
 
 FORMATS: Final[dict[str, Format]] = {"tables": TablesFormat(), "duplicate": DuplicateFormat()}

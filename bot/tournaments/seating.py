@@ -2,13 +2,15 @@
 
 import random
 from collections import Counter
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, product
 from typing import Final
 
 from bot.tournaments.tournament import Bout
 
 _PASSES: Final = 4
+#: The steps that a search for a seating with no repeat may take. It can run out only with many entrants, late on.
+_MOST_STEPS: Final = 150_000
 
 
 def meetings(bouts: Iterable[Bout]) -> Counter[tuple[int, int]]:
@@ -30,6 +32,8 @@ def seat(ranked: Sequence[int], size: int, met: Counter[tuple[int, int]], rng: r
             waiting.remove(table[-1])
         tables.append(table)
     _spare_the_last_tables(tables, met)
+    if any(_repeats(entry, table, met) for table in tables for entry in table):
+        tables = _Search(ranked, met).tables([len(table) for table in tables]) or tables
     return [rng.sample([*table, *[None] * (size - len(table))], size) for table in tables]
 
 
@@ -51,3 +55,54 @@ def _spare_the_last_tables(tables: list[list[int]], met: Counter[tuple[int, int]
                         upper[i], lower[j], swapped = other, one, True
         if not swapped:
             return
+
+
+class _Search:
+    """A backtracking search for tables of strangers. A set of entrants is an int, with a bit for each by rank."""
+
+    def __init__(self, ranked: Sequence[int], met: Counter[tuple[int, int]]) -> None:
+        self._ranked = ranked
+        self._strangers = [
+            sum(1 << at for at, other in enumerate(ranked) if other != one and not met[one, other]) for one in ranked
+        ]
+        self._hopeless = set[tuple[int, int]]()
+        self._steps = 0
+
+    def tables(self, sizes: list[int]) -> list[list[int]] | None:
+        found = self._seat((1 << len(self._ranked)) - 1, sizes)
+        return found and [[self._ranked[at] for at in table] for table in sorted(map(sorted, found))]
+
+    def _seat(self, waiting: int, sizes: list[int]) -> list[list[int]] | None:
+        if not waiting:
+            return []
+        if (waiting, len(sizes)) in self._hopeless:
+            return None
+        members = self._members(waiting)
+        first = min(members, key=lambda at: (self._strangers[at] & waiting).bit_count())  # the hardest to seat
+        for size in sorted(set(sizes), reverse=True):
+            rest = sizes.copy()
+            rest.remove(size)
+            for table in self._tables_with([first], self._strangers[first] & waiting, size):
+                if (others := self._seat(waiting & ~sum(1 << at for at in table), rest)) is not None:
+                    return [table, *others]
+        self._hopeless.add((waiting, len(sizes)))
+        return None
+
+    def _tables_with(self, table: list[int], candidates: int, size: int) -> Iterator[list[int]]:
+        """Each way to fill a table from `candidates`, trying those of the nearest standing first."""
+        if len(table) == size:
+            yield table
+            return
+        for at in sorted(self._members(candidates), key=lambda at: abs(at - table[0])):
+            if self._steps > _MOST_STEPS:
+                return
+            candidates &= ~(1 << at)
+            yield from self._tables_with([*table, at], candidates & self._strangers[at], size)
+
+    def _members(self, entrants: int) -> list[int]:
+        self._steps += 1
+        members = []
+        while entrants:
+            members.append((entrants & -entrants).bit_length() - 1)
+            entrants &= entrants - 1
+        return members

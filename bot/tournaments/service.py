@@ -1,6 +1,6 @@
 """Committing changes to tournaments, and dealing and closing their games. Every step is safe to repeat."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -15,7 +15,7 @@ from bot.tournaments import store, transitions
 from bot.tournaments.formats import FORMATS
 from bot.tournaments.tournament import Bout, State, Tournament
 from db import tournaments
-from db.community import people
+from db.community import marks, people
 from db.errors import Duplicate
 from db.shards import Shards
 
@@ -38,6 +38,18 @@ class Tournaments:
     def person_erased(self, event_ids: Sequence[int]) -> None:
         for event_id in event_ids:
             self._announce(event_id)
+
+    async def look_again(self, guild_id: int) -> None:
+        """Have a server's tournaments checked, after something that concerns them has changed."""
+        for event_id in await self.live_in("guild_id", guild_id):
+            self._announce(event_id)
+
+    async def leave_out(self, event: Tournament, among: Collection[int], departed: Collection[int] = ()) -> Tournament:
+        """Take out those of the people `among` who are barred, and the `departed`."""
+        async with self._database.read() as connection:
+            barred = (await connection.scalars(marks.marked(event.guild_id, [marks.BARRED]))).all()
+        out = {*departed, *set(among).intersection(barred)}
+        return await self.change(event.id, partial(transitions.leave_out, user_ids=out)) if out else event
 
     async def entered_by(self, user_id: int) -> Sequence[int]:
         return await self._database.fetch(tournaments.live_with, user_id)
@@ -145,7 +157,7 @@ class Tournaments:
 
         def close(table: Table) -> Table:
             if event.over:
-                return leaving.stop(table)
+                return leaving.annul(table) if event.state is State.CANCELLED else leaving.stop(table)
             for index, seat in enumerate(table.seats):
                 if seat.user_id and seat.user_id not in active and not (table.ending or (seat.away and seat.quit)):
                     table = leaving.hand_over(table, index, quit_=True)
@@ -181,6 +193,8 @@ class Tournaments:
             return table
         if form.seats_people:
             raise Refused("table_not_ready")
+        if await self.leave_out(event, [caller.id]) != event:
+            raise Refused("barred")
         try:
             return await self._tables.create(replace(form.game(event, [bout]), channel_id=caller.channel_id))
         except AlreadyOpen as race:

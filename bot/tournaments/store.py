@@ -9,14 +9,16 @@ from bot.errors import Refused
 from bot.tables import options
 from bot.tables.table import Table
 from bot.tournaments.formats import FORMATS
+from bot.tournaments.schedule import REPEATS
 from bot.tournaments.tournament import Bout, Entrant, State, Tournament
-from db import tournaments
+from db import schedules, tournaments
 from db.community import marks, people, servers
 from db.storage.engine import Connection
 
 _PLAIN: Final = (
     *("guild_id", "channel_id", "organiser_id", "format", "rounds", "window", "scheduled"),
     *("version", "stage", "table_size", "due_at", "clock_from", "notice_id"),
+    *("name", "schedule_id", "reminded"),
 )
 
 
@@ -32,6 +34,7 @@ async def load(connection: Connection, event_id: int, *, lock: bool = False) -> 
         options=options.loads(row.options),
         level=Level(row.level),
         stale=row.stale,
+        repeat=row.repeat,
         language=row.spoken,
         created_at=row.created_at,
         state=State(row.state),
@@ -57,7 +60,21 @@ async def save(connection: Connection, old: Tournament, new: Tournament, now: fl
     new = replace(new, version=old.version + 1, stale=True)
     await tournaments.change(connection, new.id, **_values(new), finished_at=now if new.over else None)
     await _write_details(connection, old, new)
+    if old.state is State.OPEN and new.state is not State.OPEN and new.schedule_id:
+        return await _count_occurrence(connection, new, new.schedule_id)
     return new
+
+
+async def _count_occurrence(connection: Connection, event: Tournament, schedule_id: int) -> Tournament:
+    """Note whether an occurrence of a series was played, and stop the series once too many in a row were not."""
+    if (row := await schedules.load(connection, schedule_id, lock=True)) is None:
+        return event
+    missed = 0 if event.state is State.RUNNING else row.missed + 1
+    if missed < REPEATS[row.repeat].most_missed:
+        await schedules.change(connection, schedule_id, {"missed": missed})
+        return event
+    await schedules.remove(connection, "id", schedule_id)
+    return replace(event, repeat=None)
 
 
 async def _write_details(connection: Connection, old: Tournament, new: Tournament) -> None:

@@ -13,6 +13,9 @@ MOST_ENTRANTS: Final = 64
 MOST_ROUNDS: Final = 10
 #: Seconds for which a tournament with no start time waits to be started.
 ENTRY_WAIT: Final = 24 * 3600
+#: Entrants are reminded this many seconds before a set start.
+REMINDER: Final = 600
+LONGEST_NAME: Final = 32
 #: The choices of how long a duplicate tournament runs, in seconds, the default first.
 WINDOWS: Final = (86_400, 3600, 14_400, 259_200, 604_800)
 
@@ -88,6 +91,12 @@ class Tournament:
     #: The Discord locale of the tournament's public messages.
     language: str | None = None
     created_at: float = 0
+    name: str | None = None
+    #: The series that it belongs to, and how that repeats. `repeat` is None once the series has stopped.
+    schedule_id: int | None = None
+    repeat: str | None = None
+    #: The entrants have been told that it is about to start.
+    reminded: bool = False
 
     @property
     def over(self) -> bool:
@@ -98,9 +107,20 @@ class Tournament:
         return [entry for entry in self.entries if entry.active]
 
     @property
+    def winners(self) -> tuple[int, ...]:
+        return tuple(entry.user_id for entry in self.entries if entry.place == 1 and entry.user_id)
+
+    @property
     def will_start(self) -> bool:
         """Whether the tournament is set to start by itself, and has enough entrants."""
         return self.state is State.OPEN and self.scheduled and len(self.active) >= 2
+
+    @property
+    def remind_at(self) -> float | None:
+        """When to remind the entrants, if that is still to do. One called at short notice needs no reminder."""
+        if self.state is not State.OPEN or not self.scheduled or self.reminded or self.due_at is None:
+            return None
+        return self.due_at - REMINDER if self.due_at - self.created_at >= 2 * REMINDER else None
 
     def entry_of(self, user_id: int) -> Entrant | None:
         return next((entry for entry in self.entries if entry.user_id == user_id), None)
@@ -127,5 +147,10 @@ class Tournament:
             raise Refused("tournament_begun")
 
     def require_organiser(self, caller: Caller) -> None:
-        if caller.id != self.organiser_id and not caller.moderator:
+        """A moderator can act as the organiser too, but not once they are playing in the tournament."""
+        if caller.id == self.organiser_id:
+            return
+        if not caller.moderates(self.channel_id):
             raise Refused("not_organiser")
+        if self.state is State.RUNNING and caller.id in [entry.user_id for entry in self.active]:
+            raise Refused("own_tournament")

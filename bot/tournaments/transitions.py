@@ -1,7 +1,8 @@
 """What people do to a tournament. Each function returns the new tournament, or raises Refused."""
 
+import math
 import random
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import replace
 
 from bot.cpu import taught
@@ -32,7 +33,7 @@ def join(event: Tournament, caller: Caller) -> Tournament:
         event,
         entries=(*event.entries, Entrant(number, caller.id)),
         names=(*event.names, (number, caller.name)),
-        organiser_id=event.organiser_id or caller.id,
+        organiser_id=event.organiser_id or (None if event.schedule_id else caller.id),
     )
 
 
@@ -40,26 +41,42 @@ def drop_out(event: Tournament, caller: Caller) -> Tournament:
     """Leave a tournament. An organiser who leaves hands the role to the earliest active entrant, if any."""
     event.require_live()
     entry = event.entry_of(caller.id)
-    if entry and entry.active and event.state is State.OPEN:
-        names = tuple(pair for pair in event.names if pair[0] != entry.number)
-        event = replace(event, entries=tuple(one for one in event.entries if one != entry), names=names)
-    elif entry and entry.active:
-        event = event.with_entry(entry.number, active=False)
+    if entry and entry.active:
+        event = _without(event, entry)
     elif caller.id != event.organiser_id:
         raise Refused("not_entered")
-    return _handed_on(event, caller.id) if event.active else event
+    return _handed_on(event, caller.id) if event.active and not event.schedule_id else event
+
+
+def _without(event: Tournament, entry: Entrant) -> Tournament:
+    """Before the start an entry is simply deleted, so that the person can enter again."""
+    if event.state is not State.OPEN:
+        return event.with_entry(entry.number, active=False)
+    names = tuple(pair for pair in event.names if pair[0] != entry.number)
+    return replace(event, entries=tuple(one for one in event.entries if one.number != entry.number), names=names)
+
+
+def leave_out(event: Tournament, user_ids: Collection[int]) -> Tournament:
+    """Take out entrants who have been barred, or have left the server."""
+    for entry in [] if event.over else event.active:
+        if entry.user_id in user_ids:
+            event = _handed_on(_without(event.with_entry(entry.number, removed=True), entry), entry.user_id or 0)
+    return event
 
 
 def _handed_on(event: Tournament, leaver: int) -> Tournament:
-    heir = next((one.user_id for one in event.active), None)
+    heir = None if event.schedule_id else next((one.user_id for one in event.active), None)
     return replace(event, organiser_id=heir) if leaver == event.organiser_id else event
 
 
 def stand_down(event: Tournament, caller: Caller) -> Tournament:
-    """Like `drop_out`, but after the start, when leaving cannot be undone, ask the person to confirm first."""
-    entry = event.entry_of(caller.id)
-    if event.state is State.RUNNING and entry and entry.active:
+    """Like `drop_out`, but ask first where that cannot be undone: after the start, or if it only gives up the role."""
+    event.require_live()
+    playing = caller.id in [entry.user_id for entry in event.active]
+    if playing and event.state is State.RUNNING:
         raise Refused("confirm_resign")
+    if not playing and caller.id == event.organiser_id:
+        raise Refused("confirm_handover" if event.active and not event.schedule_id else "not_entered")
     return drop_out(event, caller)
 
 
@@ -69,16 +86,23 @@ def remove(event: Tournament, caller: Caller, user_id: int) -> Tournament:
     entry = event.entry_of(user_id)
     if entry is None or not entry.active:
         raise Refused("they_are_not_entered")
+    points = {one.entry.user_id: one.points for one in FORMATS[event.format].standings(event)}
+    if points.get(caller.id, math.inf) < points[user_id]:
+        raise Refused("own_tournament")  # nobody removes a rival who is ahead of them
     return _handed_on(event.with_entry(entry.number, active=False, removed=True), user_id)
 
 
 def set_options(event: Tournament, caller: Caller, changes: Mapping[str, Value]) -> Tournament:
     event.require_open()
     event.require_organiser(caller)
-    options = one_round(event.options.changed(changes))
-    if event.level is Level.EXPERT and not taught.knows(options.rules):
+    return replace(event, options=changed_options(event.options, event.level, changes))
+
+
+def changed_options(options: Options, level: Level, changes: Mapping[str, Value]) -> Options:
+    options = one_round(options.changed(changes))
+    if level is Level.EXPERT and not taught.knows(options.rules):
         raise Refused("expert_untaught")
-    return replace(event, options=options)
+    return options
 
 
 def start(event: Tournament, caller: Caller, now: float) -> Tournament:

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import replace
 from functools import partial
+from typing import NamedTuple
 
 from bot.cpu import expert
 from bot.cpu.levels import Level
@@ -11,9 +12,10 @@ from bot.errors import AlreadyOpen, Refused
 from bot.game.rules import Value
 from bot.tables import leaving
 from bot.tables.table import Caller
-from bot.tournaments import transitions
+from bot.tournaments import times, transitions
 from bot.tournaments.comparison import compare
 from bot.tournaments.formats import FORMATS
+from bot.tournaments.schedule import DAILY_WINDOW, repeating
 from bot.tournaments.tournament import ENTRY_WAIT, WINDOWS, State, Tournament
 from cogs import buttons
 from cogs.actions.answers import show_hand
@@ -23,6 +25,14 @@ from cogs.screens.common.names import bold
 from cogs.screens.common.parts import Screen, layout
 from cogs.screens.tables.options import editor, read_choice, side_effects
 from cogs.wording import words
+
+
+class When(NamedTuple):
+    """The options that say when a tournament starts, as they were typed."""
+
+    day: str | None = None
+    time: str | None = None
+    repeat: str | None = None
 
 
 async def call(
@@ -35,16 +45,20 @@ async def call(
     start_in: int | None = None,
     window: int | None = None,
     playing: bool = True,
+    name: str | None = None,
+    when: When | None = None,
 ) -> None:
-    """Create a tournament and post its notice. `start_in` is in minutes, and `window` in seconds."""
-    caller, services = request.caller, request.services
+    """Create a tournament, or a series of them, and post its notice. `start_in` is in minutes; `window`, seconds."""
+    caller, services, when = request.caller, request.services, when or When()
     if not caller.in_server or request.access.tokens_only:
         raise Refused("tournament_needs_bot")
     request.require_permissions()
     if window and FORMATS[format_].seats_people:
         raise Refused("deadline_needs_duplicate")
+    if any(when) and (start_in or not when.time):
+        raise Refused("start_in_or_time" if start_in else "needs_time")
     await services.servers.require_public_games(caller)
-    options = transitions.one_round((await services.servers.defaults(caller.guild_id)).changed(changes))
+    options = transitions.one_round((await services.servers.defaults(caller.guild_id)).under(changes))
     if level is Level.EXPERT:
         require_expert(expert.part_for(options.rules))
     event = Tournament(
@@ -55,14 +69,15 @@ async def call(
         options,
         level,
         rounds,
-        window or WINDOWS[0],
+        window or (DAILY_WINDOW if when.repeat == "daily" else WINDOWS[0]),
+        scheduled=bool(start_in or when.time),
+        due_at=services.now() + (60 * start_in if start_in else ENTRY_WAIT),
         language=caller.language,
+        name=" ".join((name or "").split()) or None,
     )
-    event = replace(
-        event, scheduled=bool(start_in), due_at=services.now() + (60 * start_in if start_in else ENTRY_WAIT)
-    )
+    zone = await services.servers.timezone(caller.guild_id) if when.time else None
     try:
-        event = await services.tournaments.create(transitions.join(event, caller) if playing else event)
+        event = await _create(request, event, when, zone or "UTC", playing=playing)
     except AlreadyOpen as existing:
         await request.reply.private(screens.already_one(await services.tournaments.get(existing.game_id), request.say))
         return
@@ -71,6 +86,20 @@ async def call(
         notice_id = (await request.reply.public(screens.notice(event, words(event.language)))).message_id
     finally:
         await services.tournaments.posted(event, notice_id)
+    if when.time and not zone:
+        await request.reply.private(request.say("tournament.no_timezone"))
+
+
+async def _create(request: Request, event: Tournament, when: When, zone: str, *, playing: bool) -> Tournament:
+    if when.time:
+        minute, weekday = times.read_time(when.time), times.WEEKDAYS.index(when.day) if when.day else None
+        start = times.next_time(request.services.now(), zone, minute, weekday)
+        if when.repeat:
+            schedule = repeating(event, when.repeat, zone, start, minute)
+            return await request.services.schedules.create(schedule, start, request.caller, playing=playing)
+        times.require_single(start, zone, minute)
+        event = replace(event, due_at=start)
+    return await request.services.tournaments.create(transitions.join(event, request.caller) if playing else event)
 
 
 async def _act(request: Request, event_id: int, action: Callable[[Tournament, Caller], Tournament], done: str) -> None:
@@ -95,10 +124,11 @@ async def drop_out(request: Request, event_id: int, sure: bool = False) -> None:
     try:
         await _act(request, event_id, transitions.drop_out if sure else transitions.stand_down, "tournament.you_left")
     except Refused as refusal:
-        if refusal.reason != "confirm_resign":
+        questions = {"confirm_resign": "tournament.confirm_leaving", "confirm_handover": "tournament.confirm_handover"}
+        if refusal.reason not in questions:
             raise
         yes = buttons.drop_out.but("drop_out", style=buttons.DANGER)(request.say, event_id, True)
-        await request.reply.private(screens.confirm(request.say("tournament.confirm_leaving"), yes, request.say))
+        await request.reply.private(screens.confirm(request.say(questions[refusal.reason]), yes, request.say))
 
 
 @buttons.begin.route

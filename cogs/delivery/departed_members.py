@@ -2,6 +2,7 @@
 
 import random
 from collections.abc import Iterable
+from contextlib import suppress
 from typing import Final
 
 import discord
@@ -36,7 +37,7 @@ class DepartedMembers:
             if (guild_id, user_id) not in self._asked:
                 self._asked[guild_id, user_id] = True
                 try:
-                    gone = await self._calls.make(self._has_left(guild, user_id))
+                    gone = await self.member(guild, user_id) is None
                 except CallFailed:
                     break
                 if gone != (user_id in departed):
@@ -44,11 +45,25 @@ class DepartedMembers:
                     changed = True
         return changed
 
-    async def _has_left(self, guild: discord.Guild, user_id: int) -> bool:
-        try:
-            await guild.fetch_member(user_id)
-        except discord.NotFound as error:
-            if error.code != _UNKNOWN_MEMBER:
-                raise
-            return True
-        return False
+    async def among(self, guild_id: int, user_ids: Iterable[int]) -> set[int]:
+        """Those of these people who have left a server, as of now. If Discord does not answer, the rest have not."""
+        gone = set[int]()
+        if guild := self._bot.get_guild(guild_id):
+            with suppress(CallFailed):
+                for user_id in user_ids:
+                    if await self.member(guild, user_id) is None:
+                        gone.add(user_id)
+        return gone
+
+    async def member(self, guild: discord.Guild, user_id: int) -> discord.Member | None:
+        """Ask Discord for a member. None means that the person is not in the server."""
+
+        async def fetch() -> discord.Member | None:
+            try:
+                return await guild.fetch_member(user_id)
+            except discord.NotFound as error:
+                if error.code != _UNKNOWN_MEMBER:
+                    raise
+                return None
+
+        return await self._calls.make(fetch())

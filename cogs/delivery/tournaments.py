@@ -16,7 +16,14 @@ log = logging.getLogger(__name__)
 
 
 class TournamentNotices:
-    def __init__(self, calls: DiscordCalls, tournaments: Tournaments) -> None:
+    def __init__(
+        self,
+        calls: DiscordCalls,
+        tournaments: Tournaments,
+        crown: Callable[[Tournament], Awaitable[None]] | None = None,
+    ) -> None:
+        """`crown` is called once the winner has been announced."""
+        self._crown = crown
         self._calls = calls
         self._tournaments = tournaments
 
@@ -27,6 +34,8 @@ class TournamentNotices:
         # again for that change, so announce the winner then.
         if event.state is State.FINISHED and (await self._tournaments.get(event.id)).notice_id == event.notice_id:
             await self._attempt(self._name_winner, event)
+            if self._crown:
+                await self._crown(event)
         await self._tournaments.mark_shown(event)
 
     async def _attempt(self, show: Callable[[Tournament], Awaitable[None]], event: Tournament) -> None:
@@ -35,8 +44,8 @@ class TournamentNotices:
         except CallFailed as failed:
             if failed.kind is Failure.PASSING:
                 raise
-            if failed.kind is Failure.AUTOMOD and event.names:
-                await self._attempt(show, replace(event, names=()))
+            if failed.kind is Failure.AUTOMOD and (event.names or event.name):
+                await self._attempt(show, replace(event, names=(), name=None))
             elif failed.kind is Failure.CHANNEL_GONE:
                 await self._tournaments.change(event.id, transitions.call_off)
             else:

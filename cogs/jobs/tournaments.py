@@ -6,8 +6,9 @@ Every step is worked out from the database, so after a crash the runner simply c
 import logging
 import math
 import time
-from collections.abc import Sequence
+from collections.abc import Container, Sequence
 from contextlib import suppress
+from dataclasses import replace
 from functools import partial
 from typing import Final
 
@@ -20,9 +21,11 @@ from bot.tournaments.formats import FORMATS
 from bot.tournaments.tournament import Bout, State, Tournament
 from cogs.background.work import Alarm
 from cogs.context import BotContext
+from cogs.delivery.champions import ChampionsRole
 from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.tournaments import TournamentNotices
 from cogs.screens import tournaments as screens
+from cogs.screens.common.parts import Screen
 from cogs.wording import words
 from db.errors import StorageUnavailable
 
@@ -41,7 +44,8 @@ class TournamentRunner(commands.Cog, name="Director"):
         self._context = context
         self._calls = context.calls
         self._service = context.services.tournaments
-        self._notices = TournamentNotices(context.calls, self._service)
+        self._notices = TournamentNotices(context.calls, self._service, self._crown)
+        self._role = ChampionsRole(context.services.servers, context.calls, context.departed)
         #: For each tournament being processed, whether it has changed since the current step began.
         self._busy: dict[int, bool] = {}
         self._alarms: dict[int, Alarm] = {}
@@ -71,6 +75,7 @@ class TournamentRunner(commands.Cog, name="Director"):
 
     async def _call_off(self, place: str, place_id: int) -> None:
         with suppress(StorageUnavailable, Refused):
+            await self._context.services.schedules.stop_all(place, place_id)
             for event_id in await self._service.live_in(place, place_id):
                 await self._service.change(event_id, transitions.call_off)
 
@@ -106,6 +111,8 @@ class TournamentRunner(commands.Cog, name="Director"):
     async def _step(self, event_id: int) -> float | None:
         """Do what is due. Returns the seconds until the next check, or None if the tournament is over."""
         event = await self._service.advance(event_id)
+        if event.state is State.OPEN:
+            event = await self._remind(await self._service.leave_out(event, _people(event)))
         for table in await self._service.close_games(event):
             self._context.publisher.publish(table)
         if undealt := await self._service.undealt(event):
@@ -120,12 +127,38 @@ class TournamentRunner(commands.Cog, name="Director"):
                 return early
             await self._notices.draw(event)
             self._drawn_at[event_id] = time.monotonic()
-        return None if event.over else _LOOK_EVERY
+        until_reminder = (event.remind_at or math.inf) - self._context.services.now()
+        return None if event.over else min(_LOOK_EVERY, max(until_reminder, 1))
+
+    async def _still_welcome(self, event: Tournament, people: Sequence[int]) -> Tournament:
+        """Before people are pinged, take out any of them who are barred or have left the server."""
+        return await self._service.leave_out(event, people, await self._context.departed.among(event.guild_id, people))
+
+    async def _remind(self, event: Tournament) -> Tournament:
+        now = self._context.services.now()
+        if (event.remind_at or math.inf) > now:
+            return event
+        event = await self._still_welcome(event, _people(event))
+        if event.active and now < (event.due_at or 0):
+            try:
+                nonce = f"t{event.id}.r{round(event.due_at or 0)}"[-25:]
+                await self._calls.post(event.channel_id, screens.reminder(event, words(event.language)), nonce)
+            except CallFailed as failed:
+                if failed.kind is Failure.PASSING:
+                    raise
+        return await self._service.change(event.id, lambda latest: replace(latest, reminded=True))
+
+    async def _crown(self, event: Tournament) -> None:
+        guild, say = self._context.bot.get_guild(event.guild_id), words(event.language)
+        if guild and (problem := await self._role.pass_to(guild, event.winners)):
+            with suppress(CallFailed):
+                await self._calls.post(event.channel_id, Screen(say(problem)), f"t{event.id}.role")
 
     async def _call_to_play(self, event: Tournament) -> None:
         """Ping the entrants of a duplicate-format tournament, once."""
         if any(bout.summons_id is not None for bout in event.bouts):
             return
+        event = await self._still_welcome(event, _people(event))
         try:
             screen = screens.call_to_play(event, words(event.language))
             summons_id = await self._calls.post(event.channel_id, screen, f"t{event.id}.play")
@@ -143,6 +176,7 @@ class TournamentRunner(commands.Cog, name="Director"):
 
         Tables are dealt one at a time, each waiting for Discord, so that no clock starts long before its board shows.
         """
+        event = await self._still_welcome(event, _people(event, {bout.entry for bout in bouts}))
         stage, number, summons_id = bouts[0].stage, bouts[0].table_number, bouts[0].summons_id
         summons, channel_id = screens.summons(event, bouts, words(event.language)), event.channel_id
         try:
@@ -172,3 +206,8 @@ class TournamentRunner(commands.Cog, name="Director"):
             return False
         granted = channel.permissions_for(channel.guild.me)
         return granted.create_public_threads and granted.send_messages_in_threads
+
+
+def _people(event: Tournament, numbers: Container[int] | None = None) -> list[int]:
+    """The user ids of the entrants who are still in, or of those of them with these numbers."""
+    return [one.user_id for one in event.active if one.user_id and (numbers is None or one.number in numbers)]

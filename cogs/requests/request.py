@@ -30,6 +30,14 @@ def explain(refusal: Refused, say: Words) -> str:
     return say(f"refused.{refusal.reason}", **details)
 
 
+def _moderates_whole_server(interaction: discord.Interaction) -> bool:
+    """False where the bot is not a member, since it then cannot see the server's roles."""
+    user = interaction.user
+    if not isinstance(user, discord.Member) or interaction.client.get_guild(user.guild.id) is None:
+        return False
+    return user.guild_permissions.manage_messages
+
+
 class Request:
     def __init__(
         self, context: BotContext, interaction: discord.Interaction, reply: Reply, access: ChannelAccess | None = None
@@ -57,6 +65,7 @@ class Request:
             tokens_only=self.access.tokens_only,
             parent_id=channel.parent_id if isinstance(channel, discord.Thread) else None,
             roles=interactions.role_ids(interaction),
+            channel_only=allowed.manage_messages and not manager and not _moderates_whole_server(interaction),
         )
         self.reads(context.services.profiles.known_language(user.id))
 

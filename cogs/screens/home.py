@@ -74,7 +74,7 @@ def more(usual: Solo, caller: Caller, say: Words, *, playing: bool) -> Screen:
         [*([buttons.end_a_game(say)] if playing else []), buttons.my_data(say)],
         [
             *([buttons.server_settings(say)] if caller.in_server and caller.manager else []),
-            *([buttons.moderators_panel(say)] if caller.in_server and caller.moderator else []),
+            *([buttons.moderators_panel(say)] if caller.in_server and caller.moderates() else []),
         ],
         [buttons.home(say)],
     )

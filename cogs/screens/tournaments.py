@@ -13,7 +13,7 @@ from bot.tournaments.tournament import MOST_ENTRANTS, Bout, Entrant, State, Tour
 from cogs import buttons
 from cogs.screens.common.cards import Suits
 from cogs.screens.common.names import bold
-from cogs.screens.common.parts import GOLD, GREEN, GREY, Control, Screen, controls, dotted, layout, paragraphs
+from cogs.screens.common.parts import GOLD, GREEN, GREY, Control, Screen, controls, dotted, layout, paragraphs, small
 from cogs.screens.tables import options
 from cogs.wording import Words
 
@@ -23,20 +23,33 @@ _MEDALS: Final = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 def notice(event: Tournament, say: Words) -> Screen:
     title = say("tournament.title", game=options.game_name(event.options, say))
+    title = dotted(bold(event.name, say), title) if event.name else title
     embed = discord.Embed(title=title, colour=GOLD if event.state is State.FINISHED else GREY if event.over else GREEN)
     row: list[Control] = []
     if event.state is State.OPEN:
         embed.description = _entry_list(event, say)
         row = [make(say, event.id) for make in (buttons.enter, buttons.drop_out, buttons.begin, buttons.manage)]
     elif event.state is State.RUNNING or event.state is State.FINISHED:
-        embed.description = paragraphs(_progress(event, say), _table(event, 1, say))
+        embed.description = paragraphs(_progress(event, say), [*_table(event, 1, say), small(_absent(event, say))])
         embed.set_footer(text=say(f"tournament.{event.format}.points", marks=FULL_MARKS))
         row = _buttons(event, say)
     else:
-        embed.description = say(
-            "tournament.too_few" if event.state is State.LAPSED and event.scheduled else f"tournament.{event.state}"
-        )
-    return Screen(embed=embed, view=controls(row))
+        embed.description = _not_played(event, say)
+    return Screen(embed=embed, view=controls(row, _series_button(event, say)))
+
+
+def _not_played(event: Tournament, say: Words) -> str:
+    too_few = event.state is State.LAPSED and event.scheduled
+    if event.schedule_id is None:
+        return say("tournament.too_few" if too_few else f"tournament.{event.state}")
+    why = say("series.too_few" if too_few else "tournament.cancelled")
+    return say.sentences(why, say("series.goes_on" if event.repeat else "series.stopped"))
+
+
+def _series_button(event: Tournament, say: Words) -> list[Control]:
+    if event.schedule_id is None or event.repeat is None:
+        return []
+    return [buttons.series.but(f"repeats_{event.repeat}")(say, event.schedule_id, "open")]
 
 
 def _name(event: Tournament, entry: Entrant, say: Words) -> str:
@@ -91,6 +104,11 @@ def _table(event: Tournament, page: int, say: Words) -> list[str]:
     ]
 
 
+def _absent(event: Tournament, say: Words) -> str | None:
+    count = len(event.active) - len(FORMATS[event.format].ranked(event))
+    return say("tournament.absent", count=count) if count else None
+
+
 def _line(event: Tournament, standing: Standing, say: Words) -> str:
     medal = _MEDALS.get(standing.entry.place or 0)
     return f"{medal or f'`{standing.place}`'} " + dotted(
@@ -110,7 +128,7 @@ def _buttons(event: Tournament, say: Words) -> list[Control]:
         *([] if seated else [buttons.compare(say, event.id)]),
     ]
     if event.over:
-        return pages
+        return [*pages, buttons.download_standings(say, event.id)]
     play = buttons.compete.but("my_table" if seated else "play")(say, event.id)
     return [play, *pages, buttons.drop_out(say, event.id), buttons.manage(say, event.id)]
 
@@ -125,14 +143,14 @@ def standings_page(event: Tournament, page: int, user_id: int, say: Words) -> Sc
         buttons.ranks.but("previous", enabled=page > 1)(say, event.id, page - 1, "back"),
         buttons.ranks.but("next", enabled=page < pages)(say, event.id, page + 1, "on"),
     ]
-    return layout(text, row if pages > 1 else [])
+    return layout(text, [*(row if pages > 1 else []), buttons.download_standings(say, event.id)])
 
 
 def summons(event: Tournament, bouts: Sequence[Bout], say: Words) -> Screen:
     people = [
         entry.user_id for entry in event.active if entry.user_id and entry.number in {bout.entry for bout in bouts}
     ]
-    mentions = " ".join(f"<@{user_id}>" for user_id in people)
+    mentions = _mentions(people)
     text = say("tournament.summons", round=bouts[0].stage, table=bouts[0].table_number, mentions=mentions)
     return Screen(text, view=controls([buttons.compete.but("my_table")(say, event.id)]), also_pings=tuple(people))
 
@@ -140,12 +158,30 @@ def summons(event: Tournament, bouts: Sequence[Bout], say: Words) -> Screen:
 def call_to_play(event: Tournament, say: Words) -> Screen:
     people = tuple(entry.user_id for entry in event.active if entry.user_id)
     text = say.sentences(say("tournament.begun"), say("tournament.deadline", due=round(event.due_at or 0)))
-    mentions = " ".join(f"<@{user_id}>" for user_id in people)
+    mentions = _mentions(people)
     return Screen(f"{text}\n{mentions}", view=controls([buttons.compete(say, event.id)]), also_pings=people)
 
 
+def reminder(event: Tournament, say: Words) -> Screen:
+    people = tuple(entry.user_id for entry in event.active if entry.user_id)
+    key = "tournament.reminder" if len(people) > 1 else "tournament.reminder_alone"
+    text = paragraphs([_titled(event, say(key, due=round(event.due_at or 0)), say), _mentions(people)])
+    return Screen(
+        text, view=controls([buttons.enter(say, event.id), buttons.drop_out(say, event.id)]), also_pings=people
+    )
+
+
 def winner(event: Tournament, say: Words) -> Screen:
-    return Screen(_champions(event, say), view=controls(_buttons(event, say)))
+    text = paragraphs([_titled(event, _champions(event, say), say), _mentions(event.winners)])
+    return Screen(text, view=controls(_buttons(event, say)), also_pings=event.winners)
+
+
+def _titled(event: Tournament, text: str, say: Words) -> str:
+    return dotted(bold(event.name, say) if event.name else None, text)
+
+
+def _mentions(people: Sequence[int]) -> str:
+    return " ".join(f"<@{user_id}>" for user_id in people)
 
 
 def already_one(event: Tournament, say: Words) -> Screen:
@@ -155,7 +191,7 @@ def already_one(event: Tournament, say: Words) -> Screen:
         if event.state is State.OPEN
         else _buttons(event, say)
     )
-    return layout(say("tournament.already"), row)
+    return layout(say("tournament.already"), row, _series_button(event, say))
 
 
 def manage(event: Tournament, say: Words, notice_: str | None = None) -> Screen:

@@ -12,6 +12,8 @@ HIDDEN: Final = "hide"
 BARRED: Final = "bar"
 #: No longer a member of the server.
 LEFT: Final = "left"
+#: Was given the champion's role, and so must give it up to the next winner.
+CHAMPION: Final = "champion"
 
 
 def _mark(guild_id: int, user_id: int, mark: str) -> tuple[Any, ...]:

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Select, false, select, update
+from sqlalchemy import Select, false, func, select, update
 
 from db.models import moderations, players, results
 from db.storage.engine import Connection, Row
@@ -50,6 +50,13 @@ async def in_force(connection: Connection, guild_id: int, **which: Any) -> Row |
         .filter_by(**which)
     )
     return (await connection.execute(query.order_by(moderations.c.id.desc()).limit(1))).first()
+
+
+async def season_at(connection: Connection, guild_id: int, moment: float) -> int:
+    """The season that a moment falls in, leaving out seasons that were undone. 0 is before the first."""
+    begun = (moderations.c.action == "season", moderations.c.undone == false(), moderations.c.done_at <= moment)
+    query = select(func.max(moderations.c.subject)).where(moderations.c.guild_id == guild_id, *begun)
+    return await connection.scalar(query) or 0
 
 
 async def undo(connection: Connection, action_id: int, moderator_id: int) -> None:

@@ -11,6 +11,7 @@ from db.models import (
     bouts,
     dailies,
     entries,
+    fresh_starts,
     games,
     guests,
     invitations,
@@ -22,6 +23,7 @@ from db.models import (
     puzzles_seen,
     results,
     rounds,
+    schedules,
     seats,
     slips,
     standings,
@@ -29,7 +31,19 @@ from db.models import (
 )
 from db.storage.engine import Connection
 
-_PERSONAL = (players, preferences, standings, results, dailies, guests, marks, puzzle_progress, puzzles_seen, slips)
+_PERSONAL = (
+    players,
+    preferences,
+    standings,
+    results,
+    dailies,
+    guests,
+    marks,
+    puzzle_progress,
+    puzzles_seen,
+    slips,
+    fresh_starts,
+)
 
 
 async def invited_to(connection: Connection, user_id: int) -> Sequence[int]:
@@ -47,7 +61,9 @@ async def everything(connection: Connection, user_id: int) -> dict[str, list[dic
     queries["games"] = select(seats, *about_game, games.c.created_at).join(games).where(seats.c.user_id == user_id)
     closed = games.c.id.in_(_games_of(user_id)) & ~tournament_queries.sealed()
     queries["rounds"] = select(rounds).join(games).where(closed)
-    about_event = tournaments.c["guild_id", "channel_id", "format", "options", "state", "created_at", "language"]
+    about_event = tournaments.c[
+        "guild_id", "channel_id", "format", "options", "state", "created_at", "language", "name"
+    ]
     # Leave out `suits`: with it, two entrants could translate one's play of a deal into the other's suits.
     entry = entries.c["tournament_id", "number", "active", "removed", "place"]
     queries["entries"] = (
@@ -58,6 +74,9 @@ async def everything(connection: Connection, user_id: int) -> dict[str, list[dic
         *own_bouts, entries.c.user_id == user_id
     )
     queries["tournaments_organised"] = select(*about_event).where(tournaments.c.organiser_id == user_id)
+    queries["series_organised"] = select(*schedules.c["guild_id", "channel_id", "name", "repeat"]).where(
+        schedules.c.organiser_id == user_id
+    )
     action = select(*moderations.c["guild_id", "action", "done_at", "undone"])
     queries["moderation_about_you"] = action.where(moderations.c.user_id == user_id)
     queries["moderation_by_you"] = action.where(

@@ -5,7 +5,7 @@ from typing import Any
 
 from sqlalchemy import delete, exists, false, func, select, update
 
-from db.models import games, marks, moderations, players, server_outages, servers, standings, tournaments
+from db.models import games, marks, moderations, players, schedules, server_outages, servers, standings, tournaments
 from db.shards import Shards, owned
 from db.storage.engine import Connection, Row, insert_if_new, upsert
 
@@ -72,7 +72,7 @@ async def erase_games(connection: Connection, ids: Sequence[int]) -> None:
 async def erase(connection: Connection, guild_id: int) -> bool:
     """Delete everything about a server except its games. Returns whether there was anything."""
     removed = 0
-    for table in standings, players, servers, tournaments, marks, moderations, server_outages:
+    for table in standings, players, servers, tournaments, schedules, marks, moderations, server_outages:
         removed += (await connection.execute(delete(table).where(table.c.guild_id == guild_id))).rowcount
     return removed > 0
 

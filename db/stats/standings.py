@@ -3,7 +3,21 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Final
 
-from sqlalchemy import ColumnElement, Integer, Join, and_, bindparam, case, cast, false, func, select, true, update
+from sqlalchemy import (
+    ColumnElement,
+    Integer,
+    Join,
+    and_,
+    bindparam,
+    case,
+    cast,
+    exists,
+    false,
+    func,
+    select,
+    true,
+    update,
+)
 
 from db.models import games, results, seats, standings
 from db.storage.engine import Connection, Row, insert_if_new
@@ -105,13 +119,27 @@ async def head_to_head(
 
 async def gains_from(
     connection: Connection, guild_id: int, user_id: int, other_id: int, since: float, game: str
-) -> Row:
-    """(rating, lead, games) against a rival: net rating gained, then lead and games on the `people` leaderboard."""
-    counted = results.c.among_people == true()
+) -> tuple[int, int, int]:
+    """(rating, lead, games) against a rival: net rating gained, then lead and games on the `people` leaderboard.
+
+    Games against people who were erased before the rival's first result count too, since the rival may be one of them.
+    """
+    counted, theirs = results.c.among_people == true(), _of(guild_id, user_id, since, game)
     rating = func.coalesce(func.sum(results.c.rating_change / (results.c.players - 1)), 0)
     lead = _how_many(counted & _AHEAD) - _how_many(counted & _BEHIND)
-    query = select(rating, lead, _how_many(counted)).select_from(_beside(other_id))
-    return (await connection.execute(query.where(_of(guild_id, user_id, since, game)))).one()
+    named = select(rating, lead, _how_many(counted)).select_from(_beside(other_id)).where(theirs)
+
+    with_erased = exists().where(
+        seats.c.game_id == results.c.game_id, seats.c.user_id.is_(None), seats.c.level.is_(None)
+    )
+    rivals = (_RIVAL.c.user_id == other_id, _RIVAL.c.guild_id == guild_id)
+    before_rival = ~exists().where(*rivals, _RIVAL.c.finished_at <= results.c.finished_at)
+    lead = _how_many(counted & _WON) - _how_many(counted & (results.c.place == results.c.players))
+    erased = select(rating, lead, _how_many(counted)).where(
+        theirs, results.c.level.is_(None), with_erased, before_rival
+    )
+    first, second = (await connection.execute(named)).one(), (await connection.execute(erased)).one()
+    return first[0] + second[0], first[1] + second[1], first[2] + second[2]
 
 
 async def recent(
@@ -133,6 +161,10 @@ async def history(connection: Connection, guild_id: int, user_id: int) -> Sequen
 
 async def set_void(connection: Connection, game_id: int, void: bool) -> None:
     await connection.execute(update(results).where(results.c.game_id == game_id).values(void=void))
+
+
+async def set_season(connection: Connection, game_id: int, season: int) -> None:
+    await connection.execute(update(results).where(results.c.game_id == game_id).values(season=season))
 
 
 async def move_season(connection: Connection, guild_id: int, user_id: int, season: int) -> None:

@@ -1,4 +1,4 @@
-"""Queries on the deadlines of games and of tournaments, which have the same columns."""
+"""Queries on the deadlines of games, tournaments and schedules, which have the same columns."""
 
 from collections.abc import Collection, Sequence
 from typing import Any, Literal
@@ -9,7 +9,7 @@ from db.models import metadata
 from db.shards import Shards, owned
 from db.storage.engine import Connection, Row
 
-Timed = Literal["games", "tournaments"]
+Timed = Literal["games", "tournaments", "schedules"]
 
 
 def _running(name: Timed, shards: Shards) -> Select[Any]:

@@ -5,9 +5,9 @@ from typing import Any, Final
 
 from sqlalchemy import Label, Table, and_, bindparam, delete, false, func, select, text, true, tuple_, update
 
-from db.models import games, guests, players, preferences, results, rounds, seats, servers
+from db.models import games, guests, last_tables, players, preferences, results, rounds, seats, servers
 from db.shards import Shards, owned
-from db.storage.engine import Connection, Row
+from db.storage.engine import Connection, Row, upsert
 
 Values = Mapping[str, Any]
 
@@ -173,3 +173,14 @@ async def all_records(connection: Connection) -> AsyncIterator[str]:
 
 async def results_of(connection: Connection, game_id: int) -> Sequence[Row]:
     return (await connection.execute(select(results).where(results.c.game_id == game_id))).all()
+
+
+async def note_last_table(connection: Connection, channel_id: int, game_id: int) -> None:
+    latest = {"game_id": game_id}
+    statement = upsert(connection, last_tables).on_conflict_do_update(index_elements=["channel_id"], set_=latest)
+    await connection.execute(statement, {"channel_id": channel_id, **latest})
+
+
+async def last_table_in(connection: Connection, channel_id: int) -> int | None:
+    query = select(last_tables.c.game_id).where(last_tables.c.channel_id == channel_id)
+    return (await connection.execute(query)).scalar_one_or_none()

@@ -23,9 +23,12 @@ from bot.tables import preferences
 from bot.tables.modes import MODES
 from bot.tables.options import CHOICES
 from bot.tournaments.formats import FORMATS
+from bot.tournaments.schedule import REPEATS
+from bot.tournaments.times import WEEKDAYS
 from bot.tournaments.tournament import WINDOWS
 from cogs import buttons
 from cogs.delivery import channel_access
+from cogs.screens.stats.downloads import COLUMNS
 from cogs.screens.tables.options import key
 from cogs.slash import FanTanCommands
 from cogs.wording import CATALOGUE
@@ -63,12 +66,13 @@ _TOLD = ("played", "passed", "fouled", "burst", "stopped", "gave", "gave_unseen"
 _EMPTY = [("empty", ranking) for ranking in RANKINGS] + [
     ("empty_month", name) for name, one in RANKINGS.items() if one.covers != "day"
 ]
-#: The two refusals that are left out lead to a question, so the catalogue has no text for them.
+#: The refusals that are left out lead to a question, so the catalogue has no text for them.
 _REFUSALS = (
     _arguments({"Refused", "IllegalMove"}, 0, "bot/**/*.py", "cogs/**/*.py")
     | _arguments({"__init__"}, 0, "bot/errors.py")
 ) - {
     "confirm_foul",
+    "confirm_handover",
     "confirm_resign",
 }
 _LABELS = {
@@ -77,17 +81,33 @@ _LABELS = {
     *_arguments({"to"}, 0, "cogs/screens/coaching/review.py"),
     *("pass_counted", "stop", "burst", "foul", "hide", "unhide", "bar", "unbar"),
     *(f"look_{look}" for name in ("hand", "rows") for look in preferences.CHOICES[name]),
+    *(f"repeats_{name}" for name in REPEATS),
     *("this_month", "all_time", "earlier", "later"),
 }
 
 SHAPES = {
     "advice.{}": Act,
-    "argument.{}": ("thread", "invite", "invite_only", "format", "start_in", "deadline", "play"),
+    "argument.{}": (
+        "thread",
+        "invite",
+        "invite_only",
+        "format",
+        "start_in",
+        "deadline",
+        "play",
+        "name",
+        "day",
+        "time",
+        "repeat",
+    ),
     "asked.{}": set(Ask) - {Ask.NOTHING},
     "asked_help.{}": (*_PICKED, Ask.BURST),
     "button.{}": _LABELS,
     "choose.resign_{}": {"rated", "unrated", *(mode.counts for mode in MODES.values())} - {"results", None},
     "choose.{}": set(MODES) - {"puzzle"},
+    "column.{}": {name for names in COLUMNS.values() for name in names},
+    "every.{}": WEEKDAYS,
+    "tournament.format.{}": FORMATS,
     "command.{}": [command.name for command in FanTanCommands.__cog_app_commands__],
     "count.{}": ("points", "pips"),
     "deed.{}": (*_TOLD, "gave_you", "gave_away"),
@@ -134,7 +154,11 @@ SHAPES = {
     "tournament.{}.points": FORMATS,
     "turn.{}": _TOLD,
     "{}.name": _MENUS,
-    "{}.{}": [("tournament.format", name) for name in FORMATS],
+    "{}.{}": [
+        (section, name)
+        for section, names in (("tournament.format", FORMATS), ("weekday", WEEKDAYS), ("repeat", REPEATS))
+        for name in names
+    ],
     **{
         f"{{}}.{{}}.{part}": [(menu, key(value)) for menu, values in _MENUS.items() for value in values]
         for part in ("label", "note")

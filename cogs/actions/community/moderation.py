@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bot.community.moderation import require_moderator
+from bot.community.moderation import ABOUT_PEOPLE, Person, require_moderator
 from cogs import buttons
 from cogs.actions.tables.invitations import picked_people
 from cogs.requests.request import Request
@@ -13,7 +13,13 @@ from cogs.screens.tables.questions import if_ended
 
 @buttons.panel.route
 async def panel(request: Request) -> None:
-    await request.reply.replace(screens.panel(await request.services.moderation.overview(request.caller), request.say))
+    await _show_panel(request, None)
+
+
+async def _show_panel(request: Request, notice: str | None) -> None:
+    overview = await request.services.moderation.overview(request.caller)
+    schedules = await request.services.schedules.in_server(request.caller.guild_id)
+    await request.reply.replace(screens.panel(overview, request.say, notice, schedules))
 
 
 @buttons.dossier.route
@@ -40,16 +46,24 @@ async def moderate(request: Request, action: str, target: int, sure: bool) -> No
     if action == "end":
         request.touch(await moderation.end(request.caller, target))
     else:
-        await moderation.do(request.caller, action, target)
-    await request.reply.replace(
-        screens.panel(await moderation.overview(request.caller), request.say, request.say("moderate.done"))
-    )
+        await moderation.do(
+            request.caller, action, target, await _person(request, target) if action in ABOUT_PEOPLE else None
+        )
+        await request.services.tournaments.look_again(request.caller.guild_id)
+    await _show_panel(request, request.say("moderate.done"))
+
+
+async def _person(request: Request, user_id: int) -> Person:
+    guild = request.context.bot.get_guild(request.caller.guild_id)
+    member = guild and await request.context.departed.member(guild, user_id)
+    return Person(member.display_name, member.guild_permissions.manage_guild) if member else Person()
 
 
 async def _described(request: Request, action: str, target: int) -> dict[str, Any]:
     moderation = request.services.moderation
     if action in ("end", "void"):
-        table, say = await moderation.game(request.caller, target), request.say
+        say, look_up = request.say, moderation.game_to_end if action == "end" else moderation.game
+        table = await look_up(request.caller, target)
         note = if_ended(table, say) if action == "end" else table.fixture and say("moderate.points_stay")
         return {"number": target, "names": say.listed(seat_names(table, say)), "note": note}
     if action == "undo":

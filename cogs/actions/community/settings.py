@@ -6,15 +6,18 @@ from typing import Final
 import discord
 
 from bot.community import policy
+from bot.community.servers import require_manager
 from bot.cpu.pool import require_expert
 from bot.errors import Refused
 from bot.game.rules import Value
 from bot.tables import preferences
 from bot.tables.preferences import ANY
+from bot.tournaments.times import read_zone
 from cogs import buttons
+from cogs.delivery import champions
 from cogs.requests.request import Request
 from cogs.screens.common.parts import Screen
-from cogs.screens.community.settings import languages, policy_editor, preferences_editor
+from cogs.screens.community.settings import Club, languages, policy_editor, preferences_editor
 from cogs.screens.community.welcome import hello
 from cogs.screens.tables.options import editor, read_choice, side_effects
 from cogs.wording import language_names, words
@@ -23,14 +26,26 @@ from cogs.wording import language_names, words
 _TYPICAL_SEATS: Final = 4
 
 
-async def settings(request: Request, changes: Mapping[str, Value]) -> None:
+async def settings(
+    request: Request, changes: Mapping[str, Value], timezone: str | None = None, role: discord.Role | None = None
+) -> None:
+    # Everything is checked before anything is saved.
+    require_manager(request.caller)
+    zone = timezone and read_zone(timezone)
+    if role:
+        _require_fit(request, role.id)
     switches = {name: value for name, value in changes.items() if name in policy.SWITCHES}
     rules = {name: value for name, value in changes.items() if name not in (*switches, "language")}
     before = await request.services.servers.defaults(request.caller.guild_id)
     defaults = await request.services.servers.set_defaults(request.caller, rules)
     if language := changes.get("language"):
         await request.services.servers.set_language(request.caller, None if language == ANY else str(language))
-    if switches or language:
+    if zone:
+        await request.services.servers.set_timezone(request.caller, zone)
+        await request.services.schedules.zone_changed(request.caller.guild_id)
+    if role:
+        await request.services.servers.set_champion_role(request.caller, role.id)
+    if switches or language or zone or role:
         chosen = await request.services.servers.set_policy(request.caller, switches)
         if not rules:
             await request.reply.replace(await _policy_screen(request, chosen))
@@ -79,10 +94,33 @@ async def set_language_from_greeting(request: Request) -> None:
 
 async def _policy_screen(request: Request, chosen: policy.Policy) -> Screen:
     servers, guild_id = request.services.servers, request.caller.guild_id
-    return policy_editor(chosen, await servers.daily_channel(guild_id), await servers.language(guild_id), request.say)
+    guild = request.context.bot.get_guild(guild_id)
+    role = guild.get_role(await servers.champion_role(guild_id) or 0) if guild else None
+    club = Club(await servers.timezone(guild_id), role.id if role else None, champions.obstacle(role) if role else None)
+    return policy_editor(
+        chosen, await servers.daily_channel(guild_id), await servers.language(guild_id), request.say, club
+    )
 
 
-def _channels(request: Request) -> tuple[int, ...]:
+def _require_fit(request: Request, role_id: int) -> None:
+    guild, manager = request.context.bot.get_guild(request.caller.guild_id), request.interaction.user
+    if guild is None or not isinstance(manager, discord.Member):
+        raise Refused("tournament_needs_bot")
+    if (role := guild.get_role(role_id)) is None:
+        raise Refused("bad_option")
+    champions.require_fit(role, manager)
+
+
+@buttons.champion_role.route
+async def set_champion_role(request: Request) -> None:
+    chosen = await request.services.servers.set_policy(request.caller, {})
+    if role_id := next(iter(_picked_ids(request)), None):
+        _require_fit(request, role_id)
+    await request.services.servers.set_champion_role(request.caller, role_id)
+    await request.reply.replace(await _policy_screen(request, chosen))
+
+
+def _picked_ids(request: Request) -> tuple[int, ...]:
     picked = dict(request.interaction.data or {}).get("values") or []
     if not isinstance(picked, list) or not all(str(one).isdecimal() for one in picked):
         raise Refused("bad_option")
@@ -91,14 +129,14 @@ def _channels(request: Request) -> tuple[int, ...]:
 
 @buttons.channels.route
 async def set_channels(request: Request) -> None:
-    chosen = await request.services.servers.set_policy(request.caller, {"channels": _channels(request)})
+    chosen = await request.services.servers.set_policy(request.caller, {"channels": _picked_ids(request)})
     await request.reply.replace(await _policy_screen(request, chosen))
 
 
 @buttons.daily_channel.route
 async def set_daily_channel(request: Request) -> None:
     chosen = await request.services.servers.set_policy(request.caller, {})
-    channel_id = next(iter(_channels(request)), None)
+    channel_id = next(iter(_picked_ids(request)), None)
     if channel_id:
         require_expert()
         channel = request.context.bot.get_channel(channel_id)

@@ -51,7 +51,7 @@ async def challenge(
         if open_id := await new_games.open_challenge(request.caller, guest):
             raise AlreadyOpen(open_id)
         if guest:
-            await request.services.invitations.require_welcome(request.caller.id, guest.user_id)
+            await request.services.invitations.require_challengeable(request.caller.id, guest.user_id)
         await announce(request, await new_games.challenge(request.caller, guest, changes))
     except AlreadyOpen as existing:
         table = await request.services.tables.get(existing.game_id)
@@ -61,6 +61,8 @@ async def challenge(
 async def announce(request: Request, table: Table, roles: Sequence[int] = ()) -> None:
     """Post a new lobby or challenge, and ping those who are invited: people who allow it, and these `roles`."""
     pinged = await _to_ping(request, table.guests, roles)
+    if not pinged:
+        request.publisher.messages_of(table).public_board.ping_nobody()
     await post_board(request, table)
     if pinged and table.mode.seating == "lobby":  # a challenge's own message already pings the rival
         await request.reply.public(invitations.summons(table, request.caller.name, pinged, words(table.language)))
@@ -95,6 +97,20 @@ async def decline(request: Request, game_id: int) -> None:
         await request.reply.replace(invitations.withdrawn(request.say))
     else:
         await update_lobby(request, table)
+
+
+@buttons.same_as_last.route
+async def same_as_last(request: Request, game_id: int) -> None:
+    tables = request.services.tables
+    before = await tables.get(game_id, request.caller)
+    table = await request.act(game_id, lobby.same_as, await tables.get(before.previous or 0))
+    absent = [guest for guest in table.guests if not before.guest(guest.user_id) and table.find(guest.user_id) is None]
+    pinged = await _to_ping(request, absent, [])
+    await update_lobby(request, table)
+    if pinged:
+        await request.reply.public(invitations.summons(table, request.caller.name, pinged, words(table.language)))
+    if quiet := _not_pinged(request, absent, pinged):
+        await request.reply.private(quiet)
 
 
 @buttons.guests.route

@@ -23,8 +23,19 @@ async def resign(request: Request, game_id: int) -> None:
 
 
 @buttons.end.route
-async def end(request: Request, game_id: int) -> None:
-    await _act_or_confirm(request, game_id, leaving.end)
+async def end(request: Request, game_id: int, sure: bool = False) -> None:
+    """Act as a player in one's own game. A moderator is asked before ending anyone else's."""
+    caller, moderation = request.caller, request.services.moderation
+    table = await request.services.tables.get(game_id, caller)
+    own = table.host_id == caller.id if table.in_lobby else table.find(caller.id) is not None
+    if own or not caller.moderator:
+        await _act_or_confirm(request, game_id, leaving.end)
+    elif sure:
+        await _report(request, request.touch(await moderation.end(caller, game_id)))
+    else:
+        await request.reply.replace(
+            questions.end_for_others(await moderation.game_to_end(caller, game_id), request.say)
+        )
 
 
 async def _act_or_confirm(request: Request, game_id: int, action: Callable[[Table, Caller], Table]) -> None:
@@ -35,8 +46,6 @@ async def _act_or_confirm(request: Request, game_id: int, action: Callable[[Tabl
             raise
         await ways_out(request, game_id)
     else:
-        if action is leaving.end and table.ending is Ending.STOPPED and table.find(request.caller.id) is None:
-            await request.services.moderation.note_ending(request.caller, game_id)
         await _report(request, table)
 
 

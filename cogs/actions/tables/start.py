@@ -19,9 +19,10 @@ from cogs.actions.answers import bring_back, post_board, show_hand, update_lobby
 from cogs.actions.tables import invitations
 from cogs.requests.request import Request
 from cogs.screens.common.parts import layout
-from cogs.screens.tables.board import shared_result
+from cogs.screens.tables.board import board, shared_result
 from cogs.screens.tables.questions import carry_on_or_resign
 from cogs.screens.tables.result import level_below, next_level
+from cogs.wording import words
 
 
 async def start(
@@ -121,7 +122,7 @@ async def _ask_for_rematch(request: Request, old: Table) -> None:
     invitations.require_audience(request)
     if rematches.is_duel(old):
         rival = old.seats[1 - old.seat_of(request.caller)].user_id or 0
-        await request.services.invitations.require_welcome(request.caller.id, rival)
+        await request.services.invitations.require_challengeable(request.caller.id, rival)
     await invitations.announce(request, await request.services.new_games.rematch(old.id, request.caller))
 
 
@@ -139,6 +140,12 @@ async def _join_rematch(request: Request, table: Table) -> None:
     else:
         await request.reply.private(request.say("lobby.joined"))
         request.publisher.hand_sent(table, request.caller.id, request.reply.handle())
+
+
+@buttons.fresh_start.route
+async def fresh_start(request: Request, game_id: int) -> None:
+    table = await request.services.new_games.ask_for_fresh_start(game_id, request.caller)
+    await request.reply.update(board(table, request.suits, words(table.language)))
 
 
 @buttons.share_result.route

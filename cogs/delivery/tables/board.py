@@ -74,6 +74,9 @@ class PublicBoard:
         self._wanted_anew, self._channel.board.shown = True, -1
         self._channel.speak_again()
 
+    def ping_nobody(self) -> None:
+        self._first = False
+
     def give_up(self) -> None:
         self._given_up = self._channel.table.ending is not None
 

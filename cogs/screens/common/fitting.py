@@ -88,7 +88,7 @@ def fit_view(view: ui.View | ui.LayoutView) -> None:
                 item.label = shortened(label, _LONGEST["label"])
         elif isinstance(item, ui.TextDisplay):
             texts.append(item)
-        elif isinstance(item, ui.Select | ui.UserSelect | ui.MentionableSelect | ui.ChannelSelect):
+        elif isinstance(item, ui.Select | ui.UserSelect | ui.MentionableSelect | ui.ChannelSelect | ui.RoleSelect):
             item.placeholder = item.placeholder and shortened(item.placeholder, _LONGEST["placeholder"])
             for option in item.options if isinstance(item, ui.Select) else ():
                 option.label = shortened(option.label, _OPTION)

@@ -18,7 +18,14 @@ ROW_WIDTH: Final = 4
 
 MOST_OPTIONS: Final = 25
 
-Control = ui.Button[Any] | ui.Select[Any] | ui.MentionableSelect[Any] | ui.ChannelSelect[Any] | ui.UserSelect[Any]
+Control = (
+    ui.Button[Any]
+    | ui.Select[Any]
+    | ui.MentionableSelect[Any]
+    | ui.ChannelSelect[Any]
+    | ui.UserSelect[Any]
+    | ui.RoleSelect[Any]
+)
 
 
 class Attachment(NamedTuple):

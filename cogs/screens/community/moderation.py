@@ -9,14 +9,16 @@ from discord import ui
 
 from bot.community.moderation import Dossier, Overview
 from bot.tables.table import Table
+from bot.tournaments.schedule import Schedule
 from cogs import buttons
 from cogs.screens.common.names import bold, plain, seat_name
 from cogs.screens.common.parts import Control, Screen, dotted, layout, menu, paragraphs
+from cogs.screens.schedules import series_menu
 from cogs.screens.tables.options import fixture, game_name
 from cogs.wording import Words
 
 
-def panel(overview: Overview, say: Words, notice: str | None = None) -> Screen:
+def panel(overview: Overview, say: Words, notice: str | None = None, schedules: Sequence[Schedule] = ()) -> Screen:
     usage = [
         say(
             f"moderate.usage_{when}",
@@ -46,13 +48,16 @@ def panel(overview: Overview, say: Words, notice: str | None = None) -> Screen:
         [menu(say("moderate.pick_game"), games, buttons.pick_target.id("end"), text)] if games else [],
         [person],
         _undo_menu(overview.undoable, text, say),
+        series_menu(schedules, say),
         [buttons.moderate.but("new_season")(say, "season", overview.season + 1, False)],
     )
 
 
 def _undo_menu(actions: Sequence[Mapping[str, Any]], state: object, say: Words) -> list[Control]:
     choices = [
-        discord.SelectOption(label=deed(one, plain(one["user_id_name"], say), say), value=str(one["id"]))
+        discord.SelectOption(
+            label=deed(one, plain(one["user_id_name"] or str(one["user_id"]), say), say), value=str(one["id"])
+        )
         for one in actions
     ]
     return [menu(say("moderate.pick_undo"), choices, buttons.pick_target.id("undo"), state)] if choices else []

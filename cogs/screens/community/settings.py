@@ -1,7 +1,7 @@
 """The editors of a person's preferences and of a server's policy: its language, and where games are played."""
 
 from collections.abc import Mapping
-from typing import Any
+from typing import Any, NamedTuple
 
 import discord
 from discord import ui
@@ -13,7 +13,7 @@ from bot.game.rules import Value
 from bot.tables import preferences
 from bot.tables.preferences import ANY, Preferences
 from cogs import buttons
-from cogs.screens.common.parts import Control, Screen, layout, menu
+from cogs.screens.common.parts import Control, Screen, layout, menu, paragraphs
 from cogs.screens.tables.options import key
 from cogs.wording import Words, language_names
 
@@ -37,7 +37,18 @@ def preferences_editor(chosen: Preferences, say: Words) -> Screen:
     return layout(say("preference.title"), *rows, [buttons.home(say)])
 
 
-def policy_editor(chosen: Policy, daily_channel: int | None, language: str | None, say: Words) -> Screen:
+class Club(NamedTuple):
+    """A server's settings for tournaments."""
+
+    timezone: str | None = None
+    role_id: int | None = None
+    #: The key of a sentence that says why the bot cannot give the champion's role.
+    obstacle: str | None = None
+
+
+def policy_editor(
+    chosen: Policy, daily_channel: int | None, language: str | None, say: Words, club: Club | None = None
+) -> Screen:
     switches: Mapping[str, bool] = {name: getattr(chosen, name) for name in policy.SWITCHES}
     rows = [
         _menu(f"policy.{name}", (False, True), on, buttons.switch.id(name), chosen, say)
@@ -62,7 +73,20 @@ def policy_editor(chosen: Policy, daily_channel: int | None, language: str | Non
         default_values=[discord.Object(daily_channel)] if daily_channel else [],
     )
     text += "\n" + say("policy.daily" if daily_channel else "policy.offer_daily", channel=f"<#{daily_channel}>")
-    return layout(text, *rows, [channels], [daily])
+    zone, role_id, obstacle = club or Club()
+    role: ui.RoleSelect[Any] = ui.RoleSelect(
+        custom_id=buttons.champion_role.id(),
+        placeholder=say("champion.none"),
+        min_values=0,
+        default_values=[discord.Object(role_id)] if role_id else [],
+    )
+    lines = [
+        text,
+        say("policy.timezone", zone=f"`{zone or 'UTC'}`"),
+        say("champion.passes", role=f"<@&{role_id}>") if role_id else None,
+        f"> ⚠️ {say(obstacle)}" if obstacle else None,
+    ]
+    return layout(paragraphs(lines), *rows, [role], [channels], [daily])
 
 
 def _menu(

@@ -52,6 +52,8 @@ def leaderboard(board: Leaderboard, owner: int, say: Words) -> Screen:
     if not board.day:
         label, other = ("this_month", "month") if period == "all" else ("all_time", "all")
         row.append(buttons.stats.but(label)(say, *here, other, 1, "switch", game))
+    if lines:
+        row.append(buttons.download_board(say, ranking, period, game, board.day))
     times: list[Control] = []
     if (span := board.span) and how.covers == "period":
         for tag, target in ("earlier", span.earlier), ("later", span.later):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
+from itertools import accumulate
 from typing import Any
 
 import discord
@@ -65,7 +66,9 @@ def player_page(page: PlayerPage, name: str, say: Words, *, is_caller: bool, puz
     rated = [game for game in rated if game["game"] == rated[-1]["game"]]
     if not rated:
         return Screen(embed=embed, view=view)
-    ratings = [rated[0]["rating"] - rated[0]["rating_change"], *(game["rating"] for game in rated)]
+    # Counted back from the present rating, since voiding a game outdates the ratings that were stored after it.
+    present = page.ratings.get(rated[0]["game"], (rated[-1]["rating"],))[0]
+    ratings = [*accumulate((-game["rating_change"] for game in reversed(rated)), initial=present)][::-1]
     caption = say(
         "player.chart",
         game=game_title(rated[0]["game"], say),

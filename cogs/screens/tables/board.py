@@ -12,6 +12,7 @@ from cogs.screens.common.names import seat_names
 from cogs.screens.common.parts import GOLD, GREEN, GREY, Control, Screen, controls, dotted, paragraphs
 from cogs.screens.tables import options, scoresheet, seats
 from cogs.screens.tables.lobby import lobby, team
+from cogs.screens.tables.running_score import fresh_start_button
 from cogs.screens.tables.seats import time_left, votes
 from cogs.wording import Words
 
@@ -25,7 +26,7 @@ def board(table: Table, suits: Suits, say: Words) -> Screen:
     top = [
         headline(table, names, say),
         scoresheet.pot(table, table.sheet, names, say),
-        scoresheet.series(table, names, say),
+        None if table.ending else scoresheet.series(table, names, say),
     ]
     colour = GREY if table.ending is Ending.STOPPED else GREEN if in_play else GOLD
     embed = discord.Embed(
@@ -45,7 +46,8 @@ def board(table: Table, suits: Suits, say: Words) -> Screen:
         details = [
             _titled(
                 "board.standings" if table.ending else "board.scores", scoresheet.lines(table, names, suits, say), say
-            )
+            ),
+            [scoresheet.series(table, names, say) or ""] if table.ending else [],
         ]
     embed.description = paragraphs([*top, votes(table, names, say)], suits.rows(round_.layout, say), *details)
     deck = table.seats[0].preferences.deck if table.mode.personal else "four"
@@ -119,7 +121,7 @@ def _buttons(table: Table, say: Words) -> list[Control]:
             if table.fixture
             else buttons.rematch(say, table.id)
         )
-        return [onward, review_button(table, say)]
+        return [onward, review_button(table, say), *fresh_start_button(table, say)]
     row: list[Control] = [buttons.my_hand(say, table.id), buttons.rules(say, table.id)]
     if table.between_rounds:
         row = [buttons.next_round(say, table.id, table.round_number), row[0], review_button(table, say)]

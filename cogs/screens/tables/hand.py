@@ -136,7 +136,7 @@ def _face_down(cards: Sequence[Card], suits: Suits, say: Words) -> str:
 
 
 def _timed_out(table: Table, seat: int, say: Words) -> str:
-    if leaving.can_claim(table, seat):
+    if leaving.claims_by_default(table, seat):
         return say("hand.timed_out_claims")
     return say("hand.timed_out_alone" if leaving.alone(table, table.seats[seat].user_id) else "hand.timed_out")
 

@@ -37,7 +37,14 @@ def lobby(table: Table, say: Words) -> Screen:
     ]
     embed = discord.Embed(title=say("lobby.title", game=game), description=text, colour=GREEN)
     return Screen(
-        embed=embed, view=controls(row, _seat_menu(table, say), [_cpu_menu(table, say)], _removal_menu(table, say))
+        embed=embed,
+        view=controls(
+            row,
+            [buttons.same_as_last(say, table.id)] if table.previous else [],
+            _seat_menu(table, say),
+            [_cpu_menu(table, say)],
+            _removal_menu(table, say),
+        ),
     )
 
 

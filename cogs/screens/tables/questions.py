@@ -12,7 +12,8 @@ from bot.tournaments.formats import FULL_MARKS
 from cogs import buttons
 from cogs.screens.common.fitting import shortened
 from cogs.screens.common.names import plain, seat_name, seat_names
-from cogs.screens.common.parts import Control, Screen, dotted, layout, paragraphs
+from cogs.screens.common.parts import Control, Screen, dotted, layout, paragraphs, small
+from cogs.screens.tables.options import fixture, game_name
 from cogs.screens.tables.seats import time_left
 from cogs.wording import Words
 
@@ -90,6 +91,15 @@ def if_ended(table: Table, say: Words) -> str | None:
         return None
     return (
         say("tournament.if_ended", marks=FULL_MARKS // 2) if table.mode.has_board else say("choose.resign_tournament")
+    )
+
+
+def end_for_others(table: Table, say: Words) -> Screen:
+    question = say("moderate.confirm_end", number=table.id, names=say.listed(seat_names(table, say)))
+    about = dotted(game_name(table.options, say), fixture(table, say))
+    return layout(
+        paragraphs([question, small(about)], if_ended(table, say)),
+        [buttons.end(say, table.id, True), buttons.cancel.but("no")(say)],
     )
 
 

@@ -8,6 +8,7 @@ from bot.tables.scoresheet import ScoreSheet
 from bot.tables.table import Ending, Seat, Table
 from cogs.screens.common.cards import Suits, in_row_order
 from cogs.screens.common.parts import dotted
+from cogs.screens.tables.running_score import running_score_text
 from cogs.wording import Words
 
 
@@ -86,7 +87,9 @@ def pot(table: Table, sheet: ScoreSheet, names: Sequence[str], say: Words) -> st
 
 
 def series(table: Table, names: Sequence[str], say: Words) -> str | None:
-    """The running score between two people who keep playing each other."""
+    """The score so far of people who keep playing each other. During a game, only a pair's is shown."""
+    if table.ending:
+        return running_score_text(table, table.running_score, names, say) if table.running_score else None
     if table.series is None or not is_duel(table) or table.seats[0].series_wins is None:
         return None
     first, second = series_score(table)

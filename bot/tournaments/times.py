@@ -1,0 +1,83 @@
+"""Times of day as people type them, and when such a time next comes in a time zone."""
+
+import re
+import unicodedata
+from datetime import datetime, time, timedelta
+from functools import cache
+from itertools import count
+from typing import Final
+from zoneinfo import ZoneInfo, available_timezones
+
+from bot.errors import Refused
+
+WEEKDAYS: Final = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
+
+_TIME: Final = re.compile(
+    r"(?:klo?\.?)?(?P<hour>[0-9]{1,2})(?P<mark>[:.h時点點]?)(?P<minute>[0-9]{2})?(?P<suffix>h|uhr|分|[ap]\.?m\.?)?"
+)
+_NAMED: Final = {"noon": "12:00", "midnight": "00:00"}
+
+
+def read_time(text: str) -> int:
+    """The minutes since midnight of a time such as 20:00, 8pm, 20.00 or 20h. Raises Refused unless it is certain."""
+    typed = "".join(unicodedata.normalize("NFKC", text).lower().split())
+    if (found := _TIME.fullmatch(_NAMED.get(typed, typed))) is None:
+        raise Refused("bad_time")
+    hour, minute, half = int(found["hour"]), int(found["minute"] or 0), (found["suffix"] or "")[:1]
+    if half in ("a", "p"):
+        if not 1 <= hour <= 12:
+            raise Refused("bad_time")
+        hour = hour % 12 + 12 * (half == "p")
+    elif 1 <= hour <= 12 and not _is_24_hour(found):
+        early, late = (f"{hour % 12 + shift:02}:{minute:02}" for shift in (0, 12))
+        raise Refused("unclear_time", early=early, late=late)
+    if hour > 23 or minute > 59:
+        raise Refused("bad_time")
+    return 60 * hour + minute
+
+
+def _is_24_hour(found: re.Match[str]) -> bool:
+    """Whether it is written as only a 24-hour clock is: 08:00, 10:30 or 8h, but not 8 or 8:30."""
+    padded = len(found["hour"]) == 2 and (found["minute"] is not None or found["hour"].startswith("0"))
+    return padded or "h" in (found["mark"], found["suffix"]) or found["suffix"] == "uhr"
+
+
+def next_time(after: float, zone: str, minute: int, weekday: int | None = None) -> float:
+    """When the zone's clocks next show a time of day, on a weekday (0 is Monday) or else on any day.
+
+    A time that the clocks skip comes an hour later. One that they show twice comes the first time.
+    """
+    today = datetime.fromtimestamp(after, ZoneInfo(zone)).date()
+    days = (today + timedelta(days=ahead) for ahead in count())
+    moments = (
+        datetime.combine(day, time(*divmod(minute, 60)), ZoneInfo(zone)).timestamp()
+        for day in days
+        if weekday in (None, day.weekday())
+    )
+    return next(moment for moment in moments if moment > after)
+
+
+def require_single(moment: float, zone: str, minute: int) -> None:
+    """Raise Refused if the clocks change at that time, so that they show it twice or not at all."""
+    local = datetime.fromtimestamp(moment, ZoneInfo(zone))
+    if 60 * local.hour + local.minute != minute or local.replace(fold=1).timestamp() != moment:
+        raise Refused("clocks_change")
+
+
+@cache
+def _zones() -> dict[str, str]:
+    return {name.lower(): name for name in sorted(available_timezones() - {"localtime", "Factory"})}
+
+
+def zones_like(text: str) -> list[str]:
+    wanted = text.strip().lower().replace(" ", "_")
+    return [name for lowered, name in _zones().items() if wanted in lowered]
+
+
+def read_zone(text: str) -> str:
+    """The IANA name of a zone, given that name in any case, or a city that only one zone is named for."""
+    wanted = text.strip().lower().replace(" ", "_")
+    cities = [name for lowered, name in _zones().items() if lowered.endswith(f"/{wanted}")]
+    if wanted not in _zones() and len(cities) != 1:
+        raise Refused("bad_timezone")
+    return _zones().get(wanted) or cities[0]

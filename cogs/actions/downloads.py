@@ -1,0 +1,38 @@
+"""Download, on a leaderboard and on a tournament's standings."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from bot import limits
+from bot.errors import Refused
+from bot.tables.table import DIRECT_MESSAGES
+from cogs import buttons
+from cogs.delivery.languages import own_locale
+from cogs.requests.request import Request
+from cogs.screens.common.spreadsheets import spreadsheet
+from cogs.screens.stats.downloads import leaderboard_rows, standings_rows
+
+
+@buttons.download_board.route
+async def download_board(
+    request: Request, ranking: str, period: str, game: str | None = None, day: date | None = None
+) -> None:
+    if request.caller.guild_id == DIRECT_MESSAGES:
+        raise Refused("needs_server")
+    request.context.downloads.spend(request.caller.id)
+    board = await request.services.stats.leaderboard(
+        request.caller, ranking, period, 1, day, game=game, page_size=limits.DOWNLOAD_ROWS
+    )
+    await _send(request, f"fantan-{ranking}", leaderboard_rows(board, request.say))
+
+
+@buttons.download_standings.route
+async def download_standings(request: Request, event_id: int) -> None:
+    request.context.downloads.spend(request.caller.id)
+    event = await request.services.tournaments.get(event_id, request.caller)
+    hidden = await request.services.servers.hidden(event.guild_id)
+    await _send(request, f"fantan-tournament-{event_id}", standings_rows(event, hidden, request.say))
+
+
+async def _send(request: Request, name: str, rows: list[Sequence[object]]) -> None:
+    await request.reply.private(spreadsheet(name, rows, own_locale(request.preferred, request.interaction.locale)))
