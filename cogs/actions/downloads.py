@@ -23,7 +23,7 @@ async def download_board(
     board = await request.services.stats.leaderboard(
         request.caller, ranking, period, 1, day, game=game, page_size=limits.DOWNLOAD_ROWS
     )
-    await _send(request, f"fantan-{ranking}", leaderboard_rows(board, request.say))
+    await _send(request, f"fantan-{ranking}.csv", leaderboard_rows(board, request.say))
 
 
 @buttons.download_standings.route
@@ -31,8 +31,8 @@ async def download_standings(request: Request, event_id: int) -> None:
     request.context.downloads.spend(request.caller.id)
     event = await request.services.tournaments.get(event_id, request.caller)
     hidden = await request.services.servers.hidden(event.guild_id)
-    await _send(request, f"fantan-tournament-{event_id}", standings_rows(event, hidden, request.say))
+    await _send(request, f"fantan-tournament-{event_id}.csv", standings_rows(event, hidden, request.say))
 
 
-async def _send(request: Request, name: str, rows: list[Sequence[object]]) -> None:
-    await request.reply.private(spreadsheet(name, rows, own_locale(request.preferred, request.interaction.locale)))
+async def _send(request: Request, filename: str, rows: list[Sequence[object]]) -> None:
+    await request.reply.private(spreadsheet(filename, rows, own_locale(request.preferred, request.interaction.locale)))

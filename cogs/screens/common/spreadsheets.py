@@ -10,7 +10,7 @@ from babel import Locale, numbers
 from cogs.screens.common.parts import Attachment, Screen
 
 
-def spreadsheet(name: str, rows: Iterable[Sequence[object]], locale: str) -> Screen:
+def spreadsheet(filename: str, rows: Iterable[Sequence[object]], locale: str) -> Screen:
     """Excel expects a byte-order mark, and semicolons between cells where the reader's `locale` has a decimal comma."""
 
     def write() -> bytes:
@@ -20,7 +20,7 @@ def spreadsheet(name: str, rows: Iterable[Sequence[object]], locale: str) -> Scr
         )
         return text.getvalue().encode("utf-8-sig")
 
-    return Screen(attachment=Attachment(f"{name}.csv", write))
+    return Screen(attachment=Attachment(filename, write))
 
 
 def _cell(value: object, point: str) -> object:
