@@ -96,4 +96,6 @@ class Words:
 @lru_cache(maxsize=1024)
 def _form(words: Words, count: int, ordinal: bool) -> str:
     locale = words._locale  # noqa: SLF001 - Words is defined in this module
-    return (locale.ordinal_form if ordinal else locale.plural_form)(count)
+    if ordinal:
+        return locale.ordinal_form(count)
+    return (count == 0 and words("language.zero_form")) or locale.plural_form(count)

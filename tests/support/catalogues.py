@@ -49,6 +49,8 @@ def faults(path):
     plurals, ordinals = (set(map(rule, range(1000))) for rule in (locale.plural_form, locale.ordinal_form))
     yield from (f"{key}: missing" for key in english.keys() - own.keys())
     yield from (f"{key}: not in the English" for key in own.keys() - english.keys())
+    if own.get("language.zero_form", {}).get(None, "") not in {"", *plurals}:
+        yield f"language.zero_form: must be empty, or one of {sorted(plurals)}"
     for key in english.keys() & own.keys():
         forms, wanted = own[key], _placeholders(english[key])
         counted = "count" in wanted or None not in english[key]

@@ -13,10 +13,6 @@ from tests.support.payloads import labels
 FINNISH, JAPANESE, HINDI, GERMAN = map(words, ("fi", "ja", "hi", "de"))
 
 
-def you(say):
-    return say("name.you_bold") + " · "
-
-
 async def test_one_move_draws_a_finnish_board_and_hands_in_japanese_and_hindi(club, locales):
     locales |= {club.guild.id: "fi", club.ann.id: "ja", club.bob.id: "de"}
     await club.slash(club.bob, "preferences", language="hi")
@@ -24,8 +20,8 @@ async def test_one_move_draws_a_finnish_board_and_hands_in_japanese_and_hindi(cl
     for _ in range(2):
         await club.turn(club.ann, club.bob)
         assert FINNISH("board.latest") in text(club.board())
-        assert you(JAPANESE) in text(club.hand(club.ann))
-        assert you(HINDI) in text(club.hand(club.bob))
+        assert JAPANESE("button.pass") in labels(club.hand(club.ann).components)
+        assert HINDI("button.pass") in labels(club.hand(club.bob).components)
     assert private_answer(await club.press(club.bob, club.board(), "ft:hint:1")) == HINDI("refused.no_hints")
 
 
@@ -73,8 +69,9 @@ async def test_a_choice_of_language_applies_at_once_and_goes_with_ones_data(club
 
 async def test_how_to_play_offers_the_languages_own_game_and_start_deals_it_only_by_choice(club, locales):
     locales[club.ann.id] = "ja"
-    assert (await club.slash(club.bob, "rules")).response.components == []
-    await club.click(club.ann, (await club.slash(club.ann, "rules")).response, "play")
+    assert labels((await club.slash(club.bob, "rules")).response.components) == ["Play"]
+    own_game = JAPANESE("button.play_game", game=JAPANESE("game.shichi_narabe.name"))
+    await club.ann.click((await club.slash(club.ann, "rules")).response, label=own_game)
     assert club.round().rules.game == "shichi_narabe"
     await club.slash(club.ann, "leave")
     for usual, options, dealt in ("any", {}, "fan_tan"), ("sjuan", {}, "sjuan"), ("sjuan", {"runs": True}, "fan_tan"):
