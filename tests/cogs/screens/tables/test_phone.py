@@ -1,38 +1,211 @@
+"""How screens lie on a phone, measured in a browser in every language."""
+
+from contextlib import asynccontextmanager
+from copy import deepcopy
+
 import pytest
+from simcord.backend import serializers
 
 from bot.cli.demo import suit_assets
+from bot.game.games import GAMES
+from bot.game.rules import PRESETS
+from cogs import buttons
 from cogs.wording import language_names
 from tests.screenshots import WIDTHS, launched, opened
+from tests.support.club import text
+from tests.support.payloads import walk
+
+pytestmark = [pytest.mark.slow, pytest.mark.parametrize("language", language_names())]
 
 SCREEN = 640
+NARROW = 280
+
+HEIGHT = "message => Math.round(message.getBoundingClientRect().height)"
+#: The labels of each row of buttons that takes more than one line.
+WRAPPED_ROWS = """message => {
+    const rows = Map.groupBy(message.querySelectorAll(".component-button"), button => button.parentElement);
+    const middle = button => button.offsetTop + button.offsetHeight / 2;
+    return [...rows.values()]
+        .filter(row => row.some(button => Math.abs(middle(button) - middle(row[0])) > 8))
+        .map(row => row.map(button => button.textContent).join(" | "));
+}"""
+#: Puts each text that a closed menu can show into that menu's own box. The simulator wraps a button's label where
+#: Discord cuts it, so a label on two lines counts as cut.
+CUT_LABELS = """(message, menus) => {
+    const boxes = [...message.querySelectorAll(".select-value-label")];
+    if (boxes.length !== menus.length) throw Error(`${boxes.length} menus are drawn, of ${menus.length}`);
+    const lines = label => label.offsetHeight / parseFloat(getComputedStyle(label).lineHeight);
+    const width = node => {
+        const range = document.createRange();
+        range.selectNodeContents(node);
+        return range.getBoundingClientRect().width;
+    };
+    return [
+        ...boxes.flatMap((box, at) => menus[at].filter(label => {
+            box.textContent = label;
+            return width(box) > box.getBoundingClientRect().width + 0.1;
+        })),
+        ...[...message.querySelectorAll(".button-label")].filter(one => lines(one) > 1.5).map(one => one.textContent),
+    ];
+}"""
+#: The text of whatever reaches past the side of the window, or is wider than its own box.
+OVERFLOWING = """message => [message, ...message.querySelectorAll("*")]
+    .filter(one => one.clientWidth > 1)
+    .filter(one => one.getBoundingClientRect().right > innerWidth || one.scrollWidth > one.clientWidth + 1)
+    .map(one => one.textContent)"""
+
+
+@asynccontextmanager
+async def side_by_side(club, chromium, screens, width=WIDTHS["phone"]):
+    """Copy each screen, as it is when yielded, to one page. Yields each one's copy and place on the page, by name."""
+    copies = {name: deepcopy(message._message) async for name, message in screens}
+    club.channel = club.guild.create_text_channel("copies")
+    for copy in copies.values():
+        copy.id, copy.channel_id = club.env.backend.snowflake(), club.channel.id
+        club.env.backend.messages.setdefault(club.channel.id, {})[copy.id] = copy
+    async with launched(chromium) as browser, opened(club, browser, width, await suit_assets(club.env.bot)) as find:
+        yield {name: (copy, find(copy)) for name, copy in copies.items()}
+
+
+async def measured(page, script):
+    return {name: await drawn.evaluate(script) for name, (_, drawn) in page.items()}
+
+
+def found_in(measures):
+    return {name: found for name, found in measures.items() if found}
 
 
 async def tallest_hands(club):
     """Each kind of hand at its tallest: on the first turn, with 26 cards and the most help text."""
     boss = club.member("Boss", manage_guild=True)
-    for name, command, options in [
-        ("solo", "start", {}),
-        ("made private", "start", {}),
-        ("daily", "daily", {}),
-        *((game, "start", {"game": game, "cpus": 1}) for game in ("badam_satti", "shichi_narabe", "pai_qi")),
-    ]:
-        club.channel = club.guild.create_text_channel(name)
-        await club.slash(boss, "settings", private=name == "made private")
+
+    async def dealt(command="start", *, private=False, **options):
+        club.channel = club.guild.create_text_channel("cards")
+        await club.slash(boss, "settings", private=private)
         await club.slash(club.ann, command, **options)
         while not options and command == "start" and len(club.round().legal_moves()) == 1:  # so that Hint has a cost
             await club.slash(club.ann, "leave")
+            assert club.game("ending")
             await club.slash(club.ann, command)
-        yield name, club.hand(club.ann)
+        return club.hand(club.ann)
+
+    yield "solo", await dealt()
+    await club.slash(club.ann, "leave")
+    for game in "badam_satti", "shichi_narabe", "pai_qi":
+        yield game, await dealt(game=game, cpus=1)
+    yield "daily", await dealt("daily")
+    await club.slash(club.ann, "leave")
+    yield "made private", await dealt(private=True)
+    await club.finish(club.ann)
+    yield "made private, no longer a newcomer", await dealt(private=True)
 
 
-@pytest.mark.slow
-@pytest.mark.parametrize("language", language_names())
 async def test_the_hand_fits_one_phone_screen(club, chromium, language):
     await club.slash(club.ann, "preferences", language=language)
-    heights, assets = {}, await suit_assets(club.env.bot)
-    async with launched(chromium) as browser:
-        async for name, hand in tallest_hands(club):
-            async with opened(club, browser, WIDTHS["phone"], assets) as find:
-                heights[name] = round((await find(hand).bounding_box())["height"])
-    print(language, heights)
+    async with side_by_side(club, chromium, tallest_hands(club)) as page:
+        heights, wrapped = await measured(page, HEIGHT), await measured(page, WRAPPED_ROWS)
+    print(language, heights, found_in(wrapped))
     assert max(heights.values()) <= SCREEN, heights
+    assert found_in(wrapped) == {}
+
+
+async def test_the_hand_in_text_holds_on_the_narrowest_screen(club, chromium, language):
+    await club.slash(club.ann, "preferences", language=language, rows="text")
+    async with side_by_side(club, chromium, tallest_hands(club), NARROW) as page:
+        overflowing = await measured(page, OVERFLOWING)
+    assert found_in(overflowing) == {}
+    assert [name for name, (hand, _) in page.items() if "<:" in text(hand)] == []
+    assert [name for name, (hand, _) in page.items() if any(part.get("emoji") for part in walk(hand.components))] == []
+
+
+async def home_cards(club):
+    """The home card of each game, and then with a game to carry on."""
+    for game in *reversed(GAMES), "any":
+        await club.prefer(club.ann, game=game)
+        yield game, (await club.slash(club.ann, "help")).response
+    await club.slash(club.ann, "start", cpus=3)
+    yield "playing", (await club.slash(club.ann, "help")).response
+
+
+async def test_the_home_card_fits_one_phone_screen(club, chromium, language):
+    await club.slash(club.ann, "preferences", language=language)
+    async with side_by_side(club, chromium, home_cards(club)) as page:
+        heights, wrapped = await measured(page, HEIGHT), await measured(page, WRAPPED_ROWS)
+    print(language, heights, found_in(wrapped))
+    assert max(heights.values()) <= SCREEN, heights
+
+
+async def screens_with_menus(club):
+    ann, bob = club.ann, club.bob
+
+    async def answer(message, action):
+        return (await club.click(ann, message, action)).response
+
+    yield "greeting", await greeting(club)
+    yield "preferences", (await club.slash(ann, "preferences")).response
+    card = (await club.slash(ann, "help")).response
+    for name, *steps in [("friends", "friends"), ("more", "home", "more"), ("other games", "solo")]:
+        for step in steps:
+            await club.click(ann, card, step)
+        yield name, card
+    await club.click(ann, card, "solorules")
+    yield "solo rules", card
+
+    lobby = await club.table(ann, bob, cpus=["easy", "expert"], deal=False)
+    yield "lobby", lobby
+    yield "invite", await answer(lobby, "guests")
+    rules = await answer(lobby, "options")
+    for name, value in [*(("preset", preset) for preset in PRESETS), *(("game", game) for game in GAMES)]:
+        await club.pick(ann, rules, name, value)
+        yield f"house rules: {value}", rules
+    await club.click(ann, lobby, "deal")
+    await club.slash(bob, "leave")
+    await club.click(ann, club.hand(ann), "claim")
+
+    await club.slash(ann, "start")
+    card = (await club.slash(ann, "help")).response
+    yield "home", card
+    yield "my games", await answer(card, "mine")
+    for ranking in "wins", "rating":
+        yield f"leaderboard: {ranking}", (await club.slash(ann, "stats", by=ranking)).response
+    manage = await answer((await club.slash(ann, "tournament")).response, "manage")
+    yield "tournament", manage
+    yield "tournament rules", await answer(manage, "terms")
+
+    panel = (await club.slash(ann, "moderate")).response
+    await club.press(ann, panel, buttons.moderate.id("season", 1, True))
+    yield "moderation", panel
+    await ann.select(panel, [bob], custom_id=buttons.dossier.id())
+    yield "moderation of a person", panel
+    yield "settings", (await club.slash(ann, "settings", preset="chips", rounds=3)).response
+    yield "policy", (await club.slash(ann, "settings", thread=False)).response
+
+
+async def greeting(club):
+    guild = serializers.guild_create_payload(club.env.backend, club.env.backend.get_guild(club.guild.id))
+    club.env.backend.emit("GUILD_CREATE", guild | {"unavailable": None})
+    await club.env.settle()
+    return club.messages()[-1]
+
+
+def menu_texts(message):
+    """For each menu, all that it can show when closed, except for what has a person's name in it."""
+    return [
+        [
+            label
+            for label in (menu["placeholder"], *(option["label"] for option in menu.get("options") or ()))
+            if "Ω" not in label
+        ]
+        for menu in walk(message.components)
+        if "placeholder" in menu
+    ]
+
+
+async def test_no_label_of_a_menu_or_button_is_cut_off(club, chromium, language):
+    club.ann, club.bob = club.member("Ω1", manage_guild=True), club.member("Ω2")
+    await club.slash(club.ann, "settings", language=language)
+    await club.slash(club.ann, "preferences", language=language)
+    async with side_by_side(club, chromium, screens_with_menus(club)) as page:
+        cut = {label for copy, drawn in page.values() for label in await drawn.evaluate(CUT_LABELS, menu_texts(copy))}
+    print(language, *sorted(cut), sep="\n  ")
+    assert sorted(cut) == []
