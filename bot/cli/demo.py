@@ -12,7 +12,7 @@ import webbrowser
 from collections.abc import Iterable
 from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, Final
 
 import discord
 
@@ -22,6 +22,8 @@ from bot.cli.logs import start_logging
 from bot.render.emojis import EMOJIS
 from bot.runtime.settings import Settings
 from bot.tables.table import Caller
+
+BOT_NAME: Final = "Fan-Tan"
 
 
 def demo(args: argparse.Namespace) -> int:
@@ -75,13 +77,10 @@ async def suit_assets(bot: Any) -> dict[str, tuple[str, bytes]]:
     }
 
 
-async def _games(people: list[Any], channel: Any) -> str:
-    if len(people) > 1:
-        await people[1].slash(channel, "fantan start", private=True)
-        await people[1].slash(channel, "fantan challenge", player=people[0])
-    await people[0].slash(channel, "fantan start")
-    others = "'Viewing as' changes person: Player 2 has a private game, and has challenged Player 1. "
-    return others if len(people) > 1 else ""
+async def _home_cards(people: list[Any], channel: Any) -> str:
+    for person in people:
+        await person.slash(channel, "fantan help")
+    return "'Viewing as' changes person. " if len(people) > 1 else ""
 
 
 async def _tournament(people: list[Any], channel: Any) -> str:
@@ -101,6 +100,7 @@ async def _run(settings: Settings, args: argparse.Namespace) -> None:
     try:
         # The first search can take a while: it waits for the expert to compile.
         async with simcord.run(bot, settle_timeout=60, check_errors=False) as env:
+            env.backend.bot_user.name = BOT_NAME
             args.language = _language(args.language or "en", bot.languages())
             await env.advance_time(max(0.0, time.time() - env.now().timestamp()))
             users = [env.create_user(f"Player {number + 1}") for number in range(args.people)]
@@ -113,7 +113,7 @@ async def _run(settings: Settings, args: argparse.Namespace) -> None:
             await bot.services.servers.set_language(Caller(0, "", guild.id, channel.id, manager=True), args.language)
             for user in users:
                 await bot.services.profiles.set_preferences(user.id, {"language": args.language})
-            scene = await (_tournament if args.tournament else _games)(people, channel)
+            scene = await (_tournament if args.tournament else _home_cards)(people, channel)
             assets = await suit_assets(bot)
             page = env.preview(
                 channel, viewers=people, layout="channel", assets=assets, port=args.port, locale=args.language

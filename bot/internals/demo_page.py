@@ -14,8 +14,29 @@ from cachetools import LRUCache
 from simcord.preview._media import MediaInfo, MediaWorker, _process_media
 
 _STRING_MENU: Final = 3
-#: CSS. Until it loads, an emoji would be as wide as its name. The page would then jump, and close any open menu.
-_STEADY_EMOJIS: Final = ".custom-emoji { display: inline-block; overflow: hidden; color: transparent; }"
+_STYLES: Final = """
+/* Until it loads, an emoji would be as wide as its name. The page would then jump, and close any open menu. */
+.custom-emoji { display: inline-block; overflow: hidden; color: transparent; }
+/* Tools for debugging tests, which take the room that a hand needs. The inspector warns about _OwnPictures. */
+#messages-toggle, #messages-sidebar, #refresh, #capture-open, #inspector-toggle, #view-action-output, #action-status {
+    display: none;
+}
+#preview-shell { --toolbar-height: 52px; }
+@media (max-height: 900px) { .channel-header { display: none; } }
+"""
+#: Changes to the page's scripts, as (path, old, new). In the new text, $& stands for the old.
+_SCRIPT_EDITS: Final = (
+    # Scroll to the target message whenever it is redrawn, since a hand changes its height.
+    ("/timeline.js", "record.fingerprint = value;", "$& if (id === snapshot.targetId) previousTargetId = null;"),
+    # Show the end of a message that is taller than the view, since its buttons are there.
+    (
+        "/timeline.js",
+        "if (rect.height > bounds.height ||",
+        "if (rect.height > bounds.height) ui.timeline.scrollTop += rect.bottom - bounds.bottom; else if (",
+    ),
+    # Discord drops a backslash before any symbol. The page does so only before ASCII.
+    ("/text.js", "appendText(target, token.content", r'$&.replace(/\\(?=[♠♥♦♣])/g, "")'),
+)
 
 
 class _OwnPictures(MediaWorker):
@@ -32,7 +53,7 @@ def show_pictures_quickly(page: Any) -> None:
 
 
 class LivePage:
-    """Moves the simulator's clock with the real one, and redraws the page when the bot has acted by itself."""
+    """Moves the simulator's clock in real time, redraws the page when the bot acts, and keeps its answer in view."""
 
     def __init__(self, env: Any, page: Any) -> None:
         self._env, self._page = env, page
@@ -40,8 +61,10 @@ class LivePage:
         self._turn = asyncio.Lock()
         #: The messages that each tab was showing, by revision, before a redraw that nobody asked for.
         self._shown = LRUCache[tuple[str, int], dict[str, Any]](64)
-        self._handle, self._publish = page._action, page._publish
-        page._action, page._publish = self._action, self._publish_with_fresh_menus
+        #: The tab that was used last. A reload opens a new one, which takes its place.
+        self._last_used: Any = None
+        self._handle, self._publish, self._open = page._action, page._publish, page._open_page
+        page._action, page._publish, page._open_page = self._action, self._redraw, self._open_tab
         self._serve_file, page._server._static = page._server._static, self._file
         show_pictures_quickly(page)
 
@@ -60,13 +83,24 @@ class LivePage:
     async def _file(self, request: Any) -> Any:
         response = await self._serve_file(request)
         if request.path.endswith(".css"):
-            response.text += _STEADY_EMOJIS
+            response.text += _STYLES
+        for path, old, new in _SCRIPT_EDITS:
+            if request.path == path:
+                response.text = response.text.replace(old, new.replace("$&", old))
         return response
+
+    def _open_tab(self, viewer_id: Any = None, target_id: Any = None) -> Any:
+        """Open where the last tab was. The page would open as the first person, at the first message."""
+        if tab := self._last_used:
+            viewer_id = viewer_id or tab.viewer.id
+            self._page._python.target_id = tab.target_id or self._page._initial_target(tab.viewer, tab.channel_id)
+        return self._open(viewer_id, target_id)
 
     async def _action(self, tab_id: str | None, body: Any) -> Any:
         """Let a click through if its message is unchanged. The page refuses any click made before a redraw."""
         async with self._turn:
             tab = self._page._pages.get(tab_id)
+            self._last_used = tab or self._last_used
             revision = body.get("published_revision") if isinstance(body, dict) else None
             if tab and isinstance(revision, int) and (before := self._shown.get((tab.id, revision))) is not None:
                 target = str(body.get("target_id"))
@@ -74,11 +108,21 @@ class LivePage:
                     body = body | {"published_revision": tab.revision}
             return await self._handle(tab_id, body)
 
-    def _publish_with_fresh_menus(self, *args: Any, **kwargs: Any) -> Any:
+    def _redraw(self, tab: Any, *, reason: str = "action") -> None:
+        """Make the page's target the latest private message that changed, such as a hand, or else any new one."""
+        before = tab.snapshot.get("messages", {})
+        self._renew_menus()
+        self._publish(tab, reason=reason)
+        if reason in ("action", "refresh"):
+            now = tab.snapshot["messages"]
+            private = [key for key, message in now.items() if message["ephemeral"] and message != before.get(key)]
+            if target := max(private or now.keys() - before.keys(), key=int, default=None):
+                tab.target_id, tab.snapshot["targetId"] = int(target), target
+
+    def _renew_menus(self) -> None:
         """Give a menu under an embed an id made from the embed: the page keeps the last pick until the id changes."""
         for message in self._env.backend.messages.get(self._page.channel.id, {}).values():
             for row in message.components if message.embeds else ():
                 for control in row.get("components", ()):
                     if control["type"] == _STRING_MENU:
                         control["id"] = zlib.crc32(f"{control['custom_id']} {message.embeds}".encode()) >> 1
-        return self._publish(*args, **kwargs)

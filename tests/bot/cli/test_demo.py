@@ -11,6 +11,13 @@ from tests.support.command import FANTAN, fantan
 
 pytestmark = pytest.mark.slow
 
+_PLACES = """elements => elements.map(element => {
+    const box = element.getBoundingClientRect(), x = box.x + box.width / 2, y = box.y + box.height / 2;
+    const points = [[x, y], [x, box.top + 2], [x, box.bottom - 2], [box.left + 2, y], [box.right - 2, y]];
+    const seen = points.every(point => element.contains(document.elementFromPoint(...point)));
+    return {x, y, seen, height: box.height, text: element.innerText};
+})"""
+
 
 @pytest.fixture
 async def page(chromium, compiled, request):
@@ -63,29 +70,96 @@ async def command(page, name):
     await page.locator("#send-message").click()
 
 
-async def test_a_game_in_the_demo_is_played_to_its_end_in_a_browser(page):
-    lit = chat(page).locator("button:enabled").filter(has_text=re.compile(r"^\s*((\d+|[JQKA])[♠♥♦♣]\ufe0e|Pass)\s*$"))
-    over = chat(page).get_by_role("button", name="Rematch")
-    for _ in range(150):
-        await ready(page)
-        await expect(lit.or_(over).first).to_be_visible()
-        if await over.count():
-            break
-        await lit.first.click()
-    await expect(chat(page)).to_contain_text("1st")
+async def places_in_view(things):
+    """The middle of each thing. Fails unless all of it is on the screen, with nothing over it."""
+    await ready(things.page)
+    found = await things.evaluate_all(_PLACES)
+    assert found
+    assert all(one["seen"] for one in found), found
+    return [(one["x"], one["y"]) for one in found]
+
+
+async def tap(things):
+    """Tap the first of these, all of which must be in view. A locator's own click would scroll to it."""
+    page, place = things.page, (await places_in_view(things))[0]
+    async with page.expect_response(lambda response: response.url.endswith("/api/action")):
+        await page.mouse.click(*place)
+    await ready(page)
+
+
+@pytest.mark.parametrize("width, height", [(390, 844), (1280, 800)])
+async def test_a_newcomer_plays_from_the_home_card_to_a_rematch_without_scrolling(page, width, height):
+    messages = chat(page).locator(".channel-message")
+    latest = messages.last
+    lit = latest.locator("button:enabled").filter(has_text=re.compile(r"^\s*((\d+|[JQKA])([♠♥♦♣]\ufe0e)?|Pass)\s*$"))
+
+    def button(name):
+        return latest.get_by_role("button", name=name, exact=True)
+
+    async def play_a_card():
+        await places_in_view(latest)
+        await tap(lit)
+
+    await ready(page)
+    await page.set_viewport_size({"width": width, "height": height})
+    await page.reload()
+    await places_in_view(messages)
+    await expect(messages).to_have_count(1)
+    await expect(latest.locator(".message-author")).to_have_text("Fan-Tan")
+    await expect(page.locator("#inspector-count")).to_be_hidden()
+
+    await tap(button("Play"))
+    await play_a_card()
+    await tap(button("Rows as text"))
+    await tap(lit)  # this hand can be taller than the view
+    assert "\\" not in await chat(page).inner_text()
+    await tap(button("Rows as cards"))
+    while not await button("Rematch").count():
+        await play_a_card()
+    await places_in_view(latest)
+    await expect(latest).to_contain_text("1st")
+
+    await tap(button("Rematch"))
+    await play_a_card()
+    hand = await latest.get_attribute("data-message-id")
+    await page.reload()
+    await expect(latest).to_have_attribute("data-message-id", hand)
+    await play_a_card()
+
     await command(page, "stats")
-    await expect(chat(page)).to_contain_text(re.compile(r"Player 1 · \d wins? in 1 game"))
+    await expect(latest).to_contain_text(re.compile(r"Player 1 · \d wins? in 1 game"))
+    await places_in_view(latest)
+
+
+async def test_a_hand_with_a_message_below_it_stays_in_view_and_a_reload_keeps_the_person(page):
+    await ready(page)
+    await page.set_viewport_size({"width": 390, "height": 844})
+    await page.reload()
+    await view_as(page, "Player 2")
+    await command(page, "start")
+    hand = chat(page).locator(".channel-message", has_text="Your turn")
+    await expect(hand).to_be_visible()
+    await places_in_view(hand)
+    await command(page, "rules")
+    await expect(chat(page)).to_contain_text("How to win")
+    await press(page, "Fewer buttons")
+    await expect(hand).to_contain_text("All buttons")
+    await places_in_view(hand)
+    await page.reload()
+    await places_in_view(hand)
+    await expect(page.locator("#viewer-picker option:checked")).to_have_text("Player 2")
 
 
 async def test_the_demo_seats_several_people_and_switches_between_them(page):
     await command(page, "host")
     await expect(chat(page)).to_contain_text("Seats (1 of 8)")
     await view_as(page, "Player 2")
-    await expect(chat(page)).to_contain_text("Private game")
     await press(page, "Join")
     await expect(chat(page)).to_contain_text("Seats (2 of 8)")
+    await press(page, "My games")
+    await expect(chat(page)).to_contain_text("No finished games yet.")
     await view_as(page, "Player 1")
-    await expect(chat(page)).not_to_contain_text("Private game")
+    await expect(chat(page)).not_to_contain_text("No finished games yet.")
     for seats in 3, 4:
         await ready(page)
         await chat(page).get_by_text("Host: add a CPU").first.click()
