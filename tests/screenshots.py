@@ -1,6 +1,7 @@
 """Saves a picture of every screen, as the simulator draws it: `python -m tests.screenshots FOLDER [NAME…]`.
 
 A name is a scene, a width or a language. The defaults are every scene, both widths, and English.
+The `solo` scene at `phone` width also makes `game.png`, the README's picture.
 """
 
 import asyncio
@@ -12,11 +13,12 @@ from contextlib import asynccontextmanager
 from pathlib import Path
 
 import simcord
+from PIL import Image
 from playwright.async_api import async_playwright
 from simcord.backend import serializers
 
 from bot.app import create_bot
-from bot.cli.demo import suit_assets
+from bot.cli.demo import BOT_NAME, suit_assets
 from bot.cpu import expert
 from bot.cpu.levels import Level
 from bot.game.turns import Ask
@@ -196,8 +198,18 @@ async def opened(club, browser, width, assets):
         await page.close()
 
 
+def side_by_side(paths):
+    pictures = [Image.open(path).convert("RGB") for path in paths]
+    width, height = pictures[0].width, max(picture.height for picture in pictures)
+    whole = Image.new("RGB", (width * len(pictures), height), pictures[0].getpixel((width - 1, 0)))
+    for number, picture in enumerate(pictures):
+        whole.paste(picture, (number * width, 0))
+    return whole
+
+
 async def main(folder, names, devices, language):
     async with simcord.run(create_bot(), settle_timeout=60) as env, launched(shutil.which("chromium")) as browser:
+        env.backend.bot_user.name = BOT_NAME
         await env.settle()
         club, assets = Club(env, Path("fantan.db")), await suit_assets(env.bot)
         club.ann, club.first_channel = club.member("Ann", manage_guild=True), club.channel
@@ -211,6 +223,8 @@ async def main(folder, names, devices, language):
                         for number, message in enumerate(messages):
                             await find(message).screenshot(path=folder / f"{name}-{device}-{number}.png")
     await env.bot.services.close()
+    if "solo" in names and "phone" in devices:
+        side_by_side([folder / f"mid-game-phone-{number}.png" for number in (0, 1)]).save(folder / "game.png")
 
 
 if __name__ == "__main__":
