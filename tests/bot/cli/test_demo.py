@@ -87,7 +87,7 @@ async def tap(things):
     await ready(page)
 
 
-@pytest.mark.parametrize("width, height", [(390, 844), (1280, 800)])
+@pytest.mark.parametrize(("width", "height"), [(390, 844), (1280, 800)])
 async def test_a_newcomer_plays_from_the_home_card_to_a_rematch_without_scrolling(page, width, height):
     messages = chat(page).locator(".channel-message")
     latest = messages.last
