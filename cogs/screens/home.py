@@ -18,7 +18,7 @@ from cogs.screens.tables.rules import example_picture, own_game_button
 from cogs.wording import Words
 
 _MOST_WAITING: Final = 3
-_LONGEST_NAMES: Final = 22
+_LONGEST_NAME: Final = 16
 
 
 def home(usual: Solo, deck: str, waiting: Sequence[Table], event_id: int | None, caller: Caller, say: Words) -> Screen:
@@ -44,9 +44,10 @@ def home(usual: Solo, deck: str, waiting: Sequence[Table], event_id: int | None,
 
 
 def _resume(table: Table, user_id: int, say: Words) -> Control:
-    rivals = [plain(seat_name(table, at, say), say) for at, seat in enumerate(table.seats) if seat.user_id != user_id]
-    names = say("past.daily") if table.day else say.commas(rivals) or options.game_name(table.options, say)
-    names = shortened(names, _LONGEST_NAMES)
+    rivals = [at for at, seat in enumerate(table.seats) if seat.user_id != user_id]
+    first = min(rivals, key=lambda at: table.seats[at].level is not None, default=None)
+    names = options.game_name(table.options, say) if first is None else plain(seat_name(table, first, say), say)
+    names = say("past.daily") if table.day else shortened(names, _LONGEST_NAME) + "…" * (len(rivals) > 1)
     if table.find(user_id) is None:
         return buttons.join.but("accept_from", style=buttons.PRIMARY, names=names)(say, table.id)
     return buttons.bring.but("carry_on_with", names=names)(say, table.id)

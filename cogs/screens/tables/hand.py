@@ -107,7 +107,7 @@ def _seats(table: Table, view: SeatView, names: Sequence[str], suits: Suits, say
             scoresheet.absence(table, table.seats[index], say) if index != view.seat else None,
             moves.get(index),
         )
-        for index in ((view.seat + step) % view.players for step in range(crowded, view.players))
+        for index in ((view.seat + step) % view.players for step in range(int(crowded), view.players))
     ]
 
 
@@ -153,11 +153,8 @@ def _help(table: Table, view: SeatView, asked: Ask, legend: str, say: Words, *, 
     """Help for this turn. Until the first tap it includes the goal and the legend, if `roomy` (there is no notice)."""
     legal, first = view.legal_moves(), table.round_number == 1 and table.last_tap(view.seat) < 0
     runs = view.rules.runs and any(move is not PASS and len(view.layout.path_to(move)) > 1 for move in legal)
-    # Half the deck and a label leave a phone no room for both the goal and the legend, so the goal comes a turn later.
-    crowded = view.players == 2 and options.occasion(table, say)
-    second = table.round_number == 1 and not first and sum(turn.seat == view.seat for turn in view.history) == 1
     return [
-        say(f"game.{view.rules.game}.goal") if roomy and (second if crowded else first) else None,
+        say(f"game.{view.rules.game}.goal") if first and roomy else None,
         say(legend) if first and roomy else None,
         say("daily.promise") if first and table.mode.counts == "daily" else None,
         say(f"asked_help.{asked}") if asked in (Ask.GIVE, Ask.DISCARD, Ask.BURST) else None,

@@ -17,7 +17,7 @@ from cogs.buttons import DANGER, GO, PLAIN, PRIMARY
 from cogs.screens.common.cards import Suits, in_row_order, move_face
 from cogs.screens.common.names import plain, seat_name
 from cogs.screens.common.parts import MOST_OPTIONS, ROW_WIDTH, Control, menu
-from cogs.screens.tables import seats
+from cogs.screens.tables import options, seats
 from cogs.wording import Words
 
 #: More card buttons than this would not fit a message, so a larger hand shows only its playable cards.
@@ -73,7 +73,11 @@ def _rows_taken(rows: Sequence[Sequence[Control]]) -> int:
 def _other_looks(table: Table, view: SeatView, asked: Ask, say: Words) -> list[Control]:
     """Buttons that change how the hand is shown: all through a person's first game, and at the start of any other."""
     own = table.seats[view.seat]
-    if own.away or not (own.newcomer or (table.round_number == 1 and table.last_tap(view.seat) < 0)):
+    turns = sum(turn.seat == view.seat for turn in view.history)
+    # Half the deck, a label and the first turn's help fill a phone, so there these buttons come a turn later.
+    first_turn = int(view.players == 2 and bool(options.occasion(table, say)))
+    opening = table.round_number == 1
+    if own.away or (opening and turns < first_turn) or not (own.newcomer or (opening and turns == first_turn)):
         return []
     looks = ["cards" if own.preferences.rows == "text" else "text"]
     if own.newcomer and asked not in (Ask.GIVE, Ask.DISCARD):

@@ -114,7 +114,7 @@ async def test_a_private_game_outlives_its_channel_and_is_carried_on_in_another(
     await club.slash(club.member("Boss", manage_guild=True), "settings", private=True)
     first = private_answer(await club.slash(club.ann, "start", club.guild.create_text_channel("doomed")))
     assert "private in this server" in first
-    assert "Tap a lit button" in first
+    assert "Lay all your cards" in first
     await club.env.bot.get_channel(club.game("channel_id")).delete()
     await club.env.settle()
     await club.click(club.ann, (await club.slash(club.ann, "hand")).response, "bring")

@@ -149,3 +149,11 @@ async def test_a_gift_is_promised_to_be_secret_only_until_the_round_ends(club):
     while club.round().view().asked is not Ask.GIVE:
         await club.turn(club.ann)
     assert "Nobody else sees it until the round ends." in text(club.hand(club.ann))
+
+
+async def test_a_crowded_first_hand_states_the_goal_and_offers_other_looks_a_turn_later(club):
+    await club.slash(club.ann, "start", private=True)
+    assert "Lay all your cards first" in text(club.hand(club.ann))
+    assert "Fewer buttons" not in labels(club.hand(club.ann).components)
+    await club.turn(club.ann)
+    assert "Fewer buttons" in labels(club.hand(club.ann).components)
