@@ -107,7 +107,7 @@ def _seats(table: Table, view: SeatView, names: Sequence[str], suits: Suits, say
             scoresheet.absence(table, table.seats[index], say) if index != view.seat else None,
             moves.get(index),
         )
-        for index in ((view.seat + step) % view.players for step in range(crowded, view.players))
+        for index in ((view.seat + step) % view.players for step in range(int(crowded), view.players))
     ]
 
 
