@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, bindparam, delete, exists, false, select, true, update
+from sqlalchemy import ColumnElement, and_, bindparam, delete, exists, false, func, select, true, update
 
 from db.models import bouts, entries, games, players, schedules, seats, tournaments
 from db.shards import Shards, owned
@@ -76,6 +76,14 @@ async def live_in(connection: Connection, place: str, place_id: int) -> Sequence
 async def live_with(connection: Connection, user_id: int) -> Sequence[int]:
     query = select(tournaments.c.id).join(entries).where(entries.c.user_id == user_id, tournaments.c.slot.is_not(None))
     return (await connection.scalars(query)).all()
+
+
+async def are_rivals(connection: Connection, guild_id: int, user_id: int, other_id: int) -> bool:
+    """Whether two people are both still in a tournament that is being played."""
+    both = (entries.c.user_id.in_((user_id, other_id)), entries.c.active == true())
+    running = (tournaments.c.guild_id == guild_id, tournaments.c.state == "running")
+    query = select(tournaments.c.id).join(entries).where(*both, *running).group_by(tournaments.c.id)
+    return await connection.scalar(query.having(func.count() == 2).limit(1)) is not None
 
 
 async def games_of(connection: Connection, event_id: int, stage: int | None = None) -> Sequence[Row]:

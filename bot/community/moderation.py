@@ -201,11 +201,13 @@ class Moderation:
         require_moderator(caller)
         if person and person.manager and not caller.manager:
             raise Refused("outranked")
+        if action == marks.BARRED and not caller.manager:  # a bar takes a person out of their tournaments
+            await self._database.fetch(_require_no_rivalry, caller, target)
         await self._return_undone_season(caller.guild_id)
         await self._commit(caller, action, target, person.name if person else None)
         await self._return_undone_season(caller.guild_id)
 
-    async def _commit(self, caller: Caller, action: str, target: int, name: str | None) -> None:
+    async def _commit(self, caller: Caller, action: str, target: int, name: str | None = None) -> None:
         async with self._database.write() as connection:
             await servers.lock(connection, caller.guild_id)
             if action == "undo":
@@ -255,6 +257,11 @@ async def _lock_people(connection: Connection, caller: Caller, action: str, targ
     if action == "void":
         about = [row.user_id for row in await games.results_of(connection, target)]
     await people.lock_all(connection, [caller.id, *about])
+
+
+async def _require_no_rivalry(connection: Connection, caller: Caller, user_id: int) -> None:
+    if user_id != caller.id and await tournaments.are_rivals(connection, caller.guild_id, caller.id, user_id):
+        raise Refused("own_tournament")
 
 
 def _dicts(rows: Sequence[Row]) -> list[dict[str, Any]]:

@@ -1,6 +1,7 @@
 """Tournament formats. Each says how a tournament begins and advances, what its games are, and how they score."""
 
 import json
+import math
 import random
 from collections.abc import Sequence
 from dataclasses import replace
@@ -134,11 +135,12 @@ class TablesFormat(Format):
         as_played = match.places(round_)
 
         def beaten(rival: int) -> float:
-            """A person who played and then left is beaten. One who never played counts as the CPU that stood in."""
+            """A person who left is beaten. One who never turned up counts as the CPU that stood in."""
+            if table.ending is Ending.CLAIMED:  # the CPUs were still playing, so each is a tie
+                return 1 if table.seats[rival].forfeits else 0.5
             if table.seats[rival].forfeits and table.has_played(rival):
                 return 1
-            # After a claim the CPUs were still playing, so each is a tie.
-            return 0.5 if table.ending is Ending.CLAIMED else _share_beaten(-as_played[seat], [-as_played[rival]])
+            return _share_beaten(-as_played[seat], [-as_played[rival]])
 
         return fmean(beaten(rival) for rival in range(len(table.seats)) if rival not in side)
 
@@ -202,23 +204,32 @@ class DuplicateFormat(Format):
         return own if kind == "chips" else -own
 
     def points(self, event: Tournament) -> dict[Bout, float]:
-        """Only those who finished a deal are compared on it, and not anyone who was removed."""
+        """Nobody is compared with an entrant who was removed, or who finished no deal.
+
+        A contender who misses one deal is beaten on it. Otherwise a leader could skip it to deny a rival its points.
+        """
         worth, removed = dict[Bout, float](), {entry.number for entry in event.entries if entry.removed}
+        contenders = _finishers(event) & {entry.number for entry in event.active}
         for stage in range(1, event.stage + 1):
             bouts = [bout for bout in event.bouts if bout.stage == stage and bout.entry not in removed]
-            scores = {bout: bout.score for bout in bouts if bout.score is not None}
+            scores = {bout.entry: bout.score for bout in bouts if bout.score is not None}
+            field = dict.fromkeys(contenders, -math.inf) | scores
             for bout in bouts:
-                others = [score for other, score in scores.items() if other != bout]
-                worth[bout] = FULL_MARKS * _share_beaten(scores[bout], others) if bout in scores else 0
+                others = [score for entry, score in field.items() if entry != bout.entry]
+                worth[bout] = 0 if bout.score is None else FULL_MARKS * _share_beaten(bout.score, others)
         return worth
 
     def ranked(self, event: Tournament) -> list[Entrant]:
         """Once it is over, anyone who finished no deal is left out."""
-        played = {bout.entry for bout in event.bouts if bout.score is not None}
+        played = _finishers(event)
         return [entry for entry in event.active if entry.number in played or not event.over]
 
 
 FORMATS: Final[dict[str, Format]] = {"tables": TablesFormat(), "duplicate": DuplicateFormat()}
+
+
+def _finishers(event: Tournament) -> set[int]:
+    return {bout.entry for bout in event.bouts if bout.score is not None}
 
 
 def _deciding(own: tuple[float, ...], everyone: Sequence[tuple[float, ...]]) -> tuple[float, ...]:

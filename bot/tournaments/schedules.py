@@ -89,12 +89,15 @@ class Schedules:
 
     async def zone_changed(self, guild_id: int) -> None:
         """Move each series to its hour on the new clocks. A notice that is already posted keeps its time."""
-        for schedule in await self.in_server(guild_id):
-            waiting = await self._database.fetch(_taking_entries, schedule)
-            half_way = (waiting.due_at or 0) + REPEATS[schedule.repeat].period / 2 if waiting else self._now()
-            moved = schedule.waiting_for_first_after(half_way)
-            times = {"starts_at": moved.starts_at, "due_at": moved.due_at}
-            await self._database.commit(schedules.change, schedule.id, times)
+        now = self._now()
+        for listed in await self.in_server(guild_id):
+            async with self._database.write() as connection:
+                if (row := await schedules.load(connection, listed.id, lock=True)) is None:
+                    continue
+                # The start nearest to the old one, so that an occurrence which has had its notice gets no second.
+                half_way = row.starts_at - REPEATS[row.repeat].period / 2
+                moved = _schedule(row).waiting_for_first_after(max(now, half_way))
+                await schedules.change(connection, moved.id, _values(moved, now))
             self._clock.note_deadline(moved.due_at)
 
     async def stop(self, schedule_id: int, caller: Caller) -> None:
@@ -118,9 +121,8 @@ class Schedules:
             if (row := await schedules.load(connection, schedule_id, lock=True)) is None:
                 return
             schedule = _schedule(row)
-            if (
-                row.clock_from > now or schedule.starts_at < now + _LEAST_NOTICE
-            ):  # the clock was fast, or it is too late
+            clock_was_fast, too_late = row.clock_from > now, schedule.starts_at < now + _LEAST_NOTICE
+            if clock_was_fast or too_late:
                 waiting = await _taking_entries(connection, schedule)
                 schedule = schedule.waiting_for_first_after(
                     max(now + _LEAST_NOTICE, (waiting.due_at or 0) if waiting else 0)

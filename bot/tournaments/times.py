@@ -24,6 +24,8 @@ def read_time(text: str) -> int:
     if (found := _TIME.fullmatch(_NAMED.get(typed, typed))) is None:
         raise Refused("bad_time")
     hour, minute, half = int(found["hour"]), int(found["minute"] or 0), (found["suffix"] or "")[:1]
+    if hour > 23 or minute > 59:
+        raise Refused("bad_time")
     if half in ("a", "p"):
         if not 1 <= hour <= 12:
             raise Refused("bad_time")
@@ -31,8 +33,6 @@ def read_time(text: str) -> int:
     elif 1 <= hour <= 12 and not _is_24_hour(found):
         early, late = (f"{hour % 12 + shift:02}:{minute:02}" for shift in (0, 12))
         raise Refused("unclear_time", early=early, late=late)
-    if hour > 23 or minute > 59:
-        raise Refused("bad_time")
     return 60 * hour + minute
 
 

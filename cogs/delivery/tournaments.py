@@ -1,4 +1,4 @@
-"""Keeping a tournament's one public notice up to date, and announcing the winner."""
+"""Keeping a tournament's one public notice up to date, reminding its entrants, and announcing the winner."""
 
 import logging
 from collections.abc import Awaitable, Callable
@@ -38,6 +38,10 @@ class TournamentNotices:
                 await self._crown(event)
         await self._tournaments.mark_shown(event)
 
+    async def remind(self, event: Tournament) -> None:
+        """Ping the entrants before the start. Raises CallFailed if it is worth trying again."""
+        await self._attempt(self._post_reminder, event)
+
     async def _attempt(self, show: Callable[[Tournament], Awaitable[None]], event: Tournament) -> None:
         try:
             await show(event)
@@ -66,6 +70,10 @@ class TournamentNotices:
         else:
             notice_id = await self._calls.post(event.channel_id, screen, nonce)
         await self._tournaments.change(event.id, lambda latest: replace(latest, notice_id=notice_id))
+
+    async def _post_reminder(self, event: Tournament) -> None:
+        nonce = f"t{event.id}.r{round(event.due_at or 0)}"[-25:]
+        await self._calls.post(event.channel_id, screens.reminder(event, words(event.language)), nonce)
 
     async def _name_winner(self, event: Tournament) -> None:
         await self._calls.post(event.channel_id, screens.winner(event, words(event.language)), f"t{event.id}.won")

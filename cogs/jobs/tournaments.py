@@ -140,12 +140,7 @@ class TournamentRunner(commands.Cog, name="Director"):
             return event
         event = await self._still_welcome(event, _people(event))
         if event.active and now < (event.due_at or 0):
-            try:
-                nonce = f"t{event.id}.r{round(event.due_at or 0)}"[-25:]
-                await self._calls.post(event.channel_id, screens.reminder(event, words(event.language)), nonce)
-            except CallFailed as failed:
-                if failed.kind is Failure.PASSING:
-                    raise
+            await self._notices.remind(event)
         return await self._service.change(event.id, lambda latest: replace(latest, reminded=True))
 
     async def _crown(self, event: Tournament) -> None:
