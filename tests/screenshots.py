@@ -198,7 +198,36 @@ async def clubs(club):
     yield "greeting", club.messages()[-1:]
 
 
-SCENES = {scene.__name__: scene for scene in (solo, door, puzzles, tables, regional, pages, clubs)}
+async def series(club):
+    ann = club.ann
+    yield "time-zone", [(await club.slash(ann, "settings", timezone="Europe/Paris")).response]
+    notice = (await club.slash(ann, "tournament", name="Club night", time="8pm", repeat="weekly", rounds=1)).response
+    await club.click(club.bob, notice, "enter")
+    yield "series-notice", [notice]
+    yield "series-editor", [(await club.click(ann, notice, "series")).response]
+    ((start,),) = club.sql("SELECT due_at FROM tournaments WHERE state = 'open'")
+    await club.env.advance_time(start - club.now() - 60)
+    yield "reminder", club.pings()[-1:]
+    await club.env.advance_time(61)
+    await club.play_game(club.game("id"), [ann, club.bob])
+    await club.env.advance_time(4)
+    yield "winner", club.pings()[-1:]
+
+
+async def family(club):
+    ann, bob, others = club.ann, club.bob, [club.member("Cy"), club.member("Grandma Wilhelmina")]
+    for name, people, rules in ("two", [ann, bob], {"scoring": "chips"}), ("four", [ann, bob, *others], {}):
+        for _ in range(2):
+            await club.table(*people, **rules)
+            await club.finish(*people)
+        await club.click(bob, club.board(), "afresh")
+        yield f"running-score-{name}", [club.board()]
+    yield "same-as-last-time", [await club.table(bob, *others, deal=False, teams=True, cpus=["easy"])]
+    await club.click(bob, club.board(), "deal")
+    yield "end-for-others", [(await club.slash(ann, "end")).response]
+
+
+SCENES = {scene.__name__: scene for scene in (solo, door, puzzles, tables, regional, pages, series, family, clubs)}
 
 
 @asynccontextmanager

@@ -72,7 +72,7 @@ class Club:
         roles = [self.guild.create_role("staff", permissions=discord.Permissions(**permissions))] if permissions else []
         return self.guild.add_member(self.env.create_user("someone", global_name=name), roles=roles)
 
-    async def slash(self, person, name, channel=None, **options):
+    async def slash(self, person, name, /, channel=None, **options):
         return await person.slash(channel or self.channel, f"fantan {name}", **options)
 
     async def restart(self):
@@ -80,6 +80,10 @@ class Club:
         with quick_bot() as bot:
             await self.env.restart_bot(bot)
         await old.services.close()
+
+    def now(self):
+        with self.env._bot_scope():  # outside it, the clock is the real one
+            return self.env.bot.services.now()
 
     def sql(self, query, *values):
         with closing(sqlite3.connect(self.path)) as connection, connection:

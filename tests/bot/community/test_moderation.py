@@ -67,3 +67,14 @@ async def test_the_pages_of_a_board_join_up_around_those_who_are_off_it(process)
         (one["user_id"], 1 + sum(other["wins"] > one["wins"] for other in listed)) for one in listed
     ]
     assert pages[0].pages == 5
+
+
+async def test_a_loser_who_erases_their_data_every_third_game_does_not_pay_again(process, time):
+    services = process()
+    for number in range(1, 16):
+        time.now += 60
+        seat = await beat(services, ANN, BOB)
+        if number % 3 == 0:
+            await services.privacy.erase(BOB)
+    assert 1200 <= seat.rating.rating < 1260
+    assert seat.rating_note == "repeat"

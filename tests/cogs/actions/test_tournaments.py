@@ -4,19 +4,7 @@ from bot.cpu.levels import Level
 from bot.game.relabelling import inverse, relabelled
 from tests.support.club import private_answer, text
 from tests.support.payloads import labels
-
-
-async def tournament(club, people, start=True, **options):
-    notice = (await club.slash(people[0], "tournament", **options)).response
-    for person in people[1:]:
-        await person.click(notice, label="Join")
-    if start:
-        await people[0].click(notice, label="Start")
-    return notice
-
-
-def open_games(club):
-    return [game for (game,) in club.sql("SELECT id FROM games WHERE ending IS NULL ORDER BY id")]
+from tests.support.tournaments import open_games, tournament
 
 
 async def test_five_people_play_two_rounds_in_threads_to_a_podium_through_a_restart(club):
@@ -204,7 +192,7 @@ async def test_a_claim_ties_with_the_cpus_and_a_seated_moderator_cannot_end_the_
     assert "**Mod** · 7.5 pts" in text(notice)
 
 
-async def test_a_duplicate_pings_once_and_whoever_misses_the_deadline_is_beaten(club):
+async def test_a_duplicate_pings_once_and_whoever_misses_the_deadline_is_left_out(club):
     notice = await tournament(club, [club.ann, club.bob], format="duplicate", rounds=1, deadline=3600)
     await club.restart()
     assert [sorted(ping._message.ping_user_ids) for ping in club.pings()] == [[club.ann.id, club.bob.id]]
@@ -214,4 +202,4 @@ async def test_a_duplicate_pings_once_and_whoever_misses_the_deadline_is_beaten(
     assert b"suits" not in club.file((await club.press(club.ann, notice, "ft:export")).response)
     await club.finish(club.ann)
     await club.env.advance_time(3700)
-    assert "**Ann** · 10 pts" in text(notice)
+    assert "🥇 **Ann** · 5 pts\n-# 1 entrant finished no deal." in text(notice)

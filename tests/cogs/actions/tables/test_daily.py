@@ -4,6 +4,7 @@ from bot.cpu.levels import Level
 from bot.cpu.review import review
 from tests.support.club import DAY, private_answer, text
 from tests.support.payloads import labels, move_buttons
+from tests.support.tournaments import moderate
 
 
 async def test_the_daily_deal_is_private_winnable_and_shared_without_spoilers(club):
@@ -143,3 +144,11 @@ async def test_results_in_a_direct_message_show_ones_own(club):
     await user.slash("fantan daily")
     result = (await user.slash("fantan leave")).response
     assert "Streak: 1 day" in private_answer(await user.click(result, label="Results"))
+
+
+async def test_a_deal_that_a_moderator_stops_is_not_won(club):
+    await club.slash(club.ann, "daily")
+    await club.turn(club.ann)
+    await moderate(club, club.member("Mod", manage_messages=True), "end", 1)
+    assert club.sql("SELECT won FROM dailies") == [(0,)]
+    assert club.sql("SELECT max(days_won) FROM standings") == [(0,)]

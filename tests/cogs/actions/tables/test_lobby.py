@@ -140,7 +140,8 @@ async def test_a_leave_that_crosses_the_deal_gives_up_nothing(club):
 async def test_a_rematch_keeps_partners_tells_everyone_and_opens_one_table_however_late(club):
     people = [club.ann, club.bob, club.member("Cy"), club.member("Di")]
     board = await club.table(*people, teams=True)
-    await club.slash(club.member("Mod", manage_messages=True), "end")
+    mod = club.member("Mod", manage_messages=True)
+    await mod.click((await club.slash(mod, "end")).response, label="Yes")
     lobby = (await people[3].click(board, label="Rematch")).response
     assert sorted(club.pings()[-1]._message.ping_user_ids) == [person.id for person in people[:3]]
     for person in people[2::-1]:

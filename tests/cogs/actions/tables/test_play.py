@@ -178,7 +178,8 @@ async def test_the_last_person_cannot_end_a_game_to_dodge_a_loss(club):
 async def test_a_moderator_ends_a_game_and_a_passer_by_cannot(club):
     await club.pair()
     assert "no game" in private_answer(await club.slash(club.member("Cy"), "end"))
-    await club.slash(club.member("Mod", manage_messages=True), "end")
+    mod = club.member("Mod", manage_messages=True)
+    await mod.click((await club.slash(mod, "end")).response, label="Yes")
     assert club.game("ending") == "stopped"
     assert club.results() == []
 
