@@ -13,7 +13,7 @@ from bot.tournaments.tournament import MOST_ENTRANTS, Bout, Entrant, State, Tour
 from cogs import buttons
 from cogs.screens.common.cards import Suits
 from cogs.screens.common.names import bold
-from cogs.screens.common.parts import GOLD, GREEN, GREY, Control, Screen, controls, dotted, layout, paragraphs, small
+from cogs.screens.common.parts import GOLD, GREEN, GREY, Control, Screen, controls, dotted, layout, paragraphs
 from cogs.screens.tables import options
 from cogs.wording import Words
 
@@ -30,7 +30,7 @@ def notice(event: Tournament, say: Words) -> Screen:
         embed.description = _entry_list(event, say)
         row = [make(say, event.id) for make in (buttons.enter, buttons.drop_out, buttons.begin, buttons.manage)]
     elif event.state is State.RUNNING or event.state is State.FINISHED:
-        embed.description = paragraphs(_progress(event, say), [*_table(event, 1, say), small(_absent(event, say))])
+        embed.description = paragraphs(_progress(event, say), [*_table(event, 1, say), _absent(event, say)])
         embed.set_footer(text=say(f"tournament.{event.format}.points", marks=FULL_MARKS))
         row = _buttons(event, say)
     else:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.tables.running_score import Line, RunningScore
 from bot.tables.table import Table
 from cogs import buttons
-from cogs.screens.common.parts import Control, dotted, paragraphs, small
+from cogs.screens.common.parts import Control, dotted, paragraphs
 from cogs.wording import Words
 
 
@@ -22,7 +22,7 @@ def running_score_text(table: Table, score: RunningScore, names: Sequence[str], 
         told = [dotted(name, say("count.wins", count=line.wins), _figure(score, line, say)) for name, line in lines]
     asking = [name for user_id, name in named.items() if user_id in score.asked_afresh]
     votes = say("running.votes", names=say.listed(asking), count=len(asking), needed=len(named)) if asking else None
-    return paragraphs([title, *told, small(say("running.afresh") if len(asking) == len(named) else votes)])
+    return paragraphs([title, *told, say("running.afresh") if len(asking) == len(named) else votes])
 
 
 def _figure(score: RunningScore, line: Line, say: Words) -> str:

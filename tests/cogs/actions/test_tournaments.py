@@ -202,4 +202,4 @@ async def test_a_duplicate_pings_once_and_whoever_misses_the_deadline_is_left_ou
     assert b"suits" not in club.file((await club.press(club.ann, notice, "ft:export")).response)
     await club.finish(club.ann)
     await club.env.advance_time(3700)
-    assert "🥇 **Ann** · 5 pts\n-# 1 entrant finished no deal." in text(notice)
+    assert "🥇 **Ann** · 5 pts\n1 entrant finished no deal." in text(notice)
