@@ -2,14 +2,22 @@
 
 from contextlib import asynccontextmanager
 from copy import deepcopy
+from functools import cache
+from unittest.mock import patch
 
 import pytest
 from simcord.backend import serializers
 
 from bot.cli.demo import suit_assets
+from bot.coaching.puzzles import bank
+from bot.coaching.puzzles.lessons import LESSONS
+from bot.cpu import hints
+from bot.cpu.levels import Level
+from bot.game.cards import PASS, Suit
 from bot.game.games import GAMES
 from bot.game.rules import PRESETS
 from cogs import buttons
+from cogs.screens.common.parts import ROW_WIDTH
 from cogs.wording import language_names
 from tests.screenshots import WIDTHS, launched, opened
 from tests.support.club import text
@@ -135,6 +143,77 @@ async def test_the_home_card_fits_one_phone_screen(club, chromium, language):
     assert max(heights.values()) <= SCREEN, heights
 
 
+def button_rows(puzzle):
+    hand = puzzle.position.view().hand
+    return sum(-(-sum(card.suit is suit for card in hand) // ROW_WIDTH) for suit in Suit)
+
+
+@cache
+def tallest_puzzles():
+    """The positions with most to show, and for each kind of explanation the miss that leaves most cards."""
+    puzzles = [bank.by_id(number) for number in bank.listings()]
+    after_a_pass = [one for one in puzzles if one.position.moves[-1] is PASS]
+    positions = [
+        max(some, key=lambda one: (button_rows(one), sum(one.position.cards_left))) for some in (puzzles, after_a_pass)
+    ]
+    misses = {}
+    for puzzle in puzzles:
+        position, seat = puzzle.position, puzzle.position.turn
+        for line in (line for line in puzzle.script.lines if line[0] != puzzle.solution):
+            harm = hints.harm(position, line[0], 1 - seat)
+            kind = hints.explain(position.view(), puzzle.solution).reason, harm and harm.was_stuck
+            miss = position.play_all(line).cards_left[seat], puzzle, line[0]
+            misses[kind] = max(misses.get(kind, miss), miss, key=lambda one: one[0])
+    return positions, {kind: miss[1:] for kind, miss in misses.items()}
+
+
+async def tap_the_answer(club):
+    table = await club.env.bot.services.tables.get(club.game("id"))
+    await club.tap(club.ann, table.script.lines[0][table.position.moves - table.first_move])
+
+
+async def puzzles_and_lessons(club, monkeypatch):
+    """As a newcomer sees them, who gets the legend too. Each miss has a best run and a most missed theme under it."""
+    positions, misses = tallest_puzzles()
+    monkeypatch.setattr("bot.coaching.puzzles.service.shuffled_suits", lambda *_: "SHDC")
+
+    async def opened_puzzle(puzzle):
+        monkeypatch.setattr(bank, "near", lambda *_: puzzle)
+        await club.slash(club.ann, "puzzle")
+        return club.hand(club.ann)
+
+    async def each_step(name):
+        while not club.game("ending"):
+            yield f"{name}, move {len(club.round().history)}", club.hand(club.ann)
+            await tap_the_answer(club)
+        yield f"{name}, solved", club.hand(club.ann)
+
+    for puzzle in positions:
+        await opened_puzzle(puzzle)
+        async for screen in each_step(f"puzzle {puzzle.id}"):
+            yield screen
+    club.sql("UPDATE puzzle_progress SET misses = ?", '{"far_card": 99}')
+    for kind, (puzzle, card) in misses.items():
+        await club.tap(club.ann, card, await opened_puzzle(puzzle))
+        assert club.hand(club.ann).attachments
+        yield f"miss {kind}", club.hand(club.ann)
+    await club.slash(club.ann, "help")
+    for lesson in LESSONS:
+        await club.click(club.ann, club.hand(club.ann), "learn")
+        async for screen in each_step(f"lesson {lesson.name}"):
+            yield screen
+
+
+async def test_puzzles_and_lessons_fit_one_phone_screen(club, chromium, language, monkeypatch):
+    await club.slash(club.ann, "preferences", language=language)
+    async with side_by_side(club, chromium, puzzles_and_lessons(club, monkeypatch)) as page:
+        heights = await measured(page, HEIGHT)
+        cut = await cut_labels(page)
+    print(language, sorted(heights.items(), key=lambda pair: -pair[1])[:4])
+    assert {name: height for name, height in heights.items() if height > SCREEN} == {}
+    assert cut == []
+
+
 async def screens_with_menus(club):
     ann, bob = club.ann, club.bob
 
@@ -181,6 +260,40 @@ async def screens_with_menus(club):
     yield "policy", (await club.slash(ann, "settings", thread=False)).response
 
 
+async def screens_of_a_club(club):
+    ann, bob = club.ann, club.bob
+
+    with patch("bot.coaching.puzzles.slips.puzzle_in", return_value=bank.lesson(0)):
+        await club.slash(ann, "start", level="hard")
+        await club.finish(ann, level=Level.EASY)
+    assert {"slip", "learn"} <= {part.get("custom_id", ":").split(":")[1] for part in walk(club.hand(ann).components)}
+    yield "result", club.hand(ann)
+
+    notice = (await club.slash(ann, "tournament", day="wednesday", time="20:00", repeat="weekly")).response
+    yield "weekly notice", notice
+    series = (await club.click(ann, notice, "series")).response
+    yield "series", series
+    await club.click(ann, series, "seriesrules")
+    yield "series rules", series
+    await club.click(ann, series, "series")
+    await club.click(ann, series, "stopseries")
+    yield "stopping a series", series
+    yield "moderation with a series", (await club.slash(ann, "moderate")).response
+    club.channel = club.guild.create_text_channel("daily")
+    yield "daily notice", (await club.slash(ann, "tournament", time="20:00", repeat="daily")).response
+    yield "policy", (await club.slash(ann, "settings", timezone="America/Argentina/Buenos_Aires")).response
+
+    for _ in range(2):
+        await club.table(ann, bob)
+        await club.finish(ann, bob)
+    assert buttons.fresh_start.id(club.game("id")) in str(club.board().components)
+    yield "board with a running score", club.board()
+    lobby = await club.table(ann, deal=False)
+    assert buttons.same_as_last.id(club.game("id")) in str(lobby.components)
+    yield "lobby after a game", lobby
+    yield "leaderboard", (await club.slash(ann, "stats")).response
+
+
 async def greeting(club):
     guild = serializers.guild_create_payload(club.env.backend, club.env.backend.get_guild(club.guild.id))
     club.env.backend.emit("GUILD_CREATE", guild | {"unavailable": None})
@@ -201,11 +314,16 @@ def menu_texts(message):
     ]
 
 
-async def test_no_label_of_a_menu_or_button_is_cut_off(club, chromium, language):
+async def cut_labels(page):
+    return sorted({one for copy, drawn in page.values() for one in await drawn.evaluate(CUT_LABELS, menu_texts(copy))})
+
+
+@pytest.mark.parametrize("screens", [screens_with_menus, screens_of_a_club])
+async def test_no_label_of_a_menu_or_button_is_cut_off(club, chromium, language, screens):
     club.ann, club.bob = club.member("Ω1", manage_guild=True), club.member("Ω2")
     await club.slash(club.ann, "settings", language=language)
     await club.slash(club.ann, "preferences", language=language)
-    async with side_by_side(club, chromium, screens_with_menus(club)) as page:
-        cut = {label for copy, drawn in page.values() for label in await drawn.evaluate(CUT_LABELS, menu_texts(copy))}
-    print(language, *sorted(cut), sep="\n  ")
-    assert sorted(cut) == []
+    async with side_by_side(club, chromium, screens(club)) as page:
+        cut = await cut_labels(page)
+    print(language, *cut, sep="\n  ")
+    assert cut == []
