@@ -36,7 +36,7 @@ async def test_the_statement_for_after_pg_restore_moves_every_id_on(postgres_url
     await connection.execute(statement)
     last_ids = [row[0] for row in await connection.fetch("SELECT last_value FROM pg_sequences")]
     await connection.close()
-    assert len(last_ids) == 3
+    assert len(last_ids) == 4
     assert min(last_ids) > 10**9
 
 
