@@ -106,8 +106,11 @@ class Moderation:
         async with self._database.read() as connection:
             server = await servers.load(connection, guild_id)
             undone = 1 + (server.season if server else 0)
-            waiting = await standings.members(connection, guild_id, totals.key(f"s{undone}", None))
-        for user_id in waiting:
+            waiting = {
+                *await standings.members(connection, guild_id, totals.key(f"s{undone}", None)),
+                *await standings.with_puzzle_run(connection, guild_id, totals.key(f"s{undone}")),
+            }
+        for user_id in sorted(waiting):
             async with self._database.write() as connection:
                 if (await servers.lock(connection, guild_id)).season < undone:
                     await people.lock(connection, user_id)
@@ -148,7 +151,7 @@ class Moderation:
     async def game(self, caller: Caller, game_id: int) -> Table:
         require_moderator(caller)
         table = await self._tables.get(game_id)
-        if table.guild_id != caller.guild_id:
+        if table.guild_id != caller.guild_id or table.script:
             raise Refused("no_such_game")
         return table
 

@@ -3,9 +3,24 @@
 from collections.abc import Mapping, Sequence
 from typing import Any, Final
 
-from sqlalchemy import ColumnElement, Integer, Join, and_, bindparam, case, cast, false, func, select, true, update
+from sqlalchemy import (
+    ColumnElement,
+    Integer,
+    Join,
+    and_,
+    bindparam,
+    case,
+    cast,
+    exists,
+    false,
+    func,
+    or_,
+    select,
+    true,
+    update,
+)
 
-from db.models import games, results, seats, standings
+from db.models import dailies, games, results, seats, standings
 from db.storage.engine import Connection, Row, insert_if_new
 
 ALL_TIME: Final = "all"
@@ -75,8 +90,9 @@ async def by_level(
 
 
 async def lost_before(connection: Connection, user_id: int, game_id: int) -> bool:
-    query = select(results.c.game_id).where(results.c.user_id == user_id, results.c.game_id < game_id)
-    return await connection.scalar(query.where(results.c.place > 1).limit(1)) is not None
+    lost = ((results, results.c.place > 1), (dailies, dailies.c.won == false()))
+    earlier = (exists().where(one.c.user_id == user_id, one.c.game_id < game_id, how) for one, how in lost)
+    return bool(await connection.scalar(select(or_(*earlier))))
 
 
 async def first_wins(connection: Connection, guild_id: int, user_id: int) -> Sequence[Row]:
@@ -136,7 +152,12 @@ async def set_void(connection: Connection, game_id: int, void: bool) -> None:
 
 
 async def move_season(connection: Connection, guild_id: int, user_id: int, season: int) -> None:
-    """Move a person's results from a season to the one before it."""
+    """Move a person's results, and their run of puzzles, from a season to the one before it."""
+    theirs = (standings.c.guild_id == guild_id, standings.c.period == f"s{season}", standings.c.user_id == user_id)
+    if run := await connection.scalar(select(standings.c.puzzle_run).where(*theirs)):
+        if season > 1:
+            await raise_puzzle_run(connection, guild_id, [f"s{season - 1}"], user_id, run)
+        await connection.execute(update(standings).where(*theirs).values(puzzle_run=0))
     await connection.execute(
         update(results).where(_all_of(guild_id, user_id), results.c.season == season).values(season=season - 1)
     )
@@ -145,6 +166,11 @@ async def move_season(connection: Connection, guild_id: int, user_id: int, seaso
 async def periods_of(connection: Connection, guild_id: int, user_id: int) -> Sequence[str]:
     query = select(standings.c.period).where(standings.c.user_id == user_id, standings.c.guild_id + 0 == guild_id)
     return (await connection.scalars(query)).all()  # the + 0 makes SQLite use the index on user_id
+
+
+async def with_puzzle_run(connection: Connection, guild_id: int, period: str) -> Sequence[int]:
+    here = (standings.c.guild_id == guild_id, standings.c.period == period, standings.c.puzzle_run > 0)
+    return (await connection.scalars(select(standings.c.user_id).where(*here))).all()
 
 
 async def members(connection: Connection, guild_id: int, period: str) -> Sequence[int]:

@@ -46,7 +46,7 @@ class Progress(NamedTuple):
 
 
 def is_solved(table: Table) -> bool:
-    return table.seats[table.dealt[1].winner or 0].level is None
+    return table.dealt[1].winner == _own_seat(table)
 
 
 async def puzzle_opened(connection: Connection, table: Table) -> None:
@@ -56,8 +56,11 @@ async def puzzle_opened(connection: Connection, table: Table) -> None:
 
 async def puzzle_ended(connection: Connection, table: Table, now: float) -> int:
     """Record an answer. Returns the person's run of right answers if this one added to it, or else 0."""
-    script, user_id = table.script, table.seats[_own_seat(table)].user_id
-    if script is None or user_id is None or table.ending is not Ending.PLAYED:
+    script, own = table.script, table.seats[_own_seat(table)]
+    if script is None or (user_id := own.user_id) is None:
+        return 0
+    # Giving up a puzzle that counts is a miss. One that was opened and forgotten for a week is not.
+    if table.ending is not Ending.PLAYED and (own.timeouts or not script.counts):
         return 0
     solved = is_solved(table)
     if script.source == "slip":

@@ -1,6 +1,7 @@
 """Opening a puzzle or a lesson as a table, which is then played like any other."""
 
 import random
+from contextlib import suppress
 from typing import Final
 
 from bot.coaching.puzzles import bank
@@ -39,7 +40,7 @@ class Puzzles:
     async def next(self, caller: Caller) -> Table:
         """The caller's open puzzle, or else one of their own slips that is due, or else one near their rating."""
         if (table := await self._open(caller)) is None:
-            await self._database.commit(puzzles.clear_away, caller.id, self._tables.now() - _KEPT_FOR)
+            await self._clear_away(caller)
             rng, puzzle = random.SystemRandom(), await self._choose(caller)
             puzzle = puzzle.relabelled(shuffled_suits(puzzle.position.rules, rng))
             try:
@@ -48,14 +49,18 @@ class Puzzles:
                 table = await self._tables.get(race.game_id)
         return await self._tables.change(table.id, lambda latest: play.follow(latest, caller), caller)
 
+    async def _clear_away(self, caller: Caller) -> None:
+        await self._database.commit(puzzles.clear_away, caller.id, self._tables.now() - _KEPT_FOR)
+
     async def _open(self, caller: Caller) -> Table | None:
         game_id = await self._database.fetch(games.in_slot, f"puzzle {caller.id}")
         return next(iter(await self._tables.readable([game_id] if game_id else [])), None)
 
     async def _choose(self, caller: Caller) -> Puzzle:
         due = await self._database.fetch(puzzles.slips_due, caller.id, self._tables.now())
-        for old in await self._tables.readable(due[:1]):
-            return _slip(old, caller)
+        for game_id in due:
+            with suppress(Refused):  # a game that cannot be read must not hold back the others
+                return _slip(await self._tables.get(game_id), caller)
         rating, seen = (await self.progress(caller.id)).rating, await self._database.fetch(puzzles.seen_by, caller.id)
         puzzle = bank.near(rating, set(seen), random.SystemRandom())
         return puzzle._replace(script=puzzle.script._replace(counts=True))
@@ -91,6 +96,7 @@ class Puzzles:
         return await self._aside(puzzle._replace(script=puzzle.script._replace(counts=False)), caller)
 
     async def _aside(self, puzzle: Puzzle, caller: Caller) -> Table:
+        await self._clear_away(caller)
         return await self._new_games.create_instead(_table(puzzle, caller, f"puzzle aside {caller.id}"))
 
 

@@ -133,7 +133,7 @@ def weakness(progress: Progress, say: Words) -> str | None:
 
 def shared(table: Table, script: Script, progress: Progress, name: str, say: Words) -> Screen:
     """Names no card, and not even the theme."""
-    solved = table.ending is Ending.PLAYED and is_solved(table)
+    solved = is_solved(table)
     text = say("puzzle.shared_solved" if solved else "puzzle.shared_missed", name=bold(name, say))
     listing = bank.listings().get(script.number)
     about = dotted(

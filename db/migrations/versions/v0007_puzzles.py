@@ -40,6 +40,10 @@ def upgrade() -> None:
 
 
 def downgrade() -> None:
+    # Without its script, a puzzle would be taken for a game.
+    for table in "seats", "shares":
+        op.execute(f"DELETE FROM {table} WHERE game_id IN (SELECT id FROM games WHERE script IS NOT NULL)")
+    op.execute("DELETE FROM games WHERE script IS NOT NULL")
     for table in "slips", "puzzles_seen", "puzzle_progress":
         op.drop_table(table)
     op.drop_index("ix_standings_puzzles", "standings")
