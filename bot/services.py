@@ -35,8 +35,10 @@ async def _game_opened(connection: Connection, table: Table) -> None:
 
 
 async def _game_ended(connection: Connection, table: Table, now: float, held: int | None) -> Table:
-    if run := await progress.puzzle_ended(connection, table, now):
-        await streaks.note_puzzle_run(connection, table, run, now)
+    if counted := await progress.puzzle_ended(connection, table, now):
+        table = table.changed(progress=counted)
+        if counted.run:
+            await streaks.note_puzzle_run(connection, table, counted.run, now)
     await progress.keep_slips(connection, table, now)
     await tournament_store.game_ends(connection, table, now)
     if table.day and not table.practice and (user_id := table.seats[0].user_id):

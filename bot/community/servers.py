@@ -5,6 +5,8 @@ from collections.abc import Collection, Mapping
 from datetime import date
 from typing import Any, Final
 
+from cachetools import TTLCache
+
 from bot.community import policy
 from bot.community.policy import Policy
 from bot.errors import Refused
@@ -21,6 +23,7 @@ log = logging.getLogger(__name__)
 
 #: Games deleted in one transaction, which keeps moves elsewhere from waiting.
 _BATCH: Final = 200
+_TRUST_A_POLICY: Final = 300
 
 
 def require_manager(caller: Caller) -> None:
@@ -34,6 +37,7 @@ class Servers:
     def __init__(self, tables: TableService) -> None:
         self._database = tables.database
         self._tables = tables
+        self._policies = TTLCache[int, Policy](10_000, _TRUST_A_POLICY, tables.now)
 
     async def defaults(self, guild_id: int) -> Options:
         return options.loads(await self._database.fetch(servers.server_options, guild_id) or "{}")
@@ -50,6 +54,12 @@ class Servers:
         row = await self._database.fetch(servers.load, guild_id)
         return policy.loads(row.policy if row else None)
 
+    async def recent_policy(self, guild_id: int) -> Policy:
+        """For choosing which buttons to offer. Whatever enforces the policy must read it afresh."""
+        if (known := self._policies.get(guild_id)) is None:
+            known = self._policies[guild_id] = await self.policy(guild_id)
+        return known
+
     async def require_public_games(self, caller: Caller) -> None:
         """Raise Refused if the server keeps public games out of the caller's channel."""
         (await self.policy(caller.guild_id)).require_allowed(caller)
@@ -59,6 +69,7 @@ class Servers:
         async with self._database.write() as connection:
             chosen = policy.loads((await servers.lock(connection, caller.guild_id)).policy).changed(changes)
             await servers.change(connection, caller.guild_id, policy=chosen.dumps())
+        self._policies[caller.guild_id] = chosen
         return chosen
 
     async def language(self, guild_id: int) -> str | None:

@@ -82,6 +82,8 @@ class TableService:
             holder = await self.database.fetch(games.in_slot, table.slot or "")
             raise (Refused("busy") if holder is None else AlreadyOpen(holder)) from None
         log.info("Game %d opened (%s)", table.id, table.kind)
+        if table.script:  # its first move is often its last, so this saves most of its reads
+            self._recent[table.id] = [table]
         return self._announced(table)
 
     async def change(self, game_id: int, action: Callable[[Table], Table], caller: Caller | None = None) -> Table:

@@ -144,7 +144,10 @@ class TableStore:
         for seat in new.seats:
             if seat.user_id is not None and old.find(seat.user_id) is None:
                 await _take_seat(connection, new, seat.user_id, seat.name or "")
-        await games.replace_seats(connection, new.id, [_seat_values(new, index) for index in range(len(new.seats))])
+        if new.script and new.ending and old.seats:  # nothing reads a finished puzzle's scores
+            await games.close_seats(connection, new.id)
+        else:
+            await games.replace_seats(connection, new.id, [_seat_values(new, at) for at in range(len(new.seats))])
         if new.guests != old.guests:
             await games.replace_guests(connection, new.id, [guest._asdict() for guest in new.guests])
         round_won = new.match and new.match.rounds_played > (old.match.rounds_played if old.match else 0)

@@ -208,6 +208,8 @@ class Table:
     first_move: int = 0
     #: For a puzzle or a lesson: every move that is not the person's choice.
     script: Script | None = None
+    #: The fields of the person's `Progress`, on the table that has just counted their answer. It saves reading them.
+    progress: tuple[Any, ...] | None = field(default=None, compare=False)
 
     @property
     def mode(self) -> Mode:

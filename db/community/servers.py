@@ -1,17 +1,19 @@
 """Queries on a server's own row, and on all that is stored about one server."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Final
 
-from sqlalchemy import delete, exists, false, func, select, update
+from sqlalchemy import bindparam, delete, exists, false, func, select, update
 
 from db.models import games, marks, moderations, players, server_outages, servers, standings, tournaments
 from db.shards import Shards, owned
 from db.storage.engine import Connection, Row, insert_if_new, upsert
 
+_LOAD: Final = select(servers).where(servers.c.guild_id == bindparam("guild"))
+
 
 async def load(connection: Connection, guild_id: int) -> Row | None:
-    return (await connection.execute(select(servers).where(servers.c.guild_id == guild_id))).first()
+    return (await connection.execute(_LOAD, {"guild": guild_id})).first()
 
 
 async def language(connection: Connection, guild_id: int) -> str | None:

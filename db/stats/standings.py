@@ -16,6 +16,7 @@ from sqlalchemy import (
     func,
     or_,
     select,
+    text,
     true,
     update,
 )
@@ -28,7 +29,12 @@ _KEY: Final = ("guild_id", "period", "user_id")
 _WON: Final = and_(results.c.place == 1, results.c.drawn == false())
 _OWN_SEAT: Final = and_(seats.c.game_id == results.c.game_id, seats.c.user_id == results.c.user_id)
 _UPDATE: Final = update(standings).where(*(standings.c[name] == bindparam(f"key_{name}") for name in _KEY))
-_RAISE_RUN: Final = _UPDATE.where(standings.c.puzzle_run < bindparam("run")).values(puzzle_run=bindparam("run"))
+# As text, which both databases take, since SQLAlchemy would compile an upsert again for every answer.
+_RAISE_RUN: Final = text(
+    "INSERT INTO standings (guild_id, period, user_id, puzzle_run) VALUES (:guild_id, :period, :user_id, :run)"
+    " ON CONFLICT (guild_id, period, user_id) DO UPDATE SET puzzle_run = excluded.puzzle_run"
+    " WHERE standings.puzzle_run < excluded.puzzle_run"
+)
 
 
 async def lock(
@@ -54,9 +60,8 @@ async def save(connection: Connection, rows: Sequence[Mapping[str, Any]]) -> Non
 async def raise_puzzle_run(
     connection: Connection, guild_id: int, periods: Sequence[str], user_id: int, run: int
 ) -> None:
-    rows = [{"guild_id": guild_id, "period": period, "user_id": user_id} for period in sorted(periods)]
-    await connection.execute(insert_if_new(connection, standings), rows)
-    await connection.execute(_RAISE_RUN, [{f"key_{name}": row[name] for name in _KEY} | {"run": run} for row in rows])
+    rows = [{"guild_id": guild_id, "period": period, "user_id": user_id, "run": run} for period in sorted(periods)]
+    await connection.execute(_RAISE_RUN, rows)
 
 
 async def add_results(connection: Connection, rows: Sequence[Mapping[str, Any]]) -> None:

@@ -33,6 +33,7 @@ _LOAD: Final = (
 )
 _UPDATE: Final = update(games).where(games.c.id == bindparam("game"))
 _UPDATE_VERSION: Final = _UPDATE.where(games.c.version == bindparam("expected"))
+_CLOSE_SEATS: Final = update(seats).where(seats.c.game_id == bindparam("game")).values(open=False)
 
 
 async def load(connection: Connection, game_id: int) -> Sequence[Row]:
@@ -54,6 +55,10 @@ async def change(connection: Connection, game_id: int, version: int, values: Val
 async def replace_seats(connection: Connection, game_id: int, rows: Sequence[Values]) -> None:
     await connection.execute(delete(seats).where(seats.c.game_id == game_id))
     await connection.execute(seats.insert(), [{"game_id": game_id, **row} for row in rows])
+
+
+async def close_seats(connection: Connection, game_id: int) -> None:
+    await connection.execute(_CLOSE_SEATS, {"game": game_id})
 
 
 async def guests_of(connection: Connection, game_id: int) -> Sequence[Row]:
@@ -93,7 +98,7 @@ async def set_aside(connection: Connection, game_id: int, ending: str) -> None:
     """Close a game without reading it, keeping its record."""
     closed = {"ending": ending, "due_at": None, "slot": None, "host_id": None, "stale": False}
     await connection.execute(_UPDATE, {"game": game_id, **closed})
-    await connection.execute(update(seats).where(seats.c.game_id == game_id).values(open=False))
+    await close_seats(connection, game_id)
 
 
 async def put_off(connection: Connection, game_id: int, due_at: float) -> None:

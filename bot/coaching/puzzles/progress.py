@@ -54,25 +54,25 @@ async def puzzle_opened(connection: Connection, table: Table) -> None:
         await puzzles.mark_seen(connection, user_id, table.script.number)
 
 
-async def puzzle_ended(connection: Connection, table: Table, now: float) -> int:
-    """Record an answer. Returns the person's run of right answers if this one added to it, or else 0."""
+async def puzzle_ended(connection: Connection, table: Table, now: float) -> Progress | None:
+    """Record an answer. Returns the person's progress if it counted."""
     script, own = table.script, table.seats[_own_seat(table)]
     if script is None or (user_id := own.user_id) is None:
-        return 0
+        return None
     # Giving up a puzzle that counts is a miss. One that was opened and forgotten for a week is not.
     if table.ending is not Ending.PLAYED and (own.timeouts or not script.counts):
-        return 0
+        return None
     solved = is_solved(table)
     if script.source == "slip":
         await puzzles.put_off_slip(
             connection, user_id, script.number, now, None if solved else now + SLIP_RETURNS_AFTER
         )
     if not script.counts or (listing := bank.listings().get(script.number)) is None:
-        return 0
+        return None
     progress = Progress.of(await puzzles.progress_of(connection, user_id))
     progress = progress.after(listing.rating, listing.theme, solved=solved)
     await puzzles.save_progress(connection, user_id, progress._asdict())
-    return progress.run
+    return progress
 
 
 async def keep_slips(connection: Connection, table: Table, now: float) -> None:

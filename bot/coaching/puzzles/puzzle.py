@@ -1,6 +1,7 @@
 """A puzzle, and the one line of text in which it is stored."""
 
 import zlib
+from dataclasses import replace
 from typing import Final, NamedTuple
 
 from bot.game.cards import DECK, Move, Suit
@@ -45,6 +46,21 @@ class Puzzle(NamedTuple):
         head = (self.id, self.rating, self.theme or "-", position.rules.ace, f"{first_hand:x}")
         pauses = ",".join(map(str, self.script.pauses))
         return " ".join((*map(str, head), write_moves(position.moves), pauses, *map(write_moves, self.script.lines)))
+
+
+def taken_back(round_: Round, index: int) -> Round:
+    """A puzzle's round before the move at `index`. It is plain Fan-Tan for two, so nothing needs replaying."""
+    later, spans = round_.history[index:], list(round_.layout.spans)
+    for card in (card for turn in reversed(later) for card in turn.cards):
+        low, high = spans[card.suit] or (0, 0)
+        spans[card.suit] = (
+            None if low == high else (low + 1, high) if round_.layout.place(card) == low else (low, high - 1)
+        )
+    hands = tuple(
+        hand.union(*(turn.cards for turn in later if turn.seat == seat)) for seat, hand in enumerate(round_.hands)
+    )
+    layout = replace(round_.layout, spans=tuple(spans))
+    return Round(round_.rules, round_.dealer, round_.dealt, hands, layout, round_.history[:index], later[0].seat)
 
 
 def loads(text: str) -> Puzzle:

@@ -5,6 +5,7 @@ from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any, Final
 
+from bot.coaching.puzzles.progress import Progress
 from bot.cpu import expert
 from bot.days import day_of
 from bot.services import Services
@@ -46,7 +47,9 @@ async def _puzzle_screen(
 ) -> Screen:
     if not table.ending:
         return puzzles.position(table, script, context.suits.at(table), say, notice)
-    progress = await context.services.puzzles.progress(reader.id) if script.counts else None
+    progress = None
+    if script.counts:
+        progress = Progress(*table.progress) if table.progress else await context.services.puzzles.progress(reader.id)
     share = script.counts and await _may_share(context.services, reader)
     return puzzles.outcome(table, script, progress, context.suits.at(table), say, share=share)
 
@@ -62,7 +65,7 @@ async def _offers(services: Services, table: Table, seat: int, reader: Caller) -
 
 
 async def _may_share(services: Services, reader: Caller) -> bool:
-    policy = await services.servers.policy(reader.guild_id)
+    policy = await services.servers.recent_policy(reader.guild_id)
     return not policy.private and policy.allows(reader)
 
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from bot.coaching.puzzles import bank
 from bot.coaching.puzzles.lessons import LESSONS
 from bot.coaching.puzzles.progress import Progress, is_solved
-from bot.coaching.puzzles.puzzle import Puzzle
+from bot.coaching.puzzles.puzzle import Puzzle, taken_back
 from bot.coaching.puzzles.themes import theme_of
 from bot.cpu import hints
 from bot.game.cards import PASS
@@ -80,11 +80,11 @@ def outcome(
     standing = _standing(progress, say) if progress else []
     sharing = [buttons.share_puzzle(say, table.id)] if progress and share else []
     if is_solved(table):
-        praise = _praise(round_.before(table.first_move), script, names, suits, say)
+        praise = _praise(taken_back(round_, table.first_move), script, names, suits, say)
         return layout(paragraphs(praise, standing), [onward, *sharing])
 
     at = next(at for at, move in enumerate(made) if move != solution[at])
-    before = round_.before(table.first_move + at)
+    before = taken_back(round_, table.first_move + at)
     view = before.view()
     lines = [
         say("puzzle.wrong", card=suits.move(view, made[at], say)),
