@@ -14,6 +14,7 @@ import pytest
 import simcord
 from simcord import actors, interactions
 
+from bot.coaching.puzzles import service as puzzle_service
 from bot.cpu.levels import Level, choose
 from bot.game import round as round_module
 from bot.game.records import from_record
@@ -297,7 +298,7 @@ def locales(monkeypatch):
 def seeded(monkeypatch):
     """Replace the operating system's randomness, so that deals and CPU moves repeat."""
     rng = random.Random(2)
-    for module in round_module, cpu_turns, play, transitions:
+    for module in round_module, cpu_turns, play, transitions, puzzle_service:
         monkeypatch.setattr(module, "random", SimpleNamespace(SystemRandom=lambda: rng, Random=random.Random))
     monkeypatch.setattr(lobby, "secrets", SimpleNamespace(randbelow=rng.randrange))
     return rng

@@ -8,7 +8,7 @@ import pytest
 
 from tests.support.english import say
 from tests.wire.books import sql
-from tests.wire.people import text, until
+from tests.wire.people import Channel, text, until
 from tests.wire.scenes import play_out, press
 
 pytestmark = pytest.mark.skipif(not Path("/proc/self/maps").exists(), reason="reads Linux's /proc")
@@ -56,6 +56,19 @@ async def test_with_expert_off_it_is_never_loaded_and_hard_finishes_its_games(pr
     assert "EXPERT=off" in text(await (await ann.slash("start", level="expert")).answer)
     assert not has_numba(bot)
     assert not (tmp_path / "cache").exists()
+
+
+async def test_with_expert_off_a_puzzle_plays_on_tokens_alone_and_across_a_restart(discord, process):
+    ann, first = Channel.user_install(discord).person(), await process(expert="off").start()
+    await (await ann.slash("puzzle")).answer
+    await first.kill()
+    discord.expire_tokens()
+    bot = await process(expert="off").start()
+    while ann.moves():
+        await ann.play()
+    assert "Puzzle rating" in text(ann.hand())
+    assert discord.count(area="channels") == 0
+    assert not has_numba(bot)
 
 
 async def test_a_killed_compiler_leaves_hard_to_stand_in_and_the_bot_says_why(process, channel, tmp_path):

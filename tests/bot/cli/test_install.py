@@ -30,6 +30,8 @@ def test_a_built_wheel_works_outside_the_checkout_with_nowhere_to_cache(tmp_path
     answered = fantan("engine", stdin=json.dumps(QUESTION["question"]).encode(), **installed)
     assert json.loads(answered.stdout)["winning"] == QUESTION["winning"]
     assert not list(tmp_path.rglob("*.nbi"))
+    assert "solution" in json.loads(fantan("puzzles", "--count", 1, **installed).stdout)
+    assert (tmp_path / "site/bot/coaching/puzzles/lessons.txt").exists()
 
 
 def test_without_numba_the_other_levels_still_answer():

@@ -5,6 +5,7 @@ from bot.errors import Refused
 from bot.stats.rankings import RANKINGS
 from cogs.screens.stats import leaderboards
 from tests.support.english import say
+from tests.support.puzzles import answered
 from tests.support.services import ANN, BOB, finish, pair, solo
 
 
@@ -29,4 +30,5 @@ async def test_every_ranking_can_be_drawn_empty_and_with_someone_on_it(process, 
     await finish(services, await solo(services, ANN, Level.EASY, 1, {"preset": "chips"}))
     await finish(services, await pair(services))
     await finish(services, await services.new_games.daily(ANN))
+    await answered(services, await services.puzzles.next(ANN))
     assert [board for board in boards if "Ann" not in await drawn(*board)] == []

@@ -273,9 +273,9 @@ async def test_a_fast_clock_leaves_no_day_posted_and_no_invitation_waiting(host,
 
 
 @pytest.mark.parametrize(("how", "streak"), [("crash", 1), ("server_outage", 1), ("run", 0)])
-async def test_a_day_on_which_nobody_could_play_breaks_no_streak(host, time, compiled, how, streak):
+async def test_days_on_which_nobody_could_play_break_no_streak(host, time, compiled, how, streak):
     await host.services.new_games.daily(ANN)
-    await getattr(host, how)(2 * DAY)
+    await getattr(host, how)(3 * DAY)
     assert (await host.services.stats.player(ANN, ANN.id, "all")).daily_streak == streak
     assert len((await host.services.stats.leaderboard(ANN, "daily", "all", 1)).entries) == streak
     await host.services.new_games.daily(ANN)

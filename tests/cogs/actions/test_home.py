@@ -27,6 +27,8 @@ async def test_help_is_one_private_card_with_the_game_in_a_line_and_a_picture(cl
     assert labels(card.components) == [
         "Play",
         "Daily",
+        "Puzzle",
+        "Learn",
         "Play with friends",
         "My games",
         "How to play",

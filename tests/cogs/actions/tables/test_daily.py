@@ -66,7 +66,7 @@ async def test_midnight_and_a_restart_in_mid_game_lose_nothing(club):
     assert club.round(1).dealt != club.round(2).dealt
 
 
-async def test_a_streak_counts_days_played_in_a_row_and_lapses(club):
+async def test_a_streak_counts_days_played_and_lapses_once_two_are_missed(club):
     async def streaks(**options):
         return text((await club.slash(club.bob, "stats", by="daily", **options)).response)
 
@@ -75,12 +75,14 @@ async def test_a_streak_counts_days_played_in_a_row_and_lapses(club):
         await club.slash(club.ann, "daily")
         await club.slash(club.ann, "leave")
         await club.env.advance_time(DAY)
-    assert "**Ann** · 3 days in a row · 0 won" in await streaks()
-    assert "**Ann** · 1 day in a row" in await streaks(period="month")
+    assert "**Ann** · streak 3 days · 0 won" in await streaks()
+    assert "**Ann** · streak 1 day" in await streaks(period="month")
+    await club.env.advance_time(DAY)
+    assert "**Ann** · streak 3 days" in await streaks()
     await club.env.advance_time(DAY)
     assert "Nobody here" in await streaks()
     await club.slash(club.ann, "daily")
-    assert "1 day in a row" in await streaks()
+    assert "streak 1 day" in await streaks()
 
 
 async def test_every_button_keeps_its_own_day_past_midnight(club):

@@ -7,6 +7,8 @@ import pytest
 from simcord.backend import serializers
 
 from bot.cli.demo import suit_assets
+from bot.coaching.puzzles import bank
+from bot.coaching.puzzles.lessons import LESSONS
 from bot.game.games import GAMES
 from bot.game.rules import PRESETS
 from cogs import buttons
@@ -14,6 +16,7 @@ from cogs.wording import language_names
 from tests.screenshots import WIDTHS, launched, opened
 from tests.support.club import text
 from tests.support.payloads import walk
+from tests.support.puzzles import miss
 
 pytestmark = [pytest.mark.slow, pytest.mark.parametrize("language", language_names())]
 
@@ -116,6 +119,27 @@ async def test_the_hand_in_text_holds_on_the_narrowest_screen(club, chromium, la
     assert found_in(overflowing) == {}
     assert [name for name, (hand, _) in page.items() if "<:" in text(hand)] == []
     assert [name for name, (hand, _) in page.items() if any(part.get("emoji") for part in walk(hand.components))] == []
+
+
+async def tallest_puzzles(club):
+    """A puzzle with the most cards, how it is lost, and the lesson with the most cards."""
+    fullest = max(map(bank.by_id, list(bank.listings())[::20]), key=lambda puzzle: sum(puzzle.position.cards_left))
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(bank, "near", lambda *_: fullest)
+        await club.slash(club.ann, "puzzle")
+    yield "puzzle", club.hand(club.ann)
+    await miss(club, club.ann)
+    yield "missed", club.hand(club.ann)
+    await club.press(club.ann, club.hand(club.ann), f"ft:learn:{len(LESSONS) - 1}")
+    yield "lesson", club.hand(club.ann)
+
+
+async def test_a_puzzle_fits_one_phone_screen(club, chromium, language):
+    await club.slash(club.ann, "preferences", language=language)
+    async with side_by_side(club, chromium, tallest_puzzles(club)) as page:
+        heights = await measured(page, HEIGHT)
+    print(language, heights)
+    assert max(heights.values()) <= SCREEN, heights
 
 
 async def home_cards(club):

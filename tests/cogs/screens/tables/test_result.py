@@ -58,7 +58,7 @@ async def test_a_first_game_says_nothing_of_ratings_or_seven_days_and_a_later_on
 async def test_a_loss_offers_an_easier_level_and_the_daily_deal_until_it_is_tried(club):
     await club.resign(club.ann)
     result = club.hand(club.ann)
-    assert labels(result.components) == ["Rematch", "Review", "Try easy", "Daily"]
+    assert labels(result.components) == ["Rematch", "Review", "Try easy", "Daily", "Learn"]
     await club.ann.click(result, label="Daily")
     await club.slash(club.ann, "leave")
     assert "CPU (easy)" in text((await club.ann.click(result, label="Try easy")).response)
