@@ -5,6 +5,8 @@ from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import date
 from typing import Any, Final
 
+from cachetools import TTLCache
+
 from bot.community import policy
 from bot.community.policy import Policy
 from bot.errors import Refused
@@ -21,6 +23,7 @@ log = logging.getLogger(__name__)
 
 #: Games deleted in one transaction, which keeps moves elsewhere from waiting.
 _BATCH: Final = 200
+_TRUST_A_POLICY: Final = 300
 
 
 def require_manager(caller: Caller) -> None:
@@ -36,6 +39,7 @@ class Servers:
         self._tables = tables
         #: Whether a server's channel is known to have been deleted, given both ids.
         self.is_deleted: Callable[[int, int], bool] = lambda _guild_id, _channel_id: False
+        self._policies = TTLCache[int, Policy](10_000, _TRUST_A_POLICY, tables.now)
 
     async def defaults(self, guild_id: int) -> Options:
         return options.loads(await self._database.fetch(servers.server_options, guild_id) or "{}")
@@ -55,6 +59,12 @@ class Servers:
     def _without_deleted(self, guild_id: int, chosen: Policy) -> Policy:
         return chosen.changed({"channels": tuple(one for one in chosen.channels if not self.is_deleted(guild_id, one))})
 
+    async def recent_policy(self, guild_id: int) -> Policy:
+        """For choosing which buttons to offer. Whatever enforces the policy must read it afresh."""
+        if (known := self._policies.get(guild_id)) is None:
+            known = self._policies[guild_id] = await self.policy(guild_id)
+        return known
+
     async def require_public_games(self, caller: Caller) -> None:
         """Raise Refused if the server keeps public games out of the caller's channel."""
         (await self.policy(caller.guild_id)).require_allowed(caller)
@@ -64,7 +74,8 @@ class Servers:
         async with self._database.write() as connection:
             chosen = policy.loads((await servers.lock(connection, caller.guild_id)).policy).changed(changes)
             await servers.change(connection, caller.guild_id, policy=chosen.dumps())
-        return self._without_deleted(caller.guild_id, chosen)
+        chosen = self._policies[caller.guild_id] = self._without_deleted(caller.guild_id, chosen)
+        return chosen
 
     async def language(self, guild_id: int) -> str | None:
         """The Discord locale that the server's managers chose for public messages, or None."""

@@ -222,6 +222,8 @@ class Table:
     teams_optional: bool = False
     #: For a finished game between people: their score so far, once it covers more than this game.
     running_score: RunningScore | None = field(default=None, compare=False)
+    #: The fields of the person's `Progress`, on the table that has just counted their answer. It saves reading them.
+    progress: tuple[Any, ...] | None = field(default=None, compare=False)
 
     @property
     def mode(self) -> Mode:

@@ -14,12 +14,14 @@ from sqlalchemy import (
     exists,
     false,
     func,
+    or_,
     select,
+    text,
     true,
     update,
 )
 
-from db.models import games, results, seats, standings
+from db.models import dailies, games, results, seats, standings
 from db.storage.engine import Connection, Row, insert_if_new
 
 ALL_TIME: Final = "all"
@@ -27,7 +29,12 @@ _KEY: Final = ("guild_id", "period", "user_id")
 _WON: Final = and_(results.c.place == 1, results.c.drawn == false())
 _OWN_SEAT: Final = and_(seats.c.game_id == results.c.game_id, seats.c.user_id == results.c.user_id)
 _UPDATE: Final = update(standings).where(*(standings.c[name] == bindparam(f"key_{name}") for name in _KEY))
-_RAISE_RUN: Final = _UPDATE.where(standings.c.puzzle_run < bindparam("run")).values(puzzle_run=bindparam("run"))
+# As text, which both databases take, since SQLAlchemy would compile an upsert again for every answer.
+_RAISE_RUN: Final = text(
+    "INSERT INTO standings (guild_id, period, user_id, puzzle_run) VALUES (:guild_id, :period, :user_id, :run)"
+    " ON CONFLICT (guild_id, period, user_id) DO UPDATE SET puzzle_run = excluded.puzzle_run"
+    " WHERE standings.puzzle_run < excluded.puzzle_run"
+)
 
 
 async def lock(
@@ -53,9 +60,8 @@ async def save(connection: Connection, rows: Sequence[Mapping[str, Any]]) -> Non
 async def raise_puzzle_run(
     connection: Connection, guild_id: int, periods: Sequence[str], user_id: int, run: int
 ) -> None:
-    rows = [{"guild_id": guild_id, "period": period, "user_id": user_id} for period in sorted(periods)]
-    await connection.execute(insert_if_new(connection, standings), rows)
-    await connection.execute(_RAISE_RUN, [{f"key_{name}": row[name] for name in _KEY} | {"run": run} for row in rows])
+    rows = [{"guild_id": guild_id, "period": period, "user_id": user_id, "run": run} for period in sorted(periods)]
+    await connection.execute(_RAISE_RUN, rows)
 
 
 async def add_results(connection: Connection, rows: Sequence[Mapping[str, Any]]) -> None:
@@ -89,8 +95,9 @@ async def by_level(
 
 
 async def lost_before(connection: Connection, user_id: int, game_id: int) -> bool:
-    query = select(results.c.game_id).where(results.c.user_id == user_id, results.c.game_id < game_id)
-    return await connection.scalar(query.where(results.c.place > 1).limit(1)) is not None
+    lost = ((results, results.c.place > 1), (dailies, dailies.c.won == false()))
+    earlier = (exists().where(one.c.user_id == user_id, one.c.game_id < game_id, how) for one, how in lost)
+    return bool(await connection.scalar(select(or_(*earlier))))
 
 
 async def first_wins(connection: Connection, guild_id: int, user_id: int) -> Sequence[Row]:
@@ -168,7 +175,12 @@ async def set_season(connection: Connection, game_id: int, season: int) -> None:
 
 
 async def move_season(connection: Connection, guild_id: int, user_id: int, season: int) -> None:
-    """Move a person's results from a season to the one before it."""
+    """Move a person's results, and their run of puzzles, from a season to the one before it."""
+    theirs = (standings.c.guild_id == guild_id, standings.c.period == f"s{season}", standings.c.user_id == user_id)
+    if run := await connection.scalar(select(standings.c.puzzle_run).where(*theirs)):
+        if season > 1:
+            await raise_puzzle_run(connection, guild_id, [f"s{season - 1}"], user_id, run)
+        await connection.execute(update(standings).where(*theirs).values(puzzle_run=0))
     await connection.execute(
         update(results).where(_all_of(guild_id, user_id), results.c.season == season).values(season=season - 1)
     )
@@ -177,6 +189,11 @@ async def move_season(connection: Connection, guild_id: int, user_id: int, seaso
 async def periods_of(connection: Connection, guild_id: int, user_id: int) -> Sequence[str]:
     query = select(standings.c.period).where(standings.c.user_id == user_id, standings.c.guild_id + 0 == guild_id)
     return (await connection.scalars(query)).all()  # the + 0 makes SQLite use the index on user_id
+
+
+async def with_puzzle_run(connection: Connection, guild_id: int, period: str) -> Sequence[int]:
+    here = (standings.c.guild_id == guild_id, standings.c.period == period, standings.c.puzzle_run > 0)
+    return (await connection.scalars(select(standings.c.user_id).where(*here))).all()
 
 
 async def members(connection: Connection, guild_id: int, period: str) -> Sequence[int]:

@@ -51,14 +51,14 @@ def _starts_own_chain(position: Round, card: Card) -> bool:
 THEMES: Final[dict[str, Callable[[Round, Card], bool]]] = {
     "long_suit": _opens_longest_suit,
     "stuck_rival": _keeps_rival_stuck,
+    "gate": _keeps_gate_back,
     "far_card": _works_toward_far_card,
     "own_chain": _starts_own_chain,
-    "gate": _keeps_gate_back,
 }
 
 
 def theme_of(position: Round, solution: Card) -> str | None:
-    """The first tactic that picks the solution and no other card."""
+    """The first tactic that picks the solution and no other card. Those that seldom apply are tried first."""
     cards = position.view().fitting
     picks = ((name, [card for card in cards if follows(position, card)]) for name, follows in THEMES.items())
     return next((name for name, picked in picks if picked == [solution]), None)
