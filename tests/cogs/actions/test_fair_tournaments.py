@@ -47,6 +47,7 @@ async def test_a_moderator_who_is_playing_cannot_bar_a_rival_or_manage_the_tourn
     assert club.sql("SELECT user_id FROM marks") == [(club.bob.id,)]
 
 
+@pytest.mark.slow
 async def test_an_organiser_cannot_remove_a_rival_who_is_ahead(club):
     notice = await tournament(club, [club.ann, club.bob], rounds=2)
     await win_by_claim(club, club.bob, club.ann)
@@ -54,6 +55,7 @@ async def test_an_organiser_cannot_remove_a_rival_who_is_ahead(club):
     assert "a tournament that you are in" in private_answer(refusal)
 
 
+@pytest.mark.slow
 async def test_cancelling_gives_an_absentee_no_loss(club):
     notice = await tournament(club, [club.ann, club.bob], rounds=1)
     club.sql("UPDATE seats SET away = 1, timeouts = 3 WHERE user_id = ?", club.bob.id)
@@ -82,6 +84,7 @@ async def test_barred_and_departed_entrants_are_neither_dealt_in_nor_pinged(club
     assert club.sql("SELECT 1 FROM seats WHERE user_id IN (?, ?)", barred.id, departed.id) == []
 
 
+@pytest.mark.slow
 async def test_an_entrant_barred_during_a_duplicate_gets_no_deal(club, mod):
     notice = await tournament(club, [club.ann, club.bob, club.member("Cy")], format="duplicate")
     await moderate(club, mod, "bar", club.bob)

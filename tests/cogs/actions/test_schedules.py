@@ -53,6 +53,7 @@ async def test_time_zones_are_suggested_and_an_unknown_one_is_refused(club, boss
     assert "do not know that `timezone`" in private_answer(await club.slash(boss, "settings", timezone="Mars"))
 
 
+@pytest.mark.slow
 async def test_entrants_are_reminded_once_through_a_restart_and_the_winner_is_told(club, boss):
     notice = await club_night(club, boss, day="thursday", time="02:00")
     for person in club.ann, club.bob:
@@ -69,6 +70,7 @@ async def test_entrants_are_reminded_once_through_a_restart_and_the_winner_is_to
     assert "**Club night** · 🏆 **Bob** wins" in text(club.pings()[-1])
 
 
+@pytest.mark.slow
 async def test_a_reminder_that_automod_blocks_is_sent_without_the_name(club, boss):
     await club.ann.click(await club_night(club, boss, day="thursday", time="02:00"), label="Join")
     club.env.inject_error("POST", "/channels/*/messages", status=400, code=200000)
@@ -84,6 +86,7 @@ async def test_anyone_can_see_a_series_and_only_a_moderator_can_change_it(club, 
     assert "Only a moderator" in private_answer(await club.press(club.ann, shown, "ft:retime:1:hour", ["9"]))
 
 
+@pytest.mark.slow
 async def test_changing_a_series_changes_the_posted_notice_and_the_weeks_after(club, boss):
     notice = await club_night(club, boss)
     editor = (await club.pick(boss, (await club.slash(boss, "moderate")).response, "allseries", "1")).response
@@ -108,6 +111,7 @@ async def test_stopping_a_series_asks_first_and_leaves_the_posted_tournament(clu
     assert labels(notice.components) == ["Join", "Leave", "Start", "Manage"]
 
 
+@pytest.mark.slow
 async def test_deleting_its_channel_stops_a_series(club, boss):
     await club_night(club, boss)
     await club.env.bot.get_channel(club.channel.id).delete()

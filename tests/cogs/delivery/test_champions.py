@@ -59,6 +59,7 @@ async def test_a_role_with_power_or_out_of_the_managers_reach_is_refused(club, r
     assert club.sql("SELECT 1 FROM servers WHERE champion_role_id IS NOT NULL") == []
 
 
+@pytest.mark.slow
 async def test_a_role_that_has_gained_permissions_is_not_given(club, role):
     await name_role(club, role)
     await (

@@ -58,6 +58,7 @@ async def test_after_a_void_the_personal_page_shows_one_rating(club, mod):
     assert set(re.findall(r"\b1[0-9]{3}\b", page.replace(",", ""))) == {"1000", str(1000 + change)}
 
 
+@pytest.mark.slow
 async def test_a_restored_result_does_not_land_in_a_later_season_of_the_same_number(club, boss):
     await moderate(club, boss, "season", 1)
     await beat(club, club.ann, club.bob)

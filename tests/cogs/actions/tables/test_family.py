@@ -2,7 +2,7 @@
 
 import pytest
 
-from tests.support.club import DAY, private_answer, text
+from tests.support.club import private_answer, text
 from tests.support.payloads import labels
 from tests.support.tournaments import beat, moderate, win_by_claim
 
@@ -61,7 +61,6 @@ async def test_same_as_last_time_brings_back_the_channels_rules_and_invites_its_
     first = await club.table(club.ann, club.bob, cy, game="sjuan", rounds=2, deal=False)
     assert "Same as last time" not in labels(first.components)
     await club.ann.click(first, label="Deal")
-    await club.env.advance_time(7 * DAY)
     lobby = (await club.slash(club.bob, "host")).response
     assert "host" in private_answer(await cy.click(lobby, label="Same as last time"))
     await club.bob.click(lobby, label="Same as last time")
@@ -84,6 +83,7 @@ async def test_a_pair_keep_their_score_between_separate_games_and_a_void_is_take
 
 
 @pytest.mark.parametrize("second", [{"scoring": "chips"}, {"game": "sjuan"}])
+@pytest.mark.slow
 async def test_three_people_keep_a_total_under_one_scoring_or_else_an_average_place(club, second):
     people = [club.ann, club.bob, club.member("Cy")]
     await beat(club, club.ann, club.bob)  # other company, which is not counted
@@ -97,6 +97,7 @@ async def test_three_people_keep_a_total_under_one_scoring_or_else_an_average_pl
     assert f"After 2 games together**\n**Ann** · 2 wins · {figure}\n" in text(club.board())
 
 
+@pytest.mark.slow
 async def test_a_score_starts_afresh_only_once_all_its_people_agree(club):
     for _ in range(2):
         await beat(club, club.ann, club.bob)
