@@ -179,7 +179,7 @@ class Moderation:
         table = await self._tables.get(game_id)
         if not caller.moderates(table.channel_id, table.parent_id):
             require_moderator(caller)
-        if table.guild_id != caller.guild_id:
+        if table.guild_id != caller.guild_id or table.script:
             raise Refused("no_such_game")
         table.require_open()
         if table.find(caller.id) is not None and table.round:

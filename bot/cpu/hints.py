@@ -53,7 +53,7 @@ def _reasons(view: SeatView, move: Card) -> Iterator[Hint]:
         yield Hint(move, "only_card")
     if len(rest) == 1:
         (last,) = rest
-        if len(layout.reaching(move).path_to(last)) == 1:
+        if last in opened:
             yield Hint(move, "last_two", last)
     if far := [card for card in waiting(view) if card in behind]:
         yield Hint(move, "far_card", max(far, key=lambda card: len(layout.path_to(card))))

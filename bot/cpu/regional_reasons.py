@@ -48,7 +48,7 @@ def _for_laying(view: SeatView, move: Card) -> Iterator[Reason]:
         yield Reason("only_card")
     if view.game.earns_another_move(view.check(move)) and kept:
         yield Reason("goes_again", kept[0])
-    if len(rest) == 1 and rest <= after.open_cards():
+    if len(rest) == 1 and rest.issubset(opened):
         yield Reason("last_two", min(rest))
     if turns_row:
         yield Reason("turns_row", opened[0])

@@ -129,8 +129,8 @@ class TablesFormat(Format):
         if table.seats[seat].level or table.seats[seat].forfeits:
             return 0
         sheet, side = table.sheet, table.options.rules.side(seat, len(table.seats))
-        if sheet.lines[seat].outcome is None:  # no result scores the average, but not for someone who let turns run out
-            return 0.5 if table.has_played(seat) or not table.seats[seat].timeouts else 0
+        if sheet.lines[seat].outcome is None:  # no result scores the average, for those who have played
+            return 0.5 if table.has_played(seat) else 0
         match, round_ = table.dealt
         as_played = match.places(round_)
 

@@ -27,7 +27,8 @@ async def own_slip(request: Request, game_id: int) -> None:
 
 @buttons.try_again.route
 async def try_again(request: Request, game_id: int) -> None:
-    await show_hand(request, await request.services.puzzles.again(request.caller, game_id))
+    if not await _is_gone(request, game_id):
+        await show_hand(request, await request.services.puzzles.again(request.caller, game_id))
 
 
 @buttons.learn.route
@@ -37,8 +38,17 @@ async def learn(request: Request, index: int) -> None:
 
 @buttons.share_puzzle.route
 async def share_puzzle(request: Request, game_id: int) -> None:
+    if await _is_gone(request, game_id):
+        return
     table = await request.services.tables.get(game_id, request.caller)
     if table.ending is None or table.script is None or not table.script.counts:
         raise Refused("not_over")
     progress = await request.services.puzzles.progress(request.caller.id)
     await share(request, table, "result", partial(screens.shared, table, table.script, progress, request.caller.name))
+
+
+async def _is_gone(request: Request, game_id: int) -> bool:
+    """Whether an old puzzle's table has been cleared away. If so, say that, and offer another."""
+    if gone := not await request.services.tables.readable([game_id]):
+        await request.reply.replace(screens.closed(request.say))
+    return gone

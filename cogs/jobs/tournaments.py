@@ -110,9 +110,11 @@ class TournamentRunner(commands.Cog, name="Director"):
 
     async def _step(self, event_id: int) -> float | None:
         """Do what is due. Returns the seconds until the next check, or None if the tournament is over."""
-        event = await self._service.advance(event_id)
-        if event.state is State.OPEN:
-            event = await self._remind(await self._service.leave_out(event, _people(event)))
+        event = await self._service.get(event_id)
+        if not event.over:  # someone who is barred plays out the game that they are in, but cannot then win
+            playing = _people(event, {bout.entry for bout in event.bouts if not bout.done})
+            await self._service.leave_out(event, set(_people(event)).difference(playing))
+        event = await self._remind(await self._service.advance(event_id))
         for table in await self._service.close_games(event):
             self._context.publisher.publish(table)
         if undealt := await self._service.undealt(event):

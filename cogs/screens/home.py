@@ -24,7 +24,7 @@ _LONGEST_NAME: Final = 16
 def home(usual: Solo, deck: str, waiting: Sequence[Table], event_id: int | None, caller: Caller, say: Words) -> Screen:
     """`waiting` has the caller's open games and challenges. `event_id` is a tournament with a deal for them to play."""
     game, shown = usual.options.rules.game, most_urgent_first(waiting, caller.id)[:_MOST_WAITING]
-    near = [table for table in shown if table.is_in(caller.channel_id) or not table.mode.has_board]
+    near = [table for table in shown if _opens_here(table, caller)]
     far = [where_it_waits(table, caller.id, say) for table in shown if table not in near]
     text = paragraphs(
         [f"### {options.game_name(usual.options, say)}", say(f"game.{game}.goal")],
@@ -41,6 +41,12 @@ def home(usual: Solo, deck: str, waiting: Sequence[Table], event_id: int | None,
         [buttons.rules(say), buttons.my_preferences(say), buttons.more(say)],
         picture=example_picture(usual.options, deck, say),
     )
+
+
+def _opens_here(table: Table, caller: Caller) -> bool:
+    """A lobby that the caller is in has no hand to open, so it gets a link instead of a button."""
+    seated_in_lobby = table.in_lobby and table.find(caller.id) is not None
+    return not seated_in_lobby and (table.is_in(caller.channel_id) or not table.mode.has_board)
 
 
 def _resume(table: Table, user_id: int, say: Words) -> Control:

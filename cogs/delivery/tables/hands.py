@@ -8,6 +8,7 @@ from typing import Any, Final
 from bot.coaching.puzzles.progress import Progress
 from bot.cpu import expert
 from bot.days import day_of
+from bot.game.rules import Rules
 from bot.services import Services
 from bot.tables.script import Script
 from bot.tables.table import Caller, Table
@@ -55,7 +56,8 @@ async def _puzzle_screen(
 
 
 async def _offers(services: Services, table: Table, seat: int, reader: Caller) -> Offers:
-    lost = table.sheet.lines[seat].outcome == "loss"
+    # The lessons teach Fan-Tan, and some of them are false in the other games.
+    lost = table.sheet.lines[seat].outcome == "loss" and table.options.rules.game == Rules().game
     return Offers(
         daily=not expert.why_unavailable()
         and not await services.stats.first_attempt(reader.id, day_of(services.now())),

@@ -73,7 +73,7 @@ def outcome(
     """`progress` is given if the answer counted."""
     onward = _onward(script, say)
     if table.ending is not Ending.PLAYED:
-        return layout(say("puzzle.closed"), [onward])
+        return closed(say, script.number if script.source == "lesson" else None)
     round_, names, seat = table.dealt[1], _names(table, say), table.first_move % 2
     wishes, solution = table.seats[seat].preferences, script.lines[0]
     suits, made = suits.for_reader(wishes), round_.moves[table.first_move :]
@@ -81,8 +81,8 @@ def outcome(
     sharing = [buttons.share_puzzle(say, table.id)] if progress and share else []
     if is_solved(table):
         praise = _praise(taken_back(round_, table.first_move), script, names, suits, say)
-        rest = moves_between(round_.view(seat), table.last_tap(seat) + 1, len(round_.history), names, suits, say)
-        praise.insert(1, small(say("result.last_moves", moves=in_one_line(rest, names, say))) if rest else None)
+        reply = moves_between(round_.view(seat), table.last_tap(seat) + 1, table.last_tap(seat) + 2, names, suits, say)
+        praise.insert(1, in_one_line(reply, names, say))
         return layout(paragraphs(praise, standing), [onward, *sharing])
 
     at = next(at for at, move in enumerate(made) if move != solution[at])
@@ -93,10 +93,17 @@ def outcome(
         say.sentences(
             harm_done(before, made[at], names, suits, say), say("puzzle.loses", cards=_held(round_, seat, suits))
         ),
-        say("puzzle.better", reason=reason(hints.explain(view, solution[at]), names, suits, say)),
+        f"💡 {say(f'lesson.{LESSONS[script.number].name}')}"
+        if script.source == "lesson"
+        else say("puzzle.better", reason=reason(hints.explain(view, solution[at]), names, suits, say)),
     ]
-    picture = board_picture(round_.layout, round_.history[len(view.history) + 1 :: 2], deck=wishes.deck, say=say)
+    picture = board_picture(round_.layout, [round_.history[len(view.history)]], deck=wishes.deck, say=say)
     return layout(paragraphs(lines, standing), [buttons.try_again(say, table.id), onward, *sharing], picture=picture)
+
+
+def closed(say: Words, lesson: int | None = None) -> Screen:
+    onward = buttons.puzzle(say) if lesson is None else buttons.learn.but("try_again")(say, lesson)
+    return layout(say("puzzle.closed"), [onward])
 
 
 def _praise(first: Round, script: Script, names: Sequence[str], suits: Suits, say: Words) -> list[str | None]:

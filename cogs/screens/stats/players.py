@@ -121,9 +121,9 @@ def _summary(page: PlayerPage, totals: Mapping[str, Any], say: Words) -> list[st
             say("player.rounds", won=totals["rounds_won"], rounds=say("count.rounds", count=totals["rounds"])),
         ]
     if page.form:
-        games, now, before = page.form
+        _, now, before = page.form
         key = "player.form_first" if before is None else "player.form"
-        lines.append(say(key, count=games, now=say.percent(now), before=say.percent(before or 0)))
+        lines.append(say(key, now=say.percent(now), before=say.percent(before or 0)))
     if totals["chips"] is not None:
         lines.append(net_chips(totals["chips"], say))
     if totals["days_played"]:

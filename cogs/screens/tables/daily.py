@@ -17,7 +17,7 @@ _SQUARES: Final = {"r": "✅", "w": "🟥", "-": "⬜"}
 
 def attempt_outcome(won: bool, held: int, say: Words) -> str:
     """`held` counts the person's own moves. They move first, and screens number the moves of both players."""
-    return say("daily.won") if won else say("daily.held", number=2 * held + 1)
+    return say("daily.won" if won else "daily.held" if held else "daily.held_none", number=2 * held + 1)
 
 
 def daily_outcome(result: DailyResult, say: Words) -> dict[str, str]:

@@ -59,6 +59,12 @@ def where_it_waits(table: Table, user_id: int, say: Words) -> str:
     rivals = [name for index, name in enumerate(seat_names(table, say)) if index != seat]
     place = f"<#{table.channel_id}>" if table.guild_id > 0 else say("choose.direct")
     waits = dotted(say("choose.your_turn"), time_left(table, say)) if table.round and table.turn == seat else None
+    if table.in_lobby:
+        server = table.guild_id if table.guild_id > 0 else "@me"
+        place = (
+            f"https://discord.com/channels/{server}/{table.channel_id}/{table.board_id}" if table.board_id else place
+        )
+        waits = say("moderate.lobby")
     return "• " + dotted(place, say.listed(rivals[:2]) + ("…" if rivals[2:] else "") if rivals else None, waits)
 
 

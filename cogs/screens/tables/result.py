@@ -61,7 +61,10 @@ def result(
         small(_last_moves(table, seat, names, yours, suits, say)),
     ]
     coach = [
-        _coaching(table, seat, own.report, say) if own.report else None,
+        # The line about a first attempt at the daily deal already names the slip.
+        _coaching(table, seat, own.report, say)
+        if own.report and not (table.id == first_attempt and own.report.own_slip)
+        else None,
         _milestone(table, own, say),
         *daily_lines(table, daily, say),
         say("result.counts_nowhere") if table.mode.counts is None and not table.day else None,
