@@ -49,12 +49,10 @@ def _reasons(view: SeatView, move: Card) -> Iterator[Hint]:
 
     if not rest:
         yield Hint(move, "goes_out")
+    if len(rest) == 1 and rest.issubset(opened):
+        yield Hint(move, "last_two", min(rest))
     if [other for other in view.legal_moves() if other is not PASS] == [move]:
         yield Hint(move, "only_card")
-    if len(rest) == 1:
-        (last,) = rest
-        if last in opened:
-            yield Hint(move, "last_two", last)
     if far := [card for card in waiting(view) if card in behind]:
         yield Hint(move, "far_card", max(far, key=lambda card: len(layout.path_to(card))))
     if opened and rest.issuperset(opened):

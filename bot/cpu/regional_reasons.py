@@ -44,12 +44,12 @@ def _for_laying(view: SeatView, move: Card) -> Iterator[Reason]:
     if not rest:
         races = view.game.score_kind == "places"
         yield Reason("takes_place" if races else "last_card" if view.game.has_discards else "goes_out")
+    if len(rest) == 1 and rest.issubset(opened):
+        yield Reason("last_two", min(rest))
     if view.fitting == {move}:
         yield Reason("only_card")
     if view.game.earns_another_move(view.check(move)) and kept:
         yield Reason("goes_again", kept[0])
-    if len(rest) == 1 and rest.issubset(opened):
-        yield Reason("last_two", min(rest))
     if turns_row:
         yield Reason("turns_row", opened[0])
     if far := [card for card in waiting(view) if card in behind]:

@@ -129,8 +129,10 @@ class TablesFormat(Format):
         if table.seats[seat].level or table.seats[seat].forfeits:
             return 0
         sheet, side = table.sheet, table.options.rules.side(seat, len(table.seats))
-        if sheet.lines[seat].outcome is None:  # no result scores the average, for those who have played
-            return 0.5 if table.has_played(seat) else 0
+        if sheet.lines[seat].outcome is None:
+            # No result scores the average, but not for someone who had the chance to play and did not.
+            shirked = not table.has_played(seat) and (table.seats[seat].timeouts or table.seats[seat].wants_end)
+            return 0 if shirked else 0.5
         match, round_ = table.dealt
         as_played = match.places(round_)
 

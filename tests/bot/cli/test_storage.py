@@ -90,7 +90,7 @@ def test_ids_move_on_in_a_backup_from_before_there_were_tournaments():
     assert call_main("check", "--offline", DISCORD_TOKEN="a.b-c").returncode == 0
     with closing(sqlite3.connect("fantan.db")) as connection:
         last = dict(connection.execute("SELECT name, seq FROM sqlite_sequence"))
-    assert last.keys() == {"games", "tournaments", "moderations"}
+    assert last.keys() == {"games", "moderations", "schedules", "tournaments"}
     assert min(last.values()) > 10**9
 
 

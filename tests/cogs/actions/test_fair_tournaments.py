@@ -24,6 +24,22 @@ async def test_an_entrant_who_never_taps_gains_nothing_when_the_other_drops_out(
     assert "nobody who is still in it scored" in text(notice)
 
 
+async def test_two_who_agree_to_end_before_any_move_win_nothing(club):
+    notice = await tournament(club, [club.ann, club.bob], rounds=1)
+    for person in club.ann, club.bob:
+        await club.slash(person, "end", channel=club.channel.threads[0])
+    assert "nobody who is still in it scored" in text(notice)
+
+
+async def test_an_entrant_barred_after_their_last_deal_does_not_win(club, mod):
+    notice = await tournament(club, [club.ann, club.bob], format="duplicate", rounds=1, deadline=3600)
+    await club.bob.click(notice, label="Play")
+    await club.finish(club.bob)
+    await moderate(club, mod, "bar", club.bob)
+    await club.env.advance_time(3700)
+    assert "nobody who is still in it scored" in text(notice)
+
+
 async def test_a_moderator_is_asked_before_ending_a_tournaments_table(club, mod):
     await tournament(club, [club.ann, club.bob], rounds=1)
     question = (await club.slash(mod, "end", channel=club.channel.threads[0])).response

@@ -134,3 +134,10 @@ async def test_in_a_direct_message_the_card_offers_only_what_works_there(club):
     await user.click(card, label="Home")
     await user.click(card, label="More")
     assert labels(card.components) == ["Other games and levels", "My stats", "My data", "Home"]
+
+
+async def test_a_table_that_is_not_dealt_is_a_link_and_no_button(club):
+    lobby = (await club.slash(club.ann, "host")).response
+    card = (await club.slash(club.ann, "help")).response
+    assert f"/{club.channel.id}/{lobby.id} · not dealt yet" in text(card)
+    assert labels(card.components)[0] == "Play"

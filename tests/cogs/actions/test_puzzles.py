@@ -273,3 +273,32 @@ async def test_the_daily_post_names_yesterdays_players_and_carries_a_puzzle_that
     own, rivals = text(post).splitlines()[-2:]
     assert sorted(faces(own)) == sorted(card.face for card in club.round().view().hand)
     assert rivals in text(club.hand(club.ann))
+
+
+async def test_a_missed_lesson_repeats_its_own_point(club):
+    card = (await club.slash(club.ann, "help")).response
+    await club.press(club.ann, card, "ft:learn:5")
+    await miss(club, club.ann)
+    assert "Keep it that way." in text(club.hand(club.ann))
+
+
+async def test_a_lesson_that_was_closed_reopens_and_is_not_skipped(club):
+    card = (await club.slash(club.ann, "help")).response
+    older = (await club.ann.click(card, label="Learn")).response
+    await club.ann.click(card, label="Learn")
+    closed = (await club.press(club.ann, older, "ft:hand:1")).response
+    assert "Learn: 1 of 8" in private_answer(await club.ann.click(closed, label="Try again"))
+
+
+async def test_a_button_of_a_puzzle_that_was_cleared_away_offers_another(club):
+    await club.slash(club.ann, "puzzle")
+    await miss(club, club.ann)
+    club.sql("DELETE FROM games")
+    answered = await club.ann.click(club.hand(club.ann), label="Try again")
+    assert labels(answered.response.components) == ["Next puzzle"]
+
+
+async def test_learn_is_not_offered_after_a_game_with_other_rules(club):
+    await club.slash(club.ann, "start", game="pai_qi", private=True)
+    await club.slash(club.ann, "leave")
+    assert "Learn" not in labels(club.hand(club.ann).components)

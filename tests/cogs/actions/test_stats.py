@@ -157,4 +157,4 @@ async def test_the_personal_page_shows_how_the_share_of_right_choices_has_moved(
         club.sql("UPDATE seats SET report = ? WHERE game_id = ? AND seat = 0", json.dumps(report), game)
     club.sql("UPDATE results SET hinted = 1 WHERE game_id = 3")
     page = text((await club.slash(club.ann, "stats", player=club.ann)).response)
-    assert "Right choices: 75% in the last game, 25% in the one before" in page
+    assert "Right choices: 75% lately, 25% before" in page

@@ -58,10 +58,10 @@ async def test_a_first_game_says_nothing_of_ratings_or_seven_days_and_a_later_on
 async def test_a_loss_offers_an_easier_level_and_the_daily_deal_until_it_is_tried(club):
     await club.resign(club.ann)
     result = club.hand(club.ann)
-    assert labels(result.components) == ["Rematch", "Review", "Try easy", "Daily", "Learn"]
+    assert labels(result.components) == ["Rematch", "Review", "Easier: easy", "Daily", "Learn"]
     await club.ann.click(result, label="Daily")
     await club.slash(club.ann, "leave")
-    assert "CPU (easy)" in text((await club.ann.click(result, label="Try easy")).response)
+    assert "CPU (easy)" in text((await club.ann.click(result, label="Easier: easy")).response)
     await club.slash(club.ann, "leave")
     assert labels(club.hand(club.ann).components) == ["Rematch", "Review"]
 
@@ -110,7 +110,7 @@ async def test_a_practice_is_not_blamed_for_the_moves_that_it_began_with(club):
     await club.finish(club.ann, level=Level.EASY)
     played, (slip,) = club.round(), review(club.round(), 0).key_moves
     start = slip + 2
-    assert f"You let a sure win go on move {slip + 1}." in text(club.hand(club.ann))
+    assert f"kept the win until move {slip + 1}." in text(club.hand(club.ann))
 
     await club.press(club.ann, club.hand(club.ann), f"ft:retry:1:1:{start}")
     await club.restart()
