@@ -2,6 +2,6 @@
 
 import fantan_old_names
 
-__version__ = "1.1.0"
+__version__ = "1.2.0"
 
 fantan_old_names.keep_working(__file__)

@@ -6,10 +6,13 @@ from contextlib import asynccontextmanager, suppress
 
 import pytest
 
+from bot.coaching.puzzles.progress import Progress
 from bot.cpu.levels import Level
 from bot.errors import Refused
 from bot.services import Services
+from bot.tables import lobby
 from bot.tables.table import Caller
+from bot.tournaments import transitions
 from bot.tournaments.tournament import State
 from db.shards import Shards
 from db.storage.engine import Database
@@ -18,20 +21,23 @@ from tests.support.command import fantan
 from tests.support.games import DATA
 from tests.support.in_process import call_main
 from tests.support.paths import RELEASED
-from tests.support.services import play_out, solo
+from tests.support.puzzles import answered
+from tests.support.services import act, play_out, solo
+from tests.support.tournaments import moment
 
-FINISHED_ROUNDS = {"release-1.0.0": 2, "release-1.1.0": 3}
+FINISHED_ROUNDS = {"release-1.0.0": 2, "release-1.1.0": 3, "release-1.2.0": 8}
 HOLDS = {
-    "release-1.0.0": {"games": 5, "open games": 4, "running tournaments": 0},
-    "release-1.1.0": {"games": 9, "open games": 6, "running tournaments": 2},
+    "release-1.0.0": {"games": 5, "open games": 4, "live tournaments": 0},
+    "release-1.1.0": {"games": 9, "open games": 6, "live tournaments": 2},
+    "release-1.2.0": {"games": 21, "open games": 7, "live tournaments": 3},
 }
 each_release = pytest.mark.parametrize("released", RELEASED, ids=lambda path: path.stem)
 
 
 @asynccontextmanager
-async def opened(url):
-    # The clock stands at a time before every stored deadline.
-    services = Services(Database(parse_url(url), patience=10), Shards(), lambda: 1e9)
+async def opened(url, now=1e9):
+    """By default the clock stands at a time before every stored deadline."""
+    services = Services(Database(parse_url(url), patience=10), Shards(), lambda: now)
     try:
         yield services
     finally:
@@ -45,6 +51,8 @@ async def finish_game(services, table):
 
 async def finish_tournament(services, event_id):
     tournaments = services.tournaments
+    if (await tournaments.get(event_id)).state is State.OPEN:
+        await tournaments.change(event_id, lambda latest: transitions.move_on(latest, latest.due_at))
     while (event := await tournaments.advance(event_id)).state is State.RUNNING:
         for bouts in await tournaments.undealt(event):
             await tournaments.deal(event, bouts, event.channel_id)
@@ -59,7 +67,7 @@ async def finish_tournament(services, event_id):
 async def finish_everything(url):
     """Play every game and tournament to its end. Returns what the database held at first, as in HOLDS."""
     async with opened(url) as services:
-        tables = await services.tables.readable(range(1, 20))
+        tables = await services.tables.readable(range(1, 30))
         first = tables[0]
         person = Caller(first.seats[0].user_id, "Ann", first.guild_id, first.channel_id)
         before = (await services.stats.player(person, person.id, "all")).totals["games"]
@@ -73,7 +81,7 @@ async def finish_everything(url):
         assert (await services.stats.player(person, person.id, "all")).totals["games"] > before
         assert (await solo(services, person, Level.EASY, 1, {})).id > tables[-1].id
     open_games = sum(not table.ending for table in tables)
-    return {"games": len(tables), "open games": open_games, "running tournaments": len(events)}
+    return {"games": len(tables), "open games": open_games, "live tournaments": len(events)}
 
 
 @each_release
@@ -108,3 +116,88 @@ async def test_results_from_before_there_were_other_games_are_fan_tans():
         page = await services.stats.player(ann, ann.id, "all")
     assert [[one.figures["games"] for one in board.entries] for board in boards] == [[1], [1], []]
     assert page.ratings == {"fan_tan": (first.seats[0].rating.rating, True)}
+
+
+@pytest.fixture(params=["sqlite", pytest.param("postgres", marks=pytest.mark.slow)])
+def url_of_1_2_0(request):
+    """What 1.2.0 stored, as it is or after `fantan transfer`."""
+    shutil.copy(DATA / "release-1.2.0.db", "fantan.db")
+    if request.param == "sqlite":
+        assert call_main("export").returncode == 0
+        return "sqlite:///fantan.db"
+    url = request.getfixturevalue("postgres_url")
+    assert fantan("transfer", "fantan.db", DATABASE_URL=url).returncode == 0
+    return url
+
+
+#: In the file of 1.2.0: when it was saved, and the ids of four games and a tournament.
+SAVED_AT = moment("2026-01-04 00:04")
+SLIPPED_AND_SHARED, OPEN_PUZZLE, SCORED, LAST_TABLE, MONDAY_CUP = 4, 11, 15, 16, 4
+
+
+async def ann_and_bob(services):
+    table = await services.tables.get(SCORED)
+    return [Caller(seat.user_id, seat.name, table.guild_id, table.channel_id) for seat in table.seats]
+
+
+async def test_puzzles_slips_shares_and_forgiven_streaks_carry_on(url_of_1_2_0):
+    async with opened(url_of_1_2_0, SAVED_AT) as services:
+        ann, bob = await ann_and_bob(services)
+        stored = Progress(rating=941, change=40, answers=3, run=2, best_run=2, misses='{"own_chain": 1}')
+        assert await services.puzzles.progress(bob.id) == stored
+        puzzle = await services.puzzles.next(bob)
+        assert puzzle.id == OPEN_PUZZLE
+        await answered(services, puzzle)
+        runs = await services.stats.leaderboard(bob, "puzzles", "all", 1)
+        assert [(one.name, one.figures["puzzle_run"]) for one in runs.entries] == [("Bob", 3)]
+
+        slip = await services.puzzles.next(ann)
+        assert (slip.script.source, slip.script.number) == ("slip", SLIPPED_AND_SHARED)
+        await answered(services, slip)
+        assert (await services.puzzles.next(ann)).script.source == "bank"
+
+        with pytest.raises(Refused, match="shared_already"):
+            async with services.sharing.once(SLIPPED_AND_SHARED, ann.channel_id, "result"):
+                pass
+
+    # Ann played on 1, 2 and 4 January. The 3rd was forgiven, so the 5th would not be.
+    for day, streak in ("05", 3), ("06", 0):
+        async with opened(url_of_1_2_0, moment(f"2026-01-{day} 12:00")) as services:
+            assert (await services.stats.player(ann, ann.id, "all")).daily_streak == streak
+
+
+async def test_a_series_keeps_its_notice_its_zone_and_its_champion(url_of_1_2_0):
+    async with opened(url_of_1_2_0, SAVED_AT) as services:
+        ann, bob = await ann_and_bob(services)
+        assert await services.servers.timezone(ann.guild_id) == "Europe/Paris"
+        assert await services.servers.champion_role(ann.guild_id) == 1456074443980800179
+        assert await services.servers.champions(ann.guild_id) == [bob.id]
+        (series,) = await services.schedules.in_server(ann.guild_id)
+        assert (series.repeat, series.weekday, series.minute, series.zone) == ("weekly", 0, 20 * 60, "Europe/Paris")
+        event = await services.tournaments.get(MONDAY_CUP)
+        assert (event.name, event.schedule_id, event.due_at) == ("Monday cup", series.id, moment("2026-01-05 19:00"))
+        assert event.notice_id == 1457162427144601604
+        assert [entry.user_id for entry in event.active] == [ann.id, bob.id]
+        await finish_tournament(services, MONDAY_CUP)
+
+    async with opened(url_of_1_2_0, moment("2026-01-10 19:00")) as services:
+        for _ in range(2):
+            await services.clock.tick(lambda _table: None)
+        (event_id,) = await services.tournaments.live_in("channel_id", series.channel_id)
+        event = await services.tournaments.get(event_id)
+        assert (event.name, event.due_at) == ("Monday cup", moment("2026-01-12 19:00"))
+
+
+async def test_a_family_keeps_its_score_its_vote_and_its_last_table(url_of_1_2_0):
+    async with opened(url_of_1_2_0, SAVED_AT) as services:
+        ann, bob = await ann_and_bob(services)
+        score = (await services.tables.get(SCORED)).running_score
+        assert (score.games, score.unit, score.asked_afresh) == (3, "chips", [bob.id])
+        assert {who: (line.wins, line.total) for who, line in score.lines.items()} == {ann.id: (2, 8), bob.id: (1, -8)}
+
+        table = await services.new_games.host(ann, {})
+        assert table.previous == LAST_TABLE
+        await services.new_games.ask_for_fresh_start(SCORED, ann)
+        await act(services, table, bob, lobby.join)
+        await finish_game(services, await act(services, table, ann, lobby.deal))
+        assert (await services.tables.get(table.id)).running_score is None
