@@ -80,7 +80,8 @@ class Options:
 
     def under(self, asked: Mapping[str, Value]) -> "Options":
         """As `changed`, for defaults that nobody asked for: their scoring or game is dropped if it bars what was."""
-        for dropped in (), ("scoring",), ("game",):
+        ignores_rounds = "rounds" in asked and self.rules.scoring == "points"  # even `rounds: 1`, which is not refused
+        for dropped in ("scoring",) if ignores_rounds else (), ("scoring",), ("game",):
             with suppress(Refused):
                 return self.changed({name: CHOICES[name][0] for name in dropped}).changed(asked)
         return self.changed(asked)

@@ -81,7 +81,9 @@ class Schedules:
                     event = replace(event, due_at=new.start_after(now), clock_from=event.created_at, reminded=False)
                 waiting = await store.save(connection, waiting, event, now)
             if retimed:
-                new = new.waiting_for_first_after((waiting.due_at if waiting else None) or now)
+                # A later hour on the day of an occurrence that has been played must not give that day a second.
+                half_a_day_on = old.starts_at - REPEATS[old.repeat].period + REPEATS["daily"].period / 2
+                new = new.waiting_for_first_after((waiting.due_at if waiting else None) or max(now, half_a_day_on))
             await schedules.change(connection, new.id, _values(new, now))
         self._clock.note_deadline(min(new.due_at, (waiting.due_at if waiting else None) or new.due_at))
         await self._events.look_again(caller.guild_id)

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from datetime import datetime, time, timedelta
+from datetime import UTC, datetime, time, timedelta
 from functools import cache
 from itertools import count
 from typing import Final
@@ -13,15 +13,28 @@ from bot.errors import Refused
 WEEKDAYS: Final = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
 _TIME: Final = re.compile(
-    r"(?:klo?\.?)?(?P<hour>[0-9]{1,2})(?P<mark>[:.h時点點]?)(?P<minute>[0-9]{2})?(?P<suffix>h|uhr|分|[ap]\.?m\.?)?"
+    r"(?:klo?\.?)?(?P<hour>[0-9]{1,2})(?P<mark>[:.h時点點]?)(?P<minute>[0-9]{2})?(?P<suffix>hs?|uhr|min|分|[ap]\.?m\.?)?"
 )
-_NAMED: Final = {"noon": "12:00", "midnight": "00:00"}
+#: Other ways of writing a time, or a part of one, and the forms of `_TIME` that they stand for.
+_SPELLINGS: Final = {
+    "^noon$": "12:00",
+    "^midnight$": "00:00",
+    "半$": "30",
+    "^(?:午前|上午|早上)(.+?)分?$": r"\1am",
+    "^(?:午後|下午|晚上)(.+?)分?$": r"\1pm",
+}
+#: These mislead: Etc/GMT+2 is two hours behind UTC, and EST has no summer time.
+_NOT_OFFERED: Final = re.compile(r"Etc/GMT.+|[EMH]ST|localtime|Factory")
+#: Large cities whose zone is named for another.
+_CITIES: Final = {"delhi": "kolkata", "new_delhi": "kolkata", "mumbai": "kolkata", "beijing": "shanghai"}
 
 
 def read_time(text: str) -> int:
     """The minutes since midnight of a time such as 20:00, 8pm, 20.00 or 20h. Raises Refused unless it is certain."""
     typed = "".join(unicodedata.normalize("NFKC", text).lower().split())
-    if (found := _TIME.fullmatch(_NAMED.get(typed, typed))) is None:
+    for spelling, plain in _SPELLINGS.items():
+        typed = re.sub(spelling, plain, typed)
+    if (found := _TIME.fullmatch(typed)) is None:
         raise Refused("bad_time")
     hour, minute, half = int(found["hour"]), int(found["minute"] or 0), (found["suffix"] or "")[:1]
     if hour > 23 or minute > 59:
@@ -39,7 +52,7 @@ def read_time(text: str) -> int:
 def _is_24_hour(found: re.Match[str]) -> bool:
     """Whether it is written as only a 24-hour clock is: 08:00, 10:30 or 8h, but not 8 or 8:30."""
     padded = len(found["hour"]) == 2 and (found["minute"] is not None or found["hour"].startswith("0"))
-    return padded or "h" in (found["mark"], found["suffix"]) or found["suffix"] == "uhr"
+    return padded or found["mark"] == "h" or found["suffix"] in ("h", "hs", "uhr")
 
 
 def next_time(after: float, zone: str, minute: int, weekday: int | None = None) -> float:
@@ -66,18 +79,26 @@ def require_single(moment: float, zone: str, minute: int) -> None:
 
 @cache
 def _zones() -> dict[str, str]:
-    return {name.lower(): name for name in sorted(available_timezones() - {"localtime", "Factory"})}
+    return {name.lower(): name for name in sorted(available_timezones()) if not _NOT_OFFERED.fullmatch(name)}
+
+
+def _as_in_a_name(text: str) -> str:
+    """Text as a zone's name would spell it: in lower case, with no accents or spaces."""
+    letters = (one for one in unicodedata.normalize("NFKD", text.strip().lower()) if not unicodedata.combining(one))
+    spelt = "".join(letters).replace(" ", "_")
+    return _CITIES.get(spelt, spelt)
 
 
 def zones_like(text: str) -> list[str]:
-    wanted = text.strip().lower().replace(" ", "_")
-    return [name for lowered, name in _zones().items() if wanted in lowered]
+    return [name for lowered, name in _zones().items() if _as_in_a_name(text) in lowered]
 
 
 def read_zone(text: str) -> str:
-    """The IANA name of a zone, given that name in any case, or a city that only one zone is named for."""
-    wanted = text.strip().lower().replace(" ", "_")
-    cities = [name for lowered, name in _zones().items() if lowered.endswith(f"/{wanted}")]
-    if wanted not in _zones() and len(cities) != 1:
+    """The IANA name of a zone, given that name in any case, or its city if that leaves no doubt about the time."""
+    wanted, now = _as_in_a_name(text), datetime.now(UTC)
+    if wanted in _zones():
+        return _zones()[wanted]
+    names = [name for lowered, name in _zones().items() if lowered.endswith(f"/{wanted}")]
+    if len({now.astimezone(ZoneInfo(name)).utcoffset() for name in names}) != 1:
         raise Refused("bad_timezone")
-    return _zones().get(wanted) or cities[0]
+    return names[0]

@@ -1,6 +1,5 @@
 """What people do to a tournament. Each function returns the new tournament, or raises Refused."""
 
-import math
 import random
 from collections.abc import Collection, Mapping
 from dataclasses import replace
@@ -86,10 +85,16 @@ def remove(event: Tournament, caller: Caller, user_id: int) -> Tournament:
     entry = event.entry_of(user_id)
     if entry is None or not entry.active:
         raise Refused("they_are_not_entered")
-    points = {one.entry.user_id: one.points for one in FORMATS[event.format].standings(event)}
-    if points.get(caller.id, math.inf) < points[user_id]:
-        raise Refused("own_tournament")  # nobody removes a rival who is ahead of them
+    if (own := event.entry_of(caller.id)) and own.active and own != entry and _has_a_stake(event, own, entry):
+        raise Refused("own_tournament")
     return _handed_on(event.with_entry(entry.number, active=False, removed=True), user_id)
+
+
+def _has_a_stake(event: Tournament, own: Entrant, rival: Entrant) -> bool:
+    """Whether removing a rival could change an entrant's result: the rival has a score, or sits at their table."""
+    theirs = [bout for bout in event.bouts if bout.entry == rival.number]
+    tables = {(bout.stage, bout.table_number) for bout in event.bouts if bout.entry == own.number}
+    return any(bout.score is not None or (bout.stage, bout.table_number) in tables for bout in theirs)
 
 
 def set_options(event: Tournament, caller: Caller, changes: Mapping[str, Value]) -> Tournament:

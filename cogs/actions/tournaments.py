@@ -127,7 +127,9 @@ async def drop_out(request: Request, event_id: int, sure: bool = False) -> None:
         questions = {"confirm_resign": "tournament.confirm_leaving", "confirm_handover": "tournament.confirm_handover"}
         if refusal.reason not in questions:
             raise
-        yes = buttons.drop_out.but("drop_out", style=buttons.DANGER)(request.say, event_id, True)
+        yes = buttons.drop_out.but("drop_out" if refusal.reason == "confirm_resign" else "yes", style=buttons.DANGER)(
+            request.say, event_id, True
+        )
         await request.reply.private(screens.confirm(request.say(questions[refusal.reason]), yes, request.say))
 
 

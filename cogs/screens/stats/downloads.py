@@ -6,7 +6,7 @@ from typing import Any, Final
 from bot.stats.service import Leaderboard
 from bot.stats.totals import read_rating
 from bot.tournaments.formats import FORMATS
-from bot.tournaments.tournament import Tournament
+from bot.tournaments.tournament import Entrant, Tournament
 from cogs.wording import Words
 
 #: The columns of each ranking that has more to show than the figure that it ranks by.
@@ -42,9 +42,10 @@ def _figure(figures: Mapping[str, Any], column: str) -> int | None:
 
 
 def standings_rows(event: Tournament, hidden: Collection[int], say: Words) -> list[Sequence[object]]:
-    rows = [
-        (one.place, event.name_of(one.entry.number) or say("name.erased"), one.points, one.played)
-        for one in FORMATS[event.format].standings(event)
-        if one.entry.user_id not in hidden
-    ]
+    """A hidden person's row has no name, so that the places and points still add up."""
+
+    def name(entry: Entrant) -> str:
+        return say("name.unknown") if entry.user_id in hidden else event.name_of(entry.number) or say("name.erased")
+
+    rows = [(one.place, name(one.entry), one.points, one.played) for one in FORMATS[event.format].standings(event)]
     return [(say("column.place"), say("column.name"), say("column.points"), say("column.played")), *rows]
