@@ -103,3 +103,11 @@ async def test_changing_a_series_as_its_tournament_ends_loses_neither_change(pro
         other.tournaments.change(2, transitions.call_off),
     )
     assert await rows(one, "SELECT rounds, missed FROM schedules") == [(5, 2)]
+
+
+async def test_a_later_hour_does_not_give_an_evening_a_second_tournament(process, time):
+    services = process()
+    await sundays(services, time)
+    time.now = moment("2027-03-21 19:30")
+    changed = await services.schedules.change(1, BOSS, lambda schedule: replace(schedule, minute=21 * 60))
+    assert changed.starts_at == moment("2027-03-28 19:00")

@@ -39,11 +39,15 @@ async def test_every_ranking_can_be_downloaded(club):
         assert rows[1][:2] == ["1", "Ann"]
 
 
-async def test_standings_leave_out_hidden_people(club):
+async def test_standings_do_not_name_hidden_people(club):
     notice = await tournament(club, [club.ann, club.bob], rounds=1)
     await win_by_claim(club, club.ann, club.bob)
     await moderate(club, club.member("Mod", manage_messages=True), "hide", club.bob)
-    assert await download(club, notice) == [["Place", "Name", "Points", "Played"], ["1", "Ann", "10", "1"]]
+    assert await download(club, notice) == [
+        ["Place", "Name", "Points", "Played"],
+        ["1", "Ann", "10", "1"],
+        ["2", "Player", "0", "1"],
+    ]
 
 
 @pytest.mark.parametrize(("locale", "line"), [("en-US", "Zoë,7.5,-3"), ("de", "Zoë;7,5;-3"), ("ja", "Zoë,7.5,-3")])

@@ -107,3 +107,15 @@ async def test_an_entrant_barred_during_a_duplicate_gets_no_deal(club, mod):
     await club.bob.click(notice, label="Play")
     assert open_games(club) == []
     assert club.sql("SELECT user_id FROM entries WHERE NOT active") == [(club.bob.id,)]
+
+
+@pytest.mark.parametrize("format_", ["tables", "duplicate"])
+async def test_an_organiser_who_is_playing_cannot_remove_a_rival_at_their_table_or_with_a_score(club, format_):
+    notice = await tournament(club, [club.ann, club.bob], format=format_, rounds=1)
+    if format_ == "duplicate":
+        await club.bob.click(notice, label="Play")
+        await club.finish(club.bob)
+    assert "a tournament that you are in" in private_answer(
+        await club.press(club.ann, notice, f"ft:expel:1:{club.bob.id}")
+    )
+    assert club.sql("SELECT count(*) FROM entries WHERE active") == [(2,)]

@@ -113,3 +113,9 @@ async def test_a_score_starts_afresh_only_once_all_its_people_agree(club):
     assert "**Bob** 2–0 **Ann**" in text(club.board())
     await club.press(club.bob, club.board(), f"ft:erase:{club.bob.id}")
     assert str(club.bob.id) not in club.dump()
+
+
+async def test_one_round_can_be_asked_for_where_family_is_the_default(club, boss):
+    await club.slash(boss, "settings", preset="family")
+    await club.slash(club.ann, "host", rounds=1)
+    assert (await club.env.bot.services.tables.get(1)).single_round
