@@ -1,4 +1,4 @@
-"""What 1.0.0 and 1.1.0 offered still works, and the `compat` tables hold nothing else.
+"""What each release offered still works, and the `compat` tables hold nothing else.
 
 `data/released-names.txt` is frozen: a release adds its lines, and none is ever changed or removed. A line is a module,
 or a name in one. A function is followed by its arguments, of which the optional ones end in `=0`.
