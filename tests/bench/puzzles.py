@@ -98,6 +98,8 @@ async def main(rounds, folder):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("--rounds", type=int, default=12, help="up to 12, so that no solo game ends")
+    parser.add_argument(
+        "--rounds", type=int, default=8, help="with more, loading the expert is charged to the solo moves"
+    )
     with tempfile.TemporaryDirectory() as scratch:
         asyncio.run(main(parser.parse_args().rounds, scratch))

@@ -50,8 +50,9 @@ _FILL = [
     SELECT game_id, user_id, :guild, :now - :games + game_id, 1 + abs(random()) % 2, 2, 0,
         'normal', abs(random()) % 21 - 10, 800 + abs(random()) % 600, 9, 0 FROM seats WHERE user_id AND NOT open""",
     """INSERT INTO standings (guild_id, period, user_id, games, wins, chips, rated_games, rating_order, daily_day,
-        daily_streak) SELECT :guild, period, user_id, count(*), sum(place = 1), sum(chips), count(*), max(rating),
-        :today - user_id % 10, 1 + abs(random()) % 30
+        daily_streak, puzzle_run)
+    SELECT :guild, period, user_id, count(*), sum(place = 1), sum(chips), count(*), max(rating),
+        :today - user_id % 10, 1 + abs(random()) % 30, abs(random()) % 20
     FROM results, (SELECT 'all' AS period UNION SELECT :month UNION SELECT 'all *' UNION SELECT :month || ' *'
         UNION SELECT 'all people' UNION SELECT :month || ' people'
         UNION SELECT 's1' UNION SELECT 's1 *' UNION SELECT 's1 people')
@@ -59,8 +60,8 @@ _FILL = [
     "INSERT INTO servers (guild_id, options, season) VALUES (:guild, '{}', 1)",
     "INSERT INTO marks SELECT DISTINCT :guild, user_id, 'left' FROM results WHERE user_id % 50 = 1",
     "INSERT INTO players SELECT DISTINCT user_id, :guild, 'Player ' || user_id FROM results",
-    """INSERT INTO dailies SELECT user_id, :today, user_id, :guild, 1, user_id % 7 = 0, user_id % 26
-    FROM players WHERE user_id % 10 = 0""",
+    """INSERT INTO dailies (user_id, day, game_id, guild_id, streak, won, held)
+    SELECT user_id, :today, user_id, :guild, 1, user_id % 7 = 0, user_id % 26 FROM players WHERE user_id % 10 = 0""",
 ]
 
 
