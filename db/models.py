@@ -236,7 +236,7 @@ for _name, _order in {
     "rating": (standings.c.rating_order.desc(), "user_id"),
     "chips": (standings.c.chips.desc(), "user_id"),
     "puzzles": (standings.c.puzzle_run.desc(), "user_id"),
-    "daily": (standings.c.daily_streak.desc(), "user_id", "daily_day"),
+    "daily": (standings.c.daily_streak.desc(), "user_id", "daily_day", "daily_forgiven"),
 }.items():
     Index(f"ix_standings_{_name}", standings.c.guild_id, standings.c.period, *_order)
 

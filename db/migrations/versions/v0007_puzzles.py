@@ -9,12 +9,18 @@ down_revision = "0006"
 _COUNTERS = (("standings", "daily_forgiven"), ("standings", "puzzle_run"), ("dailies", "forgiven"))
 
 
+def _index_leaderboard(name: str, figure: str, *more: str) -> None:
+    columns = ["guild_id", "period", sa.literal_column(f"{figure} DESC"), "user_id", *more]
+    op.create_index(f"ix_standings_{name}", "standings", columns)  # type: ignore[arg-type]
+
+
 def upgrade() -> None:
     op.add_column("games", sa.Column("script", sa.Text()))
     for table, name in _COUNTERS:
         op.add_column(table, sa.Column(name, sa.Integer(), nullable=False, server_default="0"))
-    order = ["guild_id", "period", sa.literal_column("puzzle_run DESC"), "user_id"]
-    op.create_index("ix_standings_puzzles", "standings", order)  # type: ignore[arg-type]
+    _index_leaderboard("puzzles", "puzzle_run")
+    op.drop_index("ix_standings_daily", "standings")
+    _index_leaderboard("daily", "daily_streak", "daily_day", "daily_forgiven")
     op.create_table(
         "puzzle_progress",
         sa.Column("user_id", sa.BigInteger(), nullable=False, autoincrement=False),
@@ -47,6 +53,8 @@ def downgrade() -> None:
     for table in "slips", "puzzles_seen", "puzzle_progress":
         op.drop_table(table)
     op.drop_index("ix_standings_puzzles", "standings")
+    op.drop_index("ix_standings_daily", "standings")
+    _index_leaderboard("daily", "daily_streak", "daily_day")
     for table, name in _COUNTERS:
         op.drop_column(table, name)
     op.drop_column("games", "script")
