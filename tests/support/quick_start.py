@@ -77,14 +77,19 @@ def _skip_flushes(connection, _record):
     cursor.close()
 
 
+def quicken(database):
+    """The same database, made to reuse the statements that other tests compiled and not to wait for the disk."""
+    database.engine.update_execution_options(compiled_cache=_statements)
+    if database.path:
+        event.listen(database.engine.sync_engine, "connect", _skip_flushes)
+    return database
+
+
 @contextmanager
 def quick_bot():
     """A new bot. If it logs in inside the block, it reuses the root certificates and the translated commands."""
     bot = create_bot()
-    database = bot.services.database
-    database.engine.update_execution_options(compiled_cache=_statements)
-    if database.path:
-        event.listen(database.engine.sync_engine, "connect", _skip_flushes)
+    quicken(bot.services.database)
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(ssl, "create_default_context", _default_context)
         patch.setattr(Group, "get_translated_payload", _translate_once)

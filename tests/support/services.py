@@ -16,6 +16,7 @@ from db.shards import Shards
 from db.storage.engine import Database
 from db.storage.migrate import migrate
 from db.storage.urls import parse_url, sqlite_path
+from tests.support.quick_start import quicken
 
 GUILD = 2**63 - 1
 ANN, BOB, CY = (Caller(2**62 + n, name, GUILD, 2**63 - 2) for n, name in enumerate(["Ann", "Bob'); --", "Cy 😀"]))
@@ -43,7 +44,7 @@ async def process(database_url, migrated_file, time, seeded):
         await migrate(url)
 
     def make(shards=None):
-        made.append(Services(Database(url, patience=10), shards or Shards(), time))
+        made.append(Services(quicken(Database(url, patience=10)), shards or Shards(), time))
         return made[-1]
 
     yield make
