@@ -150,6 +150,14 @@ def test_while_a_pot_builds_up_the_leader_is_whoever_has_won_most_rounds():
     assert sheet.pot == 12
 
 
+@pytest.mark.parametrize(("forfeits", "takers"), [((), (0,)), ((0,), ()), ((1,), (0,))])
+def test_someone_who_left_is_not_said_to_take_a_built_up_pot(forfeits, takers):
+    rules = MatchRules(Rules(scoring="chips"), rounds=2, pot="match")
+    finished = played_at_random(Round.deal(rules.round, 2, 0), random.Random(0))
+    sheet = standings(Match(rules, (5, -5), (2, 0), 2), finished, Finish(over=True, forfeits=forfeits))
+    assert sheet.takers == takers
+
+
 @pytest.mark.parametrize("cpus", [1, 3])
 async def test_resigning_names_no_crowd_of_winners(process, cpus):
     services, ann = process(), Caller(1, "Ann", 1, 1)
