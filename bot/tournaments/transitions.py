@@ -118,9 +118,17 @@ def start(event: Tournament, caller: Caller, now: float) -> Tournament:
     return _begun(event, now)
 
 
-def cancel(event: Tournament, caller: Caller) -> Tournament:
+def require_may_cancel(event: Tournament, caller: Caller) -> None:
+    """An entrant cannot cancel once a rival has a score, since that would let a loser wipe out the result."""
     event.require_live()
     event.require_organiser(caller)
+    own, scorers = event.entry_of(caller.id), {bout.entry for bout in event.bouts if bout.score is not None}
+    if own and own.active and any(rival.number in scorers for rival in event.active if rival != own):
+        raise Refused("own_tournament")
+
+
+def cancel(event: Tournament, caller: Caller) -> Tournament:
+    require_may_cancel(event, caller)
     return call_off(event)
 
 

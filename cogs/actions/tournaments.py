@@ -215,7 +215,7 @@ async def call_off(request: Request, event_id: int, sure: bool) -> None:
     if sure:
         await _act(request, event_id, transitions.cancel, "tournament.cancelled")
     else:
-        await _managed(request, event_id)
+        transitions.require_may_cancel(await request.services.tournaments.get(event_id, request.caller), request.caller)
         await request.reply.replace(
             screens.confirm(
                 request.say("tournament.confirm_cancel"), buttons.call_off(request.say, event_id, True), request.say

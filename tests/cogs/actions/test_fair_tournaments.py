@@ -119,3 +119,16 @@ async def test_an_organiser_who_is_playing_cannot_remove_a_rival_at_their_table_
         await club.press(club.ann, notice, f"ft:expel:1:{club.bob.id}")
     )
     assert club.sql("SELECT count(*) FROM entries WHERE active") == [(2,)]
+
+
+async def test_an_organiser_who_is_playing_cannot_cancel_once_a_rival_has_a_score(club, mod):
+    notice = await tournament(club, [club.ann, club.bob], format="duplicate", rounds=1)
+    await club.bob.click(notice, label="Play")
+    await club.finish(club.bob)
+    for sure in False, True:
+        assert "a tournament that you are in" in private_answer(
+            await club.press(club.ann, notice, f"ft:calloff:1:{sure}")
+        )
+    assert club.sql("SELECT state FROM tournaments") == [("running",)]
+    await club.press(mod, notice, "ft:calloff:1:True")
+    assert club.sql("SELECT state FROM tournaments") == [("cancelled",)]
