@@ -103,8 +103,9 @@ class Chips(Method):
         if finish.cut_short and pot and (takers := self._takers(match, round_, finish)):
             totals = [total + won for total, won in zip(totals, scoring.share(pot, takers, match.players), strict=True)]
         elif match.over and match.rules.pot == "match":
-            leaders = [seat for seat, won in enumerate(match.rounds_won) if won == max(match.rounds_won)]
-            takers = tuple(seat for seat in leaders if seat not in finish.forfeits)  # a leaver loses any winnings
+            leaders = tuple(seat for seat, won in enumerate(match.rounds_won) if won == max(match.rounds_won))
+            # Someone who left keeps no winnings, so a pot that was paid to them, even in part, has no takers to name.
+            takers = leaders if set(leaders).isdisjoint(finish.forfeits) else ()
         lost = tuple(
             max(total, 0) if finish.over and seat in finish.forfeits else 0 for seat, total in enumerate(totals)
         )

@@ -158,6 +158,13 @@ def test_someone_who_left_is_not_said_to_take_a_built_up_pot(forfeits, takers):
     assert sheet.takers == takers
 
 
+def test_someone_who_split_a_built_up_pot_with_a_leaver_is_not_said_to_take_it_all():
+    rules = MatchRules(Rules(scoring="chips"), rounds=2, pot="match")
+    finished = played_at_random(Round.deal(rules.round, 2, 0), random.Random(0))
+    sheet = standings(Match(rules, (1, -1), (1, 1), 2), finished, Finish(over=True, forfeits=(0,)))
+    assert sheet.takers == ()
+
+
 @pytest.mark.parametrize("cpus", [1, 3])
 async def test_resigning_names_no_crowd_of_winners(process, cpus):
     services, ann = process(), Caller(1, "Ann", 1, 1)
