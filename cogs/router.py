@@ -17,7 +17,7 @@ from cogs.requests.request import Request
 ACTIONS: Final = {name: button.handler for name, button in buttons.ALL.items() if button.handler}
 
 
-class ButtonRouter(commands.Cog, name="Router"):
+class ButtonRouter(commands.Cog):
     def __init__(self, handler: RequestHandler) -> None:
         self._handler = handler
 

@@ -88,9 +88,7 @@ def _given(options: dict[str, Value | None]) -> dict[str, Value]:
     return {name: value for name, value in options.items() if value is not None}
 
 
-class FanTanCommands(
-    commands.GroupCog, name="FanTan", group_name="fantan", group_description=translated("command.fantan")
-):
+class FanTanCommands(commands.GroupCog, group_name="fantan", group_description=translated("command.fantan")):
     def __init__(self, handler: RequestHandler) -> None:
         self._serve, self._sync = handler.serve, handler.bot.command_sync
         menu = app_commands.ContextMenu(name="Challenge to Fan-Tan", callback=self._challenge_member)

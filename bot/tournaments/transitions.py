@@ -136,17 +136,13 @@ def call_off(event: Tournament) -> Tournament:
     return event if event.over else replace(event, state=State.CANCELLED, due_at=None)
 
 
-def move_on(event: Tournament, now: float, lost: float = 0) -> Tournament:
-    """Start, lapse, advance or finish, as is due at `now`. `lost` is the seconds of outage since `clock_from`."""
+def move_on(event: Tournament, now: float) -> Tournament:
+    """Start, lapse, advance or finish, as is due at `now`."""
     due = event.due_at is not None and event.due_at <= now
     if event.state is State.OPEN and due:
         return _begun(event, now) if event.will_start else replace(event, state=State.LAPSED, due_at=None)
-    if event.state is not State.RUNNING:
-        return event
-    if due and (event.due_at or 0) + lost <= now:
+    if event.state is State.RUNNING and due:
         return FORMATS[event.format].finish(event)
-    if due:
-        event = replace(event, due_at=(event.due_at or 0) + lost, clock_from=now)
     return advance(event)
 
 

@@ -6,7 +6,7 @@ from discord.ext import commands
 from cogs.context import BotContext
 
 
-class ChannelEvents(commands.Cog, name="Events"):
+class ChannelEvents(commands.Cog):
     def __init__(self, context: BotContext) -> None:
         self._context = context
         self._publisher = context.publisher

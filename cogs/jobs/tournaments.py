@@ -39,7 +39,7 @@ _REDRAW_AFTER: Final = 3
 _LOOK_EVERY: Final = 600
 
 
-class TournamentRunner(commands.Cog, name="Director"):
+class TournamentRunner(commands.Cog):
     def __init__(self, context: BotContext) -> None:
         self._context = context
         self._calls = context.calls

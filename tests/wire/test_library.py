@@ -27,7 +27,7 @@ async def handler(discord, monkeypatch):
     async with create_bot() as bot:
         running = asyncio.create_task(bot.start(TOKEN))
         await until(lambda: bot.connected and bot.get_guild(GUILD))
-        yield bot.get_cog("Router")._handler
+        yield bot.get_cog("ButtonRouter")._handler
     await asyncio.gather(running, return_exceptions=True)
     monkeypatch.undo()
     use_addresses(Settings(_env_file=None))

@@ -146,20 +146,20 @@ def _row(layout: Layout, suit: Suit, say: Words) -> str:
     return " … ".join(_faces(stretch) for there, stretch in groupby(layout.row(suit), layout.has) if there)
 
 
-def row_ends(layout: Layout, suit: Suit, say: Words, emphasis: str = "") -> str:
+def row_ends(layout: Layout, suit: Suit, say: Words) -> str:
     if not layout.laid(suit):
         return say("row.closed", rank=layout.start_face)
     apart = tuple(card for card in layout.row(suit) if card in layout.apart) if layout.apart else ()
-    return _worded_ends(layout.laid(suit), layout.open_in(suit), apart, emphasis, say)
+    return _worded_ends(layout.laid(suit), layout.open_in(suit), apart, say)
 
 
 @lru_cache(maxsize=1024)
-def _worded_ends(laid: Line, fitting: Line, apart: Line, emphasis: str, say: Words) -> str:
+def _worded_ends(laid: Line, fitting: Line, apart: Line, say: Words) -> str:
     if not fitting:
         return say("row.complete")
     span = say("row.span", low=laid[0].face, high=laid[-1].face) if len(laid) > 1 else laid[0].face
     return dotted(
         span,
         say("row.apart", cards=_faces(apart)) if apart else None,
-        say("row.next", cards=say.listed((f"{emphasis}{card.face}{emphasis}" for card in fitting), "or")),
+        say("row.next", cards=say.listed((card.face for card in fitting), "or")),
     )

@@ -30,12 +30,11 @@ def test_a_fault_in_a_translation_is_named(tmp_path, old, new, fault):
     assert [found[: len(fault)] for found in catalogues.faults(tmp_path / "en.toml")] == [fault]
 
 
-def test_no_live_function_has_a_default_language():
+def test_no_function_has_a_default_language():
     """With no default, mypy rejects any call that leaves the reader's language out."""
-    live = (path for path in (keys.ROOT / "cogs").rglob("*.py") if path.name != "compat.py")
     signatures = [
         ast.unparse(node)
-        for path in live
+        for path in (keys.ROOT / "cogs").rglob("*.py")
         for node in ast.walk(ast.parse(path.read_bytes()))
         if type(node) is ast.arguments
     ]
