@@ -88,12 +88,14 @@ games = Table(
     Column("due_at", Double),
     # Outages before this time are already allowed for in the deadline.
     *_required(Double, "clock_from", "created_at"),
+    # The game is open, and could not be read at the last try. Its deadline is not enforced until it can be.
+    *_flags("paused"),
     Column("board_id", BigInteger),
     Column("ping_id", BigInteger),
     # The turn that the ping is for, as "round moves".
     Column("pinged", Text),
     # These are described on `bot.tables.table.Table`.
-    *_flags("tokens_only", "decided", "invite_only", "threaded", "without_emojis", "teams_optional"),
+    *_flags("tokens_only", "decided", "invite_only", "threaded", "without_emojis", "teams_optional", "reopened"),
     Column("previous", BigInteger),
     *_counters("first_move"),
     Column("script", Text),
@@ -294,6 +296,8 @@ servers = Table(
     Column("daily_posted", Integer),
     Column("timezone", Text),
     Column("champion_role_id", BigInteger),
+    # The role that the bot itself made for champions.
+    Column("made_role_id", BigInteger),
     Column("language", Text),
 )
 
