@@ -25,8 +25,13 @@ class Level(StrEnum):
         return list(Level).index(self)
 
 
-def choose(level: Level, view: SeatView, rng: random.Random) -> Move:
-    """A legal move for the seat to move. The same view and seed give the same move."""
+def choose(level: Level | str, view: SeatView, rng: random.Random) -> Move:
+    """A legal move for the seat to move. The same view and seed give the same move.
+
+    Raises ValueError for an unknown level, and IllegalMove if it is not the turn of the view's seat.
+    """
+    level = Level(level)
+    view.check_turn()
     if level is Level.EXPERT:
         return expert.load().choose(view, rng.getrandbits(63))
     cards = [move for move in view.legal_moves() if move is not PASS]

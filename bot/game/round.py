@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from typing import Self
 
-from bot.game.cards import DECK, Card, Hand, Move
+from bot.game.cards import DECK, Card, Hand, Move, Pass, parse_move
 from bot.game.layout import Layout
 from bot.game.public import Public
 from bot.game.rules import Rules
@@ -19,7 +19,7 @@ class InvalidDeal(ValueError):
 
 def hand_sizes(players: int, dealer: int) -> tuple[int, ...]:
     """How many cards each seat is dealt. The seats just after the dealer get the extra ones."""
-    if not 0 <= dealer < players:
+    if type(dealer) is not int or not 0 <= dealer < players:
         raise InvalidDeal(f"the dealer must be a seat from 0 to {players - 1}")
     each, extra = divmod(len(DECK), players)
     return tuple(each + ((seat - dealer - 1) % players < extra) for seat in range(players))
@@ -47,8 +47,10 @@ class Round(Public):
     @classmethod
     def deal(cls, rules: Rules, players: int, dealer: int, rng: random.Random | None = None) -> Self:
         """Shuffle, with the operating system's randomness unless given `rng`, and deal."""
+        rules.check_seats(players)
+        hand_sizes(players, dealer)  # refuses a dealer who is not a seat
         deck = list(DECK)
-        (rng or random.SystemRandom()).shuffle(deck)
+        (random.SystemRandom() if rng is None else rng).shuffle(deck)
         return cls.begin(rules, dealer, [deck[(seat - dealer - 1) % players :: players] for seat in range(players)])
 
     @classmethod
@@ -92,6 +94,8 @@ class Round(Public):
         seat = self.turn if seat is None else seat
         if seat is None:
             raise IllegalMove("round_over")
+        if not 0 <= seat < len(self.hands):
+            raise ValueError(f"the seat must be from 0 to {self.players - 1}, not {seat}")
         game, history = self.rules.rulebook, self.history
         if game.has_gifts or game.has_discards:
             history = tuple([turn.seen_by(seat) if turn.secret else turn for turn in history])
@@ -112,9 +116,12 @@ class Round(Public):
     def legal_moves(self) -> tuple[Move, ...]:
         return () if self.turn is None else self.view().legal_moves()
 
-    def play(self, move: Move) -> "Round":
-        """Return the round after `move`, or raise IllegalMove with a reason a player can read."""
-        return self.play_all((move,))
+    def play(self, move: Move | str) -> "Round":
+        """Return the round after `move`, or raise IllegalMove with a reason a player can read.
+
+        Anything that is not already a move is read by `parse_move`.
+        """
+        return self.play_all((move if isinstance(move, Card | Pass) else parse_move(move),))
 
     def play_all(self, moves: Iterable[Move]) -> "Round":
         """Return the round after each of `moves` in turn, without building the rounds between."""

@@ -108,9 +108,9 @@ class Rules(HouseRules):
 
     def check_seats(self, seats: int) -> None:
         allowed = self.rulebook.seats
-        if seats not in allowed:
+        if type(seats) is not int or seats not in allowed:
             table = "a table" if allowed == Game.seats else f"a table of {self.rulebook.name}"
-            raise InvalidRules(f"{table} has {allowed[0]} to {allowed[-1]} seats, not {seats}")
+            raise InvalidRules(f"{table} has {allowed[0]} to {allowed[-1]} seats, not {seats!r:.40}")
         if self.teams and seats not in TEAM_SEATS:
             raise UnmetNeed("teams")
 

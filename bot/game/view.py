@@ -73,10 +73,14 @@ class SeatView(Public):
             return Ask.LAY_OR_PASS
         return Ask(kinds.pop()) if kinds else Ask.NOTHING
 
-    def check(self, move: Move) -> Turn:
-        """Return the turn that `move` makes, or raise IllegalMove."""
+    def check_turn(self) -> None:
+        """Raise IllegalMove unless this seat is to move."""
         if self.turn != self.seat:
             raise IllegalMove("round_over" if self.turn is None else "not_your_turn")
+
+    def check(self, move: Move) -> Turn:
+        """Return the turn that `move` makes, or raise IllegalMove."""
+        self.check_turn()
         return self.rules.rulebook.check(self, move)
 
     def legal_moves(self) -> tuple[Move, ...]:
