@@ -1,14 +1,14 @@
 """Reading an engine question into the view of the seat to move.
 
-A question does not say who made each move, and the rules can leave that open: who held the lead card, or whether a
+A question need not say who made each move, and the rules can leave that open: who held the lead card, or whether a
 player went again. So each reading is followed through the rules, and kept if a whole deal can be found for it.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from bot.game import tracing
-from bot.game.cards import DECK, PASS, Card, Hand, Move, parse_card
+from bot.game.cards import DECK, PASS, Card, Hand, Move, names, parse_card
 from bot.game.records import BadRecord, field, illegal, read_move, read_rules, replayed
 from bot.game.round import InvalidDeal, Round, hand_sizes
 from bot.game.turns import UNSEEN, Act, IllegalMove, Phase
@@ -16,15 +16,24 @@ from bot.game.view import SeatView
 
 
 def read_question(question: object) -> SeatView:
-    """The view that a question describes, or raise a ValueError if no deal could lead to it.
+    """The view that a question describes, or the likeliest of several that have the same legal moves.
 
-    The proof is a deal: one that fits the question is built, and replayed under the full rules.
+    Raises a ValueError if they differ in what is legal, or if no deal could lead to the question. The proof is a deal:
+    one that fits the question is built, and replayed under the full rules.
     """
-    return min(readings(question), key=_doubt)
+    likeliest, *others = sorted(readings(question), key=_doubt)
+    for other in others:
+        if other.legal_moves() != likeliest.legal_moves():
+            one, another = (", ".join(names(view.legal_moves())) for view in (likeliest, other))
+            raise BadRecord(
+                f"these moves fit more than one position: one allows {one}, and another allows {another}. "
+                'Add "seats", a list of the seat that made each move'
+            )
+    return likeliest
 
 
 def _doubt(view: SeatView) -> tuple[bool, int]:
-    """A sort key, likeliest first: a first move allows all that a second does, and players seldom stop early."""
+    """A sort key, likeliest first: an extra move is rarer than a first one, and players seldom stop early."""
     return view.phase is Phase.AGAIN, sum(turn.act is Act.STOP for turn in view.history)
 
 
@@ -41,12 +50,17 @@ def readings(question: object) -> Iterator[SeatView]:
     if not 0 <= seat < players:
         raise BadRecord(f'"seat" must be from 0 to {players - 1}')
     cards = [parse_card(card) for card in field(question, "hand", list)]
-    sevens = _read_sevens(question, players, len(game.laid_at_deal)) if game.laid_at_deal else ()
+    movers: tuple[int, ...] = ()
+    if isinstance(question, Mapping) and question.get("seats") is not None:
+        movers = _read_seats(question, "seats", players, len(moves), f"made each of the {len(moves)} moves")
+    sevens: tuple[int, ...] = ()
+    if game.laid_at_deal:
+        sevens = _read_seats(question, "sevens", players, len(game.laid_at_deal), "held 7S, 7H, 7D and 7C")
     shown = _read_shown(question, players) if game.pass_limit else [frozenset()] * players
 
     counts = tuple(size - sevens.count(holder) for holder, size in enumerate(sizes))
     start = SeatView(rules, dealer, seat, frozenset(), game.first_layout(rules), (), counts, None, sevens=sevens)
-    pending = [replace(start, turn=first) for first in _first_seats(start)]
+    pending = _agreeing([replace(start, turn=first) for first in _first_seats(start)], movers)
     failures: list[tuple[int, ValueError]] = []
     found = False
     while pending:
@@ -54,7 +68,7 @@ def readings(question: object) -> Iterator[SeatView]:
         progress = len(view.history)
         try:
             if progress < len(moves):
-                pending += _followed(view, moves[progress], shown)
+                pending += _agreeing(_followed(view, moves[progress], shown), movers)
                 continue
             progress += view.turn == seat
             claimed = _holding(view, moves, cards, shown)
@@ -69,11 +83,22 @@ def readings(question: object) -> Iterator[SeatView]:
         raise max(failures, key=lambda failure: failure[0])[1]
 
 
-def _read_sevens(question: object, players: int, length: int) -> tuple[int, ...]:
-    sevens = tuple(field({"sevens": seat}, "sevens", int, -1) for seat in field(question, "sevens", list))
-    if len(sevens) != length or not all(0 <= seat < players for seat in sevens):
-        raise BadRecord(f'"sevens" must list the seats, from 0 to {players - 1}, that held 7S, 7H, 7D and 7C')
-    return sevens
+def _read_seats(question: object, key: str, players: int, length: int, which: str) -> tuple[int, ...]:
+    seats = field(question, key, list)
+    if len(seats) != length or any(isinstance(seat, bool) or seat not in range(players) for seat in seats):
+        raise BadRecord(f'"{key}" must list the seats, from 0 to {players - 1}, that {which}')
+    return tuple(map(int, seats))
+
+
+def _agreeing(views: list[SeatView], movers: tuple[int, ...]) -> list[SeatView]:
+    """Of the views before one move, those in which it falls to the seat that is said to have made it."""
+    made = len(views[0].history)
+    if made >= len(movers):
+        return views
+    if agreeing := [view for view in views if view.turn in (movers[made], None)]:
+        return agreeing
+    due = " or ".join(str(view.turn) for view in views)
+    raise BadRecord(f'"seats" gives move {made + 1} to seat {movers[made]}, but seat {due} was to move', made + 1)
 
 
 def _read_shown(question: object, players: int) -> list[Hand]:

@@ -1,4 +1,4 @@
-"""Engine questions in the regional games."""
+"""Engine questions in the regional games, and those that say who made each move."""
 
 import itertools
 import random
@@ -8,6 +8,7 @@ import pytest
 from bot.game import deduction, tracing
 from bot.game.cards import names
 from bot.game.questions import read_question, readings
+from bot.game.records import BadRecord
 from bot.game.round import Round
 from bot.game.rules import Rules
 from bot.game.turns import Act
@@ -46,6 +47,57 @@ def test_a_tampered_question_is_refused_or_answered_as_it_was_asked(rules):
             assert read["moves"] == question["moves"]
             assert set(read["hand"]) == set(question["hand"])
     assert refused >= 7
+
+
+def with_seats(view):
+    return asked_as(view) | {"seats": [turn.seat for turn in view.history]}
+
+
+@pytest.mark.parametrize("rules", [Rules(), Rules(opening="seven_of_diamonds", runs=True), *REGIONAL], ids=label)
+def test_with_seats_a_question_has_one_reading_which_is_the_true_one(rules):
+    for played in random_rounds(rules, 7):
+        for position in played[:-1:13]:
+            assert list(readings(with_seats(position.view()))) == [position.view()]
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("game", ["sjuan", "ristiseiska"])
+def test_without_seats_the_legal_moves_are_the_true_ones_or_seats_is_asked_for(game):
+    views = [position.view() for played in random_rounds(Rules(game=game), 24) for position in played[:-1]]
+    errors = []
+    for view in views:
+        assert read_question(with_seats(view)) == view
+        try:
+            assert read_question(asked_as(view)).legal_moves() == view.legal_moves()
+        except BadRecord as error:
+            errors.append(str(error))
+    assert all('Add "seats"' in error for error in errors)
+    assert 0 < len(errors) < len(views) / 20
+
+
+def test_a_question_whose_readings_differ_in_what_is_legal_asks_for_seats():
+    moves = (
+        "7H 6H 7S 7D 7C 6D 6S 5D 5H 4H 8H 4D 6C 8S 9H 9S 10H 10S 3H 2H 5C 3D AH 4C JH QH 3C KH pass 8C JS QS 5S 2D "
+        "AD KS pass"
+    )
+    table = {"rules": {"game": "sjuan"}, "dealer": 0, "players": 4, "seat": 2}
+    with pytest.raises(BadRecord, match='Add "seats"') as refusal:
+        read_question(table | {"hand": ["9D", "AC", "JD", "KC"], "moves": moves.split()})
+    assert "allows pass" in str(refusal.value)
+    assert "JD" in str(refusal.value)
+
+
+@pytest.mark.parametrize("rules", [Rules(), *REGIONAL], ids=label)
+def test_seats_that_are_malformed_or_against_the_rules_are_refused(rules):
+    question = with_seats(next(random_rounds(rules, 1, [4]))[4].view())
+    *first, last = question["seats"]
+    for wrong in 4, "0123", [], first, [*first, last, 0], *([*first, seat] for seat in (4, -1, True, "1", None, 0.5)):
+        with pytest.raises(BadRecord, match='"seats" must'):
+            read_question(question | {"seats": wrong})
+    with pytest.raises(BadRecord, match=f"but seat {last} was to move") as refusal:
+        read_question(question | {"seats": [*first, (last + 1) % 4]})
+    assert refusal.value.move == 4
+    assert read_question(question | {"seats": None}) == read_question(question)
 
 
 def first_question(game, wanted):
