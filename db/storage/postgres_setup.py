@@ -4,26 +4,20 @@ Such a pooler may give each transaction another server connection, so nothing ma
 start-up parameter, named statement or session setting.
 """
 
-import os
 import ssl
-from pathlib import Path
-from typing import Any, Final
+from typing import Any
 from urllib.parse import urlencode
 
 from sqlalchemy import URL
 from sqlalchemy.ext.asyncio import AsyncConnection
 
-from db.storage.urls import TLS_PARAMETERS
-
-_LIBPQ_ROOTS: Final = "~/.postgresql/root.crt"
+from db.storage.postgres_parameters import TLS_PARAMETERS
 
 
 def connection_arguments(url: URL, patience: float) -> dict[str, Any]:
     """asyncpg's connection arguments. They carry the TLS parameters, which the caller must remove from the URL."""
     tls = {name: str(url.query[name]) for name in TLS_PARAMETERS if name in url.query}
-    verifies = str(url.query.get("ssl", "")).startswith("verify")
-    # Providers with a publicly signed certificate give a URL with a verify mode but no root certificate file.
-    if tls.get("sslrootcert") == "system" or (verifies and "sslrootcert" not in tls and not _has_libpq_roots()):
+    if tls.get("sslrootcert") == "system":
         tls["sslrootcert"] = _public_roots()
     return {
         "dsn": f"postgresql://?{urlencode(tls)}",  # asyncpg takes these in no other form
@@ -53,13 +47,6 @@ async def begin(connection: AsyncConnection, patience: float) -> None:
 def hang_up(connection: Any, _record: object) -> None:
     """Drop a connection at once. Closing it politely would make the pool wait on a silent server, and log an error."""
     connection.driver_connection.terminate()
-
-
-def _has_libpq_roots() -> bool:
-    try:
-        return "PGSSLROOTCERT" in os.environ or Path(_LIBPQ_ROOTS).expanduser().exists()
-    except (OSError, RuntimeError):  # a service's user may have no home folder
-        return False
 
 
 def _public_roots() -> str:

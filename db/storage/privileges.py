@@ -65,9 +65,15 @@ def server_trouble(url: URL, error: StorageUnavailable) -> StorageUnavailable | 
     if state.startswith((_NOT_LET_IN, _NO_DATABASE)):
         remedy = "Check the user, the password, the name and sslmode against your provider's."
     elif isinstance(cause, ssl.SSLError):
-        remedy = "Check that sslrootcert names your provider's certificate file, and the host's name."
+        remedy = (
+            "Check that sslrootcert names your provider's certificate file, and the host's name. "
+            "The bot checks both for channel_binding=require too."
+        )
     elif "rejected SSL" in str(cause):
-        remedy = "That server offers no TLS. Turn it on there, or on a private network leave sslmode out."
+        remedy = (
+            "That server offers no TLS. Turn it on there, "
+            "or on a private network leave out sslmode, sslrootcert and channel_binding."
+        )
     else:
         remedy = "Check the address, and that the server is running and lets this machine in."
     return StorageUnavailable(f"{name}: {str(error).rstrip('.')}. {remedy}")

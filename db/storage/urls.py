@@ -1,26 +1,16 @@
 """Database addresses, in the spellings that people paste."""
 
 import importlib.util
-import os
 import re
 from pathlib import Path
-from typing import Final
 
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
+from db.storage.postgres_parameters import TLS_PARAMETERS as TLS_PARAMETERS
+from db.storage.postgres_parameters import read_parameters
+
 _SHAPES = "write sqlite:///fantan.db or postgresql://user:password@host/name"
-_TLS_FILES: Final = ("sslrootcert", "sslcert", "sslkey", "sslcrl")
-TLS_PARAMETERS: Final = (
-    *_TLS_FILES,
-    "sslpassword",
-    "sslnegotiation",
-    "ssl_min_protocol_version",
-    "ssl_max_protocol_version",
-)
-_SSL_MODES: Final = ("disable", "allow", "prefer", "require", "verify-ca", "verify-full")
-#: Values of `sslmode` as other languages' drivers spell them.
-_SSL_SYNONYMS: Final = {"true": "require", "1": "require", "no-verify": "require", "false": "disable", "0": "disable"}
 
 
 def parse_url(text: str) -> URL:
@@ -42,7 +32,7 @@ def parse_url(text: str) -> URL:
         )
     log_in = {name: values[-1] for name, values in url.normalized_query.items()}
     user, password = url.username or log_in.get("user"), url.password or log_in.get("password")
-    return url.set(drivername="postgresql+asyncpg", username=user, password=password, query=_parameters(url))
+    return url.set(drivername="postgresql+asyncpg", username=user, password=password, query=read_parameters(url))
 
 
 def _escape_password(text: str) -> str:
@@ -51,25 +41,6 @@ def _escape_password(text: str) -> str:
     if login := re.match(r"(?i)(postgres[\w+]*://[^:/]*:)(.*)@", address):
         return login[1] + login[2].replace("@", "%40") + text[login.end(2) :]
     return text
-
-
-def _parameters(url: URL) -> dict[str, str | tuple[str, ...]]:
-    """Hosting services hand out libpq's parameters, which asyncpg takes under other names or not at all."""
-    given = {"ssl" if name == "sslmode" else name: values[-1] for name, values in url.normalized_query.items()}
-    tls = {name: given[name] for name in ("ssl", *TLS_PARAMETERS) if name in given}
-    if tls.get("sslrootcert") == "system":
-        tls.setdefault("ssl", "verify-full")
-    if mode := tls.get("ssl", "").lower().replace("_", "-"):
-        tls["ssl"] = _SSL_SYNONYMS.get(mode, mode)
-        if tls["ssl"] not in _SSL_MODES:
-            raise ValueError(f"has an unknown sslmode; use one of {', '.join(_SSL_MODES)}")
-    for name in _TLS_FILES:
-        if tls.get(name, "system") != "system":
-            path = Path(tls[name]).expanduser().resolve()
-            if not os.access(path, os.R_OK) or path.is_dir():
-                raise ValueError(f"has {name}={path}, which cannot be read; put your provider's file there")
-            tls[name] = str(path)
-    return {name: url.query[name] for name in ("host", "port") if name in url.query} | tls
 
 
 def sqlite_path(url: URL) -> Path | None:

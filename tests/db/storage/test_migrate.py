@@ -83,5 +83,5 @@ def test_postgresql_addresses_are_taken_as_hosting_services_give_them(scheme):
     url = parse_url(f"{scheme}://ann:s3cret@db.example:5433/cards?sslmode=require&channel_binding=require")
     assert url.drivername == "postgresql+asyncpg"
     assert url.password == "s3cret"
-    assert dict(url.query) == {"ssl": "require"}
+    assert url.query["ssl"] == "verify-full"
     assert "s3cret" not in describe(url)
