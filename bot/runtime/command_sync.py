@@ -6,8 +6,10 @@ from typing import Final
 
 import aiohttp
 import discord
+from discord import app_commands
 from discord.ext import commands
 
+from bot.internals import entry_point
 from bot.runtime import installs
 from bot.runtime.unreadable_replies import is_unreadable_reply
 
@@ -43,10 +45,18 @@ class CommandSync:
             wait = await self._attempt(None, min(2 * wait, _LONGEST_WAIT))
         log.info("The commands are synced now")
 
+    async def _register(self) -> list[app_commands.AppCommand]:
+        try:
+            return await self._bot.tree.sync()
+        except discord.HTTPException as error:
+            if error.code != entry_point.LEFT_OUT:
+                raise
+        return await entry_point.sync_keeping_it(self._bot.tree)
+
     async def _sync(self) -> None:
         try:
-            synced = await self._bot.tree.sync()
-            self.command_id = next((command.id for command in synced if command.name == "fantan"), None)
+            slash = [one for one in await self._register() if one.type is discord.AppCommandType.chat_input]
+            self.command_id = next((command.id for command in slash if command.name == "fantan"), None)
         except Exception as error:
             if not is_unreadable_reply(error):
                 raise

@@ -19,6 +19,7 @@ from tests.wire.messages import EPHEMERAL, LOADING, Failed, Messages
 BUCKETS = {
     "channels": (5, 5.0), "webhooks": (5, 2.0), "global": (50, 1.0), "threads": (50, 300.0), "emojis": (50, 40.0),
 }  # fmt: skip
+ENTRY_POINT = 4
 
 
 class Lost(Exception):
@@ -71,6 +72,8 @@ class StandIn(Messages):
         self.threads_left = 1000
         #: People who are no longer members of any server.
         self.departed = set()
+        #: The application's global commands.
+        self.commands = []
         #: Calls by (method, first part of the path, status).
         self.calls = Counter()
         self._faults = []
@@ -108,6 +111,13 @@ class StandIn(Messages):
     def mend(self):
         self._faults.clear()
 
+    def enable_activities(self, **changes):
+        """As the portal does, add an Entry Point command, which a sync may not leave out. Returns it."""
+        launch = {"type": ENTRY_POINT, "name": "launch", "description": "Launch an activity", "handler": 2}
+        known = {"id": "2", "application_id": BOT["id"], "integration_types": [0], "contexts": [0, 1, 2]}
+        self.commands.append(launch | known | changes)
+        return self.commands[-1]
+
     def expire_tokens(self):
         """As if 15 minutes had passed since every click so far."""
         for interaction in self.interactions.values():
@@ -132,6 +142,8 @@ class StandIn(Messages):
             if area in self.buckets:
                 self._spend(area, (method, area, *path.split("/")[1:3]), headers)
             status, result = 200, await self._route(method, path, body, files)
+            if method == "GET" and path.endswith("/commands") and request.query.get("with_localizations") != "true":
+                result = [{key: one[key] for key in one if not key.endswith("_localizations")} for one in result]
             if spoilt and spoilt.lose:
                 raise Lost
             result = spoilt.reply if spoilt else result
@@ -208,8 +220,10 @@ class StandIn(Messages):
             case "GET", "gateway", "bot":
                 limit = {"total": 1000, "remaining": self.log_ins_left, "reset_after": 3_600_000, "max_concurrency": 1}
                 return {"url": self.gateway.url, "shards": 1, "session_start_limit": limit}
+            case "GET", "applications", _, "commands":
+                return self.commands
             case "PUT", "applications", _, "commands":
-                return [{"description": ""} | command | {"id": "1", "application_id": BOT["id"]} for command in body]
+                return self._overwrite_commands(body)
             case "GET", "applications", _, "emojis":
                 return {"items": self.emojis}
             case "POST", "applications", _, "emojis":
@@ -220,6 +234,13 @@ class StandIn(Messages):
                 return self.emojis[-1]
         self.violations.append(f"unknown route: {method} {path}")
         raise Failed(404, 0)
+
+    def _overwrite_commands(self, commands):
+        had, has = (any(one.get("type") == ENTRY_POINT for one in listed) for listed in (self.commands, commands))
+        if had and not has:
+            raise Failed(400, 50240, "You cannot remove this app's Entry Point command in a bulk update operation.")
+        self.commands = [{"description": "", "id": "1"} | one | {"application_id": BOT["id"]} for one in commands]
+        return self.commands
 
     async def _callback(self, interaction, body, files):
         took = time.monotonic() - interaction.sent_at
