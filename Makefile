@@ -3,7 +3,7 @@ PYTHON ?= python3
 BIN := .venv/bin
 INSTALL := $(BIN)/python -m pip install --quiet --disable-pip-version-check --constraint constraints.txt --editable
 
-.PHONY: run demo test test-slow lint puzzles
+.PHONY: run demo test test-slow test-newest lint puzzles
 
 run: .venv/has-bot
 	$(BIN)/fantan
@@ -12,13 +12,16 @@ demo: .venv/has-demo
 	$(BIN)/fantan demo
 
 # Many tests start the bot, which would compile its source each time if Python were told to keep no bytecode.
-test test-slow: export PYTHONDONTWRITEBYTECODE :=
+test test-slow test-newest: export PYTHONDONTWRITEBYTECODE :=
 
 test: .venv/has-test
 	$(BIN)/python -m pytest --quiet --numprocesses 2 -m "not slow"
 
 test-slow: .venv/has-test
 	$(BIN)/python -m pytest --quiet --numprocesses 2 -m slow
+
+test-newest: .venv/has-test
+	$(BIN)/python -m pytest --quiet tests/wire/newest_versions.py
 
 lint: .venv/has-test
 	$(BIN)/ruff check .
