@@ -18,19 +18,21 @@ from bot.stats.rankings import RANKINGS
 from bot.stats.service import PERIODS
 from bot.tables.options import CHOICES
 from bot.tables.preferences import ANY
+from bot.tournaments import zones
 from bot.tournaments.formats import FORMATS
 from bot.tournaments.schedule import REPEATS
-from bot.tournaments.times import WEEKDAYS, zones_like
+from bot.tournaments.times import WEEKDAYS
 from bot.tournaments.tournament import LONGEST_NAME, MOST_ROUNDS, WINDOWS
 from bot.tournaments.transitions import MATCH_LENGTH
 from cogs.actions import home, puzzles, stats, tournaments
 from cogs.actions.community import moderation, privacy, settings
 from cogs.actions.tables import daily, invitations, lobby, open_games, rules, start
+from cogs.delivery.languages import own_locale
 from cogs.requests.handler import RequestHandler
 from cogs.screens.common.parts import MOST_OPTIONS
 from cogs.screens.tables.options import label
 from cogs.translator import translated
-from cogs.wording import language_names
+from cogs.wording import language_names, language_of
 
 _Callback = TypeVar("_Callback", bound=Callable[..., Any])
 
@@ -79,11 +81,6 @@ def _language_option(callback: _Callback) -> _Callback:
     return app_commands.choices(language=choices)(describe(callback))
 
 
-async def _suggest_zones(_interaction: Interaction, typed: str) -> list[Choice[str]]:
-    zones = await asyncio.to_thread(zones_like, typed)  # the first call reads every zone's file
-    return [Choice(name=zone, value=zone) for zone in zones[:MOST_OPTIONS]]
-
-
 def _given(options: dict[str, Value | None]) -> dict[str, Value]:
     return {name: value for name, value in options.items() if value is not None}
 
@@ -91,6 +88,7 @@ def _given(options: dict[str, Value | None]) -> dict[str, Value]:
 class FanTanCommands(commands.GroupCog, group_name="fantan", group_description=translated("command.fantan")):
     def __init__(self, handler: RequestHandler) -> None:
         self._serve, self._sync = handler.serve, handler.bot.command_sync
+        self._services = handler.bot.services
         menu = app_commands.ContextMenu(name="Challenge to Fan-Tan", callback=self._challenge_member)
         handler.bot.tree.add_command(menu)
 
@@ -190,6 +188,12 @@ class FanTanCommands(commands.GroupCog, group_name="fantan", group_description=t
     @_game_option
     async def rules(self, interaction: Interaction, game: str | None = None) -> None:
         await self._serve(interaction, lambda request: rules.rules(request, None, game))
+
+    async def _suggest_zones(self, interaction: Interaction, typed: str) -> list[Choice[str]]:
+        locale = own_locale(self._services.profiles.known_language(interaction.user.id), interaction.locale)
+        # The first call reads every zone's file.
+        found = await asyncio.to_thread(zones.suggest, typed, language_of(locale), self._services.now())
+        return [Choice(name=zone, value=zone) for zone in found[:MOST_OPTIONS]]
 
     @_subcommand
     @app_commands.describe(private=translated("argument.all_private"), thread=translated("argument.all_threads"))

@@ -200,6 +200,7 @@ async def clubs(club):
 
 async def series(club):
     ann = club.ann
+    yield "unclear-zone", [(await club.slash(ann, "settings", timezone="CST")).response]
     yield "time-zone", [(await club.slash(ann, "settings", timezone="Europe/Paris")).response]
     notice = (await club.slash(ann, "tournament", name="Club night", time="8pm", repeat="weekly", rounds=1)).response
     await club.click(club.bob, notice, "enter")

@@ -3,12 +3,11 @@
 from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Final, NamedTuple
-from zoneinfo import ZoneInfo
 
 from bot.cpu.levels import Level
 from bot.errors import Refused
 from bot.tables.options import Options
-from bot.tournaments import times
+from bot.tournaments import times, zones
 from bot.tournaments.formats import FORMATS
 from bot.tournaments.tournament import Tournament
 
@@ -87,6 +86,6 @@ class Schedule:
 def repeating(event: Tournament, repeat: str, zone: str, first_start: float, minute: int) -> Schedule:
     """A series of tournaments like `event`, on the weekday of its first start."""
     shared = ("guild_id", "channel_id", "organiser_id", "name", "format", "options", "level", "rounds", "window")
-    weekday = datetime.fromtimestamp(first_start, ZoneInfo(zone)).weekday()
+    weekday = datetime.fromtimestamp(first_start, zones.load(zone)).weekday()
     same = {name: getattr(event, name) for name in (*shared, "language")}
     return Schedule(**same, repeat=repeat, weekday=weekday, minute=minute, zone=zone)

@@ -3,56 +3,99 @@
 import re
 import unicodedata
 from datetime import UTC, datetime, time, timedelta
-from functools import cache
 from itertools import count
 from typing import Final
-from zoneinfo import ZoneInfo, available_timezones
 
 from bot.errors import Refused
+from bot.tournaments import zones
 
 WEEKDAYS: Final = ("monday", "tuesday", "wednesday", "thursday", "friday", "saturday", "sunday")
 
-_TIME: Final = re.compile(
-    r"(?:klo?\.?)?(?P<hour>[0-9]{1,2})(?P<mark>[:.h時点點]?)(?P<minute>[0-9]{2})?(?P<suffix>hs?|uhr|min|分|[ap]\.?m\.?)?"
+# The patterns below are matched against lower-case text with no spaces.
+_TIME: Final = (
+    r"(?:klo?\.?|kello|klockan|at|um|[aà]s?|alas?)?(?P<hour>[0-9]{1,2})"
+    r"(?:(?P<mark>[:.h時时点點])?(?P<minute>[0-9]{2})?|[時时点點](?P<minutes>[0-9])分)"
+    r"(?:(?P<suffix>hs?)|uhr|(?<=[:.h時时点點][0-9]{2})(?:min|分)|o['’]?clock|बजे|鐘|整)?"
 )
-#: Other ways of writing a time, or a part of one, and the forms of `_TIME` that they stand for.
-_SPELLINGS: Final = {
-    "^noon$": "12:00",
-    "^midnight$": "00:00",
-    "半$": "30",
-    "^(?:午前|上午|早上)(.+?)分?$": r"\1am",
-    "^(?:午後|下午|晚上)(.+?)分?$": r"\1pm",
+_DURATION: Final = (
+    r"(?:(?:in|dans|en|em|om|daquia|dentrode|\+)[0-9].*[0-9h]|\+[0-9]+|[^0-9]*[0-9]+(?:[.,][0-9]+)?"
+    r"(?:m|min.*|hours?.*|hrs?|std.*|stunde.*|heures?|horas?|timm.*|tun[nt].*|分[^0-9]*|時間.*|個?小時.*|मिनट.*|घंट.*))"
+)
+_NOON: Final = "noon|midday|正午|中午|midi|(?:del)?mediod[ií]a|meio-?dia|mittags?|keskipäivä(?:llä)?"
+_MIDNIGHT: Final = (
+    "midnight|真夜中|午夜|minuit|medianoche|meia-?noite|mitternacht|keskiyö(?:llä)?|midnatt|मध्यरात्रि|आधीरात"
+)
+_AM, _PM = r"a\.?m\.?", r"p\.?m\.?"
+#: Words for a part of the day, and the hours that each can mean. An hour from 24 is after midnight.
+_PERIODS: Final = {
+    _AM: range(12),
+    _PM: range(12, 24),
+    "凌晨|清晨|未明|(?:dela|da)madrugada|aamuyöllä": range(8),
+    # With these, 12 o'clock is noon to some people and midnight to others.
+    r"午前|上午|早上|早晨|朝の?|सुबह|(?:inthe)?morning|morgens|früh|vormittags|(?:du)?matin|delama[nñ]ana|damanh[aã]"
+    r"|aamupäivällä|aamulla|ap\.?|påmorgonen|påförmiddagen|fm\.?": range(13),
+    "午後": range(12, 25),
+    f"{_NOON}|昼の?|दोपहर|päivällä|pådagen": range(10, 18),
+    r"下午|(?:inthe)?afternoon|nachmittags|del['’]apr[eè]s-?midi|(?:dela|da)tarde|iltapäivällä|ip\.?"
+    r"|påeftermiddagen|em\.?": range(12, 24),
+    "夕方の?|傍晚|शाम|(?:inthe)?evening|abends|(?:du)?soir|illalla|påkvällen": range(15, 25),
+    "晚上|今晚|今?夜の?|晩の?|delanoche|danoite|tonight": range(17, 29),
+    f"{_MIDNIGHT}|深夜の?|夜中の?|半夜|रात|(?:at)?night|nachts|delanuit|yöllä|pånatten": range(17, 31),
 }
-#: These mislead: Etc/GMT+2 is two hours behind UTC, and EST has no summer time.
-_NOT_OFFERED: Final = re.compile(r"Etc/GMT.+|[EMH]ST|localtime|Factory")
-#: Large cities whose zone is named for another.
-_CITIES: Final = {"delhi": "kolkata", "new_delhi": "kolkata", "mumbai": "kolkata", "beijing": "shanghai"}
+#: Other ways of writing a time, or a part of one, and what they stand for.
+_SPELLINGS: Final = {
+    f"^(?:{_NOON})$": "12:00",
+    f"^(?:{_MIDNIGHT})$": "00:00",
+    "半$": "30",
+    "^午後0?0(?![0-9])": "下午12",
+}
 
 
-def read_time(text: str) -> int:
+def read_time(text: str, zone: str, weekday: int | None) -> int:
     """The minutes since midnight of a time such as 20:00, 8pm, 20.00 or 20h. Raises Refused unless it is certain."""
-    typed = "".join(unicodedata.normalize("NFKC", text).lower().split())
+    typed = _plain(text)
+    if re.fullmatch(_DURATION, typed):
+        raise Refused("time_is_duration")
+    period, found = _parts(typed)
+    if found is None:
+        raise Refused("bad_time", zone=f"`{zone}`")
+    hour, minute = int(found["hour"]), int(found["minute"] or found["minutes"] or 0)
+    on_a_dial = 1 <= hour <= 12
+    readings = [hour % 12, hour % 12 + 12] if on_a_dial and (period or not _is_24_hour(found)) else [hour]
+    if period:
+        readings = [meant for meant in _PERIODS[period] if meant % 24 in readings]
+    if hour > 23 or minute > 59 or not readings or (period in (_AM, _PM) and not on_a_dial):
+        raise Refused("bad_time", zone=f"`{zone}`")
+    clocks = sorted(f"{meant % 24:02}:{minute:02}" for meant in readings)
+    if len(clocks) > 1:
+        raise Refused("unclear_time", early=clocks[0], late=clocks[1])
+    if readings[0] >= 24 and weekday is not None:
+        raise Refused("unclear_night", clock=clocks[0])
+    return 60 * (readings[0] % 24) + minute
+
+
+def _plain(text: str) -> str:
+    """Text in lower case, with ASCII digits and no spaces."""
+    typed = re.sub(r"\d", lambda digit: str(int(digit[0])), unicodedata.normalize("NFKC", text).lower())
+    typed = "".join(re.sub(r"(?<=[0-9])\s+(?=[0-9])", ":", typed).split())  # or else 1 5 would be 15
     for spelling, plain in _SPELLINGS.items():
         typed = re.sub(spelling, plain, typed)
-    if (found := _TIME.fullmatch(typed)) is None:
-        raise Refused("bad_time")
-    hour, minute, half = int(found["hour"]), int(found["minute"] or 0), (found["suffix"] or "")[:1]
-    if hour > 23 or minute > 59:
-        raise Refused("bad_time")
-    if half in ("a", "p"):
-        if not 1 <= hour <= 12:
-            raise Refused("bad_time")
-        hour = hour % 12 + 12 * (half == "p")
-    elif 1 <= hour <= 12 and not _is_24_hour(found):
-        early, late = (f"{hour % 12 + shift:02}:{minute:02}" for shift in (0, 12))
-        raise Refused("unclear_time", early=early, late=late)
-    return 60 * hour + minute
+    return typed
+
+
+def _parts(typed: str) -> tuple[str | None, re.Match[str] | None]:
+    """The key in `_PERIODS` of the word that comes before or after the time, if any, and the time itself."""
+    for period in _PERIODS:
+        if found := re.fullmatch(f"(?:{period}){_TIME}", typed) or re.fullmatch(f"{_TIME}(?:{period})", typed):
+            return period, found
+    return None, re.fullmatch(_TIME, typed)
 
 
 def _is_24_hour(found: re.Match[str]) -> bool:
-    """Whether it is written as only a 24-hour clock is: 08:00, 10:30 or 8h, but not 8 or 8:30."""
-    padded = len(found["hour"]) == 2 and (found["minute"] is not None or found["hour"].startswith("0"))
-    return padded or found["mark"] == "h" or found["suffix"] in ("h", "hs", "uhr")
+    """Whether it is written as only a 24-hour clock is: 08:00, 10:30 or 8h, but not 8, 8:30 or 10時30分."""
+    in_figures = found["minute"] is not None and found["mark"] in (None, ":", ".")
+    padded = len(found["hour"]) == 2 and (in_figures or found["hour"].startswith("0"))
+    return padded or found["mark"] == "h" or found["suffix"] is not None
 
 
 def next_time(after: float, zone: str, minute: int, weekday: int | None = None) -> float:
@@ -60,10 +103,10 @@ def next_time(after: float, zone: str, minute: int, weekday: int | None = None) 
 
     A time that the clocks skip comes an hour later. One that they show twice comes the first time.
     """
-    today = datetime.fromtimestamp(after, ZoneInfo(zone)).date()
+    today = datetime.fromtimestamp(after, zones.load(zone)).date()
     days = (today + timedelta(days=ahead) for ahead in count())
     moments = (
-        datetime.combine(day, time(*divmod(minute, 60)), ZoneInfo(zone)).timestamp()
+        datetime.combine(day, time(*divmod(minute, 60)), zones.load(zone)).timestamp()
         for day in days
         if weekday in (None, day.weekday())
     )
@@ -72,33 +115,8 @@ def next_time(after: float, zone: str, minute: int, weekday: int | None = None) 
 
 def require_single(moment: float, zone: str, minute: int) -> None:
     """Raise Refused if the clocks change at that time, so that they show it twice or not at all."""
-    local = datetime.fromtimestamp(moment, ZoneInfo(zone))
-    if 60 * local.hour + local.minute != minute or local.replace(fold=1).timestamp() != moment:
-        raise Refused("clocks_change")
-
-
-@cache
-def _zones() -> dict[str, str]:
-    return {name.lower(): name for name in sorted(available_timezones()) if not _NOT_OFFERED.fullmatch(name)}
-
-
-def _as_in_a_name(text: str) -> str:
-    """Text as a zone's name would spell it: in lower case, with no accents or spaces."""
-    letters = (one for one in unicodedata.normalize("NFKD", text.strip().lower()) if not unicodedata.combining(one))
-    spelt = "".join(letters).replace(" ", "_")
-    return _CITIES.get(spelt, spelt)
-
-
-def zones_like(text: str) -> list[str]:
-    return [name for lowered, name in _zones().items() if _as_in_a_name(text) in lowered]
-
-
-def read_zone(text: str) -> str:
-    """The IANA name of a zone, given that name in any case, or its city if that leaves no doubt about the time."""
-    wanted, now = _as_in_a_name(text), datetime.now(UTC)
-    if wanted in _zones():
-        return _zones()[wanted]
-    names = [name for lowered, name in _zones().items() if lowered.endswith(f"/{wanted}")]
-    if len({now.astimezone(ZoneInfo(name)).utcoffset() for name in names}) != 1:
-        raise Refused("bad_timezone")
-    return names[0]
+    local = datetime.fromtimestamp(moment, zones.load(zone))
+    skipped = timedelta(minutes=(60 * local.hour + local.minute - minute) % (24 * 60))
+    early, late = sorted((local - skipped).replace(fold=fold).astimezone(UTC) for fold in (0, 1))
+    if early != late:
+        raise Refused("clocks_change", early=f"{early:%H:%M} UTC", late=f"{late:%H:%M} UTC")

@@ -92,7 +92,8 @@ async def call(
 
 async def _create(request: Request, event: Tournament, when: When, zone: str, *, playing: bool) -> Tournament:
     if when.time:
-        minute, weekday = times.read_time(when.time), times.WEEKDAYS.index(when.day) if when.day else None
+        weekday = times.WEEKDAYS.index(when.day) if when.day else None
+        minute = times.read_time(when.time, zone, weekday)
         start = times.next_time(request.services.now(), zone, minute, weekday)
         if when.repeat:
             schedule = repeating(event, when.repeat, zone, start, minute)

@@ -1,10 +1,10 @@
 from datetime import datetime
-from zoneinfo import ZoneInfo
 
 import pytest
 
 from bot.days import day_of
 from bot.tables import new_games
+from bot.tournaments import zones
 from tests.support.club import DAY
 from tests.support.services import ANN, rows
 
@@ -50,7 +50,7 @@ async def test_a_streak_forgives_one_missed_day_in_seven(services, time, days, s
 
 async def test_half_past_seven_every_evening_in_new_york_outlasts_the_clocks_going_back(services, time):
     for month, day in (10, 30), (10, 31), (11, 1), (11, 2):
-        time.now = datetime(2026, month, day, 19, 30, tzinfo=ZoneInfo("America/New_York")).timestamp()
+        time.now = datetime(2026, month, day, 19, 30, tzinfo=zones.load("America/New_York")).timestamp()
         await services.new_games.daily(ANN)
     first, *_, last = (day for (day,) in await rows(services, "SELECT day FROM dailies ORDER BY day"))
     assert last - first == 4, "one day in UTC has no evening"
