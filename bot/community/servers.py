@@ -99,6 +99,14 @@ class Servers:
     async def set_champion_role(self, caller: Caller, role_id: int | None) -> None:
         await self._set(caller, champion_role_id=role_id)
 
+    async def made_role(self, guild_id: int) -> int | None:
+        """The role that the bot last made for the champion, whether or not it is still used."""
+        row = await self._database.fetch(servers.load, guild_id)
+        return row.made_role_id if row else None
+
+    async def set_made_role(self, caller: Caller, role_id: int) -> None:
+        await self._set(caller, made_role_id=role_id, champion_role_id=role_id)
+
     async def champions(self, guild_id: int) -> Sequence[int]:
         """The people to whom the bot has given the champion's role."""
         async with self._database.read() as connection:

@@ -1,5 +1,6 @@
 """A server's defaults and policy, and a person's preferences."""
 
+import asyncio
 from collections.abc import Mapping
 from typing import Final
 
@@ -12,11 +13,11 @@ from bot.errors import Refused
 from bot.game.rules import Value
 from bot.tables import preferences
 from bot.tables.preferences import ANY
-from bot.tournaments.times import read_zone
+from bot.tournaments.zones import read_zone
 from cogs import buttons
 from cogs.delivery import champions
-from cogs.requests.request import Request
-from cogs.screens.common.parts import Screen
+from cogs.requests.request import Request, explain
+from cogs.screens.common.parts import Screen, layout
 from cogs.screens.community.settings import Club, languages, policy_editor, preferences_editor
 from cogs.screens.community.welcome import hello
 from cogs.screens.tables.options import editor, read_choice, side_effects
@@ -31,9 +32,9 @@ async def settings(
 ) -> None:
     # Everything is checked before anything is saved.
     require_manager(request.caller)
-    zone = timezone and read_zone(timezone)
-    if role:
-        _require_fit(request, role.id)
+    zone = timezone and await asyncio.to_thread(read_zone, timezone, request.say.code, request.services.now())
+    if role and not await _accept_role(request, role.id):
+        return
     switches = {name: value for name, value in changes.items() if name in policy.SWITCHES}
     rules = {name: value for name, value in changes.items() if name not in (*switches, "language")}
     before = await request.services.servers.defaults(request.caller.guild_id)
@@ -92,32 +93,53 @@ async def set_language_from_greeting(request: Request) -> None:
     await request.reply.update(hello(words(language)))
 
 
-async def _policy_screen(request: Request, chosen: policy.Policy) -> Screen:
+async def _policy_screen(request: Request, chosen: policy.Policy, role: discord.Role | None = None) -> Screen:
+    """`role` is the champion's, if it is too new to be in the cache."""
     servers, guild_id = request.services.servers, request.caller.guild_id
-    guild = request.context.bot.get_guild(guild_id)
-    role = guild.get_role(await servers.champion_role(guild_id) or 0) if guild else None
-    club = Club(await servers.timezone(guild_id), role.id if role else None, champions.obstacle(role) if role else None)
+    if role is None and (guild := request.context.bot.get_guild(guild_id)):
+        role = guild.get_role(await servers.champion_role(guild_id) or 0)
+    obstacle = champions.obstacle(role, await servers.made_role(guild_id)) if role else None
+    club = Club(await servers.timezone(guild_id), role.id if role else None, obstacle)
     return policy_editor(
         chosen, await servers.daily_channel(guild_id), await servers.language(guild_id), request.say, club
     )
 
 
-def _require_fit(request: Request, role_id: int) -> None:
-    guild, manager = request.context.bot.get_guild(request.caller.guild_id), request.interaction.user
-    if guild is None or not isinstance(manager, discord.Member):
+def _manager(request: Request) -> discord.Member:
+    manager = request.interaction.user
+    if request.context.bot.get_guild(request.caller.guild_id) is None or not isinstance(manager, discord.Member):
         raise Refused("tournament_needs_bot")
-    if (role := guild.get_role(role_id)) is None:
+    return manager
+
+
+async def _accept_role(request: Request, role_id: int) -> bool:
+    """Whether a role may be the champion's. If not, say why, and offer to make one."""
+    manager = _manager(request)
+    if (role := manager.guild.get_role(role_id)) is None:
         raise Refused("bad_option")
-    champions.require_fit(role, manager)
+    try:
+        champions.require_fit(role, manager, await request.services.servers.made_role(manager.guild.id))
+    except Refused as refusal:
+        offer = [buttons.make_role(request.say)] if manager.guild_permissions.manage_roles else []
+        await request.reply.private(layout(explain(refusal, request.say), offer))
+        return False
+    return True
 
 
 @buttons.champion_role.route
 async def set_champion_role(request: Request) -> None:
     chosen = await request.services.servers.set_policy(request.caller, {})
-    if role_id := next(iter(_picked_ids(request)), None):
-        _require_fit(request, role_id)
-    await request.services.servers.set_champion_role(request.caller, role_id)
-    await request.reply.replace(await _policy_screen(request, chosen))
+    role_id = next(iter(_picked_ids(request)), None)
+    if role_id is None or await _accept_role(request, role_id):
+        await request.services.servers.set_champion_role(request.caller, role_id)
+        await request.reply.replace(await _policy_screen(request, chosen))
+
+
+@buttons.make_role.route
+async def make_role(request: Request) -> None:
+    servers, name = request.services.servers, (await request.public_words())("champion.role_name")
+    role = await champions.make_role(servers, request.context.calls, request.caller, _manager(request), name)
+    await request.reply.replace(await _policy_screen(request, await servers.policy(request.caller.guild_id), role))
 
 
 def _picked_ids(request: Request) -> tuple[int, ...]:

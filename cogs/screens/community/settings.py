@@ -86,7 +86,8 @@ def policy_editor(
         say("champion.passes", role=f"<@&{role_id}>") if role_id else None,
         f"> ⚠️ {say(obstacle)}" if obstacle else None,
     ]
-    return layout(paragraphs(lines), *rows, [role], [channels], [daily])
+    unfit = role_id is None or obstacle in ("champion.has_power", "champion.unchecked")
+    return layout(paragraphs(lines), *rows, [role], [buttons.make_role(say)] if unfit else [], [channels], [daily])
 
 
 def _menu(

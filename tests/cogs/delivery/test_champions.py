@@ -1,10 +1,18 @@
 """The champion's role."""
 
+import asyncio
+
 import discord
 import pytest
 from simcord import MemberActor
+from simcord.backend import serializers
 
+from bot.tables.table import Caller
+from cogs.delivery import champions
+from cogs.delivery.calls import DiscordCalls
+from cogs.screens.common.cards import Suits
 from tests.support.club import private_answer, text
+from tests.support.payloads import labels
 from tests.support.tournaments import tournament, win_by_claim
 
 
@@ -83,3 +91,90 @@ async def test_a_refusal_from_discord_is_reported_and_holds_up_no_result(club, r
     assert "**Ann** wins the tournament" in text(notice)
     assert "would not let me pass on" in text(club.messages()[-1])
     assert club.sql("SELECT state, stale FROM tournaments") == [("finished", 0)]
+
+
+async def hidden_channel(club, key):
+    """A private channel that `key` opens, which reaches the bot as Discord sends one that it cannot view."""
+    everyone, shut = club.guild.default_role, discord.PermissionOverwrite(view_channel=False)
+    vault = club.guild.create_text_channel(
+        "vault", overwrites={everyone: shut, key: discord.PermissionOverwrite(view_channel=True)}
+    )
+    payload = serializers.channel_payload(club.env.backend, club.env.backend.get_channel(vault.id))
+    overwrites = [one for one in payload["permission_overwrites"] if int(one["id"]) == everyone.id]
+    hidden = {"name": "___hidden___", "flags": 1 << 17, "permission_overwrites": overwrites}
+    club.env.backend.emit("CHANNEL_UPDATE", payload | hidden)
+    await club.env.settle()
+
+
+def made_roles(club):
+    return [role for role in club.env.bot.get_guild(club.guild.id).roles if role.name == "Fan-Tan champion"]
+
+
+async def editor(club, boss):
+    return (await club.click(boss, (await club.slash(boss, "settings")).response, "where")).response
+
+
+async def test_a_role_that_cannot_be_checked_is_refused_and_one_tap_makes_a_role_that_is_given(club, role):
+    await hidden_channel(club, role)
+    boss = manager(club, manage_roles=True)
+    refused = await club.slash(boss, "settings", champion_role=role)
+    assert "channels that I cannot see" in private_answer(refused)
+    picked = await club.press(boss, await editor(club, boss), "ft:crown", [str(role.id)])
+    assert "channels that I cannot see" in private_answer(picked)
+    assert club.sql("SELECT 1 FROM servers WHERE champion_role_id IS NOT NULL") == []
+
+    await boss.click(refused.response, label="Make a champion's role")
+    (made,) = made_roles(club)
+    assert made.permissions.value == 0
+    assert f"winner gets <@&{made.id}>" in text(refused.response)
+    assert "Make a champion's role" not in labels(refused.response.components)
+    await club.restart()
+    await cup(club, club.ann, club.bob)
+    assert (holders(club, made), holders(club, role)) == ([club.ann.id], [])
+
+
+async def test_a_role_is_not_given_once_it_cannot_be_checked(club, role):
+    await name_role(club, role)
+    await hidden_channel(club, role)
+    await cup(club, club.ann, club.bob)
+    assert holders(club, role) == []
+    assert "cannot check what it allows" in text(club.messages()[-1])
+
+
+async def test_tapping_again_makes_no_second_role_unless_the_first_is_gone(club):
+    boss = manager(club, manage_roles=True)
+    screen = await editor(club, boss)
+    for _ in range(2):
+        await club.press(boss, screen, "ft:makerole")
+    (first,) = made_roles(club)
+    await first.delete()
+    await club.press(boss, screen, "ft:makerole")
+    (second,) = made_roles(club)
+    assert club.sql("SELECT champion_role_id, made_role_id FROM servers") == [(second.id, second.id)]
+
+
+async def test_two_taps_at_once_make_one_role(club):
+    guild, services = club.env.bot.get_guild(club.guild.id), club.env.bot.services
+    caller, calls = Caller(1, "Boss", guild.id, club.channel.id, manager=True), DiscordCalls(club.env.bot, Suits())
+    taps = [champions.make_role(services.servers, calls, caller, guild.me, "Fan-Tan champion") for _ in range(2)]
+    _, second = await asyncio.gather(*taps, return_exceptions=True)
+    await club.env.settle()
+    assert (len(made_roles(club)), second.reason) == (1, "making_role")
+
+
+async def test_no_role_is_made_without_manage_roles_or_when_discord_refuses(club):
+    boss = manager(club, manage_roles=True)
+    screen = await editor(club, boss)
+    assert "You need the **Manage Roles**" in private_answer(await club.press(manager(club), screen, "ft:makerole"))
+    assert "Manage Server" in private_answer(
+        await club.press(club.member("Cy", manage_roles=True), screen, "ft:makerole")
+    )
+    club.env.inject_error("POST", "*/roles", status=400, code=30005)
+    assert "did not confirm the new role" in private_answer(await club.press(boss, screen, "ft:makerole"))
+    own = club.env.bot.get_guild(club.guild.id).me.top_role
+    without = discord.Permissions(own.permissions.value)
+    without.update(manage_roles=False, administrator=False)
+    club.env.backend.edit_role(club.guild.id, own.id, {"permissions": without.value})
+    await club.env.settle()
+    assert "I need the **Manage Roles**" in private_answer(await club.press(boss, screen, "ft:makerole"))
+    assert made_roles(club) == []
