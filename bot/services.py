@@ -61,7 +61,7 @@ class Services:
         self.servers = Servers(self.tables)
         self.invitations = Invitations(self.tables)
         self.new_games = NewGames(self.tables, self.servers)
-        self.sharing = Sharing(database)
+        self.sharing = Sharing(self.tables)
         self.coaching = Coaching(self.tables)
         self.puzzles = Puzzles(self.tables, self.new_games)
         self.clock = Clock(self.tables, shards)

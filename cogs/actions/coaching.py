@@ -5,7 +5,6 @@ from typing import Final
 
 from bot.coaching import practice
 from bot.cpu import expert
-from bot.days import day_of
 from bot.errors import Refused
 from bot.tables import play
 from cogs import buttons
@@ -57,8 +56,6 @@ async def share_position(request: Request, game_id: int, number: int, step: int)
     table.seat_of(request.caller)
     if not 1 <= step <= len(round_.moves):
         raise Refused("bad_button")
-    if table.day == day_of(request.services.now()):
-        raise Refused("deal_still_open")
     position = partial(shared_position, table, round_.positions()[step - 1], round_.moves[step - 1])
     await sharing.share(request, table, f"{number} {step}", partial(position, request.caller.name, request.suits))
 

@@ -19,9 +19,13 @@ async def require_sharing(request: Request, *, solo: bool) -> None:
         raise Refused("shares_elsewhere", channels=policy.mentions())
 
 
-async def share(request: Request, table: Table, part: str, screen: Callable[[Words], Screen]) -> None:
+async def share(
+    request: Request, table: Table, part: str, screen: Callable[[Words], Screen], *, shows_cards: bool = True
+) -> None:
     """Post a `part` of a game, in the channel's language."""
     await require_sharing(request, solo=table.mode.personal)
+    if shows_cards:
+        await request.services.sharing.require_no_secret(table, request.caller)
     say = await request.public_words()
     async with request.services.sharing.once(table.id, request.caller.channel_id, part):
         await request.reply.public(screen(say))

@@ -1,8 +1,16 @@
 """Share, for a private game's result, a daily deal and a position from Review."""
 
+import pytest
+
+from bot.days import day_of
+from bot.errors import Refused
+from bot.game.relabelling import relabelled
+from bot.game.round import Round
+from bot.tables.table import Caller
 from cogs import buttons
 from tests.support.club import DAY, private_answer, text
 from tests.support.payloads import labels
+from tests.support.tournaments import tournament
 
 
 def posts(club, channel=None):
@@ -72,3 +80,43 @@ async def test_a_position_from_the_daily_deal_is_not_shared_until_its_day_is_ove
     assert "Others may still play this deal" in private_answer(await club.ann.click(review, label="Share"))
     await club.env.advance_time(DAY)
     assert not (await club.ann.click(review, label="Share")).response.ephemeral
+
+
+async def test_nothing_that_comes_from_todays_deal_is_shared_by_any_route(club):
+    ann, games = club.ann, []
+
+    async def share(game):
+        return await club.press(ann, club.hand(ann), f"ft:position:{game}:1:1")
+
+    await club.slash(ann, "help")
+    for route in "ft:daily", "ft:retry:{}:1:0", "ft:retry:{}:1:0", "ft:swap:{}:1", f"ft:practise:{day_of(club.now())}":
+        await club.press(ann, club.hand(ann), route.format(*games[-1:]))
+        games.append(club.game("id"))
+        await club.turn(ann)
+        await club.press(ann, club.hand(ann), f"ft:resign:{games[-1]}")
+        assert "Others may still play this deal today" in private_answer(await share(games[-1]))
+    assert len(set(games)) == 5
+    assert posts(club) == []
+
+    await club.resign(ann, private=True)
+    assert not (await share(club.game("id"))).response.ephemeral
+    await club.env.advance_time(DAY)
+    await club.slash(ann, "daily")
+    assert not (await share(games[1])).response.ephemeral
+
+
+async def test_todays_deal_is_known_with_its_seats_and_suits_exchanged_as_in_a_puzzle(club):
+    await club.slash(club.ann, "daily")
+    services, caller = club.env.bot.services, Caller(club.ann.id, "Ann", club.guild.id, club.channel.id)
+    table = await services.tables.get(club.game("id"))
+    disguised = relabelled(Round.begin(table.round.rules, 1, table.round.dealt[::-1]), "HDCS")
+    with club.env._bot_scope(), pytest.raises(Refused, match="daily_still_open"):
+        await services.sharing.require_no_secret(table.changed(id=0, day=None, round=disguised), caller)
+
+
+async def test_a_sealed_deal_is_neither_shared_nor_practised(club):
+    await club.ann.click(await tournament(club, [club.ann, club.bob], format="duplicate", rounds=1), label="Play")
+    await club.finish(club.ann)
+    for route in "ft:position:{}:1:1", "ft:retry:{}:1:0", "ft:swap:{}:1", "ft:review:{}:1:1:open", "ft:record:{}":
+        refused = await club.press(club.ann, club.hand(club.ann), route.format(club.game("id")))
+        assert "Others may still play" in private_answer(refused)
