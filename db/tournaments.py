@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import ColumnElement, and_, bindparam, delete, exists, false, func, select, true, update
+from sqlalchemy import ColumnElement, Update, and_, bindparam, delete, exists, false, func, select, true, update
 
 from db.models import bouts, entries, games, players, schedules, seats, tournaments
 from db.shards import Shards, owned
@@ -120,13 +120,20 @@ async def titles(connection: Connection, guild_id: int, user_id: int) -> Sequenc
     return (await connection.scalars(won.where(tournaments.c.guild_id == guild_id).order_by(tournaments.c.id))).all()
 
 
+def _redrawn_with(user_id: int) -> Update:
+    theirs = tournaments.c.id.in_(select(entries.c.tournament_id).where(entries.c.user_id == user_id))
+    live = update(tournaments).where(theirs | (tournaments.c.organiser_id == user_id), tournaments.c.slot.is_not(None))
+    return live.values(version=tournaments.c.version + 1, stale=True)
+
+
+async def redraw_with(connection: Connection, guild_id: int, user_id: int) -> None:
+    """Have the notices drawn again of a person's tournaments in a server that are not over."""
+    await connection.execute(_redrawn_with(user_id).where(tournaments.c.guild_id == guild_id))
+
+
 async def erase(connection: Connection, user_id: int) -> None:
     """Remove a person from tournaments. They stay as a nameless entrant, since others were scored against them."""
-    theirs = tournaments.c.id.in_(select(entries.c.tournament_id).where(entries.c.user_id == user_id))
-    touched = update(tournaments).where(
-        theirs | (tournaments.c.organiser_id == user_id), tournaments.c.slot.is_not(None)
-    )
-    await connection.execute(touched.values(version=tournaments.c.version + 1, stale=True))
+    await connection.execute(_redrawn_with(user_id))
     live = entries.c.tournament_id.in_(select(tournaments.c.id).where(tournaments.c.slot.is_not(None)))
     await connection.execute(update(entries).where(entries.c.user_id == user_id, live).values(active=False))
     await connection.execute(update(entries).where(entries.c.user_id == user_id).values(user_id=None))

@@ -4,17 +4,22 @@ import argparse
 import asyncio
 import sys
 import time
+from typing import Final
 
 from bot.cli.exits import OK, USAGE, Stop
 from bot.cli.failures import explained
+from bot.community.privacy import Erasure
 from bot.cpu import expert
 from bot.runtime.settings import Settings, load_settings
 from bot.runtime.single_copy import is_running
 from bot.services import Services
 from bot.tables.table import Caller
+from db.community import marks
 from db.storage.engine import Database
 from db.storage.migrate import migrate
 from db.storage.urls import describe, sqlite_path
+
+_SANCTIONS: Final = {marks.BARRED: "barred", marks.HIDDEN: "hidden"}
 
 
 @explained()
@@ -25,11 +30,15 @@ def erase(args: argparse.Namespace) -> int:
     if path and not path.exists():  # saying that nothing was stored would hide a wrong folder
         raise Stop(f"There is no Fan-Tan database at {path}.")
     if not args.yes:
-        _confirm(f"Erase {whom} from {place}? This cannot be undone.")
-    if asyncio.run(_erase(settings, args.person, args.server)):
+        keeps = " Their id is kept wherever they are barred or hidden." if args.person else ""
+        _confirm(f"Erase {whom} from {place}? This cannot be undone.{keeps}")
+    found, kept = asyncio.run(_erase(settings, args.person, args.server))
+    if found:
         print(f"Erased {whom} from {place}. Backups made before now are not changed.")
     else:
-        print(f"Nothing is stored about {whom} in {place}.")
+        print(f"Nothing {'but their id ' if kept else ''}is stored about {whom} in {place}.")
+    for guild_id, mark in kept:
+        print(f"Their id is kept while they are {_SANCTIONS[mark]} in server {guild_id}. A moderator can undo that.")
     return OK
 
 
@@ -41,7 +50,7 @@ def _confirm(question: str) -> None:
         raise Stop("Nothing was erased.")
 
 
-async def _erase(settings: Settings, person: int | None, server: int) -> bool:
+async def _erase(settings: Settings, person: int | None, server: int) -> Erasure:
     await migrate(settings.database_url)
     expert.allow(settings.expert)  # CPUs move on at a table that the person leaves
     services = Services(Database(settings.database_url, patience=30), settings.shards, time.time)
@@ -51,13 +60,16 @@ async def _erase(settings: Settings, person: int | None, server: int) -> bool:
                 f"Nothing was erased: person {person} is in a game with other people, whom the running bot would leave "
                 "waiting. Stop the bot first, or wait for that game to end. Or they can use /fantan privacy at once."
             )
-        found = await (services.privacy.erase_person(person) if person else services.servers.erase(server))
+        if person:
+            erasure = await services.privacy.erase_person(person)
+        else:
+            erasure = Erasure(await services.servers.erase(server), [])
         if not await services.database.flush_log():
             raise Stop(
                 f"What was erased is still in {services.database}-wal, because another program is reading the "
                 "database. Close that program, and run this again."
             )
-        return found
+        return erasure
     finally:
         await services.close()
 

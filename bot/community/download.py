@@ -4,13 +4,28 @@ import json
 from datetime import UTC, date, datetime
 from typing import Any, Final
 
+from bot.coaching.puzzles import puzzle
+from bot.game.records import to_record
 from bot.stats.totals import read_rating
 
-_JSON: Final = ("record", "options", "choices", "report", "misses")
+_JSON: Final = ("record", "options", "choices", "misses")
 #: Columns that are written as strings, since JavaScript would round a 64-bit number.
-_IDS: Final = ("user_id", "guild_id", "channel_id")
+_IDS: Final = ("user_id", "guild_id", "channel_id", "parent_id")
 _DAYS: Final = ("day", "daily_day", "daily_forgiven", "forgiven")
 _TIMES: Final = ("created_at", "finished_at", "done_at", "quiet_until", "due_at")
+
+
+def _report(report: dict[str, Any]) -> dict[str, Any]:
+    slip = report.get("puzzle")
+    return {**report, "puzzle": to_record(puzzle.loads(slip).position) if slip else None}
+
+
+def _script(script: dict[str, Any]) -> dict[str, Any]:
+    return {name: script[name] for name in ("source", "number", "counts")}
+
+
+#: Columns that hold a puzzle, which can be set again, each with a function that leaves out the solution.
+_WITHOUT_SOLUTION: Final = {"report": _report, "script": _script}
 
 
 def as_json(data: dict[str, list[dict[str, Any]]]) -> bytes:
@@ -35,6 +50,11 @@ def _value(column: str, value: Any) -> Any:
             return json.loads(value)
         except ValueError:  # a game that was set aside as unreadable
             return value
+    if column in _WITHOUT_SOLUTION:
+        try:
+            return _WITHOUT_SOLUTION[column](json.loads(value))
+        except (ValueError, TypeError, KeyError):  # the solution cannot be picked out of damaged text
+            return None
     if column in _DAYS:
         return date.fromordinal(value).isoformat() if value else None
     if column in _TIMES:

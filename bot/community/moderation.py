@@ -64,6 +64,8 @@ _Change = Callable[[Connection, Caller, int, bool], Awaitable[None]]
 def _marking(mark: str) -> _Change:
     async def change(connection: Connection, caller: Caller, user_id: int, on: bool) -> None:
         await marks.put(connection, caller.guild_id, user_id, mark, on)
+        if mark == marks.HIDDEN:
+            await tournaments.redraw_with(connection, caller.guild_id, user_id)
 
     return change
 
@@ -97,7 +99,7 @@ _REVERSIBLE: Final[dict[str, tuple[str, _Change]]] = {
     "season": ("subject", _season),
 }
 #: The actions whose target is a person.
-ABOUT_PEOPLE: Final = (marks.HIDDEN, marks.BARRED)
+ABOUT_PEOPLE: Final = marks.SANCTIONS
 ACTIONS: Final = (*_REVERSIBLE, "end", "undo")
 
 
@@ -207,20 +209,30 @@ class Moderation:
         if action == marks.BARRED and not caller.manager:  # a bar takes a person out of their tournaments
             await self._database.fetch(_require_no_rivalry, caller, target)
         await self._return_undone_season(caller.guild_id)
-        await self._commit(caller, action, target, person.name if person else None)
+        if action != "undo":
+            await self._commit(caller, action, target, person.name if person else None)
+        elif await self._undo(caller, target):
+            await self._database.flush_log()
         await self._return_undone_season(caller.guild_id)
 
-    async def _commit(self, caller: Caller, action: str, target: int, name: str | None = None) -> None:
+    async def _undo(self, caller: Caller, action_id: int) -> bool:
+        """Returns whether this deleted the id of an erased person, which had been kept only for this action."""
         async with self._database.write() as connection:
             await servers.lock(connection, caller.guild_id)
-            if action == "undo":
-                row = await _undoable(connection, caller, target)
-                column, change = _REVERSIBLE[row.action]
-                await _lock_people(connection, caller, row.action, getattr(row, column) or 0)
-                await change(connection, caller, getattr(row, column) or 0, False)
-                await people.add_name(connection, caller.guild_id, caller.id, caller.name)
-                await moderation.undo(connection, row.id, caller.id)
-                return
+            row = await _undoable(connection, caller, action_id)
+            column, change = _REVERSIBLE[row.action]
+            await _lock_people(connection, caller, row.action, getattr(row, column) or 0)
+            await change(connection, caller, getattr(row, column) or 0, False)
+            await people.add_name(connection, caller.guild_id, caller.id, caller.name)
+            await moderation.undo(connection, row.id, caller.id)
+            if row.user_id is None or await people.name_of(connection, caller.guild_id, row.user_id) is not None:
+                return False
+            await moderation.forget_target(connection, row.id)
+            return True
+
+    async def _commit(self, caller: Caller, action: str, target: int, name: str | None) -> None:
+        async with self._database.write() as connection:
+            await servers.lock(connection, caller.guild_id)
             column, change = _REVERSIBLE[action]
             await _lock_people(connection, caller, action, target)
             if await moderation.in_force(connection, caller.guild_id, action=action, **{column: target}):

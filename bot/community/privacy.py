@@ -2,7 +2,7 @@
 
 import asyncio
 from contextlib import suppress
-from typing import Final
+from typing import Final, NamedTuple
 
 from bot import limits
 from bot.community import download
@@ -15,6 +15,13 @@ from db.community import people, privacy
 from db.tables import games
 
 _ATTEMPTS: Final = 5
+
+
+class Erasure(NamedTuple):
+    #: Whether there was anything to erase.
+    found: bool
+    #: Each bar or hiding for which the person's id is kept, as (server id, mark).
+    kept: list[tuple[int, str]]
 
 
 class Privacy:
@@ -71,8 +78,9 @@ class Privacy:
                 left[game_id] = await self._tables.change(game_id, withdraw)
         return game_ids - left.keys()
 
-    async def erase_person(self, user_id: int) -> bool:
-        """Erase someone at the request of the bot's operator. Returns whether anything was stored about them."""
-        stored = any((await self._database.fetch(privacy.everything, user_id)).values())
+    async def erase_person(self, user_id: int) -> Erasure:
+        """Erase someone at the request of the bot's operator."""
+        before = await self._database.fetch(privacy.everything, user_id)
         await self.erase(Caller(user_id, "", DIRECT_MESSAGES, 0))
-        return stored
+        after = await self._database.fetch(privacy.everything, user_id)
+        return Erasure(before != after, sorted((row["guild_id"], row["mark"]) for row in after["marks"]))

@@ -9,6 +9,7 @@ from typing import Any, Final, NamedTuple
 from bot.days import day_of
 from bot.errors import Refused
 from bot.game.games import GAMES
+from bot.identity import Identity
 from bot.stats.form import Form, form_of
 from bot.stats.rankings import RANKINGS
 from bot.stats.spans import Span
@@ -18,7 +19,7 @@ from bot.tables import options
 from bot.tables.table import Caller
 from bot.tables.uptime import playable_day_before
 from db import tournaments
-from db.community import moderation, people, servers
+from db.community import marks, moderation, people, servers
 from db.stats import leaderboards, standings
 from db.storage.engine import Connection, Database, Row
 from db.tables import daily
@@ -41,7 +42,7 @@ class LeaderboardRow(NamedTuple):
     #: Equal figures share a place.
     place: int
     user_id: int
-    name: str | None
+    who: Identity
     figures: Mapping[str, Any]
 
 
@@ -59,7 +60,7 @@ class Leaderboard:
     game: str | None = None
     span: Span | None = None
     #: For a month or a season that is over: who won most games in it.
-    champions: tuple[str | None, ...] = ()
+    champions: tuple[Identity, ...] = ()
     #: How many people are on all its pages.
     size: int = 0
 
@@ -67,7 +68,9 @@ class Leaderboard:
 @dataclass(frozen=True, slots=True)
 class PlayerPage:
     period: str
-    name: str | None
+    who: Identity
+    #: Whether the player has played, entered or moderated here.
+    known_here: bool
     #: None for someone who has not played here.
     totals: Mapping[str, Any] | None
     daily_streak: int
@@ -136,7 +139,7 @@ class Stats:
                 guild_id, key(span.key, between_people(game) if how.people_only else game), (day or today).toordinal()
             )
             board = await leaderboards.as_listed(connection, board, guild_id)
-            size = await leaderboards.count(connection, board)
+            size, hidden = await leaderboards.count(connection, board), await marks.hidden_in(connection, guild_id)
             pages = max(1, math.ceil(size / page_size))
             page = min(max(page, 1), pages)
             offset, entries = (page - 1) * page_size, list[LeaderboardRow]()
@@ -145,16 +148,19 @@ class Stats:
                     place = 1 + await leaderboards.count(connection, board, row.figure)
                 elif row.figure != entries[-1].figures["figure"]:
                     place = offset + len(entries) + 1
-                entries.append(LeaderboardRow(place, row.user_id, row.name, row._asdict()))
+                entries.append(_row(place, row, hidden))
             own = None
             for row in await leaderboards.entries(connection, board, user_id=caller.id):
                 place = 1 + await leaderboards.count(connection, board, row.figure)
-                own = LeaderboardRow(place, row.user_id, row.name, row._asdict())
+                own = _row(place, row, hidden)
             champions = await _champions(connection, guild_id, span.key) if span.past and not day else []
-        names = tuple(row.name for row in champions)
+        names = tuple(_row(1, row, hidden).who for row in champions)
         return Leaderboard(ranking, span.name, page, pages, entries, own, day, game, span, names, size)
 
-    async def player(self, caller: Caller, user_id: int, period: str, game: str | None = None) -> PlayerPage:
+    async def player(
+        self, caller: Caller, user_id: int, period: str, game: str | None = None, *, called: str | None = None
+    ) -> PlayerPage:
+        """`called` is Discord's name for the player, for when none is stored."""
         today, monthly, guild_id = day_of(self._now()), period == "month", caller.guild_id
         since = datetime(today.year, today.month, 1, tzinfo=UTC).timestamp() if monthly else 0
         lifetimes = {one: periods(today, one)[0] for one in GAMES if game in (None, one)}
@@ -167,6 +173,7 @@ class Stats:
             lifeline = await Lifeline.on(connection, guild_id, today)
             cups = await tournaments.titles(connection, guild_id, user_id)
             name = await people.name_of(connection, guild_id, user_id)
+            hidden = user_id != caller.id and await marks.has(connection, guild_id, user_id, marks.HIDDEN)
             found = await standings.all_totals(connection, guild_id, [span, first_span, *lifetimes.values()], user_id)
             first_wins = await standings.first_wins(connection, guild_id, user_id)
             levels = await standings.by_level(connection, guild_id, user_id, since, game)
@@ -183,7 +190,8 @@ class Stats:
         orders = {one: rows[key]["rating_order"] for one, key in lifetimes.items() if key in rows}
         return PlayerPage(
             when.name,
-            name,
+            Identity(user_id, name or called, hidden),
+            bool(name),
             totals,
             totals["daily_streak"] if totals and lifeline.holds(totals["daily_day"], totals["daily_forgiven"]) else 0,
             {row[0]: (row[1], row[2]) for row in levels},
@@ -210,6 +218,13 @@ class Stats:
         """The id of the game that was a person's first attempt at a day's deal."""
         row = await self._database.fetch(daily.attempt, user_id, day.toordinal())
         return row.game_id if row else None
+
+
+def _row(place: int, row: Row, hidden: frozenset[int]) -> LeaderboardRow:
+    figures = row._asdict()
+    return LeaderboardRow(
+        place, row.user_id, Identity(row.user_id, figures.pop("name"), row.user_id in hidden), figures
+    )
 
 
 async def _champions(connection: Connection, guild_id: int, span: str) -> list[Row]:

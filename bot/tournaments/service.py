@@ -10,7 +10,7 @@ from bot.errors import AlreadyOpen, Refused
 from bot.tables import leaving
 from bot.tables.clock import Clock, Deadline, Rule
 from bot.tables.service import TableService
-from bot.tables.table import Caller, Ending, Fixture, Table
+from bot.tables.table import Caller, Fixture, Table
 from bot.tournaments import store, transitions
 from bot.tournaments.formats import FORMATS
 from bot.tournaments.tournament import Bout, State, Tournament
@@ -164,11 +164,7 @@ class Tournaments:
             return table
 
         for game in found:
-            if game.ending == Ending.UNREADABLE:  # the game was closed as unreadable, and never scored
-                await self.change(
-                    event.id, partial(Tournament.at_table, stage=game.stage, table_number=game.table_number, done=True)
-                )
-            elif game.ending is None and (event.over or len(active) < len(event.entries)):
+            if game.ending is None and (event.over or len(active) < len(event.entries)):
                 with suppress(Refused):
                     changed.append(await self._tables.change(game.id, close))
         return changed

@@ -42,6 +42,7 @@ async def load(connection: Connection, event_id: int, *, lock: bool = False) -> 
         entries=tuple(Entrant(*(getattr(one, name) for name in Entrant._fields)) for one in entries),
         bouts=tuple(Bout(*(getattr(one, name) for name in Bout._fields)) for one in bouts),
         names=tuple((one.number, one.name) for one in entries),
+        hidden=await marks.hidden_in(connection, row.guild_id),
         **{name: getattr(row, name) for name in _PLAIN},
     )
 
@@ -50,7 +51,8 @@ async def create(connection: Connection, event: Tournament, now: float) -> Tourn
     if await marks.has(connection, event.guild_id, event.organiser_id or 0, marks.BARRED):
         raise Refused("barred")
     event_id = await tournaments.insert(connection, _values(event) | {"created_at": now, "language": event.language})
-    event = replace(event, id=event_id, language=await servers.language(connection, event.guild_id) or event.language)
+    language = await servers.language(connection, event.guild_id) or event.language
+    event = replace(event, id=event_id, language=language, hidden=await marks.hidden_in(connection, event.guild_id))
     await _write_details(connection, replace(event, entries=()), event)
     return event
 

@@ -6,6 +6,7 @@ from typing import Any, Final, NamedTuple
 
 from bot.cpu.levels import Level
 from bot.errors import Refused
+from bot.identity import Identity
 from bot.tables.options import Options
 from bot.tables.table import Caller
 
@@ -88,6 +89,8 @@ class Tournament:
     bouts: tuple[Bout, ...] = ()
     #: Each entrant's last-seen name, as (entrant number, name).
     names: tuple[tuple[int, str | None], ...] = ()
+    #: Everyone who is hidden in the server, so that it covers someone who has only just entered.
+    hidden: frozenset[int] = field(default=frozenset(), compare=False)
     #: The Discord locale of the tournament's public messages.
     language: str | None = None
     created_at: float = 0
@@ -108,7 +111,9 @@ class Tournament:
 
     @property
     def winners(self) -> tuple[int, ...]:
-        return tuple(entry.user_id for entry in self.entries if entry.place == 1 and entry.user_id)
+        """The winners to honour with a ping and the champion's role, which leaves out anyone hidden or erased."""
+        first = (self.identity(entry).public_id for entry in self.entries if entry.place == 1)
+        return tuple(user_id for user_id in first if user_id)
 
     @property
     def will_start(self) -> bool:
@@ -124,6 +129,9 @@ class Tournament:
 
     def entry_of(self, user_id: int) -> Entrant | None:
         return next((entry for entry in self.entries if entry.user_id == user_id), None)
+
+    def identity(self, entry: Entrant) -> Identity:
+        return Identity(entry.user_id, self.name_of(entry.number), entry.user_id in self.hidden)
 
     def name_of(self, number: int) -> str | None:
         return dict(self.names).get(number)

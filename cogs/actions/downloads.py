@@ -30,8 +30,7 @@ async def download_board(
 async def download_standings(request: Request, event_id: int) -> None:
     request.context.downloads.spend(request.caller.id)
     event = await request.services.tournaments.get(event_id, request.caller)
-    hidden = await request.services.servers.hidden(event.guild_id)
-    await _send(request, f"fantan-tournament-{event_id}.csv", standings_rows(event, hidden, request.say))
+    await _send(request, f"fantan-tournament-{event_id}.csv", standings_rows(event, request.say))
 
 
 async def _send(request: Request, filename: str, rows: list[Sequence[object]]) -> None:

@@ -44,12 +44,12 @@ async def page_of(request: Request, player: discord.abc.User, period: str, game:
     # Someone who has left the server comes without the name that they had in it.
     if isinstance(player, discord.Member) or not caller.in_server:
         await request.services.profiles.refresh_name(caller._replace(id=player.id, name=player.display_name))
-    page = await request.services.stats.player(caller, player.id, period, game)
+    page = await request.services.stats.player(caller, player.id, period, game, called=player.display_name)
     is_caller = player.id == caller.id
     # Puzzles follow a person to every chat, so others see them only where that person has played.
-    shown = (is_caller or page.name) and page.period == "all" and not game
+    shown = (is_caller or page.known_here) and page.period == "all" and not game
     puzzles = await request.services.puzzles.progress(player.id) if shown else None
-    return player_page(page, page.name or player.display_name, say, is_caller=is_caller, puzzles=puzzles)
+    return player_page(page, say, is_caller=is_caller, puzzles=puzzles)
 
 
 async def _show_leaderboard(

@@ -12,7 +12,7 @@ from bot.tournaments.formats import FORMATS, FULL_MARKS, Standing
 from bot.tournaments.tournament import MOST_ENTRANTS, Bout, Entrant, State, Tournament
 from cogs import buttons
 from cogs.screens.common.cards import Suits
-from cogs.screens.common.names import bold
+from cogs.screens.common.names import bold, bold_name
 from cogs.screens.common.parts import GOLD, GREEN, GREY, Control, Screen, controls, dotted, layout, paragraphs
 from cogs.screens.tables import options
 from cogs.wording import Words
@@ -53,7 +53,7 @@ def _series_button(event: Tournament, say: Words) -> list[Control]:
 
 
 def _name(event: Tournament, entry: Entrant, say: Words) -> str:
-    return bold(event.name_of(entry.number) if entry.user_id else say("name.erased"), say)
+    return bold_name(event.identity(entry), say)
 
 
 def _entry_list(event: Tournament, say: Words) -> str:

@@ -14,6 +14,8 @@ BARRED: Final = "bar"
 LEFT: Final = "left"
 #: Was given the champion's role, and so must give it up to the next winner.
 CHAMPION: Final = "champion"
+#: The marks that a moderator puts on a person. Only a moderator lifts them, so they outlast an erasure.
+SANCTIONS: Final = (HIDDEN, BARRED)
 
 
 def _mark(guild_id: int, user_id: int, mark: str) -> tuple[Any, ...]:
@@ -35,3 +37,11 @@ async def put(connection: Connection, guild_id: int, user_id: int, mark: str, on
 
 def marked(guild_id: int, wanted: Collection[str]) -> Select[int]:
     return select(marks.c.user_id).where(marks.c.guild_id == guild_id, marks.c.mark.in_(wanted))
+
+
+async def hidden_in(connection: Connection, guild_id: int) -> frozenset[int]:
+    return frozenset(await connection.scalars(marked(guild_id, [HIDDEN])))
+
+
+async def erase(connection: Connection, user_id: int) -> None:
+    await connection.execute(delete(marks).where(marks.c.user_id == user_id, marks.c.mark.not_in(SANCTIONS)))

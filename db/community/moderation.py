@@ -5,6 +5,7 @@ from typing import Any
 
 from sqlalchemy import Select, false, func, select, update
 
+from db.community import marks
 from db.models import moderations, players, results
 from db.storage.engine import Connection, Row
 
@@ -65,6 +66,13 @@ async def undo(connection: Connection, action_id: int, moderator_id: int) -> Non
     )
 
 
+async def forget_target(connection: Connection, action_id: int) -> None:
+    await connection.execute(update(moderations).where(moderations.c.id == action_id).values(user_id=None))
+
+
 async def erase(connection: Connection, user_id: int) -> None:
-    for column in "moderator_id", "user_id", "undone_by":
+    """Take a person out of the log, except from a bar or a hiding that is in force, which must be there to undo."""
+    for column in "moderator_id", "undone_by":
         await connection.execute(update(moderations).where(moderations.c[column] == user_id).values({column: None}))
+    kept = moderations.c.action.in_(marks.SANCTIONS) & (moderations.c.undone == false())
+    await connection.execute(update(moderations).where(moderations.c.user_id == user_id, ~kept).values(user_id=None))

@@ -1,11 +1,15 @@
-"""Queries that find, and erase, everything that is stored about one person."""
+"""Queries that find, and erase, everything that is stored about one person.
+
+`tests/db/community/test_personal_data.py` lists every column, and checks what these queries do with it.
+"""
 
 from collections.abc import Sequence
 from typing import Any
 
-from sqlalchemy import Select, delete, select, update
+from sqlalchemy import Select, case, delete, exists, select, update
 
 from db import tournaments as tournament_queries
+from db.community import marks as mark_queries
 from db.community import moderation
 from db.models import (
     bouts,
@@ -25,12 +29,14 @@ from db.models import (
     rounds,
     schedules,
     seats,
+    shares,
     slips,
     standings,
     tournaments,
 )
 from db.storage.engine import Connection
 
+#: Tables whose rows each belong to one person, and so are downloaded whole and deleted.
 _PERSONAL = (
     players,
     preferences,
@@ -38,7 +44,6 @@ _PERSONAL = (
     results,
     dailies,
     guests,
-    marks,
     puzzle_progress,
     puzzles_seen,
     slips,
@@ -54,45 +59,78 @@ def _games_of(user_id: int) -> Select[int]:
     return select(seats.c.game_id).where(seats.c.user_id == user_id)
 
 
-async def everything(connection: Connection, user_id: int) -> dict[str, list[dict[str, Any]]]:
-    """A person's rows, by table. Deals that anyone may still play are left out, since they hold hidden cards."""
-    about_game = games.c["guild_id", "channel_id", "kind", "options", "ending", "day", "practice", "hinted", "language"]
-    queries: dict[str, Any] = {table.name: select(table).where(table.c.user_id == user_id) for table in _PERSONAL}
-    queries["games"] = select(seats, *about_game, games.c.created_at).join(games).where(seats.c.user_id == user_id)
-    closed = games.c.id.in_(_games_of(user_id)) & ~tournament_queries.sealed()
-    queries["rounds"] = select(rounds).join(games).where(closed)
-    about_event = tournaments.c[
-        "guild_id", "channel_id", "format", "options", "state", "created_at", "language", "name"
-    ]
+def _played(user_id: int) -> dict[str, Select[Any]]:
+    theirs = games.c.id.in_(_games_of(user_id))
+    closed = theirs & ~tournament_queries.sealed()
+    over, game_id = closed & games.c.ending.is_not(None), games.c.id.label("game_id")
+    about = (
+        *games.c["guild_id", "channel_id", "parent_id", "kind", "options", "ending", "day", "practice", "hinted"],
+        *games.c["language", "created_at", "round_number", "rounds_played", "pot", "first_move", "invite_only"],
+        *games.c["series", "opener", "tournament_id", "stage", "table_number"],
+        case((games.c.host_id == user_id, True), else_=False).label("hosted"),
+        case((games.c.ending.is_not(None), games.c.unchosen)).label("unchosen"),
+    )
+    # A share does not say who made it, and a chat to which a rival took the game is that rival's data.
+    rival = seats.alias()
+    with_people = exists().where(
+        rival.c.game_id == games.c.id, rival.c.level.is_(None), rival.c.user_id.is_distinct_from(user_id)
+    )
+    shared_in = case(((shares.c.channel_id == games.c.channel_id) | ~with_people, shares.c.channel_id))
+    return {
+        "games": select(seats, *about).join(games).where(seats.c.user_id == user_id),
+        "rounds": select(rounds).join(games).where(closed),
+        "unfinished_rounds": select(game_id, games.c.round_number.label("number"), games.c.record).where(
+            over, games.c.script.is_(None), games.c.round_number > games.c.rounds_played
+        ),
+        "puzzles": select(game_id, games.c.record, games.c.script).where(over, games.c.script.is_not(None)),
+        "shares": select(shares.c.game_id, shared_in.label("channel_id"), shares.c.part).join(games).where(theirs),
+    }
+
+
+def _in_tournaments(user_id: int) -> dict[str, Select[Any]]:
+    shape = ("guild_id", "channel_id", "name", "format", "options", "level", "rounds", "window", "language")
+    event = tournaments.c[*shape, "state", "created_at", "finished_at"]
     # Leave out `suits`: with it, two entrants could translate one's play of a deal into the other's suits.
     entry = entries.c["tournament_id", "number", "active", "removed", "place"]
-    queries["entries"] = (
-        select(*entry, *about_event).select_from(entries).join(tournaments).where(entries.c.user_id == user_id)
-    )
     own_bouts = (bouts.c.tournament_id == entries.c.tournament_id, bouts.c.entry == entries.c.number)
-    queries["bouts"] = select(*bouts.c["tournament_id", "stage", "table_number", "seat", "score"]).where(
-        *own_bouts, entries.c.user_id == user_id
-    )
-    queries["tournaments_organised"] = select(*about_event).where(tournaments.c.organiser_id == user_id)
-    queries["series_organised"] = select(*schedules.c["guild_id", "channel_id", "name", "repeat"]).where(
-        schedules.c.organiser_id == user_id
-    )
-    action = select(*moderations.c["guild_id", "action", "done_at", "undone"])
-    queries["moderation_about_you"] = action.where(moderations.c.user_id == user_id)
-    queries["moderation_by_you"] = action.where(
-        (moderations.c.moderator_id == user_id) | (moderations.c.undone_by == user_id)
-    )
-    queries["unfinished_rounds"] = select(
-        games.c.id.label("game_id"), games.c.round_number.label("number"), games.c.record
-    ).where(closed, games.c.ending.is_not(None), games.c.round_number > games.c.rounds_played)
-    # Leave out the other person's id, which is that person's data.
-    for name, column in ("invitations_sent", invitations.c.user_id), ("invitations_received", invitations.c.invited_id):
-        queries[name] = select(invitations.c.quiet_until).where(column == user_id)
+    return {
+        "entries": select(*entry, *event).select_from(entries).join(tournaments).where(entries.c.user_id == user_id),
+        "bouts": select(*bouts.c["tournament_id", "stage", "table_number", "seat", "done", "score"]).where(
+            *own_bouts, entries.c.user_id == user_id
+        ),
+        "tournaments_organised": select(*event).where(tournaments.c.organiser_id == user_id),
+        "series_organised": select(*schedules.c[*shape, "repeat", "weekday", "minute"]).where(
+            schedules.c.organiser_id == user_id
+        ),
+    }
+
+
+def _with_others(user_id: int) -> dict[str, Select[Any]]:
+    """These leave out the other person's id, which is that person's data."""
+    action = select(*moderations.c["guild_id", "action", "subject", "done_at", "undone", "by_manager"])
+    invitation = select(*invitations.c["quiet_until", "withdrawn"])
+    return {
+        "moderation_about_you": action.where(moderations.c.user_id == user_id),
+        "moderation_by_you": action.where(
+            (moderations.c.moderator_id == user_id) | (moderations.c.undone_by == user_id)
+        ),
+        "invitations_sent": invitation.where(invitations.c.user_id == user_id),
+        "invitations_received": invitation.where(invitations.c.invited_id == user_id),
+    }
+
+
+async def everything(connection: Connection, user_id: int) -> dict[str, list[dict[str, Any]]]:
+    """A person's rows, by subject. Deals that anyone may still play are left out, since they hold hidden cards."""
+    queries = {table.name: select(table).where(table.c.user_id == user_id) for table in (*_PERSONAL, marks)}
+    queries |= _played(user_id) | _in_tournaments(user_id) | _with_others(user_id)
     return {name: [row._asdict() for row in await connection.execute(query)] for name, query in queries.items()}
 
 
 async def erase(connection: Connection, user_id: int, private_kinds: Sequence[str]) -> None:
-    """Remove a person. Games that were theirs alone go too; in shared games their seat stays, nameless."""
+    """Remove a person, but for their id on any bar or hiding that is in force.
+
+    Games that were theirs alone go too. In shared games their seat stays, with only what the game's result needs.
+    """
     theirs = games.c.id.in_(_games_of(user_id))
     invited = games.c.id.in_(select(guests.c.game_id).where(guests.c.user_id == user_id))
     # Lock the games in id order, or erasing two people who have played each other could deadlock.
@@ -102,12 +140,18 @@ async def erase(connection: Connection, user_id: int, private_kinds: Sequence[st
     for affected in theirs, invited:
         await connection.execute(update(games).where(affected).values(version=games.c.version + 1))
     # A challenge's slot names both people.
-    await connection.execute(update(games).where(invited, games.c.series.is_(None)).values(slot=None))
+    for affected in theirs, invited:
+        await connection.execute(update(games).where(affected, games.c.slot.contains(str(user_id))).values(slot=None))
+    # A share can hold the id of one of the person's own chats.
+    await connection.execute(delete(shares).where(shares.c.game_id.in_(_games_of(user_id))))
     await connection.execute(update(games).where(theirs, games.c.host_id == user_id).values(host_id=None))
-    await connection.execute(update(seats).where(seats.c.user_id == user_id).values(user_id=None))
+    await connection.execute(
+        update(seats).where(seats.c.user_id == user_id).values(user_id=None, report=None, newcomer=False)
+    )
     for table in _PERSONAL:
         await connection.execute(delete(table).where(table.c.user_id == user_id))
     await tournament_queries.erase(connection, user_id)
+    await mark_queries.erase(connection, user_id)
     await moderation.erase(connection, user_id)
     either = (invitations.c.user_id == user_id) | (invitations.c.invited_id == user_id)
     await connection.execute(delete(invitations).where(either))

@@ -1,11 +1,14 @@
-"""People's names, escaped so that they cannot act as markdown, mentions or links."""
+"""What people are called on screens, escaped so that no name can act as markdown, a mention or a link."""
 
 import re
 import unicodedata
+from collections import Counter
+from collections.abc import Sequence
 from functools import lru_cache
 from itertools import accumulate
 from typing import Final
 
+from bot.identity import Identity
 from bot.tables.table import Table
 from cogs.wording import Words
 
@@ -15,6 +18,7 @@ _MARKUP: Final = re.compile(r"[\\*_~`|<>\[\]:#]")
 _DIRECTION_CONTROLS: Final = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 # Discord links these even without a scheme.
 _LINK_LIKE: Final = re.compile(r"(?<=\w)(?=\.\w{2,}/)|(?<=:)(?=//)|(?<=@)")
+_TAGGED: Final = re.compile(r"\[\d+\]$")
 
 
 def _narrowed(name: str) -> str:
@@ -38,11 +42,37 @@ def bold(name: str | None, say: Words) -> str:
     return "**" + _MARKUP.sub(r"\\\g<0>", _LINK_LIKE.sub("\u200b", plain(name, say))) + "**"
 
 
+def shown_name(who: Identity, say: Words, nameless: str | None = None) -> str:
+    """What a person is called, not yet escaped. `nameless` is for someone whose name is not stored."""
+    if who.user_id is None:
+        return say("name.erased")
+    if who.hidden:
+        return say("name.unknown")
+    return who.stored_name or nameless or say("name.unknown")
+
+
+def bold_name(who: Identity, say: Words) -> str:
+    return bold(shown_name(who, say), say)
+
+
+def distinct_names(people: Sequence[Identity], say: Words) -> list[str]:
+    """Names that all differ, not yet escaped. Namesakes get their ids, or their row's number if hidden or erased."""
+    names = [shown_name(who, say) for who in people]
+    # A spreadsheet's look-ups ignore case.
+    keys = [unicodedata.normalize("NFKC", name).casefold() for name in names]
+    counts = Counter(keys)
+    return [
+        f"{name} [{who.public_id or number}]" if counts[key] > 1 or _TAGGED.search(key) else name
+        for number, (who, name, key) in enumerate(zip(people, names, keys, strict=True), 1)
+    ]
+
+
 def seat_name(table: Table, index: int, say: Words) -> str:
-    """What a seat is called, not yet escaped."""
+    """What a seat is called, not yet escaped. Hiding does not apply at a table, where rivals must know each other."""
     seat = table.seats[index]
     if seat.level is None:
-        return say("name.erased") if seat.user_id is None else seat.name or say("name.seat", number=index + 1)
+        nameless = None if seat.name else say("name.seat", number=index + 1)
+        return shown_name(Identity(seat.user_id, seat.name, hidden=False), say, nameless)
     cpus = [number for number, one in enumerate(table.seats) if one.level]
     key = "name.numbered_cpu" if len(cpus) > 1 else "name.cpu"
     return say(key, number=cpus.index(index) + 1, level=say(f"level.{seat.level}"))

@@ -8,10 +8,11 @@ import discord
 from discord import ui
 
 from bot.community.moderation import Dossier, Overview
+from bot.identity import Identity
 from bot.tables.table import Table
 from bot.tournaments.schedule import Schedule
 from cogs import buttons
-from cogs.screens.common.names import bold, plain, seat_name
+from cogs.screens.common.names import bold, plain, seat_name, shown_name
 from cogs.screens.common.parts import Control, Screen, dotted, layout, menu, paragraphs
 from cogs.screens.schedules import series_menu
 from cogs.screens.tables.options import fixture, game_name
@@ -55,9 +56,7 @@ def panel(overview: Overview, say: Words, notice: str | None = None, schedules: 
 
 def _undo_menu(actions: Sequence[Mapping[str, Any]], state: object, say: Words) -> list[Control]:
     choices = [
-        discord.SelectOption(
-            label=deed(one, plain(one["user_id_name"] or str(one["user_id"]), say), say), value=str(one["id"])
-        )
+        discord.SelectOption(label=deed(one, plain(_name(one, "user_id", say), say), say), value=str(one["id"]))
         for one in actions
     ]
     return [menu(say("moderate.pick_undo"), choices, buttons.pick_target.id("undo"), state)] if choices else []
@@ -82,11 +81,15 @@ def deed(action: Mapping[str, Any], name: str, say: Words) -> str:
     return say(f"moderate.did_{action['action']}", name=name, number=action["subject"])
 
 
+def _name(action: Mapping[str, Any], column: str, say: Words) -> str:
+    """Nobody is hidden from a moderator."""
+    return shown_name(Identity(action[column], action[f"{column}_name"], hidden=False), say, str(action[column]))
+
+
 def _done(action: Mapping[str, Any], say: Words) -> str:
     def named(column: str) -> str:
-        if action[column] is None:
-            return bold(say("name.erased"), say)
-        return bold(action[f"{column}_name"], say) if action[f"{column}_name"] else f"<@{action[column]}>"
+        only_an_id = action[column] and not action[f"{column}_name"]
+        return f"<@{action[column]}>" if only_an_id else bold(_name(action, column, say), say)
 
     return dotted(
         named("moderator_id"),

@@ -1,12 +1,13 @@
 """A leaderboard or a tournament's standings, as the rows of a spreadsheet."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Final
 
 from bot.stats.service import Leaderboard
 from bot.stats.totals import read_rating
 from bot.tournaments.formats import FORMATS
-from bot.tournaments.tournament import Entrant, Tournament
+from bot.tournaments.tournament import Tournament
+from cogs.screens.common.names import distinct_names
 from cogs.wording import Words
 
 #: The columns of each ranking that has more to show than the figure that it ranks by.
@@ -22,13 +23,10 @@ COLUMNS: Final = {
 def leaderboard_rows(board: Leaderboard, say: Words) -> list[Sequence[object]]:
     columns = COLUMNS.get(board.ranking, ())
     titles = [say(f"column.{name}") for name in columns] or [say(f"stats.ranking.{board.ranking}")]
+    names = distinct_names([entry.who for entry in board.entries], say)
     rows = [
-        (
-            entry.place,
-            entry.name or say("name.unknown"),
-            *(_figure(entry.figures, one) for one in columns or ["figure"]),
-        )
-        for entry in board.entries
+        (entry.place, name, *(_figure(entry.figures, one) for one in columns or ["figure"]))
+        for entry, name in zip(board.entries, names, strict=True)
     ]
     return [(say("column.place"), say("column.name"), *titles), *rows]
 
@@ -41,11 +39,8 @@ def _figure(figures: Mapping[str, Any], column: str) -> int | None:
     return int(figures[column])
 
 
-def standings_rows(event: Tournament, hidden: Collection[int], say: Words) -> list[Sequence[object]]:
-    """A hidden person's row has no name, so that the places and points still add up."""
-
-    def name(entry: Entrant) -> str:
-        return say("name.unknown") if entry.user_id in hidden else event.name_of(entry.number) or say("name.erased")
-
-    rows = [(one.place, name(one.entry), one.points, one.played) for one in FORMATS[event.format].standings(event)]
+def standings_rows(event: Tournament, say: Words) -> list[Sequence[object]]:
+    standings = FORMATS[event.format].standings(event)
+    names = distinct_names([event.identity(one.entry) for one in standings], say)
+    rows = [(one.place, name, one.points, one.played) for one, name in zip(standings, names, strict=True)]
     return [(say("column.place"), say("column.name"), say("column.points"), say("column.played")), *rows]

@@ -11,7 +11,7 @@ from bot.stats.rankings import RANKINGS
 from bot.stats.service import PERIODS, Leaderboard, LeaderboardRow
 from bot.stats.totals import read_rating
 from cogs import buttons
-from cogs.screens.common.names import bold
+from cogs.screens.common.names import bold_name
 from cogs.screens.common.parts import GREEN, Control, Screen, controls, dotted, menu, paragraphs
 from cogs.screens.tables.daily import attempt_outcome
 from cogs.screens.tables.scoresheet import net_chips
@@ -83,7 +83,7 @@ def period_name(period: str, say: Words) -> str:
 
 
 def _champions(board: Leaderboard, say: Words) -> str | None:
-    names = [bold(name, say) for name in board.champions]
+    names = [bold_name(who, say) for who in board.champions]
     return (
         say("stats.champion", when=period_name(board.period, say), names=say.listed(names), count=len(names))
         if names
@@ -147,4 +147,4 @@ _FOOTNOTES: Final = {"rating": "stats.provisional_note"}
 
 
 def entry_line(ranking: str, entry: LeaderboardRow, period: str, say: Words) -> str:
-    return f"`{entry.place}` {bold(entry.name, say)} · {_FIGURES[ranking](entry.figures, period, say)}"
+    return f"`{entry.place}` {bold_name(entry.who, say)} · {_FIGURES[ranking](entry.figures, period, say)}"

@@ -14,28 +14,27 @@ from bot.stats.service import PlayerPage
 from bot.stats.totals import FIRST_GAME
 from cogs import buttons
 from cogs.screens.coaching.puzzles import weakness
-from cogs.screens.common.names import bold
+from cogs.screens.common.names import bold_name
 from cogs.screens.common.parts import GREEN, Attachment, Screen, controls, dotted, paragraphs
 from cogs.screens.stats.leaderboards import RECENT_GAMES, game_title, period_name, win_record
 from cogs.screens.tables.scoresheet import net_chips
 from cogs.wording import Words
 
 
-def player_page(page: PlayerPage, name: str, say: Words, *, is_caller: bool, puzzles: Progress | None = None) -> Screen:
+def player_page(page: PlayerPage, say: Words, *, is_caller: bool, puzzles: Progress | None = None) -> Screen:
     embed = discord.Embed(title=dotted(game_title(page.game, say), say("player.title")), colour=GREEN).set_footer(
         text=say(f"stats.period.{page.period}")
     )
+    name = bold_name(page.who, say)
     totals, view = page.totals, controls([buttons.my_games(say, 1, "open")]) if is_caller else None
     if totals is None or not (totals["games"] or totals["days_played"]):
         key = f"player.no_games_of.{page.period}" if page.game else f"player.no_games.{page.period}"
-        nothing = say(key, name=bold(name, say), game=game_title(page.game, say))
+        nothing = say(key, name=name, game=game_title(page.game, say))
         # Winning a duplicate-format tournament gives a title, though its deals do not count as games here.
-        opening = bold(name, say) if page.tournaments_won and page.period == "all" and not page.game else nothing
+        opening = name if page.tournaments_won and page.period == "all" and not page.game else nothing
         embed.description = paragraphs([opening, *_ratings(page, say), *_titles(page, say)], _puzzles(puzzles, say))
         return Screen(embed=embed, view=view)
-    embed.description = paragraphs(
-        [bold(name, say), *_ratings(page, say), *_summary(page, totals, say)], _puzzles(puzzles, say)
-    )
+    embed.description = paragraphs([name, *_ratings(page, say), *_summary(page, totals, say)], _puzzles(puzzles, say))
 
     levels = [
         say(

@@ -9,7 +9,7 @@ from bot.stats.service import Leaderboard
 from cogs import buttons
 from cogs.screens.coaching.puzzles import teaser
 from cogs.screens.common.cards import Suits
-from cogs.screens.common.names import bold
+from cogs.screens.common.names import bold_name
 from cogs.screens.common.parts import GREEN, Screen, controls, paragraphs
 from cogs.screens.stats.leaderboards import RECENT_GAMES, entry_line
 from cogs.wording import Words
@@ -18,7 +18,7 @@ from cogs.wording import Words
 def daily_post(today: date, yesterday: Leaderboard, say: Words, suits: Suits | None = None) -> Screen:
     puzzle = bank.of_the_day(today)
     best = [entry_line("today", entry, "all", say) for entry in yesterday.entries[:RECENT_GAMES]]
-    others = [bold(entry.name, say) for entry in yesterday.entries[RECENT_GAMES:]]
+    others = [bold_name(entry.who, say) for entry in yesterday.entries[RECENT_GAMES:]]
     if (unnamed := yesterday.size - len(yesterday.entries)) > 0:
         others.append(say("daily.others", count=unnamed))
     text = paragraphs(

@@ -8,6 +8,7 @@ import pytest
 from bot.runtime.single_copy import ShardLock
 from tests.support.command import fantan
 from tests.support.in_process import call_main
+from tests.support.tournaments import moderate
 
 
 def names(club):
@@ -29,6 +30,14 @@ async def test_a_person_and_then_a_server_are_erased_beside_a_running_bot(played
     assert "Erased server" in call_main("erase", "--server", played.guild.id, "--yes").stdout
     assert names(played) == []
     assert played.sql("SELECT * FROM games") == []
+
+
+async def test_an_id_that_is_kept_for_a_bar_is_not_called_erased(played):
+    await moderate(played, played.member("Mod", manage_messages=True), "bar", played.ann)
+    for opening in "Erased person", "Nothing but their id is stored":
+        said = call_main("erase", "--person", played.ann.id, "--yes").stdout
+        assert said.startswith(opening)
+        assert f"Their id is kept while they are barred in server {played.guild.id}." in said
 
 
 @pytest.mark.slow

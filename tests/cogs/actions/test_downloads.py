@@ -2,6 +2,7 @@
 
 import codecs
 import csv
+import io
 
 import pytest
 
@@ -56,6 +57,46 @@ def test_a_file_has_the_mark_and_the_separators_that_excel_expects(locale, line)
     assert written == codecs.BOM_UTF8 + f"{line}\r\n".encode()
 
 
-@pytest.mark.parametrize("name", ["+1", "-1", "@SUM(A1)", "\t=1", "＝1", "007", "true"])
-def test_a_name_that_excel_would_interpret_stays_text(name):
-    assert spreadsheet("a.csv", [[name]], "en-US").attachment.make().decode("utf-8-sig") == f"'{name}\r\n"
+def written(name, locale):
+    return spreadsheet("a.csv", [[1, name, 2]], locale).attachment.make().decode("utf-8-sig")
+
+
+#: Formulas, numbers, amounts, dates, times and truth values.
+MISREAD = [
+    *("=1+1", "+1", "-1", "@SUM(A1)", " =1", "＝1", "#N/A", "007", "1e5", "(5)", "−5", "١٢٣", "€5", "kr 5", "USD 5"),
+    *("1/2", "Jan 5", "Mar1", "March 3", "Sept-1", "März 2020", "tammikuuta 5", "令和5年1月1日", "R5.1.1", "12:30"),
+    *("true", "WAHR", "Vrai", "epätosi"),
+]
+
+
+@pytest.mark.parametrize("locale", ["en-US", "de"])
+def test_a_name_that_a_spreadsheet_would_interpret_gets_an_apostrophe_and_no_other_does(locale):
+    def cell(name):
+        return next(csv.reader([written(name, locale)], delimiter=";" if locale == "de" else ","))[1]
+
+    assert list(map(cell, MISREAD)) == [f"'{name}" for name in MISREAD]
+    ordinary = ["Ann", "May", "Player1", "Smith, John", "a; b", "桜", "😀", "jo_99", "Sam [123]", "Truely"]
+    assert list(map(cell, ordinary)) == ordinary
+
+
+@pytest.mark.parametrize("locale", ["en-US", "de"])
+@pytest.mark.parametrize("separator", ",;\t")
+@pytest.mark.parametrize("name", ["x;=1+1;", "x,=1+1,", 'x;"=1+1";', "x, =1+1,y", "x;7;TRUE;y", "x\t=1\t", "x\n=1"])
+def test_a_name_stays_text_at_whichever_separator_the_file_is_split(name, separator, locale):
+    rows = list(csv.reader(io.StringIO(written(name, locale), newline=""), delimiter=separator))
+    cells = [cell.strip() for row in rows for cell in row]
+    assert [cell for cell in cells if cell.startswith("=") or cell in ("7", "TRUE")] == []
+
+
+async def test_namesakes_can_be_told_apart(club):
+    one, two, mod = club.member("Sam"), club.member("sam"), club.member("Mod", manage_messages=True)
+    mimic = club.member(f"Sam [{one.id}]")
+    notice = await tournament(club, [one, two, mimic, club.ann, club.bob], format="duplicate")
+    for person in club.ann, club.bob:
+        await moderate(club, mod, "hide", person)
+    expected = {f"Sam [{one.id}]", f"sam [{two.id}]", f"Sam [{one.id}] [{mimic.id}]"}
+    standings = (await club.ann.click(notice, label="Standings")).response
+    assert {row[1] for row in (await download(club, standings))[1:]} == expected | {"Player [4]", "Player [5]"}
+    await beat(club, one, two)
+    rows = await download(club, (await club.slash(club.ann, "stats")).response)
+    assert [row[1] for row in rows[1:]] == [f"Sam [{one.id}]", f"sam [{two.id}]"]

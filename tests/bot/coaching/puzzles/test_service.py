@@ -8,8 +8,6 @@ from bot.coaching.puzzles.progress import Progress
 from bot.cpu.levels import Level
 from bot.errors import Refused
 from bot.tables import leaving, play
-from db.community import privacy
-from db.models import metadata
 from tests.support.club import DAY
 from tests.support.puzzles import answered
 from tests.support.services import ANN, BOB, act, rows, solo
@@ -42,7 +40,7 @@ async def test_a_miss_ends_the_run_and_the_best_run_stays_on_the_leaderboard(pro
     assert (progress.answers, progress.run, progress.best_run) == (4, 1, 2)
     for period in "all", "month":
         board = await services.stats.leaderboard(ANN, "puzzles", period, 1)
-        assert [(entry.name, entry.figures["figure"]) for entry in board.entries] == [("Ann", 2)]
+        assert [(entry.who.stored_name, entry.figures["figure"]) for entry in board.entries] == [("Ann", 2)]
 
 
 async def test_puzzles_follow_the_rating_with_their_suits_shuffled_and_never_repeat(process):
@@ -139,9 +137,3 @@ async def test_only_a_persons_old_finished_puzzles_are_cleared_away(process, tim
     assert await rows(services, "SELECT id FROM games ORDER BY id") == [
         (one.id,) for one in (game, bobs, recent, newest)
     ]
-
-
-async def test_every_table_that_names_a_person_is_in_their_download(process):
-    downloaded = await process().database.fetch(privacy.everything, ANN.id)
-    under_other_names = {"seats", "invitations", "moderations"}
-    assert {table.name for table in metadata.sorted_tables if "user_id" in table.c} - {*downloaded} == under_other_names

@@ -1,7 +1,10 @@
 import json
 
+import pytest
+
 from bot import limits
 from tests.support.club import private_answer, text
+from tests.support.tournaments import beat, moderate
 
 
 async def history_for(club, person):
@@ -103,3 +106,35 @@ async def test_the_hosts_contact_and_time_limit_are_shown(club, monkeypatch):
     page = private_answer(await club.slash(club.ann, "privacy"))
     assert "cards@example.org" in page
     assert "deleted 30 days after" in page
+
+
+@pytest.mark.parametrize("action", ["bar", "hide"])
+async def test_erasure_keeps_only_the_id_for_a_bar_or_a_hiding_until_it_is_undone(club, action):
+    gone, mod = club.member("Zebulon"), club.member("Mod", manage_messages=True)
+    await beat(club, gone, club.bob)
+    await moderate(club, mod, action, gone)
+    page = (await club.slash(gone, "privacy")).response
+    await club.press(gone, page, f"ft:erase:{gone.id}")
+    data = json.loads(club.file((await club.press(gone, page, "ft:export")).response))
+    assert {name: len(rows) for name, rows in data.items() if rows} == {"marks": 1, "moderation_about_you": 1}
+    assert data["marks"] == [{"guild_id": str(club.guild.id), "user_id": str(gone.id), "mark": action}]
+    assert "Zebulon" not in club.dump()
+
+    panel = (await club.slash(mod, "moderate")).response
+    assert f"<@{gone.id}>" in text(panel)
+    await club.pick(mod, panel, "undo", str(club.sql("SELECT id FROM moderations")[0][0]))
+    await mod.click(panel, label="Yes")
+    assert "**Former player**" in text(panel)
+    assert str(gone.id) not in club.dump()
+    assert not (await club.slash(gone, "host")).response.ephemeral
+
+
+async def test_erasure_lifts_neither_a_bar_nor_a_hiding(club):
+    mod = club.member("Mod", manage_messages=True)
+    for action in "bar", "hide":
+        await moderate(club, mod, action, club.ann)
+    await club.press(club.ann, (await club.slash(club.ann, "privacy")).response, f"ft:erase:{club.ann.id}")
+    assert "has barred you" in private_answer(await club.slash(club.ann, "host"))
+    await moderate(club, mod, "undo", club.sql("SELECT min(id) FROM moderations")[0][0])
+    await beat(club, club.ann, club.bob)
+    assert "Ann" not in text((await club.slash(club.bob, "stats")).response)
