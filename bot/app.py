@@ -11,7 +11,7 @@ from discord.ext import commands
 
 from bot.cpu import expert
 from bot.internals import connection, gateway, rate_limits
-from bot.runtime import installs, network, wiped_disks
+from bot.runtime import installs, network
 from bot.runtime.command_sync import CommandSync
 from bot.runtime.health import serve_health, serve_platform_port
 from bot.runtime.logins import LogIns
@@ -83,8 +83,6 @@ class FanTanBot(commands.Bot):
         """Check and migrate the database, unless that has been done."""
         if not self._database_ready:
             log.info("Database: %s", self.services.database)
-            if warning := wiped_disks.warning(self.settings.database_url):
-                log.warning("%s", warning)
             await migrate(self.settings.database_url)
             self._database_ready = True
 

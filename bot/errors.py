@@ -25,11 +25,5 @@ class ExpertNotReady(Refused):
         super().__init__("expert_not_ready")
 
 
-class FromNewerRelease(Refused):
-    """Only a newer release can read this game, so it is left for that release. Its board may still look live."""
-
-    def __init__(self, game_id: int, channel_id: int, board_id: int | None) -> None:
-        super().__init__("newer_release")
-        self.game_id = game_id
-        self.channel_id = channel_id
-        self.board_id = board_id
+class Unreadable(Refused):
+    """A stored game cannot be read: it is damaged, or from a newer release, or this release has a bug."""

@@ -5,6 +5,7 @@ from functools import partial
 from typing import Final
 
 from bot.app import FanTanBot
+from bot.runtime.backups import back_up_daily
 from bot.tables.table import Table
 from cogs.channel_check import check_channel
 from cogs.context import BotContext
@@ -50,6 +51,8 @@ async def setup(bot: FanTanBot) -> None:
         timekeeper,
     ):
         await bot.add_cog(cog)
+    if 0 in bot.settings.shards.ids:  # processes that share a file need only one copy of it
+        context.daily_jobs.add(partial(back_up_daily, bot.settings, bot.services.database))
     await bot.tree.set_translator(Commands())
     bot.services.tables.unreadable_watchers.append(UnreadableBoards(context.delivery, context.work).unreadable)
     bot.services.tables.lacks_emojis = lambda: context.calls.emojis.missing() > 0

@@ -13,5 +13,13 @@ class UnusableDatabase(RuntimeError):
     """The database is damaged, or is not one that this version may use. It has been left as it was."""
 
 
+class DamagedDatabase(UnusableDatabase):
+    """A SQLite file is corrupt, so a copy must take its place."""
+
+
+class FileReplaced(UnusableDatabase):
+    """A SQLite file was moved, deleted or replaced while it was open."""
+
+
 class Duplicate(RuntimeError):
-    """A write broke a constraint, usually because a racing write got there first."""
+    """A write repeated a unique value, usually because a racing write got there first."""

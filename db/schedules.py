@@ -7,6 +7,7 @@ from sqlalchemy import Select, delete, func, select, update
 
 from db.models import schedules, servers
 from db.storage.engine import Connection, Row
+from db.storage.ids import insert_with_new_id
 
 
 def _with_zone() -> Select[Any]:
@@ -24,8 +25,7 @@ async def in_place(connection: Connection, place: str, place_id: int) -> Sequenc
 
 
 async def insert(connection: Connection, values: Mapping[str, Any]) -> int:
-    key: Any = (await connection.execute(schedules.insert(), values)).inserted_primary_key
-    return int(key[0])
+    return await insert_with_new_id(connection, schedules, values)
 
 
 async def change(connection: Connection, schedule_id: int, values: Mapping[str, Any]) -> None:

@@ -8,6 +8,7 @@ from sqlalchemy import ColumnElement, Update, and_, bindparam, delete, exists, f
 from db.models import bouts, entries, games, players, schedules, seats, tournaments
 from db.shards import Shards, owned
 from db.storage.engine import Connection, Row
+from db.storage.ids import insert_with_new_id
 from db.tables.games import spoken
 
 Values = Mapping[str, Any]
@@ -32,8 +33,7 @@ async def details(connection: Connection, event: Row) -> tuple[Sequence[Row], Se
 
 
 async def insert(connection: Connection, values: Values) -> int:
-    key: Any = (await connection.execute(tournaments.insert(), values)).inserted_primary_key
-    return int(key[0])
+    return await insert_with_new_id(connection, tournaments, values)
 
 
 async def change(connection: Connection, event_id: int, **values: Any) -> None:

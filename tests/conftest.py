@@ -48,9 +48,11 @@ def pytest_collection_modifyitems(items):
 
 
 @pytest.fixture(autouse=True)
-def clean_folder(tmp_path, monkeypatch):
+def clean_folder(tmp_path, tmp_path_factory, monkeypatch):
     """No test sees the developer's own settings or database."""
     monkeypatch.chdir(tmp_path)
+    for name in "HOME", "USERPROFILE":  # where the bot notes which database it ran on
+        monkeypatch.setenv(name, str(tmp_path_factory.getbasetemp() / "homes" / tmp_path.name))
     for name in Settings.model_fields:
         monkeypatch.delenv(name.upper(), raising=False)
         monkeypatch.delenv(name, raising=False)

@@ -2,11 +2,8 @@ import re
 import subprocess
 import sys
 
-import asyncpg
 import pytest
 
-from db.storage.migrate import migrate
-from db.storage.urls import parse_url
 from tests.support.paths import ROOT
 
 PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
@@ -27,17 +24,6 @@ def test_every_link_leads_to_a_file_and_a_heading(page):
         if anchor:
             headings = re.findall(r"^#+ (.*)", target.read_text("utf-8"), re.MULTILINE)
             assert anchor in [re.sub(r"[^\w -]", "", one.lower()).replace(" ", "-") for one in headings]
-
-
-async def test_the_statement_for_after_pg_restore_moves_every_id_on(postgres_url):
-    (statement,) = re.findall(r"```sql\n(.*?)```", (ROOT / "docs/hosting.md").read_text("utf-8"), re.DOTALL)
-    await migrate(parse_url(postgres_url))
-    connection = await asyncpg.connect(postgres_url)
-    await connection.execute(statement)
-    last_ids = [row[0] for row in await connection.fetch("SELECT last_value FROM pg_sequences")]
-    await connection.close()
-    assert len(last_ids) == 4
-    assert min(last_ids) > 10**9
 
 
 def test_compose_passes_on_the_whole_of_env():

@@ -85,8 +85,10 @@ async def _home_cards(people: list[Any], channel: Any) -> str:
 
 async def _tournament(people: list[Any], channel: Any) -> str:
     notice = (await people[0].slash(channel, "fantan tournament", rounds=2)).response
+    buttons = (button["custom_id"] for row in notice.components for button in row["components"])
+    enter = next(custom_id for custom_id in buttons if custom_id.startswith("ft:enter:"))
     for person in people[1:]:
-        await person.click(notice, custom_id="ft:enter:1")
+        await person.click(notice, custom_id=enter)
     return "Player 1 starts the tournament, and 'Viewing as' changes person. A CPU moves for anyone who does not. "
 
 

@@ -8,9 +8,10 @@ from typing import Final
 
 from bot.cli.exits import OK, USAGE, Stop
 from bot.cli.failures import explained
+from bot.cli.storage import host_settings
 from bot.community.privacy import Erasure
 from bot.cpu import expert
-from bot.runtime.settings import Settings, load_settings
+from bot.runtime.settings import Settings
 from bot.runtime.single_copy import is_running
 from bot.services import Services
 from bot.tables.table import Caller
@@ -24,7 +25,7 @@ _SANCTIONS: Final = {marks.BARRED: "barred", marks.HIDDEN: "hidden"}
 
 @explained()
 def erase(args: argparse.Namespace) -> int:
-    settings = load_settings()
+    settings = host_settings()
     whom = f"person {args.person}" if args.person else f"server {args.server}"
     place, path = describe(settings.database_url), sqlite_path(settings.database_url)
     if path and not path.exists():  # saying that nothing was stored would hide a wrong folder
@@ -34,7 +35,7 @@ def erase(args: argparse.Namespace) -> int:
         _confirm(f"Erase {whom} from {place}? This cannot be undone.{keeps}")
     found, kept = asyncio.run(_erase(settings, args.person, args.server))
     if found:
-        print(f"Erased {whom} from {place}. Backups made before now are not changed.")
+        print(f"Erased {whom} from {place}. Earlier copies are not changed. The bot deletes its own in 30 days.")
     else:
         print(f"Nothing {'but their id ' if kept else ''}is stored about {whom} in {place}.")
     for guild_id, mark in kept:

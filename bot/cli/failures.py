@@ -5,14 +5,23 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 
 from bot.cli.exits import BAD_CONFIGURATION, Stop, system_trouble
+from bot.runtime import last_database
 from bot.runtime.envfile import BadSettings
-from db.errors import StorageUnavailable, UnusableDatabase
+from bot.runtime.settings import load_settings
+from db.errors import DamagedDatabase, StorageUnavailable, UnusableDatabase
+from db.storage.copies import Copies
+from db.storage.urls import sqlite_path
 
 
 @contextmanager
 def explained() -> Iterator[None]:
     try:
         yield
+    except DamagedDatabase as error:
+        settings = last_database.found(load_settings(), to_restore=True)
+        path = sqlite_path(settings.database_url)
+        advice = f" {Copies(path, settings.backup_dir).how_to_restore()}" if path else ""
+        raise Stop(f"{error}{advice}", BAD_CONFIGURATION) from error
     except (BadSettings, UnusableDatabase) as error:
         raise Stop(str(error), BAD_CONFIGURATION) from error
     except StorageUnavailable as error:

@@ -38,7 +38,7 @@ def parser() -> argparse.ArgumentParser:
         added.set_defaults(handler=f"{module}:{name}")
         return added
 
-    check = command("check", "run", "check the settings, the database and the token, and print the invite link")
+    check = command("check", "check", "check the settings, the database and the token, and print the invite link")
     how_far = check.add_mutually_exclusive_group()
     how_far.add_argument("--offline", action="store_true", help="stop before the token is sent anywhere")
     how_far.add_argument(
@@ -79,7 +79,7 @@ def parser() -> argparse.ArgumentParser:
     arena.add_argument("--jobs", type=_positive, default=1, help="processes to use (1)")
 
     backup = command("backup", "storage", "copy the SQLite database, even while the bot runs")
-    backup.add_argument("file", metavar="FILE", type=Path)
+    backup.add_argument("file", metavar="FILE", help="a new file, or a folder in which to give it a dated name")
     restore = command("restore", "storage", "put a backup in the SQLite database's place")
     restore.add_argument("file", metavar="FILE", type=Path)
     transfer = command("transfer", "storage", "copy a SQLite database into the empty PostgreSQL one in DATABASE_URL")

@@ -46,7 +46,7 @@ async def annotated(table: Table, expert_pool: ExpertPool) -> tuple[Table, int |
 
 def _reports(table: Table) -> tuple[dict[int, Report], int]:
     """Each person's report by seat, and how many of the first person's moves kept the win."""
-    people = [index for index, seat in enumerate(table.seats) if seat.level is None]
+    people = [index for index, seat in enumerate(table.seats) if seat.user_id is not None]
     reviews, reports = [review(table.dealt[1], seat).since(table.first_move) for seat in people], {}
     for found in reviews:
         puzzle = slips.puzzle_in(found, table.unchosen)

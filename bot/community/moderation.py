@@ -202,7 +202,7 @@ class Moderation:
         async with self._database.write() as connection:
             await self._log(connection, caller, "end", subject=game_id)
 
-    async def do(self, caller: Caller, action: str, target: int, person: Person | None = None) -> None:
+    async def do(self, caller: Caller, action: str, target: int, person: Person | None) -> None:
         require_moderator(caller)
         if person and person.manager and not caller.manager:
             raise Refused("outranked")

@@ -112,10 +112,6 @@ class Servers:
         async with self._database.read() as connection:
             return (await connection.scalars(marks.marked(guild_id, [marks.CHAMPION]))).all()
 
-    async def hidden(self, guild_id: int) -> Sequence[int]:
-        async with self._database.read() as connection:
-            return (await connection.scalars(marks.marked(guild_id, [marks.HIDDEN]))).all()
-
     async def set_champion(self, guild_id: int, user_id: int, champion: bool) -> None:
         await self._database.commit(marks.put, guild_id, user_id, marks.CHAMPION, champion)
 

@@ -62,7 +62,7 @@ class ExpertPool:
         for pool in (self._preparing, self._loading, self._pool):
             pool.shutdown(wait=False, cancel_futures=True)
 
-    async def require_compiled(self, part: str = expert.FAN_TAN) -> None:
+    async def require_compiled(self, part: str) -> None:
         """Raise Refused if a part of the expert is off, or ExpertNotReady while it is being compiled."""
         require_expert(part)
         self.compile(part)

@@ -56,7 +56,7 @@ class Match:
         )
         return match.paid_out(winners[0]) if match.over else match
 
-    def paid_out(self, first: int = 0) -> "Match":
+    def paid_out(self, first: int) -> "Match":
         """Give a built-up pot to whoever won most rounds. Odd chips go clockwise from `first`."""
         clockwise = [(first + step) % self.players for step in range(self.players)]
         takers = [seat for seat in clockwise if self.rounds_won[seat] == max(self.rounds_won)]

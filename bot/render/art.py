@@ -65,7 +65,7 @@ def draw_pip(draw: ImageDraw.ImageDraw, suit: Suit, centre: tuple[float, float],
                 draw.circle(at(x, y), size * radius, ink)
 
 
-def card_tile(card: Card, look: Look, size: tuple[int, int], two_colours: bool = False) -> Image.Image:
+def card_tile(card: Card, look: Look, size: tuple[int, int], two_colours: bool) -> Image.Image:
     """One place on the felt. The rank fills the top of a card, so that it can be read on a phone."""
     width, height = size[0] * _FINE, size[1] * _FINE
     tile = Image.new("RGB", (width, height), FELT)

@@ -28,15 +28,15 @@ _WHITE: Final = (255, 255, 255)
 
 
 @cache
-def suit_name(suit: Suit, two_colours: bool = False) -> str:
+def suit_name(suit: Suit, two_colours: bool) -> str:
     return suit.name.lower() + ("_2c" if ink_of(suit, two_colours) != ink_of(suit) else "")
 
 
-def laid_name(card: Card, two_colours: bool = False) -> str:
+def laid_name(card: Card, two_colours: bool) -> str:
     return f"{card.face}_{suit_name(card.suit, two_colours)}"
 
 
-def held_name(card: Card, two_colours: bool = False) -> str:
+def held_name(card: Card, two_colours: bool) -> str:
     return f"your_{laid_name(card, two_colours)}"
 
 

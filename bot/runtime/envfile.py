@@ -67,10 +67,10 @@ def _sentence(text: str) -> str:
     return re.sub(r"(?:^|\s+)#(?:\s.*)?$", "", text)
 
 
-def read_env(path: Path, needed: Collection[str] | None = None) -> dict[str, str]:
+def read_env(path: Path, needed: Collection[str]) -> dict[str, str]:
     """The settings that have a value. If a name is repeated, its last non-blank value wins.
 
-    Undecodable bytes in a setting raise BadSettings, unless `needed` is given and does not list that setting.
+    Undecodable bytes raise BadSettings only in a setting that is `needed`.
     """
     values = {}
     for number, line in enumerate(_lines(path), 1):
@@ -83,7 +83,7 @@ def read_env(path: Path, needed: Collection[str] | None = None) -> dict[str, str
                 f"Line {number} of {path.resolve()} is not a setting. "
                 "Write it as NAME=value on one line, such as DISCORD_TOKEN=abc, or begin it with #."
             ) from None
-        if setting and _NOT_TEXT.search("".join(setting)) and (needed is None or setting[0] in needed):
+        if setting and _NOT_TEXT.search("".join(setting)) and setting[0] in needed:
             raise _unreadable(number, path)
         if setting and setting[1].strip():
             values[setting[0]] = setting[1].strip()

@@ -21,7 +21,7 @@ async def serve_health(
     connected: Callable[[], bool],
     database: Database,
     metrics: Metrics,
-    synced: Callable[[], bool] = lambda: True,
+    synced: Callable[[], bool],
 ) -> web.AppRunner:
     """Start serving. The caller stops it with the runner's `cleanup`."""
 

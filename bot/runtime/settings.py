@@ -14,16 +14,19 @@ from sqlalchemy import URL
 
 from bot.runtime.envfile import BadSettings, read_env
 from db.shards import Shards
+from db.storage.copies import MOST_DAYS
 from db.storage.urls import parse_url
 
 ENV_FILE: Final = Path(".env")
+DEFAULT_FILE: Final = "fantan.db"
 _MENDS: Final = {
     "shard_count": "must be a whole number from 1 up, such as 4",
     "health_port": "must be a port number from 1 to 65535, such as 8080",
     "log_level": "must be DEBUG, INFO, WARNING or ERROR",
     "expert": "must be on or off",
     "contact": "must be at most 200 characters, such as an email address or a server invite",
-    "forget_after_days": "must be a whole number of days from 1 up, such as 30, or blank to keep everything",
+    "forget_after_days": "must be a whole number of days from 1 up, such as 30, or never",
+    "backup_days": f"must be a whole number from 0 to {MOST_DAYS}, since no copy is kept for longer than that",
 }
 #: Left out of the check for misspellings: other programs have settings a letter away, such as HTTP_PROXY.
 _COMMON_NAMES: Final = ("CONTACT", "EXPERT", "HTTPS_PROXY", "NO_PROXY", "PORT")
@@ -33,7 +36,7 @@ class Settings(BaseSettings):
     model_config = SettingsConfigDict(frozen=True, arbitrary_types_allowed=True, hide_input_in_errors=True)
 
     discord_token: SecretStr | None = None
-    database_url: URL = Field(default="sqlite:///fantan.db", repr=False)  # type: ignore[assignment]
+    database_url: URL = Field(default=f"sqlite:///{DEFAULT_FILE}", repr=False)  # type: ignore[assignment]
     discord_api_url: str | None = None
     discord_gateway_url: str | None = None
     shard_count: Annotated[int, Field(ge=1)] | None = None
@@ -43,8 +46,11 @@ class Settings(BaseSettings):
     log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
     #: How players reach whoever runs this bot.
     contact: Annotated[str, Field(max_length=200)] | None = None
-    #: Days from the bot's removal from a server until that server's data is deleted.
-    forget_after_days: Annotated[int, Field(ge=1)] | None = None
+    #: Days from the bot's removal from a server until that server's data is deleted. None is never.
+    forget_after_days: Annotated[int, Field(ge=1)] | None = 180
+    #: Where the daily copies of a SQLite file go, if not in `backups` beside it, and how many are kept.
+    backup_dir: Path | None = None
+    backup_days: Annotated[int, Field(ge=0, le=MOST_DAYS)] = 7
     expert: bool = True
     #: The hosting platform's PORT, unchecked. It may be meant for another program, so a bad value only gives a warning.
     port: str | None = None
@@ -60,6 +66,23 @@ class Settings(BaseSettings):
     def shards(self) -> Shards:
         total = self.shard_count or 1
         return Shards(total, self.shard_ids or tuple(range(total)))
+
+    @property
+    def names_database(self) -> bool:
+        """Whether DATABASE_URL is set."""
+        return "database_url" in self.model_fields_set
+
+    @field_validator("forget_after_days", mode="before")
+    @classmethod
+    def _never(cls, value: object) -> object:
+        return None if str(value).lower() == "never" else value
+
+    @field_validator("backup_dir")
+    @classmethod
+    def _folder(cls, value: Path | None) -> Path | None:
+        if value and (value := value.expanduser().resolve()).is_file():
+            raise ValueError("must name a folder, not a file")
+        return value
 
     @field_validator("discord_token", mode="before")
     @classmethod
@@ -124,11 +147,16 @@ def clean_token(pasted: str) -> str:
     return token
 
 
+def _unquoted(value: str) -> str:
+    """`docker run --env-file` and some hosting panels pass on the quotes around a value."""
+    return re.sub(r"""^(["'])((?:(?!\1).)*)\1$""", r"\2", value.strip()).strip()
+
+
 def load_settings() -> Settings:
     """Read the settings now, or raise BadSettings. A blank value counts as unset."""
     known = [name.upper() for name in Settings.model_fields]
     saved = read_env(ENV_FILE, known)
-    given = saved | {name: value.strip() for name, value in os.environ.items() if value.strip()}
+    given = saved | {name: bare for name, value in os.environ.items() if (bare := _unquoted(value))}
     for name in ("https_proxy", "no_proxy"):  # by convention, these are also spelt in lower case, which wins
         if name in given:
             given[name.upper()] = given[name]

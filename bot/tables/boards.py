@@ -39,7 +39,7 @@ class Boards:
         return await self._database.fetch(boards.channels, self._shards)
 
     async def where(self, game_id: int) -> tuple[int, int] | None:
-        """A board's (channel id, message id), or None if it cannot be edited by id. Does not load the game."""
+        """An open game's (channel id, board id), or None if that cannot be edited by id. Does not load the game."""
         return await self._database.fetch(boards.where, game_id)
 
     async def language(self, game_id: int) -> str | None:

@@ -97,9 +97,7 @@ class Clock:
     async def beat(self, seconds_ago: float = 0) -> None:
         await self.uptime.beat(seconds_ago)
 
-    async def tick(
-        self, changed: Callable[[Table], None], planned: float | None = None, alive_at: float = math.inf
-    ) -> float | None:
+    async def tick(self, changed: Callable[[Table], None], planned: float | None, alive_at: float) -> float | None:
         """Act on the deadlines that have passed. Returns when to tick next, or None with no deadline to wait for.
 
         `alive_at` is when clicks were last known to be getting through. No later deadline is acted on.

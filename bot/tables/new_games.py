@@ -24,7 +24,7 @@ from bot.tables.service import TableService
 from bot.tables.store import Overtaken
 from bot.tables.table import DIRECT_MESSAGES, Caller, Guest, Seat, Table
 from db.community import people
-from db.tables import daily, games, running_scores
+from db.tables import daily, games, pauses, running_scores
 
 #: The default turn clock, in seconds, in a reply-only chat, where nobody can be pinged.
 UNPINGED_CLOCK: Final = 86_400
@@ -117,7 +117,12 @@ class NewGames:
         return await self._holder(rematches.slot(old))
 
     async def _holder(self, slot: str) -> int | None:
-        return await self._tables.database.fetch(games.in_slot, slot)
+        """The open game that holds a slot. One that is paused gives its slot up, so that people can play on."""
+        holder = await self._tables.database.fetch(games.in_slot, slot)
+        if holder is None or await self._tables.readable([holder]):
+            return holder
+        await self._tables.database.commit(pauses.free_slot, holder)
+        return None
 
     async def finished(self, game_id: int, caller: Caller) -> Table:
         """Load a finished game that the caller played and can rematch, or raise Refused."""
@@ -169,8 +174,10 @@ class NewGames:
         async with self._tables.database.read() as connection:
             tried = await daily.attempt(connection, caller.id, today.toordinal())
             in_play = await games.in_slot(connection, _daily_slot(today, caller))
-        if tried and not in_play and (finished := await self._tables.readable([tried.game_id])):
-            return finished[0]
+        if tried and (tried.game_id == in_play or not in_play):
+            first = await self._tables.get(tried.game_id)  # if it is paused, it must not be replaced by a practice
+            if not in_play:
+                return first
         return await self._daily(caller, today, practice=tried is not None)
 
     async def practise_daily(self, caller: Caller, day: date) -> Table:
@@ -203,10 +210,10 @@ class NewGames:
     async def _create(self, table: Table) -> Table:
         try:
             return await self._tables.create(table)
-        except AlreadyOpen as holder:
-            if await self._tables.readable([holder.game_id]):
+        except AlreadyOpen:
+            if await self._holder(table.slot or ""):
                 raise
-            return await self._tables.create(table)  # the slot's game was unreadable, and loading it freed the slot
+            return await self._tables.create(table)
 
 
 def _challenge_slot(caller: Caller, rival: Guest | None) -> str:

@@ -117,6 +117,8 @@ def expire(table: Table) -> Table:
     """What the table does by itself when its deadline passes."""
     if table.in_lobby:
         return lobby.close(table)
+    if table.reopened:
+        return leaving.annul(table)
     if table.turn is None:
         return _deal_next(table)
     index, timeouts = table.turn, table.seats[table.turn].timeouts + 1

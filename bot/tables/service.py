@@ -11,7 +11,7 @@ from weakref import WeakValueDictionary
 from cachetools import TTLCache
 
 from bot.cpu.pool import ExpertPool
-from bot.errors import AlreadyOpen, Refused
+from bot.errors import AlreadyOpen, Refused, Unreadable
 from bot.tables import cpu_turns, leaving, preferences
 from bot.tables.store import Hooks, Overtaken, TableStore
 from bot.tables.table import Caller, Ending, Table
@@ -34,12 +34,12 @@ class TableService:
         self.now = now
         #: Called with each table that has just been committed.
         self.watchers: list[Callable[[Table], None]] = []
-        #: Called with the id of each game that turns out to be damaged or from a newer release, and the refusal.
-        self.unreadable_watchers: list[Callable[[int, Refused], None]] = []
+        #: Called with the id of each game that cannot be read, and the refusal.
+        self.unreadable_watchers: list[Callable[[int, Unreadable], None]] = []
         #: Whether the application's emojis are missing, so that a game dealt now must be shown without them.
         self.lacks_emojis: Callable[[], bool] = lambda: False
         self._annotate = hooks.annotate
-        self._store = TableStore(database, now, hooks=hooks)
+        self._store = TableStore(database, now, hooks, self._announced)
         # The version check is what keeps a game consistent. These locks only save racing clicks a wasted CPU search.
         self._locks = WeakValueDictionary[int, asyncio.Lock]()
         # Each value is a one-item list, updated in place so that it still expires a fixed time after the read.
@@ -48,8 +48,8 @@ class TableService:
     async def get(self, game_id: int, caller: Caller | None = None) -> Table:
         try:
             table = await self._store.load(game_id)
-        except Refused as refusal:
-            for watcher in self.unreadable_watchers if refusal.reason != "no_such_game" else ():
+        except Unreadable as refusal:
+            for watcher in self.unreadable_watchers:
                 watcher(game_id, refusal)
             raise
         return _open_to(caller, table)
@@ -78,9 +78,8 @@ class TableService:
         table, _ = await self._played_on(None, table)
         try:
             table = await self._store.create(table, self.now())
-        except Duplicate:
-            holder = await self.database.fetch(games.in_slot, table.slot or "")
-            raise (Refused("busy") if holder is None else AlreadyOpen(holder)) from None
+        except Duplicate as clash:
+            raise already_open(await self.database.fetch(games.in_slot, table.slot or ""), clash) from None
         log.info("Game %d opened (%s)", table.id, table.kind)
         if table.script:  # its first move is often its last, so this saves most of its reads
             self._recent[table.id] = [table]
@@ -166,7 +165,7 @@ class TableService:
             return replace(new, due_at=None)
         if old and old.position == new.position and (old.clock_from != new.clock_from or not new.in_lobby):
             return new
-        now = self.now()
+        now, new = self.now(), replace(new, reopened=False) if new.reopened else new
         return new.changed(due_at=now + new.allowance, clock_from=now)
 
     def _announced(self, table: Table) -> Table:
@@ -175,10 +174,17 @@ class TableService:
         return table
 
 
+def already_open(holder: int | None, clash: Duplicate) -> Refused:
+    """The refusal for a clash over a slot. With no `holder`, that has just ended, or the clash was over another key."""
+    if holder is not None:
+        return AlreadyOpen(holder)
+    log.warning("A new game or tournament repeated a unique value, and its player was told to try again: %s", clash)
+    return Refused("busy")
+
+
 def _open_to(caller: Caller | None, table: Table) -> Table:
     if caller and not table.mode.has_board:
         table.seat_of(caller)
     elif caller and not table.is_in(caller.channel_id):
-        # After a restore from backup, an old button's id can belong to another game.
         raise Refused("no_such_game")
     return table

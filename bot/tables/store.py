@@ -2,7 +2,7 @@
 
 import json
 import logging
-import time
+import traceback
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from datetime import date
@@ -14,23 +14,24 @@ from cachetools import LRUCache
 from bot import limits
 from bot.cpu.levels import Level
 from bot.cpu.pool import ExpertPool
-from bot.errors import FromNewerRelease, Refused
+from bot.errors import Refused, Unreadable
 from bot.game.match import Match
 from bot.game.records import from_record, to_record
 from bot.game.round import Round
-from bot.tables import options, preferences, running_score, script
+from bot.tables import options, preferences, running_score, script, set_aside
 from bot.tables.modes import Kind
 from bot.tables.table import Ending, Fixture, Guest, Position, RatingChange, Report, Seat, Table, Win
 from db.community import marks, people, servers
+from db.errors import StorageUnavailable
 from db.storage.engine import Connection, Database
-from db.tables import games, invitations
+from db.tables import games, invitations, pauses
 
 log = logging.getLogger(__name__)
 
 #: Fields of a table that are stored unconverted: _CHANGING can be written at any change, _FIXED only at creation.
 _CHANGING: Final = (
     *("version", "channel_id", "host_id", "round_number", "hinted", "due_at", "clock_from"),
-    *("decided", "invite_only", "opener", "threaded", "parent_id", "without_emojis", "teams_optional"),
+    *("decided", "invite_only", "opener", "threaded", "parent_id", "without_emojis", "teams_optional", "reopened"),
 )
 _FIXED: Final = ("guild_id", "tokens_only", "series", "suits", "practice", "first_move", "previous")
 #: Fields that are loaded unconverted, but are written elsewhere.
@@ -39,8 +40,6 @@ _PLAIN_SEAT: Final = (
     *("user_id", "away", "quit", "timeouts", "wants_end"),
     *("ready", "last_score", "usual_seat", "series_wins", "newcomer", "rounds_won_away"),
 )
-#: Seconds until the next deadline of a game that only a newer release can read, counted from each try to load it.
-_PUT_OFF: Final = 24 * 3600
 
 
 class Hooks(NamedTuple):
@@ -68,7 +67,10 @@ def write_record(round_: Round) -> str:
 
 
 class TableStore:
-    def __init__(self, database: Database, now: Callable[[], float] = time.time, *, hooks: Hooks) -> None:
+    def __init__(
+        self, database: Database, now: Callable[[], float], hooks: Hooks, on_resumed: Callable[[Table], object]
+    ) -> None:
+        self._on_resumed = on_resumed
         self._hooks = hooks
         self._database = database
         self._now = now
@@ -76,25 +78,53 @@ class TableStore:
         self._rounds = LRUCache[int, tuple[str, Round]](2000)
 
     async def load(self, game_id: int) -> Table:
+        """A game that cannot be read is paused, and nothing in it is changed. It resumes once it can be read."""
         async with self._database.read() as connection:
             rows = await games.load(connection, game_id)
             if not rows:
                 raise Refused("no_such_game")
             outcomes = await games.results_of(connection, game_id) if rows[0].ending else ()
             guests = await games.guests_of(connection, game_id) if rows[0].record is None else ()
-        if rows[0].ending != Ending.UNREADABLE:
-            try:
-                _require_known(rows)
-                table = self._table(rows, outcomes, guests)
-                return await self._database.fetch(_with_running_score, table) if len(outcomes) > 1 else table
-            except FromNewerRelease:
-                await self._database.commit(games.put_off, game_id, self._now() + _PUT_OFF)
-                raise
-            except (ValueError, TypeError, KeyError, RecursionError) as error:
-                # The error's text could name a hidden card.
-                log.error("Game %d cannot be read (%s) and is set aside", game_id, type(error).__name__)
-            await self._database.commit(games.set_aside, game_id, Ending.UNREADABLE)
-        raise Refused("unreadable")
+        game = rows[0]
+        try:
+            _require_known(rows)
+            table = self._table(rows, outcomes, guests)
+            if game.ending == set_aside.SET_ASIDE:
+                table = await self._database.fetch(_recovered, table)
+            elif len(outcomes) > 1:
+                table = await self._database.fetch(_with_running_score, table)
+        except StorageUnavailable:
+            raise
+        except Exception as error:
+            await self._pause(game, error)
+            raise error if isinstance(error, Unreadable) else Unreadable("unreadable") from None
+        if not (game.paused or game.ending == set_aside.SET_ASIDE):
+            return table
+        await self._resume(table)
+        table = await self.load(game_id)
+        if not table.ending:
+            self._on_resumed(table)
+        return table
+
+    async def _pause(self, game: Any, error: Exception) -> None:
+        if not (game.paused or isinstance(error, Unreadable)):
+            # The error's text is left out, since it could name a hidden card.
+            where = "".join(traceback.format_tb(error.__traceback__))
+            log.error("Game %d cannot be read, and is left as it is (%s):\n%s", game.id, type(error).__name__, where)
+        if not (game.paused or game.ending):
+            await self._database.commit(pauses.pause, game.id)
+
+    async def _resume(self, table: Table) -> None:
+        now = self._now()
+        values = {
+            "ending": table.ending.value if table.ending else None,
+            "due_at": None if table.ending else now + table.allowance,
+            "clock_from": now,
+            "stale": table.mode.has_board,
+            "reopened": table.reopened,
+        }
+        if await self._database.commit(pauses.resume, table.id, table.version, values, now):
+            log.info("Game %d can be read again", table.id)
 
     async def create(self, table: Table, now: float) -> Table:
         values = self._values(table) | {
@@ -206,7 +236,7 @@ class TableStore:
             seats=tuple(_seat(row, by_person.get(row.user_id)) for row in rows),
             match=match,
             round=round_,
-            ending=Ending(game.ending) if game.ending else None,
+            ending=None if game.ending in (None, set_aside.SET_ASIDE) else Ending(game.ending),
             day=date.fromordinal(game.day) if game.day else None,
             pinged=Position(*map(int, game.pinged.split())) if game.pinged else None,
             language=game.spoken,
@@ -252,11 +282,20 @@ async def _take_seat(connection: Connection, table: Table, user_id: int, name: s
 
 
 def _require_known(rows: Sequence[Any]) -> None:
-    """Raise FromNewerRelease for an unknown option, kind, ending or level, so that it is not taken for damage."""
-    game = rows[0]
-    names = [(game.kind, Kind), (game.ending, Ending), *((row.level, Level) for row in rows)]
-    if not options.known(game.options) or any(name and name not in list(known) for name, known in names):
-        raise FromNewerRelease(game.id, game.channel_id, None if game.ending or game.tokens_only else game.board_id)
+    """Refuse an unknown option, kind, ending or level as a newer release's, so that it is not taken for damage."""
+    game, endings = rows[0], [*Ending, set_aside.SET_ASIDE]
+    names: list[tuple[str | None, Sequence[str]]] = [
+        (game.kind, [*Kind]),
+        (game.ending, endings),
+        *((row.level, [*Level]) for row in rows),
+    ]
+    if not options.known(game.options) or any(name and name not in known for name, known in names):
+        raise Unreadable("newer_release")
+
+
+async def _recovered(connection: Connection, table: Table) -> Table:
+    scored, stopped = await pauses.signs_of_an_ending(connection, table.id, table.guild_id)
+    return set_aside.recovered(table, scored=scored, stopped=stopped)
 
 
 def _seat(row: Any, result: Any) -> Seat:

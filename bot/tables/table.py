@@ -64,7 +64,6 @@ class Ending(StrEnum):
     STOPPED = "stopped"
     NEVER_DEALT = "never_dealt"
     DECLINED = "declined"
-    UNREADABLE = "unreadable"
 
 
 class Position(NamedTuple):
@@ -220,6 +219,8 @@ class Table:
     previous: int | None = None
     #: The lobby has partners only because that is usual here, so it plays without if the seats do not suit them.
     teams_optional: bool = False
+    #: Its players were told that it counts for nobody, so until one of them moves, its deadline only closes it.
+    reopened: bool = False
     #: For a finished game between people: their score so far, once it covers more than this game.
     running_score: RunningScore | None = field(default=None, compare=False)
     #: The fields of the person's `Progress`, on the table that has just counted their answer. It saves reading them.
@@ -293,7 +294,7 @@ class Table:
         if self.in_lobby:
             # Someone challenged to a slow game may not be there now.
             return max(LOBBY_WAIT, self.options.clock if self.mode.seating == "invitation" else 0)
-        if not self.clocked:
+        if self.reopened or not self.clocked:
             return SOLO_WAIT
         return ROUND_BREAK if self.between_rounds else self.options.clock
 

@@ -5,10 +5,10 @@ from dataclasses import fields, replace
 from typing import Any, Final
 
 from bot.cpu.levels import Level
-from bot.errors import AlreadyOpen, Refused
+from bot.errors import Refused
 from bot.tables import options
 from bot.tables.clock import Clock, Rule
-from bot.tables.service import TableService
+from bot.tables.service import TableService, already_open
 from bot.tables.table import Caller
 from bot.tournaments import store, transitions
 from bot.tournaments.schedule import REPEATS, Schedule
@@ -47,9 +47,9 @@ class Schedules:
                 schedule = replace(schedule, id=await schedules.insert(connection, _values(schedule, now)))
                 event = replace(schedule.occurrence(first_start), clock_from=now, created_at=now)
                 event = await store.create(connection, transitions.join(event, caller) if playing else event, now)
-        except Duplicate:
+        except Duplicate as clash:
             holders = await self._events.live_in("channel_id", caller.channel_id)
-            raise (AlreadyOpen(holders[0]) if holders else Refused("busy")) from None
+            raise already_open(holders[0] if holders else None, clash) from None
         self._clock.note_deadline(min(first_start, schedule.due_at))
         return event
 

@@ -9,7 +9,7 @@ from itertools import groupby
 from bot.errors import AlreadyOpen, Refused
 from bot.tables import leaving
 from bot.tables.clock import Clock, Deadline, Rule
-from bot.tables.service import TableService
+from bot.tables.service import TableService, already_open
 from bot.tables.table import Caller, Fixture, Table
 from bot.tournaments import store, transitions
 from bot.tournaments.formats import FORMATS
@@ -66,9 +66,9 @@ class Tournaments:
                 if event.organiser_id:
                     await people.lock(connection, event.organiser_id)
                 event = await store.create(connection, replace(event, clock_from=now, created_at=now), now)
-        except Duplicate:
+        except Duplicate as clash:
             holders = await self._database.fetch(tournaments.live_in, "channel_id", event.channel_id)
-            raise (AlreadyOpen(holders[0]) if holders else Refused("busy")) from None
+            raise already_open(holders[0] if holders else None, clash) from None
         self._clock.note_deadline(event.due_at)
         return event
 

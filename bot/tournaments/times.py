@@ -98,7 +98,7 @@ def _is_24_hour(found: re.Match[str]) -> bool:
     return padded or found["mark"] == "h" or found["suffix"] is not None
 
 
-def next_time(after: float, zone: str, minute: int, weekday: int | None = None) -> float:
+def next_time(after: float, zone: str, minute: int, weekday: int | None) -> float:
     """When the zone's clocks next show a time of day, on a weekday (0 is Monday) or else on any day.
 
     A time that the clocks skip comes an hour later. One that they show twice comes the first time.

@@ -13,7 +13,7 @@ from functools import cache, lru_cache
 from importlib.resources import files
 from itertools import chain
 from typing import Final, Literal, NamedTuple
-from zoneinfo import ZoneInfo
+from zoneinfo import ZoneInfo  # noqa: TID251
 
 from babel import Locale, dates
 from babel.core import get_global

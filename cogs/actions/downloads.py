@@ -1,6 +1,7 @@
 """Download, on a leaderboard and on a tournament's standings."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date
 
 from bot import limits
@@ -23,7 +24,8 @@ async def download_board(
     board = await request.services.stats.leaderboard(
         request.caller, ranking, period, 1, day, game=game, page_size=limits.DOWNLOAD_ROWS
     )
-    await _send(request, f"fantan-{ranking}.csv", leaderboard_rows(board, request.say))
+    notice = request.say("stats.download_cut", rows=limits.DOWNLOAD_ROWS) if board.pages > 1 else None
+    await _send(request, f"fantan-{ranking}.csv", leaderboard_rows(board, request.say), notice)
 
 
 @buttons.download_standings.route
@@ -33,5 +35,6 @@ async def download_standings(request: Request, event_id: int) -> None:
     await _send(request, f"fantan-tournament-{event_id}.csv", standings_rows(event, request.say))
 
 
-async def _send(request: Request, filename: str, rows: list[Sequence[object]]) -> None:
-    await request.reply.private(spreadsheet(filename, rows, own_locale(request.preferred, request.interaction.locale)))
+async def _send(request: Request, filename: str, rows: list[Sequence[object]], notice: str | None = None) -> None:
+    file = spreadsheet(filename, rows, own_locale(request.preferred, request.interaction.locale))
+    await request.reply.private(replace(file, content=notice))

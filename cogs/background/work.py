@@ -28,7 +28,7 @@ class Work:
     def start(self, job: Coroutine[Any, Any, None]) -> None:
         self.add(asyncio.create_task(job))
 
-    async def drain(self, seconds: float, last_words: float = 0) -> None:
+    async def drain(self, seconds: float, last_words: float) -> None:
         """Wait for the running tasks, and for any that they start.
 
         Tasks still running after `seconds` are cancelled, and get `last_words` more seconds to tell their users.
@@ -39,7 +39,7 @@ class Work:
             await asyncio.wait(self._tasks, timeout=deadline - loop.time())
         for task in self._tasks:
             task.cancel()
-        if self._tasks and last_words:
+        if self._tasks:
             await asyncio.wait(self._tasks, timeout=last_words)
         for task in self._tasks:
             task.cancel()

@@ -8,6 +8,7 @@ from typing import Any, Final
 
 import discord
 
+from bot.errors import Refused
 from bot.internals import unparsed
 from cogs.delivery.calls import TOKEN_LIFE, DiscordCalls, MessageHandle, for_editing, for_sending
 from cogs.delivery.failures import CallFailed, Failure, tolerating
@@ -32,8 +33,8 @@ class Reply:
         now: float,
         *,
         public: bool,
-        late: float = 0,
-        pictures: bool = True,
+        late: float,
+        can_upload: bool,
     ) -> None:
         """`late` is how many of the three seconds had gone when the interaction arrived."""
         self._interaction = interaction
@@ -41,7 +42,7 @@ class Reply:
         self._expires_at = now + TOKEN_LIFE
         #: A deferred command must say at once whether its answer will be public.
         self._expect_public = public
-        self._pictures = pictures
+        self._can_upload = can_upload
         #: Whether a screen has reached the person.
         self.shown = False
         self._acknowledged = False
@@ -112,7 +113,7 @@ class Reply:
         return handle
 
     def _fitted(self, screen: Screen) -> Screen:
-        return screen if self._pictures else without_picture(screen)
+        return screen if self._can_upload else without_picture(screen)
 
     async def _send(self, screen: Screen, *, private: bool) -> MessageHandle:
         token, screen = self._interaction, self._fitted(screen)
@@ -120,7 +121,14 @@ class Reply:
         async def respond(screen: Screen) -> discord.InteractionCallbackResponse[Any]:
             return await token.response.send_message(**await for_sending(screen), ephemeral=private)
 
-        handle = await self._respond(screen, respond) or await self._send_later(screen, private=private)
+        try:
+            handle = await self._respond(screen, respond) or await self._send_later(screen, private=private)
+        except CallFailed as failed:
+            if screen.attachment and failed.kind is Failure.NO_UPLOADS:
+                raise Refused("uploads_limited") from failed
+            if screen.attachment and failed.kind is Failure.FORBIDDEN and not self._can_upload:
+                raise Refused("cannot_attach") from failed
+            raise
         self.shown = True
         return handle
 

@@ -20,7 +20,7 @@ class TournamentNotices:
         self,
         calls: DiscordCalls,
         tournaments: Tournaments,
-        crown: Callable[[Tournament], Awaitable[None]] | None = None,
+        crown: Callable[[Tournament], Awaitable[None]],
     ) -> None:
         """`crown` is called once the winner has been announced."""
         self._crown = crown
@@ -34,8 +34,7 @@ class TournamentNotices:
         # again for that change, so announce the winner then.
         if event.state is State.FINISHED and (await self._tournaments.get(event.id)).notice_id == event.notice_id:
             await self._attempt(self._name_winner, event)
-            if self._crown:
-                await self._crown(event)
+            await self._crown(event)
         await self._tournaments.mark_shown(event)
 
     async def remind(self, event: Tournament) -> None:

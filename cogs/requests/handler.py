@@ -58,7 +58,7 @@ class RequestHandler:
             self._context.services.now(),
             public=public,
             late=late,
-            pictures=access.can_upload,
+            can_upload=access.can_upload,
         )
         request = Request(self._context, interaction, reply, access)
         self._context.work.add(asyncio.current_task())

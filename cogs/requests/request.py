@@ -40,7 +40,7 @@ def _moderates_whole_server(interaction: discord.Interaction) -> bool:
 
 class Request:
     def __init__(
-        self, context: BotContext, interaction: discord.Interaction, reply: Reply, access: ChannelAccess | None = None
+        self, context: BotContext, interaction: discord.Interaction, reply: Reply, access: ChannelAccess
     ) -> None:
         self.context = context
         self.services = context.services
@@ -48,7 +48,7 @@ class Request:
         self.publisher = context.publisher
         self.interaction = interaction
         self.reply = reply
-        self.access = access or ChannelAccess.of(interaction)
+        self.access = access
         #: Tables whose other messages are brought up to date once the answer is out.
         self.touched: dict[int, Table] = {}
         self._game_id: int | None = None

@@ -8,10 +8,11 @@ from sqlalchemy import Select, false, func, select, update
 from db.community import marks
 from db.models import moderations, players, results
 from db.storage.engine import Connection, Row
+from db.storage.ids import insert_with_new_id
 
 
 async def log(connection: Connection, **values: Any) -> None:
-    await connection.execute(moderations.insert(), values)
+    await insert_with_new_id(connection, moderations, values)
 
 
 def _actions(guild_id: int) -> Select[Any]:

@@ -145,9 +145,9 @@ async def erase(connection: Connection, user_id: int, private_kinds: Sequence[st
     # A share can hold the id of one of the person's own chats.
     await connection.execute(delete(shares).where(shares.c.game_id.in_(_games_of(user_id))))
     await connection.execute(update(games).where(theirs, games.c.host_id == user_id).values(host_id=None))
-    await connection.execute(
-        update(seats).where(seats.c.user_id == user_id).values(user_id=None, report=None, newcomer=False)
-    )
+    own_seats = update(seats).where(seats.c.user_id == user_id)
+    await connection.execute(own_seats.where(seats.c.open).values(away=True, quit=True))  # a paused game was not left
+    await connection.execute(own_seats.values(user_id=None, report=None, newcomer=False))
     for table in _PERSONAL:
         await connection.execute(delete(table).where(table.c.user_id == user_id))
     await tournament_queries.erase(connection, user_id)

@@ -59,7 +59,8 @@ async def once_joined(connection: Connection, shards: Shards) -> dict[int, float
 
 
 async def played_since(connection: Connection, guild_id: int, since: float) -> bool:
-    live = (games.c.created_at > since) | games.c.ending.is_(None) & games.c.day.is_(None) & games.c.script.is_(None)
+    in_play = games.c.ending.is_(None) & (games.c.paused == false())
+    live = (games.c.created_at > since) | in_play & games.c.day.is_(None) & games.c.script.is_(None)
     return bool(await connection.scalar(select(exists().where(games.c.guild_id == guild_id, live))))
 
 

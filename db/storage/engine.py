@@ -1,23 +1,27 @@
 """Connections and transactions, with waits short enough to answer a click when storage fails."""
 
 import asyncio
+import itertools
 import logging
 import math
 import sqlite3
 from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
 from contextlib import asynccontextmanager, contextmanager, nullcontext, suppress
+from contextvars import Context
 from functools import cache
-from typing import Any, Concatenate, Final, ParamSpec, TypeVar
+from pathlib import Path
+from typing import Any, Concatenate, Final, NoReturn, ParamSpec, TypeVar
 
 import sqlalchemy
 from sqlalchemy import URL, Table, event, exc, text
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, create_async_engine
 
-from db.errors import Duplicate, StorageUnavailable, WritesQueued
-from db.storage import postgres_setup, sqlite_setup
-from db.storage.faults import driver_error, is_outage
-from db.storage.urls import TLS_PARAMETERS, describe, sqlite_path
+from db.errors import Duplicate, FileReplaced, StorageUnavailable, WritesQueued
+from db.storage import postgres_setup, sqlite_setup, write_log
+from db.storage.faults import driver_error, is_duplicate, is_outage
+from db.storage.postgres_parameters import TLS_PARAMETERS
+from db.storage.urls import describe, sqlite_path
 
 log = logging.getLogger(__name__)
 
@@ -25,8 +29,9 @@ log = logging.getLogger(__name__)
 PATIENCE: Final = 1.0
 #: Multiplies a wait when the database is healthy and it is this machine that is slow.
 _WHEN_BUSY: Final = 10
-#: Seconds between tries at emptying SQLite's write-ahead log.
-_FLUSH_AGAIN: Final = 15
+#: Seconds from a write until SQLite's log is emptied into the file, and between tries at that.
+_EMPTY_LOG_AFTER: Final = 1.5
+_TRIES_BEFORE_A_WARNING: Final = 200
 
 _T = TypeVar("_T")
 _P = ParamSpec("_P")
@@ -36,13 +41,15 @@ Row = sqlalchemy.Row[*tuple[Any, ...]]
 
 
 class Database:
-    def __init__(self, url: URL, *, patience: float = PATIENCE) -> None:
+    def __init__(self, url: URL, *, patience: float = PATIENCE, read_only: bool = False) -> None:
         self.url = url
         self.path = sqlite_path(url)
         self._patience = patience
         self._submitted: list[tuple[Callable[[Connection], Awaitable[Any]], asyncio.Future[Any]]] = []
         self._committer: asyncio.Task[None] | None = None
-        self._flusher: asyncio.Task[None] | None = None
+        self._log = write_log.WriteLog(self.path, patience) if self.path and not read_only else None
+        self._emptier: asyncio.Task[None] | None = None
+        self._held_still = False
         self._last_written = -math.inf
         self._kept: Connection | None = None
         self._closed = False
@@ -52,7 +59,7 @@ class Database:
         arguments = {"timeout": patience} if self.path else postgres_setup.connection_arguments(url, patience)
         # Transactions are begun by hand: the drivers would add round trips to every read.
         self.engine = create_async_engine(
-            url.difference_update_query(TLS_PARAMETERS),
+            _for_reading(url, self.path) if self.path and read_only else url.difference_update_query(TLS_PARAMETERS),
             isolation_level="AUTOCOMMIT",
             skip_autocommit_rollback=True,
             connect_args=arguments,
@@ -63,9 +70,9 @@ class Database:
             pool_pre_ping=not self.path,
             hide_parameters=True,  # parameters can hold hidden cards
         )
-        if self.path:
+        if self._log:
             event.listen(self.engine.sync_engine, "connect", sqlite_setup.configure)
-        else:
+        elif not self.path:
             event.listen(self.engine.sync_engine, "close", postgres_setup.hang_up)
 
     def __str__(self) -> str:
@@ -148,10 +155,20 @@ class Database:
         await (self._queue_to_write() if self._writer.locked() else self._writer.acquire())
         try:
             async with self._sqlite_writer() if self.path else self.read() as connection:
+                await self._before_writing()
                 yield connection
             self._last_written = asyncio.get_running_loop().time()
         finally:
             self._writer.release()
+
+    async def _before_writing(self) -> None:
+        if self._log is None:
+            return
+        if self._log.is_empty():
+            await asyncio.to_thread(self._log.begin)
+        if self._emptier is None and not self._closed:
+            # In a context of its own, since it is no part of the request that happens to write first.
+            self._emptier = Context().run(asyncio.create_task, self._empty_log_soon())
 
     @asynccontextmanager
     async def _sqlite_writer(self) -> AsyncIterator[Connection]:
@@ -211,41 +228,79 @@ class Database:
             raise StorageUnavailable(str(error.orig)) from error
 
     async def flush_log(self) -> bool:
-        """Empty SQLite's write-ahead log, which keeps deleted rows. If blocked, return False and keep trying."""
-        if not self.path or await self._checkpoint():
-            return True
-        if self._flusher is None or self._flusher.done():
-            log.warning("Erased rows stay in %s-wal for as long as another program is using the database", self.path)
-            self._flusher = asyncio.create_task(self._keep_flushing())
+        """Empty SQLite's log now, since it keeps deleted rows. If that is blocked, it is done as soon as it can be."""
+        with suppress(StorageUnavailable), _sorted_errors():
+            async with self._writer:
+                return self._log is None or (not self._held_still and await _to_the_end(self._log.empty))
         return False
 
-    async def _keep_flushing(self) -> None:
-        while not await self._checkpoint():  # noqa: ASYNC110 - it is another program that is waited for
-            await asyncio.sleep(_FLUSH_AGAIN)
+    async def _empty_log_soon(self) -> None:
+        """Make the file the whole database again, since a host may copy it alone at any time."""
+        try:
+            for tries in itertools.count(1):
+                await asyncio.sleep(_EMPTY_LOG_AFTER)
+                if await self.flush_log():
+                    return
+                if tries % _TRIES_BEFORE_A_WARNING == 0 and not self._held_still:
+                    log.warning("The newest changes are only in %s-wal, until another program stops reading", self.path)
+        finally:
+            self._emptier = None
 
-    async def _checkpoint(self) -> bool:
-        with suppress(StorageUnavailable):
-            async with self._turn_to_write() as connection:
-                return await sqlite_setup.empty_log(connection, self._patience)
-        return False
+    @asynccontextmanager
+    async def file_held_still(self) -> AsyncIterator[None]:
+        """Leave the SQLite file as it is for a long read, during which only a part of the log could be moved to it."""
+        await self.flush_log()
+        self._held_still = True
+        try:
+            yield
+        finally:
+            self._held_still = False
+
+    async def watch_file(self) -> NoReturn:
+        """Raise FileReplaced once a SQLite file is moved, deleted or replaced."""
+        while True:
+            if self._log:
+                with suppress(OSError, sqlite3.Error):  # a disk error does not show that the file is gone
+                    await asyncio.to_thread(self._log.require_same_file)
+            await asyncio.sleep(_EMPTY_LOG_AFTER)
 
     async def close(self) -> None:
-        if self._flusher:
-            self._flusher.cancel()
-            await asyncio.wait([self._flusher])
-        kept, self._kept, self._closed = self._kept, None, True
-        if kept:
-            await kept.close()
-        await self.engine.dispose()
+        self._closed = True
+        if emptier := self._emptier:
+            emptier.cancel()
+            await asyncio.wait([emptier])
+            await self.flush_log()
+        kept, self._kept = self._kept, None
+        with self._log.while_closing() if self._log else nullcontext():
+            if kept:
+                await kept.close()
+            await self.engine.dispose()
+
+
+def _for_reading(url: URL, path: Path) -> URL:
+    name, _, value = write_log.reading_parameters(path).partition("=")
+    return url.set(database=path.as_uri(), query={"uri": "true", name: value})
+
+
+async def _to_the_end(blocking: Callable[[], _T]) -> _T:
+    """Run a function in a thread. If this is cancelled, it still waits for the thread, which cannot be."""
+    running = asyncio.ensure_future(asyncio.to_thread(blocking))
+    try:
+        return await asyncio.shield(running)
+    except asyncio.CancelledError:
+        await asyncio.gather(running, return_exceptions=True)
+        raise
 
 
 @contextmanager
 def _sorted_errors() -> Iterator[None]:
     try:
         yield
-    except (exc.IntegrityError, sqlite3.IntegrityError) as error:
-        raise Duplicate(str(driver_error(error))) from error
+    except FileReplaced as error:
+        raise StorageUnavailable(str(error)) from error
     except Exception as error:
+        if is_duplicate(error):
+            raise Duplicate(str(driver_error(error))) from error
         if is_outage(error):
             raise StorageUnavailable(str(driver_error(error)) or "it did not answer in time") from error
         raise

@@ -8,26 +8,34 @@ from typing import Final
 
 from sqlalchemy import exc
 
-from db.errors import StorageUnavailable, UnusableDatabase
+from db.errors import DamagedDatabase, StorageUnavailable, UnusableDatabase
 
 #: SQLite's primary result codes that blame the statement.
 _SQLITE_MISTAKES: Final = (
+    sqlite3.SQLITE_CONSTRAINT,
     sqlite3.SQLITE_ERROR,
     sqlite3.SQLITE_MISMATCH,
     sqlite3.SQLITE_MISUSE,
     sqlite3.SQLITE_RANGE,
     sqlite3.SQLITE_TOOBIG,
 )
-#: SQLSTATE classes that blame the statement: unsupported, cardinality, data, dependent objects, syntax and limits.
-_POSTGRES_MISTAKES: Final = ("0A", "21", "22", "2B", "42", "54")
+#: SQLSTATE classes that blame the statement: unsupported, cardinality, data, constraints, dependents, syntax, limits.
+_POSTGRES_MISTAKES: Final = ("0A", "21", "22", "23", "2B", "42", "54")
 #: Bytes of free disk below which SQLite cannot open a file, as its shared-memory index needs the space.
 _NO_ROOM: Final = 64 * 1024
 PERMISSION_DENIED: Final = "42501"
+_REPEATED_VALUE: Final = ("SQLITE_CONSTRAINT_UNIQUE", "SQLITE_CONSTRAINT_PRIMARYKEY", "23505")
 
 
 def driver_error(error: BaseException) -> BaseException:
     """The driver's own error, out of SQLAlchemy's wrapping."""
     return getattr(error, "orig", None) or error
+
+
+def is_duplicate(error: BaseException) -> bool:
+    """Whether a write repeated a unique value. Breaking any other constraint is a bug."""
+    cause = driver_error(error)
+    return getattr(cause, "sqlite_errorname", getattr(cause, "sqlstate", None)) in _REPEATED_VALUE
 
 
 def is_outage(error: BaseException) -> bool:
@@ -39,7 +47,7 @@ def is_outage(error: BaseException) -> bool:
     if state := getattr(cause, "sqlstate", None):
         return bool(state == PERMISSION_DENIED or not state.startswith(_POSTGRES_MISTAKES))
     if isinstance(error, exc.DBAPIError):
-        return not isinstance(error, exc.ProgrammingError | exc.DataError)
+        return not isinstance(error, exc.ProgrammingError | exc.DataError | exc.IntegrityError)
     return isinstance(error, exc.TimeoutError | OSError) or type(error).__module__.startswith("asyncpg")
 
 
@@ -49,10 +57,7 @@ def file_trouble(path: Path, error: BaseException) -> StorageUnavailable | Unusa
     if name.startswith(("SQLITE_BUSY", "SQLITE_LOCKED", "SQLITE_PROTOCOL")):
         return StorageUnavailable(f"{path} is locked. Close the other program that is writing to it.")
     if name.startswith(("SQLITE_CORRUPT", "SQLITE_NOTADB", "SQLITE_ERROR")):
-        return UnusableDatabase(
-            f"{path} is damaged or is not a database ({error}). It was left untouched. "
-            "A sound backup can take its place: see fantan restore --help"
-        )
+        return DamagedDatabase(f"{path} is damaged or is not a database ({error}). It was left untouched.")
     if (denied := denied_access(path)) is not None:
         return denied
     free = shutil.disk_usage(folder).free

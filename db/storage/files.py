@@ -1,25 +1,31 @@
 """SQLite files: checking, copying and restoring them."""
 
 import glob
+import logging
 import os
 import shutil
 import sqlite3
 import sys
+import threading
 import time
-from contextlib import closing, suppress
+from collections.abc import Iterator
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 from typing import Final
 
 from db.errors import UnusableDatabase
-from db.models import metadata
+from db.storage import write_log
 from db.storage.faults import file_trouble
+from db.storage.write_log import Log
+
+log = logging.getLogger(__name__)
 
 #: Above this size in bytes, start-up checks only the header and schema, so that a big file does not slow it.
 _CHECKED_WHOLE: Final = 50_000_000
 #: The first version with INSERT ... ON CONFLICT.
 OLDEST_SQLITE: Final = (3, 24)
-#: The start of 2026. After a restore, new ids start from the number of hundredths of a second since this time.
-_IDS_COUNT_FROM: Final = 1_767_225_600
+#: Pages that are copied between flushes to the disk. One great flush at the end would hold up the bot's commits.
+_PAGES_AT_ONCE: Final = 1000
 
 
 def require_recent_sqlite() -> None:
@@ -38,6 +44,12 @@ def create_private(path: Path) -> None:
         _hand_over(path, path.parent)
 
 
+def create_private_folder(folder: Path) -> None:
+    if not folder.is_dir():
+        folder.mkdir(mode=0o700, parents=True)
+        _hand_over(folder, folder.parent)
+
+
 def _hand_over(path: Path, model: Path) -> None:
     """When running as root, give `path` to the owner of `model`, or the bot's own user could not open it."""
     if hasattr(os, "geteuid") and os.geteuid() == 0:
@@ -46,8 +58,13 @@ def _hand_over(path: Path, model: Path) -> None:
             os.chown(path, owner.st_uid, owner.st_gid, follow_symlinks=False)
 
 
-def _open(path: Path) -> closing[sqlite3.Connection]:
-    return closing(sqlite3.connect(f"{path.resolve().as_uri()}?mode=ro", uri=True, timeout=10))
+@contextmanager
+def _reading(path: Path) -> Iterator[sqlite3.Connection]:
+    """One state of a database, however long it is read for."""
+    with write_log.connect(path, write_log.reading_parameters(path)) as connection:
+        connection.execute("BEGIN")
+        connection.execute("SELECT count(*) FROM sqlite_master").fetchone()
+        yield connection
 
 
 def inspect_file(path: Path, *, thorough: bool = False) -> str | None:
@@ -55,50 +72,118 @@ def inspect_file(path: Path, *, thorough: bool = False) -> str | None:
     require_recent_sqlite()
     if not path.parent.is_dir():
         raise UnusableDatabase(f"{path} cannot be made, because its folder does not exist. Make the folder first.")
-    if not path.exists():
+    if not path.exists() or (path.is_file() and not path.stat().st_size):
         return None
     try:
-        with _open(path) as connection:
+        # A log that cannot be shown to be this file's is trusted only if the two make a sound database.
+        thorough = thorough or write_log.whose_log(path) is Log.UNSTAMPED
+        with _reading(path) as connection:
             tables = {name for (name,) in connection.execute("SELECT name FROM sqlite_master")}
             if tables and "alembic_version" not in tables:
                 raise UnusableDatabase(f"{path} is another program's database. It was left untouched.")
             row = connection.execute("SELECT version_num FROM alembic_version").fetchone() if tables else None
             if thorough or path.stat().st_size <= _CHECKED_WHOLE:
-                _check(connection)
+                _check(connection, "integrity_check" if thorough else "quick_check")
     except sqlite3.DatabaseError as error:
         raise file_trouble(path, error) from error
     return str(row[0]) if row else None
 
 
-def _check(connection: sqlite3.Connection) -> None:
-    (verdict,) = connection.execute("PRAGMA quick_check(1)").fetchone()
+def _check(connection: sqlite3.Connection, pragma: str) -> None:
+    (verdict,) = connection.execute(f"PRAGMA {pragma}(1)").fetchone()
     if verdict != "ok":
         damage = sqlite3.DatabaseError(verdict.splitlines()[-1])
         damage.sqlite_errorname = "SQLITE_CORRUPT"
         raise damage
 
 
+def has_games(path: Path) -> bool:
+    """Whether a file is a database that has been played on, or one that is too damaged to tell."""
+    if not path.is_file() or not path.stat().st_size:
+        return False
+    with suppress(sqlite3.Error), _reading(path) as connection:
+        return connection.execute("SELECT 1 FROM games UNION ALL SELECT 1 FROM servers LIMIT 1").fetchone() is not None
+    return True
+
+
+def set_foreign_log_aside(path: Path) -> None:
+    """Keep SQLite from applying the log that a killed bot left to a backup that was copied into place."""
+    if path.exists() and write_log.whose_log(path) is Log.FOREIGN:
+        Path(f"{path}-shm").unlink(missing_ok=True)
+        aside = write_log.log_of(path).rename(write_log.log_of(_aside(path)))
+        log.warning(
+            "%s has been replaced, and is served as it is. The log of the file before it is now %s", path, aside
+        )
+
+
+def _aside(path: Path) -> Path:
+    return path.with_name(f"{path.name}.replaced-{time.strftime('%Y%m%d-%H%M%S')}")
+
+
 def back_up(source: Path, target: Path) -> None:
-    """Write a consistent copy, even while the bot plays. Never overwrites, and leaves no half-made file."""
-    if target.exists():
-        raise FileExistsError(f"{target} already exists; choose another name")
-    if not target.parent.is_dir():
-        raise FileNotFoundError(f"The folder {target.parent.resolve()} does not exist")
-    remove_unfinished(target.parent, glob.escape(target.name))
-    partial = target.with_name(f"{target.name}.{os.getpid()}.partial")
-    try:
-        partial.touch(mode=0o600)
-        with _open(source) as original, closing(sqlite3.connect(partial)) as copy:
-            original.backup(copy)
-            copy.execute("PRAGMA journal_mode=DELETE")  # one self-contained file
-        partial.replace(target)
-    except (OSError, sqlite3.OperationalError) as error:
-        reason = getattr(error, "strerror", None) or error
-        remedy = "Let this user write there" if isinstance(error, PermissionError) else "Make room"
-        raise OSError(f"{target.resolve()} cannot be written ({reason}). {remedy}, or use another folder.") from error
-    finally:
-        with suppress(OSError):
-            partial.unlink()
+    """Write a consistent, checked copy, even while the bot plays. Never overwrites, and leaves no half-made file."""
+    with closing(Copy(source, target)) as copy:
+        copy.write()
+        copy.keep()
+
+
+class Copy:
+    """A copy of a database on its way to `target`. It takes that name only once it is whole and checked."""
+
+    def __init__(self, source: Path, target: Path) -> None:
+        if target.exists():
+            raise FileExistsError(f"{target} already exists; choose another name")
+        if not target.parent.is_dir():
+            raise FileNotFoundError(f"The folder {target.parent.resolve()} does not exist")
+        remove_unfinished(target.parent, glob.escape(target.name))
+        self._source, self._target = source, target
+        self._partial = target.with_name(f"{target.name}.{os.getpid()}.partial")
+        self._closed = threading.Event()
+
+    def write(self) -> None:
+        with self._explained():
+            self._partial.touch(mode=0o600)
+            with (
+                self._partial.open("r+b") as file,
+                _reading(self._source) as original,
+                write_log.connect(self._partial, "mode=rw") as copy,
+            ):
+
+                def flush(*_progress: int) -> None:
+                    if self._closed.is_set():
+                        raise InterruptedError
+                    os.fsync(file.fileno())
+
+                copy.execute("PRAGMA fullfsync=ON")
+                original.backup(copy, pages=_PAGES_AT_ONCE, progress=flush)
+                copy.execute("PRAGMA journal_mode=DELETE")  # one self-contained file
+                write_log.disown_logs(copy)
+
+    def keep(self) -> None:
+        """Check what was written, and give it its name. Raises DamagedDatabase if the source is damaged."""
+        with self._explained():
+            with write_log.connect(self._partial, "mode=ro") as copy:
+                copy.set_progress_handler(self._closed.is_set, 100_000)
+                _check(copy, "integrity_check")
+            self._partial.replace(self._target)
+
+    def close(self) -> None:
+        """Stop any step that another thread is taking, and delete what was not kept."""
+        self._closed.set()
+        remove_unfinished(self._target.parent, glob.escape(self._target.name))
+
+    @contextmanager
+    def _explained(self) -> Iterator[None]:
+        try:
+            yield
+        except (OSError, sqlite3.OperationalError) as error:
+            reason = getattr(error, "strerror", None) or error
+            remedy = "Let this user write there" if isinstance(error, PermissionError) else "Make room"
+            raise OSError(
+                f"{self._target.resolve()} cannot be written ({reason}). {remedy}, or use another folder."
+            ) from error
+        except sqlite3.DatabaseError as error:
+            raise file_trouble(self._source, error) from error
 
 
 def remove_unfinished(folder: Path, pattern: str) -> None:
@@ -111,15 +196,16 @@ def remove_unfinished(folder: Path, pattern: str) -> None:
 
 def restore(backup: Path, target: Path) -> Path | None:
     """Put a backup in place of `target`. Returns where the file that it replaced was moved to."""
+    with suppress(sqlite3.DatabaseError):  # damage is what a restore is for
+        set_foreign_log_aside(target)
     _require_idle(target)
-    incoming = target.with_name(f"{target.name}.incoming")
-    aside = target.with_name(f"{target.name}.replaced-{time.strftime('%Y%m%d-%H%M%S')}")
-    if aside.exists():
-        raise FileExistsError(f"{aside} already exists; try again in a moment")
+    incoming, aside = target.with_name(f"{target.name}.incoming"), _aside(target)
+    if aside.exists() or write_log.log_of(aside).exists():
+        time.sleep(1)
+        aside = _aside(target)
     if backup.resolve() != incoming.resolve():
         incoming.unlink(missing_ok=True)  # from a restore that was killed
     back_up(backup, incoming)
-    _skip_used_ids(incoming, target)
     replaced = target.exists()
     if replaced:
         shutil.copymode(target, incoming)
@@ -129,24 +215,9 @@ def restore(backup: Path, target: Path) -> Path | None:
     Path(f"{target}-shm").unlink(missing_ok=True)
     for suffix in ("", "-wal"):
         if (old := Path(f"{target}{suffix}")).exists():
-            old.rename(f"{aside}{suffix}")
+            old.rename(f"{aside}{suffix}").touch()  # it is kept for 30 days from now
     incoming.rename(target)
     return aside if replaced else None
-
-
-def _skip_used_ids(restored: Path, replaced: Path) -> None:
-    """Skip the ids given out since the backup was made, so that old buttons cannot lead to new games.
-
-    The replaced file may be damaged or gone, so the next id also comes from the time, which grows faster than any ids.
-    """
-    last, highest = int(100 * (time.time() - _IDS_COUNT_FROM)), "SELECT coalesce(max(seq), 0) FROM sqlite_sequence"
-    with suppress(sqlite3.Error), _open(replaced) as connection:
-        last = max(last, connection.execute(highest).fetchone()[0])
-    with closing(sqlite3.connect(restored)) as connection, connection:
-        last = max(last, connection.execute(highest).fetchone()[0])
-        connection.execute("DELETE FROM sqlite_sequence")
-        counted = [table.name for table in metadata.sorted_tables if table.autoincrement_column is not None]
-        connection.executemany("INSERT INTO sqlite_sequence VALUES (?, ?)", [(name, last) for name in counted])
 
 
 def _require_idle(path: Path) -> None:

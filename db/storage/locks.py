@@ -9,7 +9,7 @@ from typing import Any, Final, Protocol
 
 from sqlalchemy import URL, text
 
-from db.errors import StorageUnavailable, UnusableDatabase
+from db.errors import StorageUnavailable
 from db.storage.engine import Connection, Database
 from db.storage.faults import file_trouble
 from db.storage.files import create_private
@@ -54,10 +54,8 @@ class _FileLocks:
     def __init__(self, database: Path) -> None:
         self._database = database
         self._held: list[sqlite3.Connection] = []
-        self._inode: int | None = None
 
     async def take(self, group: int, number: int) -> bool:
-        self._inode = _inode(self._database)
         if connection := self._lock(Path(f"{self._database}.lock-{group}-{number}")):
             self._held.append(connection)
         return connection is not None
@@ -74,13 +72,7 @@ class _FileLocks:
         return found
 
     async def renew(self) -> None:
-        """File locks need no renewal. Check that the database is still there: SQLite would write to a deleted file."""
-        with suppress(OSError):  # a disk error does not show that the file is gone
-            if _inode(self._database) != self._inode:
-                raise UnusableDatabase(
-                    f"{self._database} was moved, deleted or replaced while the bot ran, and the last moves may be "
-                    "lost. Put it back, or a backup in its place with fantan restore, and start the bot again."
-                )
+        """File locks need no renewal."""
 
     async def release(self) -> None:
         while self._held:
@@ -100,13 +92,6 @@ class _FileLocks:
                 return None
             raise file_trouble(path, error) from error
         return connection
-
-
-def _inode(path: Path) -> int | None:
-    try:
-        return path.stat().st_ino
-    except FileNotFoundError:
-        return None
 
 
 class _AdvisoryLocks:

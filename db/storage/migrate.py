@@ -19,7 +19,7 @@ from db.errors import StorageUnavailable, UnusableDatabase
 from db.storage import privileges
 from db.storage.engine import Database
 from db.storage.faults import denied_access, driver_error, file_trouble
-from db.storage.files import back_up, create_private, inspect_file, remove_unfinished
+from db.storage.files import back_up, create_private, inspect_file, remove_unfinished, set_foreign_log_aside
 
 log = logging.getLogger(__name__)
 
@@ -41,28 +41,37 @@ def is_current(revision: str | None, name: object) -> bool:
     return revision == scripts.get_current_head()
 
 
-async def migrate(url: URL, *, thorough: bool = False, read_only: bool = False) -> None:
-    """Check the database, and upgrade it in one transaction if it is behind. Safe to run in many processes.
+async def migrate(url: URL) -> None:
+    """Check that the database is sound and takes writes, and upgrade it in one transaction if it is behind.
 
-    Unless `read_only`, also check that the database accepts writes, even if it is up to date.
+    Safe to run in many processes.
     """
     database = Database(url, patience=30)
     try:
-        if database.path:
-            await _migrate_file(database, database.path, thorough, read_only)
-        else:
-            await _migrate_server(database, read_only)
+        await (_migrate_file(database, database.path) if database.path else _migrate_server(database))
     finally:
         await database.close()
 
 
-async def _migrate_file(database: Database, path: Path, thorough: bool, read_only: bool) -> None:
-    revision = await asyncio.to_thread(inspect_file, path, thorough=thorough)
-    if is_current(revision, database) and read_only:
-        return
+async def stored_revision(database: Database) -> str | None:
+    """The schema of a database that can be read, or None if it has no tables yet. Changes nothing."""
+    try:
+        async with database.read() as connection:
+            revision = await connection.run_sync(lambda sync: MigrationContext.configure(sync).get_current_revision())
+    except StorageUnavailable as error:
+        if database.path:
+            raise
+        raise privileges.server_trouble(database.url, error) from error
+    is_current(revision, database)
+    return revision
+
+
+async def _migrate_file(database: Database, path: Path) -> None:
+    is_current(await asyncio.to_thread(inspect_file, path), database)
     if denied := denied_access(path):
         raise denied
     create_private(path)  # the file holds hidden cards and people's names
+    set_foreign_log_aside(path)
     try:
         await _open_file(database)
         async with database.write() as connection:
@@ -92,14 +101,13 @@ async def _open_file(database: Database) -> None:
         await asyncio.sleep(random.uniform(0, 0.1))
 
 
-async def _migrate_server(database: Database, read_only: bool) -> None:
+async def _migrate_server(database: Database) -> None:
     try:
         async with database.write() as connection:
             await connection.exec_driver_sql(f"SELECT pg_advisory_xact_lock({_ADVISORY_LOCK})")
             await privileges.find_a_schema(connection)
             await connection.run_sync(_upgrade, database)
-            if not read_only:
-                await privileges.require_writes(connection, str(database))
+            await privileges.require_writes(connection, str(database))
     except StorageUnavailable as error:
         raise privileges.server_trouble(database.url, error) from error
 
@@ -128,7 +136,7 @@ def _keep_copies(path: Path) -> None:
     for copy in path.parent.glob(f"{glob.escape(path.name)}.schema-*-{_UPGRADING}"):
         with suppress(OSError):  # another process has just renamed it
             kept = copy.rename(copy.with_name(copy.name.removesuffix(_UPGRADING) + time.strftime("%Y%m%d-%H%M%S")))
-            log.info("Upgraded the database. A copy from before that is in %s", kept)
+            log.info("Upgraded the database. A copy from before that is kept for a month, in %s", kept)
 
 
 def alembic_config(connection: Connection) -> Config:

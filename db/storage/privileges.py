@@ -24,10 +24,8 @@ _NEEDS_A_SCHEMA: Final = text(
 )
 _WITHHELD: Final = text(
     "SELECT relname FROM pg_class WHERE pg_table_is_visible(oid) AND relkind = 'r' AND relname = ANY(:tables) "
-    "AND (EXISTS (SELECT FROM unnest(ARRAY['SELECT', 'INSERT', 'UPDATE', 'DELETE']) AS needed "
-    "WHERE NOT has_table_privilege(oid, needed)) "
-    "OR EXISTS (SELECT FROM pg_attribute WHERE attrelid = oid AND attnum > 0 AND NOT attisdropped "
-    "AND NOT has_sequence_privilege(pg_get_serial_sequence(CAST(CAST(oid AS regclass) AS text), attname), 'USAGE')))"
+    "AND EXISTS (SELECT FROM unnest(ARRAY['SELECT', 'INSERT', 'UPDATE', 'DELETE']) AS needed "
+    "WHERE NOT has_table_privilege(oid, needed))"
 )
 
 
@@ -80,7 +78,4 @@ def server_trouble(url: URL, error: StorageUnavailable) -> StorageUnavailable | 
 
 
 def _grant_rows(role: object) -> str:
-    return (
-        f'To play, the role needs: GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO "{role}"; '
-        f'GRANT USAGE ON ALL SEQUENCES IN SCHEMA public TO "{role}";'
-    )
+    return f'To play, the role needs: GRANT SELECT, INSERT, UPDATE, DELETE ON ALL TABLES IN SCHEMA public TO "{role}";'

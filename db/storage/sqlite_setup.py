@@ -1,25 +1,20 @@
-"""What only SQLite needs: how each connection is set up, and how its log is emptied."""
+"""How each connection to a SQLite file is set up."""
 
 from typing import Any, Final
 
-from sqlalchemy.ext.asyncio import AsyncConnection
-
-#: Milliseconds for which emptying the log waits for readers. Writes are blocked for that time too.
-_FOR_READERS: Final = 300
+_PRAGMAS: Final = (
+    "journal_mode=WAL",
+    # These two keep a committed move through a power cut. On macOS a plain flush stops at the disk's own cache.
+    "synchronous=FULL",
+    "fullfsync=ON",
+    "foreign_keys=ON",
+    "secure_delete=ON",  # overwrites erased names
+    "wal_autocheckpoint=0",  # `Database` empties the log itself
+)
 
 
 def configure(connection: Any, _record: Any) -> None:
     cursor = connection.cursor()
-    # FULL keeps a committed move through a power cut. secure_delete overwrites erased names.
-    for pragma in ("journal_mode=WAL", "synchronous=FULL", "foreign_keys=ON", "secure_delete=ON"):
+    for pragma in _PRAGMAS:
         cursor.execute(f"PRAGMA {pragma}")
     cursor.close()
-
-
-async def empty_log(connection: AsyncConnection, patience: float) -> bool:
-    """Empty the write-ahead log, or return False if a reader needs it. `patience` is the usual wait, in seconds."""
-    await connection.exec_driver_sql(f"PRAGMA busy_timeout = {_FOR_READERS}")
-    try:
-        return not (await connection.exec_driver_sql("PRAGMA wal_checkpoint(TRUNCATE)")).scalar()
-    finally:
-        await connection.exec_driver_sql(f"PRAGMA busy_timeout = {int(1000 * patience)}")

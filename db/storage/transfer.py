@@ -3,18 +3,14 @@
 import asyncio
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Final
 
-from sqlalchemy import URL, BigInteger, cast, func, select, text
+from sqlalchemy import URL, func, select
 
-from db.errors import StorageUnavailable, UnusableDatabase
+from db.errors import UnusableDatabase
 from db.models import metadata
 from db.storage.engine import Database
-from db.storage.faults import PERMISSION_DENIED, driver_error
 from db.storage.files import back_up
 from db.storage.migrate import migrate
-
-_LAST_ID: Final = text("SELECT seq FROM sqlite_sequence WHERE name = :name")
 
 
 async def transfer(source_url: URL, target_url: URL) -> dict[str, int]:
@@ -27,7 +23,7 @@ async def transfer(source_url: URL, target_url: URL) -> dict[str, int]:
 
 
 async def _copy_rows(source_url: URL, target_url: URL) -> dict[str, int]:
-    await migrate(source_url, thorough=True)
+    await migrate(source_url)
     await migrate(target_url)
     source, target, copied = Database(source_url, patience=30), Database(target_url, patience=60), {}
     try:
@@ -40,17 +36,6 @@ async def _copy_rows(source_url: URL, target_url: URL) -> dict[str, int]:
                 async for rows in (await reading.stream(select(table))).mappings().partitions(2000):
                     await writing.execute(table.insert(), [dict(row) for row in rows])
                     copied[table.name] += len(rows)
-                if (key := table.autoincrement_column) is not None:
-                    # Ids of deleted rows stay used, because old buttons still carry them.
-                    used = await reading.scalar(_LAST_ID, {"name": table.name})
-                    if last := used or await reading.scalar(select(func.max(key))):
-                        sequence = func.pg_get_serial_sequence(table.name, key.name)
-                        await writing.execute(select(func.setval(sequence, cast(last, BigInteger))))
-    except StorageUnavailable as error:
-        if getattr(driver_error(error.__cause__ or error), "sqlstate", None) != PERMISSION_DENIED:
-            raise
-        remedy = "Nothing was copied. Run the transfer with the owner's DATABASE_URL."
-        raise UnusableDatabase(f"{target} does not let its role set the next ids ({error}). {remedy}") from error
     finally:
         await source.close()
         await target.close()

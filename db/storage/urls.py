@@ -7,8 +7,7 @@ from pathlib import Path
 from sqlalchemy import URL, make_url
 from sqlalchemy.exc import ArgumentError
 
-from db.storage.postgres_parameters import TLS_PARAMETERS as TLS_PARAMETERS
-from db.storage.postgres_parameters import read_parameters
+from db.storage.postgres_parameters import TLS_PARAMETERS, read_parameters
 
 _SHAPES = "write sqlite:///fantan.db or postgresql://user:password@host/name"
 

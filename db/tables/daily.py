@@ -22,7 +22,7 @@ async def attempts_between(connection: Connection, user_id: int, first: int, las
 
 
 async def begin(
-    connection: Connection, user_id: int, day: int, guild_id: int, game_id: int, streak: int, forgiven: int = 0
+    connection: Connection, user_id: int, day: int, guild_id: int, game_id: int, streak: int, forgiven: int
 ) -> None:
     values = {"user_id": user_id, "day": day, "guild_id": guild_id, "game_id": game_id}
     await connection.execute(dailies.insert(), values | {"streak": streak, "forgiven": forgiven})
@@ -33,7 +33,7 @@ async def finish(connection: Connection, game_id: int, won: bool, held: int | No
 
 
 async def spread_streak(
-    connection: Connection, user_id: int, period: str, day: int, streak: int, forgiven: int = 0
+    connection: Connection, user_id: int, period: str, day: int, streak: int, forgiven: int
 ) -> None:
     """Show a streak in every server where the person has played a daily deal."""
     mine = (standings.c.user_id == user_id, standings.c.period == period, standings.c.days_played > 0)

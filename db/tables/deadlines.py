@@ -3,9 +3,9 @@
 from collections.abc import Collection, Sequence
 from typing import Any, Literal
 
-from sqlalchemy import Select, bindparam, select
+from sqlalchemy import Select, bindparam, exists, false, select, true
 
-from db.models import metadata
+from db.models import games, metadata, tournaments
 from db.shards import Shards, owned
 from db.storage.engine import Connection, Row
 
@@ -15,6 +15,11 @@ Timed = Literal["games", "tournaments", "schedules"]
 def _running(name: Timed, shards: Shards) -> Select[Any]:
     table = metadata.tables[name]
     query = select(*table.c["id", "guild_id", "due_at", "clock_from"])
+    # No time runs out while a game is paused, for the game or for its tournament.
+    if table is games:
+        query = query.where(games.c.paused == false())
+    elif table is tournaments:
+        query = query.where(~exists().where(games.c.tournament_id == table.c.id, games.c.paused == true()))
     return query.where(table.c.due_at.is_not(None), owned(shards, table.c.guild_id))
 
 

@@ -8,6 +8,7 @@ from sqlalchemy import Label, Table, and_, bindparam, delete, false, func, selec
 from db.models import games, guests, last_tables, players, preferences, results, rounds, seats, servers
 from db.shards import Shards, owned
 from db.storage.engine import Connection, Row, upsert
+from db.storage.ids import insert_with_new_id
 
 Values = Mapping[str, Any]
 
@@ -42,9 +43,7 @@ async def load(connection: Connection, game_id: int) -> Sequence[Row]:
 
 
 async def insert(connection: Connection, values: Values) -> int:
-    # Not RETURNING, which SQLite lacks before 3.35.
-    key: Any = (await connection.execute(games.insert(), values)).inserted_primary_key
-    return int(key[0])
+    return await insert_with_new_id(connection, games, values)
 
 
 async def change(connection: Connection, game_id: int, version: int, values: Values) -> bool:
@@ -92,19 +91,6 @@ async def set_messages(connection: Connection, game_id: int, values: Values) -> 
 async def mark_shown(connection: Connection, versions: Mapping[int, int]) -> None:
     rows = [{"game": game, "expected": version, "stale": False} for game, version in sorted(versions.items())]
     await connection.execute(_UPDATE_VERSION, rows)
-
-
-async def set_aside(connection: Connection, game_id: int, ending: str) -> None:
-    """Close a game without reading it, keeping its record."""
-    closed = {"ending": ending, "due_at": None, "slot": None, "host_id": None, "stale": False}
-    await connection.execute(_UPDATE, {"game": game_id, **closed})
-    await close_seats(connection, game_id)
-
-
-async def put_off(connection: Connection, game_id: int, due_at: float) -> None:
-    """Postpone a game that needs a newer release: move its deadline, free its slot and mark its board for a redraw."""
-    waiting = _UPDATE.where(games.c.ending.is_(None))
-    await connection.execute(waiting, {"game": game_id, "due_at": due_at, "slot": None, "stale": True})
 
 
 async def in_slot(connection: Connection, slot: str) -> int | None:

@@ -22,6 +22,7 @@ from bot.render.emojis import EMOJIS
 from bot.tables import cpu_turns, lobby, play
 from bot.tables.table import Caller
 from bot.tournaments import transitions
+from db.storage import ids
 from tests.support import payloads
 from tests.support.quick_start import QuickEnv, quick_bot
 
@@ -300,7 +301,8 @@ def locales(monkeypatch):
 
 @pytest.fixture
 def seeded(monkeypatch):
-    """Replace the operating system's randomness, so that deals and CPU moves repeat."""
+    """Replace the operating system's randomness and the time in ids, so that deals, CPU moves and ids repeat."""
+    monkeypatch.setattr(ids, "lowest_new_id", lambda: 1)
     rng = random.Random(2)
     for module in round_module, cpu_turns, play, transitions, puzzle_service:
         monkeypatch.setattr(module, "random", SimpleNamespace(SystemRandom=lambda: rng, Random=random.Random))
@@ -309,9 +311,10 @@ def seeded(monkeypatch):
 
 
 @pytest.fixture
-async def club(tmp_path, seeded, compiled, migrated_file, quick_copies):
+async def club(tmp_path, seeded, compiled, migrated_file, quick_copies, monkeypatch):
     """A running bot that has been started before, so its database and emojis exist."""
     path = shutil.copy(migrated_file, tmp_path / "fantan.db")
+    monkeypatch.setenv("BACKUP_DAYS", "0")  # tests that skip through weeks would make a copy for each day
     with quick_bot() as bot:
         # `simcord.run` must be entered and left in one context, and a fixture's set-up and teardown have two.
         env = QuickEnv(bot, settle_timeout=30)

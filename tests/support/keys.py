@@ -68,7 +68,7 @@ _EMPTY = [("empty", ranking) for ranking in RANKINGS] + [
 ]
 #: The refusals that are left out lead to a question, so the catalogue has no text for them.
 _REFUSALS = (
-    _arguments({"Refused", "IllegalMove"}, 0, "bot/**/*.py", "cogs/**/*.py")
+    _arguments({"Refused", "Unreadable", "IllegalMove"}, 0, "bot/**/*.py", "cogs/**/*.py")
     | _arguments({"__init__"}, 0, "bot/errors.py")
 ) - {
     "confirm_foul",

@@ -3,6 +3,7 @@
 import asyncio
 import json
 import sqlite3
+import time
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import closing
 from dataclasses import replace
@@ -48,7 +49,7 @@ def _load(path, game_id, _version):
     async def load():
         database = Database(parse_url(f"sqlite:///{path}"), patience=10)
         try:
-            return await TableStore(database, hooks=HOOKS).load(game_id)
+            return await TableStore(database, time.time, HOOKS, lambda _table: None).load(game_id)
         finally:
             await database.close()
 

@@ -119,7 +119,11 @@ async def test_logs_and_health_pages_tell_a_host_what_is_going_on(discord, proce
         health = await session.get("/healthz")
         assert health.status == 503
         assert await health.json() == {"gateway": True, "database": False}
-    for expected in f"Database: {tmp_path / 'fantan.db'}", "oauth2/authorize", "Game 1 opened":
+    for expected in (
+        f"Database: {tmp_path / 'fantan.db'}",
+        "oauth2/authorize",
+        f"Game {sql('SELECT id FROM games')[0][0]} opened",
+    ):
         assert expected in bot.log
     assert not any(secret in bot.log for secret in (TOKEN, *discord.interactions))
 

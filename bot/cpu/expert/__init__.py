@@ -100,5 +100,5 @@ def warm_up(part: str = FAN_TAN) -> None:
     _warm.update((FAN_TAN, part))
 
 
-def is_warm(part: str = FAN_TAN) -> bool:
+def is_warm(part: str) -> bool:
     return part in _warm and not why_unavailable(part)

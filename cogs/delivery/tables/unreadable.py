@@ -3,12 +3,11 @@
 import discord
 from cachetools import LRUCache
 
-from bot.errors import FromNewerRelease, Refused
+from bot.errors import Unreadable
 from cogs.background.work import Work
 from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.tables.channel import DeliveryContext
 from cogs.screens.common.parts import GREY, Screen
-from cogs.screens.tables.board import waiting_for_release
 from cogs.wording import words
 from db.errors import StorageUnavailable
 
@@ -19,21 +18,17 @@ class UnreadableBoards:
         self._work = work
         self._done = LRUCache[int, bool](10_000)
 
-    def unreadable(self, game_id: int, why: Refused) -> None:
+    def unreadable(self, game_id: int, why: Unreadable) -> None:
         if game_id not in self._done:
             self._done[game_id] = True
             self._work.start(self._put_up(game_id, why))
 
-    async def _put_up(self, game_id: int, why: Refused) -> None:
+    async def _put_up(self, game_id: int, why: Unreadable) -> None:
         try:
-            say = words(await self._context.services.boards.language(game_id))
-            if isinstance(why, FromNewerRelease):
-                where, screen = why.board_id and (why.channel_id, why.board_id), waiting_for_release(say)
-            else:
-                where = await self._context.services.boards.where(game_id)
-                screen = Screen(embed=discord.Embed(description=say("refused.unreadable"), colour=GREY))
-            if where:
-                await self._show(*where, screen)
+            if where := await self._context.services.boards.where(game_id):
+                say = words(await self._context.services.boards.language(game_id))
+                notice = discord.Embed(description=say(f"refused.{why.reason}"), colour=GREY)
+                await self._show(*where, Screen(embed=notice))
         except (CallFailed, StorageUnavailable) as error:
             if isinstance(error, StorageUnavailable) or error.kind is Failure.PASSING:
                 self._done.pop(game_id, None)  # the next click on the game tries again

@@ -26,7 +26,7 @@ def review_step(
     suits: Suits,
     say: Words,
     *,
-    own: bool = True,
+    own: bool,
 ) -> Screen:
     """The review of move `step` of round `number`, both counted from 1. Step 0 is the turning point.
 

@@ -5,7 +5,7 @@ from cogs.screens.common.parts import Screen, layout, paragraphs
 from cogs.wording import Words
 
 
-def privacy(contact: str | None = None, forget_after_days: int | None = None, *, say: Words) -> Screen:
+def privacy(contact: str | None, forget_after_days: int | None, *, say: Words) -> Screen:
     text = paragraphs(
         say("privacy.text"),
         say("privacy.forgets", days=say("count.days", count=forget_after_days)) if forget_after_days else None,

@@ -46,9 +46,7 @@ class Club(NamedTuple):
     obstacle: str | None = None
 
 
-def policy_editor(
-    chosen: Policy, daily_channel: int | None, language: str | None, say: Words, club: Club | None = None
-) -> Screen:
+def policy_editor(chosen: Policy, daily_channel: int | None, language: str | None, say: Words, club: Club) -> Screen:
     switches: Mapping[str, bool] = {name: getattr(chosen, name) for name in policy.SWITCHES}
     rows = [
         _menu(f"policy.{name}", (False, True), on, buttons.switch.id(name), chosen, say)
@@ -73,7 +71,7 @@ def policy_editor(
         default_values=[discord.Object(daily_channel)] if daily_channel else [],
     )
     text += "\n" + say("policy.daily" if daily_channel else "policy.offer_daily", channel=f"<#{daily_channel}>")
-    zone, role_id, obstacle = club or Club()
+    zone, role_id, obstacle = club
     role: ui.RoleSelect[Any] = ui.RoleSelect(
         custom_id=buttons.champion_role.id(),
         placeholder=say("champion.none"),

@@ -21,7 +21,7 @@ from cogs.screens.tables.scoresheet import net_chips
 from cogs.wording import Words
 
 
-def player_page(page: PlayerPage, say: Words, *, is_caller: bool, puzzles: Progress | None = None) -> Screen:
+def player_page(page: PlayerPage, say: Words, *, is_caller: bool, puzzles: Progress | None) -> Screen:
     embed = discord.Embed(title=dotted(game_title(page.game, say), say("player.title")), colour=GREEN).set_footer(
         text=say(f"stats.period.{page.period}")
     )

@@ -15,7 +15,7 @@ from cogs.screens.stats.leaderboards import RECENT_GAMES, entry_line
 from cogs.wording import Words
 
 
-def daily_post(today: date, yesterday: Leaderboard, say: Words, suits: Suits | None = None) -> Screen:
+def daily_post(today: date, yesterday: Leaderboard, say: Words, suits: Suits) -> Screen:
     puzzle = bank.of_the_day(today)
     best = [entry_line("today", entry, "all", say) for entry in yesterday.entries[:RECENT_GAMES]]
     others = [bold_name(entry.who, say) for entry in yesterday.entries[RECENT_GAMES:]]
@@ -25,7 +25,7 @@ def daily_post(today: date, yesterday: Leaderboard, say: Words, suits: Suits | N
         say("daily.post"),
         [say("daily.yesterday"), *best] if best else None,
         say("daily.also_played", names=say.listed(others)) if others else None,
-        teaser(puzzle, suits or Suits(), say),
+        teaser(puzzle, suits, say),
     )
     embed = discord.Embed(title=say("stats.of_day", day=today), description=text, colour=GREEN)
     row = [buttons.daily(say), buttons.shared_puzzle.but("puzzle", style=buttons.PLAIN)(say, puzzle.id, "SHDC")]

@@ -65,10 +65,6 @@ def ping(table: Table, user_id: int, say: Words) -> Screen:
     return Screen(text, view=controls([buttons.my_hand(say, table.id)]), pings=user_id)
 
 
-def waiting_for_release(say: Words) -> Screen:
-    return Screen(embed=discord.Embed(description=say("refused.newer_release"), colour=GREY))
-
-
 def headline(table: Table, names: Sequence[str], say: Words) -> str:
     """Whose turn it is, or how the round or game ended."""
     if table.turn is not None:

@@ -32,7 +32,7 @@ def daily_lines(table: Table, first: DailyResult | None, say: Words) -> list[str
     return [*counted, say("daily.next", due=round(end_of(table.day)))]
 
 
-def daily_controls(table: Table, first_attempt: int | None, say: Words, *, share: bool = True) -> list[list[Control]]:
+def daily_controls(table: Table, first_attempt: int | None, say: Words, *, share: bool) -> list[list[Control]]:
     if table.day is None:
         return []
     more: list[Control] = [buttons.practise(say, table.day)]

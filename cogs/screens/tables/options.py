@@ -140,7 +140,7 @@ def editor(
     options: Options,
     seats: int,
     *action: object,
-    notice: str | None = None,
+    notice: str | None,
     more: Control | None = None,
     without: Collection[str] = (),
     say: Words,

@@ -83,11 +83,9 @@ def elsewhere(tables: Sequence[Table], user_id: int, say: Words) -> Screen:
     )
 
 
-def carry_on_or_resign(game_id: int, wanted: Solo | None = None, *, say: Words) -> Screen:
-    """Ask whether to resume an open game or resign it. With `wanted`, resigning also starts that new game."""
-    resign = buttons.resign(say, game_id)
-    if wanted:
-        resign = buttons.resign_and_start(say, game_id, wanted.level, wanted.cpus, wanted.private, wanted.options)
+def carry_on_or_resign(game_id: int, wanted: Solo, *, say: Words) -> Screen:
+    """Ask whether to resume an open game or resign it. Resigning also starts the `wanted` game."""
+    resign = buttons.resign_and_start(say, game_id, wanted.level, wanted.cpus, wanted.private, wanted.options)
     return layout(say("choose.already_playing"), [buttons.bring(say, game_id), resign])
 
 

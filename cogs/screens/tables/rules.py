@@ -33,11 +33,8 @@ def own_game_button(shown: str, say: Words) -> list[Control]:
     return [buttons.play.but("play_game", style=buttons.PLAIN, game=say(f"game.{own}.name"))(say, own)]
 
 
-def guide(
-    options: Options | None = None, seats: int = 4, deck: str = "four", *, playing: int | None = None, say: Words
-) -> Screen:
+def guide(options: Options, seats: int, deck: str, *, playing: int | None, say: Words) -> Screen:
     """How to play. It ends with Play, which opens the reader's hand if they are `playing` that game, or else deals."""
-    options = options or Options()
     rules, picture = options.rules, example_picture(options, deck, say)
     text = paragraphs(
         f"**{say(f'game.{rules.game}.aim')}**",

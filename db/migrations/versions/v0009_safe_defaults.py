@@ -23,7 +23,9 @@ def upgrade() -> None:
         "UPDATE bouts SET done = true WHERE NOT done AND EXISTS (SELECT 1 FROM games WHERE ending = 'unreadable'"
         " AND tournament_id = bouts.tournament_id AND stage = bouts.stage AND table_number = bouts.table_number)"
     )
-    op.execute("UPDATE seats SET report = NULL WHERE user_id IS NULL AND report IS NOT NULL")
+    erased = "user_id IS NULL AND level IS NULL"
+    op.execute(f"UPDATE seats SET report = NULL, newcomer = false WHERE {erased}")
+    op.execute(f"DELETE FROM shares WHERE game_id IN (SELECT game_id FROM seats WHERE {erased})")
 
 
 def downgrade() -> None:

@@ -9,6 +9,7 @@ from pathlib import Path
 import pytest
 
 from bot.runtime import wiped_disks
+from bot.runtime.settings import Settings
 from db.errors import UnusableDatabase
 from db.storage import files
 from db.storage.migrate import migrate
@@ -65,7 +66,7 @@ def test_a_full_disk_is_named_with_a_status_that_is_retried(database, new):
 
 def test_no_room_for_the_copy_before_an_upgrade_is_named_with_a_status_that_is_retried():
     shutil.copy(DATA / "release-1.0.0.db", "fantan.db")
-    done = fantan("check", "--offline", program=["prlimit", "--fsize=40000", FANTAN], **TOKEN)
+    done = fantan(program=["prlimit", "--fsize=40000", FANTAN], **TOKEN)
     assert done.returncode == 1
     assert "permissions" not in done.stderr
     assert all(words in done.stderr for words in ("before an upgrade", "fantan.db.schema-0001", "Make room"))
@@ -110,11 +111,13 @@ async def test_a_sqlite_that_is_too_old_is_named_before_a_file_is_made(monkeypat
     assert list(Path().iterdir()) == []
 
 
-def test_a_wiped_disk_is_warned_of_only_where_the_games_are_on_it(monkeypatch):
-    file, server = parse_url("sqlite:///fantan.db"), parse_url("postgres://db.example/cards")
-    assert wiped_disks.warning(file) is None
+def test_a_wiped_disk_is_refused_only_where_the_default_file_is_on_it(monkeypatch):
+    assert wiped_disks.require_lasting(Settings()) is None
     monkeypatch.setenv("DYNO", "worker.1")
-    assert f"Unless {file.database} is on a lasting volume" in fantan("check", "--offline", **TOKEN).stdout
-    assert wiped_disks.warning(server) is None
+    assert fantan("check", "--offline", **TOKEN).returncode == 78
+    named = fantan("check", "--offline", DATABASE_URL="sqlite:///fantan.db", **TOKEN)
+    assert named.returncode == 0
+    assert f"Unless {Path('fantan.db').resolve()} is on a lasting volume" in named.stdout
+    assert wiped_disks.require_lasting(Settings(database_url="postgres://db.example/cards")) is None
     monkeypatch.setattr(os.path, "ismount", lambda _: True)
-    assert wiped_disks.warning(file) is None
+    assert wiped_disks.require_lasting(Settings()) is None

@@ -1,6 +1,7 @@
 """What each release stored opens whole, and can be played to its end."""
 
 import asyncio
+import math
 import shutil
 from contextlib import asynccontextmanager, suppress
 
@@ -16,6 +17,7 @@ from bot.tournaments import transitions
 from bot.tournaments.tournament import State
 from db.shards import Shards
 from db.storage.engine import Database
+from db.storage.migrate import migrate
 from db.storage.urls import parse_url
 from tests.support.command import fantan
 from tests.support.games import DATA
@@ -37,6 +39,7 @@ each_release = pytest.mark.parametrize("released", RELEASED, ids=lambda path: pa
 @asynccontextmanager
 async def opened(url, now=1e9):
     """By default the clock stands at a time before every stored deadline."""
+    await migrate(parse_url(url))
     services = Services(Database(parse_url(url), patience=10), Shards(), lambda: now)
     try:
         yield services
@@ -106,7 +109,6 @@ async def test_transfer_moves_everything_into_postgresql_once(released, postgres
 
 async def test_results_from_before_there_were_other_games_are_fan_tans():
     shutil.copy(DATA / "release-1.0.0.db", "fantan.db")
-    assert call_main("export").returncode == 0
     async with opened("sqlite:///fantan.db") as services:
         first = await services.tables.get(1)
         ann = Caller(first.seats[0].user_id, "Ann", first.guild_id, first.channel_id)
@@ -123,7 +125,6 @@ def url_of_1_2_0(request):
     """What 1.2.0 stored, as it is or after `fantan transfer`."""
     shutil.copy(DATA / "release-1.2.0.db", "fantan.db")
     if request.param == "sqlite":
-        assert call_main("export").returncode == 0
         return "sqlite:///fantan.db"
     url = request.getfixturevalue("postgres_url")
     assert fantan("transfer", "fantan.db", DATABASE_URL=url).returncode == 0
@@ -149,7 +150,7 @@ async def test_puzzles_slips_shares_and_forgiven_streaks_carry_on(url_of_1_2_0):
         assert puzzle.id == OPEN_PUZZLE
         await answered(services, puzzle)
         runs = await services.stats.leaderboard(bob, "puzzles", "all", 1)
-        assert [(one.name, one.figures["puzzle_run"]) for one in runs.entries] == [("Bob", 3)]
+        assert [(one.who.stored_name, one.figures["puzzle_run"]) for one in runs.entries] == [("Bob", 3)]
 
         slip = await services.puzzles.next(ann)
         assert (slip.script.source, slip.script.number) == ("slip", SLIPPED_AND_SHARED)
@@ -182,7 +183,7 @@ async def test_a_series_keeps_its_notice_its_zone_and_its_champion(url_of_1_2_0)
 
     async with opened(url_of_1_2_0, moment("2026-01-10 19:00")) as services:
         for _ in range(2):
-            await services.clock.tick(lambda _table: None)
+            await services.clock.tick(lambda _table: None, None, math.inf)
         (event_id,) = await services.tournaments.live_in("channel_id", series.channel_id)
         event = await services.tournaments.get(event_id)
         assert (event.name, event.due_at) == ("Monday cup", moment("2026-01-12 19:00"))

@@ -2,14 +2,15 @@ import json
 import re
 import shutil
 import sqlite3
-import time
 from contextlib import closing
 from pathlib import Path
 
 import pytest
 
 from bot.game.records import from_record
+from db.storage import ids
 from db.storage.files import back_up, inspect_file, restore
+from db.storage.ids import lowest_new_id
 from tests.support.club import text
 from tests.support.command import fantan
 from tests.support.games import DATA
@@ -50,30 +51,20 @@ async def test_a_backup_of_a_running_bot_restores_to_a_game_that_carries_on(club
     assert len(club.results()) == 1
 
 
-async def restore_and_restart(club, *, lost):
-    await club.env.bot.services.close()
-    if lost:
-        club.path.unlink()
-    for aside in Path().glob("fantan.db.replaced-*"):
-        aside.unlink()  # a restore in the same second would need the same name
-    time.sleep(0.1)  # a restore counts on the bot having given out fewer than 100 ids a second
-    assert call_main("restore", "copy.db").returncode == 0
-    await club.restart()
-
-
-@pytest.mark.parametrize("lost", [False, True], ids=["over the old file", "with the old file lost"])
-async def test_a_button_from_before_a_restore_never_leads_to_a_newer_game(club, lost):
+@pytest.mark.parametrize("lost", [False, True], ids=["restored", "begun anew"])
+async def test_a_button_from_before_a_restore_never_leads_to_a_newer_game(club, monkeypatch, lost):
+    monkeypatch.setattr(ids, "lowest_new_id", lambda: lowest_new_id() + 100 * restores)  # each takes a second
     assert call_main("backup", "copy.db").returncode == 0
-    used = set()
-    for _ in range(2):
-        challenge = (await club.slash(club.ann, "challenge")).response
-        notice = (await club.slash(club.ann, "tournament")).response
-        await club.slash(club.bob, "start")
-        resign = f"ft:resign:{club.game('id')}"
-        ids = club.sql("SELECT id FROM games")
-        assert used.isdisjoint(ids)
-        used.update(ids)
-        await restore_and_restart(club, lost=lost)
+    restores = 0
+    challenge = (await club.slash(club.ann, "challenge")).response
+    notice = (await club.slash(club.ann, "tournament")).response
+    await club.slash(club.bob, "start")
+    resign = f"ft:resign:{club.game('id')}"
+    await club.env.bot.services.close()
+    club.path.unlink()
+    assert lost or call_main("restore", "copy.db").returncode == 0
+    restores = 1
+    await club.restart()
 
     await club.slash(club.member("Stranger"), "host")
     await club.slash(club.bob, "start")
@@ -83,15 +74,6 @@ async def test_a_button_from_before_a_restore_never_leads_to_a_newer_game(club, 
     assert "cannot be found" in text((await club.press(club.bob, challenge, resign)).response)
     assert "cannot be found" in text((await club.click(club.bob, notice, "enter")).response)
     assert club.games() == before
-
-
-def test_ids_move_on_in_a_backup_from_before_there_were_tournaments():
-    assert call_main("restore", DATA / "release-1.0.0.db").returncode == 0
-    assert call_main("check", "--offline", DISCORD_TOKEN="a.b-c").returncode == 0
-    with closing(sqlite3.connect("fantan.db")) as connection:
-        last = dict(connection.execute("SELECT name, seq FROM sqlite_sequence"))
-    assert last.keys() == {"games", "moderations", "schedules", "tournaments"}
-    assert min(last.values()) > 10**9
 
 
 KILL_AT = {
@@ -106,9 +88,9 @@ def test_upgrades_that_are_killed_leave_one_copy_between_them():
     shutil.copy(DATA / "release-1.1.0.db", "fantan.db")
     for step in "the copy", "the copy", "the upgrade", "the upgrade", "the copy", "the end":
         program = altered("import os; die = lambda *_: os._exit(9)", KILL_AT[step])
-        assert fantan("check", "--offline", program=program).returncode == 9
+        assert fantan(program=program, DISCORD_TOKEN="a.b-c").returncode == 9
         assert len(list(Path().glob("fantan.db.schema-*"))) == 1
-    assert fantan("check", "--offline", DISCORD_TOKEN="a.b-c").returncode == 0
+    assert "Discord cannot be reached" in fantan(DISCORD_TOKEN="a.b-c").stderr
     (copy,) = Path().glob("fantan.db.schema-*")
     assert re.fullmatch(r"fantan.db.schema-0004-\d+-\d+", copy.name)
     assert inspect_file(copy) == "0004"

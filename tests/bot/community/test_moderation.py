@@ -28,12 +28,12 @@ async def test_a_void_can_be_undone_however_many_actions_came_after_it(process):
     services = process()
     await beat(services, ANN, BOB)
     before = await rows(services, "SELECT period, user_id, games, wins, rating_order FROM standings ORDER BY 1, 2")
-    await services.moderation.do(BOSS, "void", 1)
+    await services.moderation.do(BOSS, "void", 1, None)
     assert await rows(services, "SELECT max(games) FROM standings") == [(0,)]
     for stranger in range(1, 31):
-        await services.moderation.do(BOSS, "hide", stranger)
+        await services.moderation.do(BOSS, "hide", stranger, None)
     (void,) = (await services.moderation.dossier(BOSS, BOB.id)).voided
-    await services.moderation.do(BOSS, "undo", void["id"])
+    await services.moderation.do(BOSS, "undo", void["id"], None)
     assert (
         await rows(services, "SELECT period, user_id, games, wins, rating_order FROM standings ORDER BY 1, 2") == before
     )
@@ -42,7 +42,7 @@ async def test_a_void_can_be_undone_however_many_actions_came_after_it(process):
 async def test_an_undone_season_gives_its_games_back_even_if_the_process_was_killed_halfway(process):
     services = process()
     for number in 1, 2:
-        await services.moderation.do(BOSS, "season", number)
+        await services.moderation.do(BOSS, "season", number, None)
         await beat(services, ANN, BOB)
     await services.moderation._undo(BOSS, 2)
     assert (await moderation.Moderation(process().tables).overview(BOSS)).season == 1

@@ -45,7 +45,7 @@ async def test_a_void_and_an_erasure_do_not_deadlock(process, monkeypatch):
     moderator, eraser = process(), process()
     table = await finish(moderator, await pair(moderator))
     erased = interrupt(monkeypatch, totals, "recount", lambda: eraser.privacy.erase(BOB))
-    await moderator.moderation.do(CY._replace(moderator=True), "void", table.id)
+    await moderator.moderation.do(CY._replace(moderator=True), "void", table.id, None)
     await erased()
     assert await rows(moderator, "SELECT user_id, void FROM results") == [(ANN.id, True)]
     await assert_no_trace(eraser, BOB)

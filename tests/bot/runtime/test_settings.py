@@ -112,6 +112,8 @@ def test_the_example_names_every_setting_and_loads_as_it_is():
         ("DISCORD_TOKEN=<s3cret>", "DISCORD_TOKEN has characters"),
         ("HEALTH_PORT=70000", "HEALTH_PORT must be a port"),
         (f"CONTACT={'s3cret' * 34}", "CONTACT must be at most 200"),
+        ("BACKUP_DAYS=31", "BACKUP_DAYS must be a whole number from 0 to 30"),
+        ("BACKUP_DIR=.env", "BACKUP_DIR must name a folder"),
         ("FORGET_AFTER_DAYS=0", "FORGET_AFTER_DAYS must be a whole number of days from 1 up"),
         ("EXPERT=s3cret", "EXPERT must be on or off"),
         ("HTTPS_PROXY=socks5://ann:s3cret@proxy", "HTTPS_PROXY must be an address that begins with http://"),
@@ -128,6 +130,8 @@ def test_a_wrong_setting_is_named_with_its_mend_and_never_quoted(line, mend):
 
 def test_a_contact_and_a_time_to_forget_are_off_until_given():
     assert load_settings().contact is None
+    assert load_settings().forget_after_days == 180
+    Path(".env").write_text("FORGET_AFTER_DAYS=Never")
     assert load_settings().forget_after_days is None
     Path(".env").write_text('CONTACT="Ask Ann in #help"\nFORGET_AFTER_DAYS=30')
     assert load_settings().contact == "Ask Ann in #help"
@@ -155,6 +159,17 @@ def test_a_contact_is_kept_whole(encoding, contact):
     settings = load_settings()
     assert settings.contact == contact
     assert settings.log_level == "DEBUG"
+
+
+@pytest.mark.parametrize("quote", "\"'")
+def test_quotes_that_docker_passes_on_are_no_part_of_a_value(monkeypatch, quote):
+    for name, value in {"EXPERT": "off", "DATABASE_URL": "sqlite:///a.db", "CONTACT": "Ann", "SHARD_COUNT": ""}.items():
+        monkeypatch.setenv(name, f"{quote}{value}{quote}")
+    settings = load_settings()
+    assert (settings.expert, settings.contact, settings.shard_count) == (False, "Ann", None)
+    assert settings.database_url.database == str(Path("a.db").resolve())
+    monkeypatch.setenv("CONTACT", contact := f"{quote}Ann{quote} or {quote}Bob{quote}")
+    assert load_settings().contact == contact
 
 
 def test_exit_statuses():

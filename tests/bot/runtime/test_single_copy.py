@@ -1,6 +1,4 @@
 import asyncio
-import shutil
-from pathlib import Path
 
 import asyncpg
 import pytest
@@ -8,7 +6,6 @@ import pytest
 from bot.runtime import single_copy
 from bot.runtime.settings import Settings
 from bot.runtime.single_copy import AlreadyRunning, ShardLock
-from db.errors import UnusableDatabase
 from db.storage.migrate import migrate
 
 HOLDERS = "SELECT pid FROM pg_locks JOIN pg_database ON oid = database WHERE locktype = 'advisory' AND datname = $1"
@@ -57,19 +54,3 @@ async def test_a_claim_lost_with_its_connection_is_taken_again_unless_another_co
     for one in (ours, theirs):
         await one.release()
     await server.close()
-
-
-@pytest.mark.parametrize("replaced", [False, True])
-async def test_a_bot_whose_file_is_taken_from_under_it_stops_and_says_so(monkeypatch, replaced):
-    monkeypatch.setattr(single_copy, "LEASE", 0.05)
-    settings = Settings(database_url="sqlite:///a.db")
-    await migrate(settings.database_url)
-    await (ours := ShardLock(settings)).stake()
-    keeping = asyncio.create_task(ours.keep())
-    assert not (await asyncio.wait([keeping], timeout=0.1))[0]
-    Path("a.db").rename("b.db")
-    if replaced:
-        shutil.copy("b.db", "a.db")
-    with pytest.raises(UnusableDatabase, match=r"a\.db was moved, deleted or replaced.*fantan restore"):
-        await asyncio.wait_for(keeping, 30)
-    await ours.release()

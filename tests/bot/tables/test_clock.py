@@ -1,5 +1,6 @@
 """Time in which nobody could play does not count, for any kind of deadline or dated job."""
 
+import math
 from dataclasses import replace
 
 import pytest
@@ -28,7 +29,7 @@ class Host:
 
     async def tick(self):
         clock = self.services.clock
-        self._planned = await clock.tick(lambda _: None, self._planned) or clock.next_tick(float("inf"))
+        self._planned = await clock.tick(lambda _: None, self._planned, math.inf) or clock.next_tick(float("inf"))
 
     async def run(self, seconds):
         end = self._time.now + seconds
@@ -222,8 +223,8 @@ async def test_a_machine_that_falls_asleep_during_a_tick_is_not_taken_to_have_be
     beat = clock.beat
     with monkeypatch.context() as patch:
         patch.setattr(clock, "beat", beat_and_sleep)
-        await clock.tick(lambda _: None)
-    await clock.tick(lambda _: None)
+        await clock.tick(lambda _: None, None, math.inf)
+    await clock.tick(lambda _: None, None, math.inf)
     assert not await has_run_out(host.services)
 
 

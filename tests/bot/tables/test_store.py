@@ -2,6 +2,7 @@
 
 import asyncio
 import json
+import math
 
 import pytest
 from sqlalchemy import text
@@ -55,7 +56,7 @@ async def test_a_click_racing_the_clock_makes_one_move(process, time, head_start
         await asyncio.sleep(head_start)
         return await clicker.tables.change(table.id, a_move(table))
 
-    clicked, _ = await asyncio.gather(click(), timer.clock.tick(lambda _: None), return_exceptions=True)
+    clicked, _ = await asyncio.gather(click(), timer.clock.tick(lambda _: None, None, math.inf), return_exceptions=True)
     after = await clicker.tables.get(table.id)
     assert len(after.round.history) == 1
     assert after.seats[table.turn].timeouts == isinstance(clicked, Refused)
@@ -113,7 +114,7 @@ async def test_a_process_runs_the_clocks_of_its_own_shards_only(process, time):
     time.now += 121
     for services, table in zip(owners, tables, strict=True):
         changed = []
-        await services.clock.tick(changed.append)
+        await services.clock.tick(changed.append, None, math.inf)
         assert [one.id for one in changed] == [table.id]
 
 
@@ -122,14 +123,14 @@ async def test_an_outage_is_added_to_the_deadline_once(process, time, cause):
     services = process()
     table = await pair(services)
     time.now += 50
-    planned = await services.clock.tick(lambda _: None)
+    planned = await services.clock.tick(lambda _: None, None, math.inf)
     time.now += 1000
     if cause != "a machine asleep":
         services, planned = process(Shards(2, (0, 1)) if cause == "a new shard count" else None), None
-    await services.clock.tick(lambda _: None, planned)
+    await services.clock.tick(lambda _: None, planned, math.inf)
     assert (await services.tables.get(table.id)).due_at == table.due_at + 1000
     time.now += 71
-    await services.clock.tick(lambda _: None)
+    await services.clock.tick(lambda _: None, None, math.inf)
     assert len((await services.tables.get(table.id)).round.history) == 1
 
 

@@ -1,6 +1,7 @@
 """A series through clock changes, outages and several processes, on SQLite and on PostgreSQL."""
 
 import asyncio
+import math
 from dataclasses import replace
 
 from bot.cpu.levels import Level
@@ -30,7 +31,7 @@ async def sundays(services, time):
 async def tick(time, utc, *processes):
     time.now = moment(utc)
     for _ in range(2):  # the first tick after a gap only notes the outage
-        await asyncio.gather(*(services.clock.tick(lambda _table: None) for services in processes))
+        await asyncio.gather(*(services.clock.tick(lambda _table: None, None, math.inf) for services in processes))
 
 
 async def starts(services):

@@ -63,9 +63,9 @@ def test_a_nights_small_hours_are_refused_on_a_weekday_since_they_may_be_the_nex
     ("after", "expected"), [("2026-03-28 12:00", "2026-03-29 01:30"), ("2026-10-24 12:00", "2026-10-25 00:30")]
 )
 def test_a_time_that_the_clocks_skip_or_repeat_comes_once_and_is_refused_for_a_single_event(after, expected):
-    start = times.next_time(moment(after), "Europe/Paris", 150)
+    start = times.next_time(moment(after), "Europe/Paris", 150, None)
     assert start == moment(expected)
-    assert times.next_time(start, "Europe/Paris", 150) - start >= 23 * 3600
+    assert times.next_time(start, "Europe/Paris", 150, None) - start >= 23 * 3600
     with pytest.raises(Refused) as raised:
         times.require_single(start, "Europe/Paris", 150)
     assert raised.value.details == {"early": "00:30 UTC", "late": "01:30 UTC"}

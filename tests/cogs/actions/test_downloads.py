@@ -6,6 +6,7 @@ import io
 
 import pytest
 
+from bot import limits
 from bot.stats.rankings import RANKINGS
 from cogs.screens.common.spreadsheets import spreadsheet
 from tests.support.tournaments import beat, moderate, tournament, win_by_claim
@@ -26,6 +27,15 @@ async def test_a_leaderboard_keeps_names_as_text_and_hidden_people_hidden(club):
         ["1", "'=1+1", "2", "2", "2"],
         ["2", 'Zoë, "桜"', "0", "1", "0"],
     ]
+
+
+@pytest.mark.parametrize("most", [1, 2])
+async def test_a_file_that_is_cut_short_says_so(club, monkeypatch, most):
+    monkeypatch.setattr(limits, "DOWNLOAD_ROWS", most)
+    await beat(club, club.ann, club.bob)
+    answer = (await club.ann.click((await club.slash(club.ann, "stats")).response, label="Download")).response
+    assert len(club.file(answer).splitlines()) == 1 + most
+    assert ("longer than this file" in (answer.content or "")) == (most == 1)
 
 
 @pytest.mark.slow

@@ -17,7 +17,7 @@ async def test_a_job_that_is_running_at_midnight_is_run_for_the_new_day_too():
     jobs.wake = lambda: jobs.start(date(2026, 1, 2))
     for day in 1, 2:
         jobs.start(date(2026, 1, day))
-    await asyncio.wait_for(work.drain(5), 10)
+    await asyncio.wait_for(work.drain(5, 0), 10)
     assert days == [1, 2]
 
 

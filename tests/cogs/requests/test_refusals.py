@@ -138,13 +138,13 @@ async def test_an_unexpected_error_gives_a_reference_that_is_in_the_log(club, mo
     assert club.games() == before
 
 
-async def test_one_unreadable_game_is_set_aside_and_stops_no_other(club, logged_errors):
+async def test_one_unreadable_game_is_paused_and_stops_no_other(club, logged_errors):
     await started(club)
     await club.slash(club.bob, "start")
     club.sql("UPDATE games SET record = '{\"hands\": 3' WHERE id = 1")
     await club.restart()
     assert "Game 1 cannot be read" in logged_errors.pop().getMessage()
-    assert "cannot be read" in private_answer(await club.press(club.ann, club.boards()[0], "ft:hand:1"))
+    assert "cannot read that game" in private_answer(await club.press(club.ann, club.boards()[0], "ft:hand:1"))
     await club.finish(club.bob)
     assert not (await club.slash(club.ann, "start")).response.ephemeral
     assert club.game("record", 1) == '{"hands": 3'

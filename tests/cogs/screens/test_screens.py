@@ -31,7 +31,7 @@ from cogs.router import ACTIONS
 from cogs.screens import tournaments
 from cogs.screens.common.names import bold, plain
 from cogs.screens.community import moderation
-from cogs.screens.community.settings import policy_editor, preferences_editor
+from cogs.screens.community.settings import Club, policy_editor, preferences_editor
 from cogs.screens.tables.board import board
 from cogs.screens.tables.hand import hand
 from cogs.screens.tables.options import editor
@@ -83,8 +83,8 @@ async def test_every_message_of_any_game_fits(language, people_and_rules, seed):
     seats = tuple(Seat(BIGGEST - n, name, quit=n > 0, wants_end=True, rating=rating) for n, name in enumerate(people))
     table = table_for(Round.deal(rules.round, len(seats), 0, rng), seats, options, host_id=BIGGEST)
     assert_fits(board(replace(table, round=None, match=None), SUITS, say))
-    assert_fits(editor("House rules", options, len(seats), "option", BIGGEST, say=say))
-    assert_fits(guide(options, len(seats), say=say))
+    assert_fits(editor("House rules", options, len(seats), "option", BIGGEST, notice=None, say=say))
+    assert_fits(guide(options, len(seats), "four", playing=None, say=say))
     assert_fits(which_game("choose.which", [replace(table, id=n) for n in range(30)], 1, "end", say))
     while table.turn is not None:
         view = table.round.view()
@@ -195,4 +195,4 @@ async def test_the_fullest_settings_and_moderators_screens_fit(language):
     actions = [{"id": n, "action": "bar", "done_at": 2e9, "undone": True, **names_, **ids_} for n in range(25)]
     assert_fits(moderation.panel(Overview(9, 9, [], actions[:10], actions, (Usage(10**6, 10**6),) * 3), say))
     assert_fits(preferences_editor(Preferences(), say))
-    assert_fits(policy_editor(Policy(channels=tuple(range(BIGGEST - 25, BIGGEST))), BIGGEST, None, say))
+    assert_fits(policy_editor(Policy(channels=tuple(range(BIGGEST - 25, BIGGEST))), BIGGEST, None, say, Club()))

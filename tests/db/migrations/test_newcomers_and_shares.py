@@ -20,7 +20,7 @@ async def test_the_upgrade_counts_earlier_wins_between_people_by_game_as_play_wo
     await won(ANN, BOB, "fan_tan")
     void = await won(BOB, ANN, "fan_tan")
     time.now += 31 * 24 * 3600
-    await services.moderation.do(ANN._replace(moderator=True, manager=True), "season", 1)
+    await services.moderation.do(ANN._replace(moderator=True, manager=True), "season", 1, None)
     await won(ANN, BOB, "fan_tan")
     await won(BOB, ANN, "fan_tan")
     async with services.database.write() as connection:

@@ -1,6 +1,4 @@
 import asyncio
-import sqlite3
-from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -19,6 +17,7 @@ from sqlalchemy import (
     text,
     update,
 )
+from sqlalchemy.exc import IntegrityError
 
 from db.errors import Duplicate, WritesQueued
 from db.storage.engine import Database
@@ -123,20 +122,21 @@ async def test_a_direct_update_stores_and_fails_as_any_other_does(database_url):
     assert stored == [{"id": 1, **values}, {"id": 2, **dict.fromkeys(values)}]
 
 
-async def test_a_log_that_a_reader_holds_is_emptied_once_it_lets_go(monkeypatch, caplog):
-    monkeypatch.setattr("db.storage.engine._FLUSH_AGAIN", 0.01)
-    database = Database(parse_url("sqlite:///a.db"), patience=7)
-    await database.submit(lambda connection: connection.execute(text("CREATE TABLE names (name TEXT)")))
-    with closing(sqlite3.connect("a.db", isolation_level=None)) as reader:
-        reader.execute("BEGIN")
-        reader.execute("SELECT * FROM names").fetchall()
-        await database.submit(lambda connection: connection.execute(text("DROP TABLE names")))
-        assert not await database.flush_log()
-        assert "a.db-wal" in caplog.text
-    await asyncio.wait_for(database._flusher, 30)
-    async with database.write() as connection:
-        assert Path("a.db-wal").stat().st_size == 0
-        assert await connection.scalar(text("PRAGMA busy_timeout")) == 7000
+async def test_a_broken_constraint_is_a_bug_unless_it_is_a_repeated_value(database_url):
+    database = Database(parse_url(database_url), patience=10)
+
+    def run(statement):
+        return database.submit(lambda connection: connection.execute(text(statement)))
+
+    await run(
+        "CREATE TABLE things (id int PRIMARY KEY, size int NOT NULL CHECK (size > 0), part int REFERENCES things)"
+    )
+    await run("INSERT INTO things VALUES (1, 1, 1)")
+    with pytest.raises(Duplicate):
+        await run("INSERT INTO things VALUES (1, 1, 1)")
+    for values in "2, NULL, 1", "2, 0, 1", "2, 1, 9":
+        with pytest.raises(IntegrityError):
+            await run(f"INSERT INTO things VALUES ({values})")
     await database.close()
 
 

@@ -18,6 +18,7 @@ from db.storage.transfer import transfer
 from db.storage.urls import describe, parse_url
 from db.tables.uptime import beat
 from tests.support.games import DATA
+from tests.support.in_process import call_main
 from tests.support.relays import splice
 
 
@@ -102,20 +103,18 @@ async def test_a_role_that_may_not_create_tables_plays_once_the_advice_is_follow
     with pytest.raises(UnusableDatabase, match=r"GRANT CREATE ON SCHEMA public.*fantan check"):
         await write_and_read(guest)
     await migrate(parse_url(postgres_url))
-    for step in range(2):
-        with pytest.raises(UnusableDatabase, match="the role needs") as refused:
-            await write_and_read(guest)
-        await owner.execute(re.findall("GRANT.*?;", str(refused.value))[step])
+    with pytest.raises(UnusableDatabase, match="the role needs") as refused:
+        await write_and_read(guest)
+    await owner.execute(re.findall("GRANT.*?;", str(refused.value))[0])
     assert await write_and_read(guest)
 
 
-async def test_a_transfer_by_a_role_that_may_only_play_names_the_remedy(postgres_url, owner, guest):
+async def test_a_role_that_may_only_play_can_make_a_transfer(postgres_url, owner, guest):
     await migrate(parse_url(postgres_url))
     role = make_url(guest).username
     await owner.execute(f"GRANT ALL ON ALL TABLES IN SCHEMA public TO {role}")
-    await owner.execute(f"GRANT USAGE ON ALL SEQUENCES IN SCHEMA public TO {role}")
-    with pytest.raises(UnusableDatabase, match="with the owner's DATABASE_URL"):
-        await transfer(parse_url(f"sqlite:///{shutil.copy(DATA / 'release-1.0.0.db', 'old.db')}"), parse_url(guest))
+    old = parse_url(f"sqlite:///{shutil.copy(DATA / 'release-1.0.0.db', 'old.db')}")
+    assert (await transfer(old, parse_url(guest)))["games"] == 5
 
 
 async def test_a_role_that_may_make_only_a_schema_of_its_own_does_so(owner, guest):
@@ -129,7 +128,7 @@ async def test_a_read_only_server_fails_the_check_but_can_be_exported(postgres_u
     url = parse_url(postgres_url)
     await migrate(url)
     await owner.execute(f"ALTER DATABASE {url.database} SET default_transaction_read_only = on")
-    await migrate(url, read_only=True)
+    assert call_main("export", DATABASE_URL=postgres_url).returncode == 0
     with pytest.raises(StorageUnavailable, match="is read-only"):
         await migrate(url)
 

@@ -106,11 +106,11 @@ async def test_undoing_a_season_returns_its_runs_to_the_season_before(process):
 
     services = process()
     for season in 1, 2:
-        await services.moderation.do(BOSS, "season", season)
+        await services.moderation.do(BOSS, "season", season, None)
     await try_puzzles(services, True)
-    await services.moderation.do(BOSS, "undo", (await services.moderation.overview(BOSS)).undoable[0]["id"])
+    await services.moderation.do(BOSS, "undo", (await services.moderation.overview(BOSS)).undoable[0]["id"], None)
     assert await runs() == [1]
-    await services.moderation.do(BOSS, "season", 2)
+    await services.moderation.do(BOSS, "season", 2, None)
     assert await runs() == []
 
 

@@ -64,6 +64,13 @@ async def test_erasure_leaves_no_trace_and_other_peoples_games_whole(club):
     assert traces() == []
 
 
+async def test_the_coach_marks_no_seat_whose_owner_was_erased_in_mid_game(club):
+    await club.pair()
+    await club.press(club.ann, club.board(), f"ft:erase:{club.ann.id}")
+    await club.finish(club.bob, every_tap=True)
+    assert club.sql("SELECT user_id FROM seats WHERE report IS NOT NULL") == [(club.bob.id,)]
+
+
 async def test_cancelling_erases_nothing(club):
     await club.slash(club.ann, "start")
     before = club.games()
@@ -114,7 +121,11 @@ async def test_erasure_keeps_only_the_id_for_a_bar_or_a_hiding_until_it_is_undon
     await beat(club, gone, club.bob)
     await moderate(club, mod, action, gone)
     page = (await club.slash(gone, "privacy")).response
-    await club.press(gone, page, f"ft:erase:{gone.id}")
+    assert "of replies that ping it" in text(page)
+    await gone.click(page, label="Erase my data")
+    assert "keeps just your id" in text(page)
+    await gone.click(page, label="Yes, erase it all")
+    assert "keeps just your id" in text(page)
     data = json.loads(club.file((await club.press(gone, page, "ft:export")).response))
     assert {name: len(rows) for name, rows in data.items() if rows} == {"marks": 1, "moderation_about_you": 1}
     assert data["marks"] == [{"guild_id": str(club.guild.id), "user_id": str(gone.id), "mark": action}]

@@ -1,6 +1,7 @@
 """Boards and pings when Discord refuses, or answers late."""
 
 import gc
+import math
 
 import pytest
 
@@ -212,5 +213,5 @@ async def test_trouble_that_comes_back_during_a_tick_does_not_set_the_clock_spin
     club.sql("UPDATE games SET due_at = due_at - 60, version = version + 1")
     with monkeypatch.context() as patch:
         patch.setattr(clock, "beat", beat_and_fail)
-        assert await clock.tick(lambda _table: None) > services.now() + 1
+        assert await clock.tick(lambda _table: None, None, math.inf) > services.now() + 1
     assert club.round().history == ()

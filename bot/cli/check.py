@@ -1,0 +1,106 @@
+"""`fantan check`."""
+
+import argparse
+import asyncio
+from pathlib import Path
+
+import discord
+
+from bot.app import CheckingBot, use_addresses
+from bot.cli.exits import FAILED, OK
+from bot.cli.failures import explained
+from bot.cli.logs import printable, start_logging
+from bot.cli.storage import counted, host_settings
+from bot.cli.token import log_in, require_token
+from bot.cli.unreachable import discord_explained
+from bot.cpu import expert
+from bot.runtime import installs, network, wiped_disks
+from bot.runtime.health import is_port
+from bot.runtime.settings import Settings
+from db.storage import contents
+from db.storage.copies import Copies, made_at
+from db.storage.engine import Database
+from db.storage.faults import denied_access
+from db.storage.files import inspect_file
+from db.storage.migrate import is_current, migrate
+from db.storage.urls import describe, sqlite_path
+
+
+@explained()
+def check(args: argparse.Namespace) -> int:
+    settings = host_settings()
+    warning = wiped_disks.require_lasting(settings)
+    print("Settings: fine")
+    if settings.port and not settings.health_port and not is_port(settings.port):
+        print(f"Warning: PORT={settings.port} is not a port number, so /healthz will not be served.")
+    if warning:
+        print(f"Warning: {warning}")
+    path = sqlite_path(settings.database_url)
+    asyncio.run(_check_file(settings, path) if path else _check_server(settings))
+    expert.allow(settings.expert)
+    reason = expert.why_unavailable()
+    print(f"Expert CPU: off: {reason}" if reason else "Expert CPU: installed")
+    token = require_token(settings)
+    if args.offline:
+        print("Token: set, and not sent anywhere")
+        return OK
+    use_addresses(settings)
+    start_logging(settings)
+    with discord_explained(settings):
+        name, application = asyncio.run(_identify(token, settings))
+    print(f"Token: fine, for {name}")
+    print(*[f"To change: {line}" for line in installs.advice(application)] or ["Installation: fine"], sep="\n")
+    print(*installs.links(application), sep="\n", flush=True)
+    if not args.channel:
+        return OK
+    with discord_explained(settings):
+        fine = asyncio.run(_check_channel(settings, token, args.channel))
+    return OK if fine else FAILED
+
+
+async def _check_file(settings: Settings, path: Path) -> None:
+    revision = inspect_file(path, thorough=True)
+    current = is_current(revision, path)
+    if denied := denied_access(path):
+        raise denied
+    if revision is None:
+        print(f"Database: none yet. The bot will start a new one, with no games, at {path}")
+    else:
+        print(f"Database: fine, {path}" + ("" if current else ". The bot will upgrade it at its next start."))
+        await _print_contents(settings)
+    copies = Copies(path, settings.backup_dir)
+    plan = f"The bot makes one each day in {copies.folder}" if settings.backup_days else "BACKUP_DAYS is 0"
+    found = copies.newest_first()
+    print(f"Last copy: made {made_at(found[0])}, {found[0]}" if found else f"Last copy: none yet. {plan}")
+
+
+async def _check_server(settings: Settings) -> None:
+    # This is how the owner makes or upgrades the tables for a role that may not.
+    await migrate(settings.database_url)
+    print(f"Database: fine, {describe(settings.database_url)}")
+    await _print_contents(settings)
+    print("Last copy: the bot makes none of a PostgreSQL database. Use your provider's backups, or pg_dump.")
+
+
+async def _print_contents(settings: Settings) -> None:
+    database = Database(settings.database_url, patience=30, read_only=True)
+    try:
+        held = await database.fetch(contents.count)
+    finally:
+        await database.close()
+    print(
+        f"Stored: {counted(held.servers, 'server')}, {counted(held.players, 'player')}, {counted(held.games, 'game')}"
+    )
+
+
+async def _identify(token: str, settings: Settings) -> tuple[str, discord.AppInfo]:
+    async with discord.Client(intents=discord.Intents(guilds=True)) as client, asyncio.timeout(30):
+        network.route(client, settings)
+        await log_in(client, token)
+        return str(client.user), client.application or await client.application_info()
+
+
+async def _check_channel(settings: Settings, token: str, channel_id: int) -> bool:
+    async with CheckingBot(settings) as bot:
+        await bot.login(token)
+        return await bot.check_channel(channel_id, lambda line: print(printable(line), flush=True))

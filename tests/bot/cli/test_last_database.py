@@ -1,0 +1,84 @@
+"""Which database a command uses when DATABASE_URL is unset, and that reading makes and changes nothing."""
+
+import shutil
+from pathlib import Path
+
+import pytest
+
+from bot.app import create_bot
+from bot.runtime import last_database
+from bot.runtime.settings import Settings
+from tests.support.in_process import call_main
+from tests.support.paths import RELEASED
+
+TOKEN, RESET_TOKEN, OTHER_BOT = "first.a.b", "first.c.d", "second.a.b"
+
+
+def check(token=TOKEN, **environment):
+    return call_main("check", "--offline", DISCORD_TOKEN=token, **environment)
+
+
+@pytest.fixture
+def earlier(tmp_path, monkeypatch):
+    """The file that the bot last ran on. The working folder is another one."""
+    shutil.copy(RELEASED[-1], "fantan.db")
+    last_database.remember(Settings(discord_token=TOKEN))
+    Path("elsewhere").mkdir()
+    monkeypatch.chdir("elsewhere")
+    return tmp_path / "fantan.db"
+
+
+def test_every_command_finds_the_bots_file_from_another_folder(earlier):
+    assert f"Database: fine, {earlier}" in check(RESET_TOKEN).stdout
+    assert call_main("export", DISCORD_TOKEN=TOKEN).stdout.count("\n") == 8
+    assert f"Copied {earlier}" in call_main("backup", "copy.db", DISCORD_TOKEN=TOKEN).stdout
+    earlier.unlink()
+    assert f"Restored {earlier}" in call_main("restore", "copy.db", DISCORD_TOKEN=TOKEN).stdout
+    assert f"in {earlier}" in call_main("erase", "--server", "5", "--yes", DISCORD_TOKEN=TOKEN).stdout
+    assert list(Path().iterdir()) == [Path("copy.db")]
+
+
+def test_another_bot_a_named_file_and_create_bot_are_not_redirected(earlier, monkeypatch):
+    here = Path("fantan.db").resolve()
+    for done in check(OTHER_BOT), check(DATABASE_URL="sqlite:///fantan.db"):
+        assert f"none yet. The bot will start a new one, with no games, at {here}" in done.stdout
+    monkeypatch.setenv("DISCORD_TOKEN", TOKEN)
+    assert create_bot().services.database.path == here
+
+
+def test_an_empty_file_here_is_passed_over_and_a_played_one_is_asked_about(earlier, migrated_file):
+    here = Path(shutil.copy(migrated_file, "fantan.db")).resolve()
+    assert f"Database: fine, {earlier}" in check().stdout
+    shutil.copy(earlier, here)
+    assert (done := check()).returncode == 78
+    assert f"last ran on {earlier}, and there is another database here, {here}" in done.stderr
+
+
+def test_a_file_that_was_cut_to_nothing_is_no_new_database(earlier):
+    earlier.write_bytes(b"")
+    assert f"{earlier}, which is gone" in check().stderr
+
+
+def test_a_bot_that_ran_on_postgresql_starts_no_file_in_its_place():
+    last_database.remember(Settings(discord_token=TOKEN, database_url="postgres://ann:s3cret@db.example/cards"))
+    assert (done := call_main(DISCORD_TOKEN=TOKEN)).returncode == 78
+    assert "last ran on postgresql://ann:***@db.example/cards" in done.stderr
+    assert list(Path().iterdir()) == []
+
+
+@pytest.mark.parametrize("held", [None, *RELEASED], ids=lambda path: path and path.stem)
+def test_a_command_that_only_reads_makes_and_changes_nothing(held):
+    if held:
+        shutil.copy(held, "fantan.db")
+    for command in ("check", "--offline"), ("export",):
+        done = call_main(*command, DISCORD_TOKEN=TOKEN)
+        assert done.returncode == 0
+        assert bool(held) != ("none yet. The bot will start" in done.stdout or "There is no Fan-Tan" in done.stderr)
+    assert [path.read_bytes() for path in Path().iterdir()] == ([held.read_bytes()] if held else [])
+    assert not Path.home().exists()
+
+
+async def test_an_export_makes_no_tables_on_postgresql(postgres_url):
+    for _ in range(2):
+        assert "There is no Fan-Tan database" in call_main("export", DATABASE_URL=postgres_url).stderr
+    assert "Stored: 0 servers, 0 players, 0 games" in check(DATABASE_URL=postgres_url).stdout
