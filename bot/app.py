@@ -1,6 +1,7 @@
 """The Discord client: how it is configured, started and stopped."""
 
 import logging
+import pkgutil
 import re
 from collections.abc import Awaitable, Callable
 from typing import Any, Final
@@ -25,7 +26,9 @@ log = logging.getLogger(__name__)
 
 #: Seconds for which a call may wait for a rate limit. Past that it is refused, and its caller decides what to do.
 _LONGEST_WAIT: Final = 30
+#: `bot` may not import `cogs`, so these two are loaded by name.
 _EXTENSION: Final = "cogs.extension"
+_CHANNEL_CHECK: Final = "cogs.channel_check:check_channel"
 
 
 def use_addresses(settings: Settings) -> None:
@@ -40,9 +43,6 @@ def use_addresses(settings: Settings) -> None:
 
 
 class FanTanBot(commands.Bot):
-    #: Whether this bot answers commands and clicks.
-    serves = True
-
     def __init__(self, settings: Settings, **sharding: Any) -> None:
         super().__init__(
             commands.when_mentioned,
@@ -66,9 +66,6 @@ class FanTanBot(commands.Bot):
         )
         #: Awaited, last first, while the bot can still reach Discord and the database.
         self.before_close: list[Callable[[], Awaitable[None]]] = []
-        #: Set by the extension, since `bot` may not import `cogs`. `languages` returns each language's name by locale.
-        self.languages: Callable[[], dict[str, str]]
-        self.check_channel: Callable[[int, Callable[[str], None]], Awaitable[bool]]
         self._live_shards: set[int] = set()
         self.log_ins = LogIns(self, settings)
         self.command_sync = CommandSync(self)
@@ -147,17 +144,18 @@ class ShardedFanTanBot(FanTanBot, commands.AutoShardedBot):
 class CheckingBot(FanTanBot):
     """For `fantan check`. Only makes HTTP calls, leaving the database, commands and health port to the real bot."""
 
-    serves = False
-
     async def setup_hook(self) -> None:
-        await self.load_extension(_EXTENSION)
+        """It serves no command."""
+
+    async def check_channel(self, channel_id: int, report: Callable[[str], None]) -> bool:
+        return bool(await pkgutil.resolve_name(_CHANNEL_CHECK)(self, channel_id, report))
 
 
 def create_bot(settings: Settings | None = None) -> FanTanBot:
     """The configured bot, not yet logged in. Reads the environment unless given `settings`; needs no token."""
     settings = settings or load_settings()
     use_addresses(settings)
-    expert.allow(settings.expert)
+    expert.loader.allow(settings.expert)
     if settings.shard_count is None:
         return FanTanBot(settings)
     return ShardedFanTanBot(settings, shard_count=settings.shard_count, shard_ids=list(settings.shards.ids))

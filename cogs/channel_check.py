@@ -5,7 +5,6 @@ It makes only HTTP calls and opens no gateway connection, so it can run beside t
 
 import random
 from collections.abc import Awaitable, Callable
-from dataclasses import replace
 from typing import Final, TypeVar
 
 import discord
@@ -15,9 +14,12 @@ from bot.cpu.levels import Level
 from bot.game.match import Match
 from bot.game.round import Round
 from bot.render.emojis import EMOJIS
-from bot.tables.modes import Kind
+from bot.tables.occasions import Solo
 from bot.tables.options import Options
-from bot.tables.table import Seat, Table
+from bot.tables.stages import Play
+from bot.tables.table import Place, Seat, Table
+from cogs.background.work import Work
+from cogs.background.worker import Worker
 from cogs.delivery.calls import DiscordCalls, for_editing, for_sending
 from cogs.delivery.failures import CallFailed, Failure
 from cogs.screens.common.cards import Suits
@@ -42,7 +44,7 @@ _REMEDIES: Final = {
     Failure.NO_UPLOADS: "Discord has limited this server's uploads. Games go on without pictures until that ends.",
     Failure.BAD_EMOJI: "An emoji was just deleted from the application. Run this again, which uploads it anew.",
     Failure.THREAD_LIMIT: "Close some of the server's threads. Until then, tables play in the channel.",
-    Failure.PASSING: "Discord or the network is in trouble, or is limiting the bot. Try again in a few minutes.",
+    Failure.TRANSIENT: "Discord or the network is in trouble, or is limiting the bot. Try again in a few minutes.",
 }
 
 
@@ -61,7 +63,7 @@ class _Check:
         self._channel = bot.get_partial_messageable(channel_id)
         self._report = report
         self._suits = Suits()
-        self._calls = DiscordCalls(bot, self._suits)
+        self._calls = DiscordCalls(bot, self._suits, Worker(Work()))
         self._subject = ""
 
     async def run(self) -> bool:
@@ -162,9 +164,11 @@ class _Check:
         """A new game, when hands are largest, and the same game one move later. The buttons refer to no real game."""
         options, seats = Options(), (Seat(1, "Sample"), Seat(level=Level.NORMAL))
         round_ = Round.deal(options.rules, 2, 1, random.Random(1))
-        table = Table(Kind.SOLO, 0, self._channel.id, options, seats, match=Match.begin(options.match, 2))
-        table = replace(table, round_number=1, without_emojis=self._calls.emojis.missing() > 0)
-        return [replace(table, round=one) for one in (round_, round_.play(round_.legal_moves()[0]))]
+        table = Table(
+            Solo(), Place(0, self._channel.id), Play.begin(Match.begin(options.match, 2), round_), options, seats
+        )
+        table = table.with_stage(without_emojis=self._calls.emojis.missing() > 0)
+        return [table, table.with_stage(round=round_.play(round_.legal_moves()[0]))]
 
 
 def _remedy(failed: CallFailed, needs: str) -> str:

@@ -8,7 +8,7 @@ from typing import Final
 import discord
 from discord.app_commands import TranslationContextTypes, Translator, locale_str
 
-from cogs.wording import ENGLISH, Words, language_of, unkept
+from cogs.wording import ENGLISH, Words, language_of, uncached
 
 log = logging.getLogger(__name__)
 
@@ -26,7 +26,7 @@ def translated(phrase: str | Callable[[Words], str]) -> locale_str:
 @cache
 def _in_language(code: str) -> tuple[str | None, ...]:
     """The command's texts in one language. Only these are cached, so an unused catalogue does not stay in memory."""
-    say = unkept(code)
+    say = uncached(code)
     texts = [phrase(say) for phrase in _phrases]
     if too_long := {text for text in texts if not 0 < len(text) <= _LONGEST}:
         log.warning("Discord would refuse these in %s.toml, so they are left in English: %s", code, sorted(too_long))

@@ -94,7 +94,7 @@ games = Table(
     Column("ping_id", BigInteger),
     # The turn that the ping is for, as "round moves".
     Column("pinged", Text),
-    # These are described on `bot.tables.table.Table`.
+    # These are described on `bot.tables.table.Table` and its parts. `series` is its `first_game`.
     *_flags("tokens_only", "decided", "invite_only", "threaded", "without_emojis", "teams_optional", "reopened"),
     Column("previous", BigInteger),
     *_counters("first_move"),
@@ -255,6 +255,7 @@ dailies = Table(
     *_counters("forgiven"),
     # Null until the attempt ends.
     Column("won", Boolean),
+    # How many of the person's moves, from the first, kept a forced win.
     Column("held", Integer),
     Index("ix_dailies_table", "guild_id", "day"),
     Index("ix_dailies_game", "game_id"),
@@ -287,7 +288,9 @@ servers = Table(
     metadata,
     _key("guild_id"),
     *_required(Text, "options"),
+    # A greeting has been wanted. It is still to be posted if `greet_by` is a time to come.
     *_flags("greeted"),
+    Column("greet_by", Double),
     Column("policy", Text),
     Column("removed_at", Double),
     # 0 until a moderator begins the first season.
@@ -321,7 +324,8 @@ tournaments = Table(
     Column("name", Text),
     # It stays when the schedule is stopped and its row is deleted.
     Column("schedule_id", BigInteger),
-    *_flags("reminded"),
+    # The reminder, and the winner's post, have been made.
+    *_flags("reminded", "announced"),
     _unique_where_given("ix_tournaments_slot", "slot"),
     sqlite_autoincrement=True,
 )
@@ -365,6 +369,11 @@ bouts = Table(
 
 #: People who are hidden from a server's leaderboards, barred from its games, or gone: see `db.community.marks`.
 marks = Table("marks", metadata, _key("guild_id"), _key("user_id"), _key("mark", Text))
+
+#: Whom the bot has given a champion's role, and has not taken it from. Unless `confirmed`, the call may have failed.
+role_holders = Table(
+    "role_holders", metadata, _key("guild_id"), _key("role_id"), _key("user_id"), *_required(Boolean, "confirmed")
+)
 
 #: What moderators have done: to a person, or to a `subject`, which is a game or a season.
 moderations = Table(

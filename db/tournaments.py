@@ -1,7 +1,7 @@
-"""Queries on tournaments, their entrants and their bouts."""
+"""Queries on tournaments, their entrants and their bouts. A leg is stored as `stage`."""
 
-from collections.abc import Mapping, Sequence
-from typing import Any
+from collections.abc import Collection, Mapping, Sequence
+from typing import Any, Final
 
 from sqlalchemy import ColumnElement, Update, and_, bindparam, delete, exists, false, func, select, true, update
 
@@ -12,21 +12,30 @@ from db.storage.ids import insert_with_new_id
 from db.tables.games import spoken
 
 Values = Mapping[str, Any]
+#: The columns of a tournament's details, in the order in which they are read and written.
+_DETAILS: Final = {
+    "entries": entries.c["number", "user_id", "active", "removed", "suits", "place"],
+    "bouts": bouts.c["stage", "entry", "table_number", "seat", "done", "score", "summons_id"],
+}
 
 
-async def load(connection: Connection, event_id: int, *, lock: bool) -> Row | None:
+async def load(connection: Connection, tournament_id: int, *, lock: bool) -> Row | None:
     repeat = select(schedules.c.repeat).where(schedules.c.id == tournaments.c.schedule_id).scalar_subquery()
-    query = select(tournaments, spoken(tournaments), repeat.label("repeat")).where(tournaments.c.id == event_id)
+    query = select(tournaments, spoken(tournaments), repeat.label("repeat")).where(tournaments.c.id == tournament_id)
     return (await connection.execute(query.with_for_update() if lock else query)).first()
 
 
-async def details(connection: Connection, event: Row) -> tuple[Sequence[Row], Sequence[Row]]:
+async def details(connection: Connection, tournament: Row) -> tuple[Sequence[Row], Sequence[Row]]:
     """A tournament's entrants, each with their name, and its bouts."""
     named = entries.outerjoin(
-        players, and_(players.c.user_id == entries.c.user_id, players.c.guild_id == event.guild_id)
+        players, and_(players.c.user_id == entries.c.user_id, players.c.guild_id == tournament.guild_id)
     )
-    entered = select(entries, players.c.name).select_from(named).where(entries.c.tournament_id == event.id)
-    fought = select(bouts).where(bouts.c.tournament_id == event.id).order_by(bouts.c.stage, bouts.c.entry)
+    entered = (
+        select(*_DETAILS["entries"], players.c.name).select_from(named).where(entries.c.tournament_id == tournament.id)
+    )
+    fought = (
+        select(*_DETAILS["bouts"]).where(bouts.c.tournament_id == tournament.id).order_by(bouts.c.stage, bouts.c.entry)
+    )
     return (await connection.execute(entered.order_by(entries.c.number))).all(), (
         await connection.execute(fought)
     ).all()
@@ -36,34 +45,52 @@ async def insert(connection: Connection, values: Values) -> int:
     return await insert_with_new_id(connection, tournaments, values)
 
 
-async def change(connection: Connection, event_id: int, **values: Any) -> None:
-    await connection.execute(update(tournaments).where(tournaments.c.id == event_id).values(**values))
+async def change(connection: Connection, /, tournament_id: int, **values: Any) -> None:
+    await connection.execute(update(tournaments).where(tournaments.c.id == tournament_id).values(**values))
 
 
 async def replace_rows(
-    connection: Connection, name: str, event_id: int, gone: Sequence[Values], added: Sequence[Values]
+    connection: Connection, name: str, tournament_id: int, gone: Collection[Any], added: Collection[Any]
 ) -> None:
     """Delete the `gone` rows and insert the `added` ones, in the table `name`: `entries` or `bouts`."""
-    table = {"entries": entries, "bouts": bouts}[name]
-    if gone:
-        keyed = delete(table).where(*(column == bindparam(f"key_{column.name}") for column in table.primary_key))
-        rows = [{**row, "tournament_id": event_id} for row in gone]
+    table, names = {"entries": entries, "bouts": bouts}[name], _DETAILS[name].keys()
+    old, new = ([dict(zip(names, row, strict=True), tournament_id=tournament_id) for row in r] for r in (gone, added))
+    if old:
+        keyed = delete(table).where(*(key == bindparam(f"key_{key.name}") for key in table.primary_key))
         await connection.execute(
-            keyed, [{f"key_{key.name}": row[key.name] for key in table.primary_key} for row in rows]
+            keyed, [{f"key_{key.name}": row[key.name] for key in table.primary_key} for row in old]
         )
-    if added:
-        await connection.execute(table.insert(), [{**row, "tournament_id": event_id} for row in added])
+    if new:
+        await connection.execute(table.insert(), new)
 
 
-async def mark_shown(connection: Connection, event_id: int, version: int) -> None:
-    shown = (tournaments.c.id == event_id, tournaments.c.version == version)
+async def mark_shown(connection: Connection, tournament_id: int, version: int) -> None:
+    shown = (tournaments.c.id == tournament_id, tournaments.c.version == version)
     await connection.execute(update(tournaments).where(*shown).values(stale=False))
 
 
-async def unattended(connection: Connection, shards: Shards) -> Sequence[int]:
-    wanted = tournaments.c.slot.is_not(None) | (tournaments.c.stale == true())
+async def note_summons(
+    connection: Connection, tournament_id: int, leg: int, table_number: int, summons_id: int
+) -> None:
+    table = update(bouts).filter_by(tournament_id=tournament_id, stage=leg, table_number=table_number)
+    await connection.execute(table.values(summons_id=summons_id))
+
+
+async def unattended(connection: Connection, shards: Shards, since: float) -> Sequence[int]:
+    """Those that are live, and those that ended after `since` and have a message still to show."""
+    unannounced = (tournaments.c.state == "finished") & (tournaments.c.announced == false())
+    owing = (unannounced | (tournaments.c.stale == true())) & (tournaments.c.finished_at > since)
+    query = select(tournaments.c.id).where(tournaments.c.slot.is_not(None) | owing)
+    return (await connection.scalars(query.where(owned(shards, tournaments.c.guild_id)))).all()
+
+
+async def still_in(connection: Connection, tournament_id: int) -> Sequence[int]:
+    """The active entrants of a running tournament, whose row this locks."""
+    running = select(tournaments.c.id).where(tournaments.c.id == tournament_id, tournaments.c.state == "running")
+    if await connection.scalar(running.with_for_update()) is None:
+        return []
     return (
-        await connection.scalars(select(tournaments.c.id).where(wanted, owned(shards, tournaments.c.guild_id)))
+        await connection.scalars(select(entries.c.user_id).filter_by(tournament_id=tournament_id, active=True))
     ).all()
 
 
@@ -86,16 +113,16 @@ async def are_rivals(connection: Connection, guild_id: int, user_id: int, other_
     return await connection.scalar(query.having(func.count() == 2).limit(1)) is not None
 
 
-async def games_of(connection: Connection, event_id: int, stage: int | None = None) -> Sequence[Row]:
-    query = select(*games.c["id", "stage", "table_number", "ending"]).where(games.c.tournament_id == event_id)
-    return (await connection.execute(query if stage is None else query.where(games.c.stage == stage))).all()
+async def games_of(connection: Connection, tournament_id: int, leg: int | None = None) -> Sequence[Row]:
+    query = select(*games.c["id", "stage", "table_number", "ending"]).where(games.c.tournament_id == tournament_id)
+    return (await connection.execute(query if leg is None else query.where(games.c.stage == leg))).all()
 
 
-async def away_in(connection: Connection, event_id: int, stage: int) -> Sequence[int]:
-    """The people who were away, but had not quit, when their games of this round ended."""
+async def away_in(connection: Connection, tournament_id: int, leg: int) -> Sequence[int]:
+    """The people who were away, but had not quit, when their games of this leg ended."""
     wanted = (
-        games.c.tournament_id == event_id,
-        games.c.stage == stage,
+        games.c.tournament_id == tournament_id,
+        games.c.stage == leg,
         seats.c.away == true(),
         seats.c.quit == false(),
     )

@@ -56,7 +56,8 @@ def clean_folder(tmp_path, tmp_path_factory, monkeypatch):
     for name in Settings.model_fields:
         monkeypatch.delenv(name.upper(), raising=False)
         monkeypatch.delenv(name, raising=False)
-    monkeypatch.setattr(expert, "_allowed", True)  # EXPERT=off in one test would last for the whole process
+    yield
+    expert.loader.allow(True)  # EXPERT=off in one test would last for the whole process
 
 
 @pytest.fixture(autouse=True)
@@ -74,7 +75,7 @@ def logged_errors():
 def _prepare(part):
     if not compiling.is_cached(part):
         compiling.Compiler().fill_cache(part)
-    expert.warm_up(part)
+    expert.loader.warm_up(part)
     _freeze_loaded_code()
 
 
@@ -82,14 +83,14 @@ def _prepare(part):
 def compiled_regional():
     """The same as `compiled`, with the regional games' kernels too."""
     _prepare(expert.REGIONAL)
-    return expert.load()
+    return expert.loader.load()
 
 
 @pytest.fixture(scope="session")
 def compiled():
     """The expert, loaded in this process. Its kernels are also cached on disk, for the processes that tests start."""
     _prepare(expert.FAN_TAN)
-    return expert.load()
+    return expert.loader.load()
 
 
 @pytest.fixture(scope="session")

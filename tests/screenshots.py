@@ -59,7 +59,7 @@ async def puzzles(club):
 
     async def answer(right):
         table = await tables.get(club.game("id"))
-        solution = table.script.lines[0][table.position.moves - table.first_move]
+        solution = table.occasion.script.lines[0][table.position.moves - table.play.first_move]
         await club.tap(ann, next(move for move in table.round.legal_moves() if (move == solution) == right))
 
     await club.slash(ann, "puzzle")
@@ -290,5 +290,5 @@ if __name__ == "__main__":
         os.chdir(scratch)
         os.environ["DATABASE_URL"] = "sqlite:///fantan.db"
         chosen = ([word for word in words if word in known] or list(known) for known in (SCENES, WIDTHS))
-        expert.warm_up(expert.REGIONAL)  # the coach reports on a result only if the expert is loaded
+        expert.loader.warm_up(expert.REGIONAL)  # the coach reports on a result only if the expert is loaded
         asyncio.run(main(target, *chosen, next((word for word in words if word in LANGUAGES[1:]), "en-US")))

@@ -55,7 +55,7 @@ def _contest(args: argparse.Namespace) -> Arena:
         raise Stop(str(error), USAGE) from error
     if len(levels) > players:
         raise Stop(f"--levels names {len(levels)} players, but --players is {players}", USAGE)
-    if Level.EXPERT in levels and (reason := expert.why_unavailable(expert.part_for(rules))):
+    if Level.EXPERT in levels and (reason := expert.loader.why_unavailable(expert.part_for(rules))):
         raise Stop(f"The expert is off: {reason}")
     return Arena((*levels, *levels[-1:] * (players - len(levels))), rules, args.seed)
 

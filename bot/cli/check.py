@@ -37,8 +37,8 @@ def check(args: argparse.Namespace) -> int:
         print(f"Warning: {warning}")
     path = sqlite_path(settings.database_url)
     asyncio.run(_check_file(settings, path) if path else _check_server(settings))
-    expert.allow(settings.expert)
-    reason = expert.why_unavailable()
+    expert.loader.allow(settings.expert)
+    reason = expert.loader.why_unavailable()
     print(f"Expert CPU: off: {reason}" if reason else "Expert CPU: installed")
     token = require_token(settings)
     if args.offline:

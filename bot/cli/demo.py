@@ -47,6 +47,7 @@ def demo(args: argparse.Namespace) -> int:
         values: dict[str, Any] = {
             "database_url": f"sqlite:///{Path(folder, 'demo.db')}",
             "log_level": "WARNING",
+            "backup_days": 0,
         }
         try:
             with suppress(KeyboardInterrupt):
@@ -92,6 +93,15 @@ async def _tournament(people: list[Any], channel: Any) -> str:
     return "Player 1 starts the tournament, and 'Viewing as' changes person. A CPU moves for anyone who does not. "
 
 
+async def _skip_to_now(env: Any) -> None:
+    """The simulator starts on a fixed day. The bot is offline meanwhile, or it would do each skipped day's jobs."""
+    for event, seconds in ("disconnect", max(0.0, time.time() - env.now().timestamp())), ("resumed", 0):
+        with env.time_context():
+            env.bot.dispatch(event)
+        await env.settle()
+        await env.advance_time(seconds)
+
+
 async def _run(settings: Settings, args: argparse.Namespace) -> None:
     import simcord
 
@@ -103,8 +113,8 @@ async def _run(settings: Settings, args: argparse.Namespace) -> None:
         # The first search can take a while: it waits for the expert to compile.
         async with simcord.run(bot, settle_timeout=60, check_errors=False) as env:
             env.backend.bot_user.name = BOT_NAME
-            args.language = _language(args.language or "en", bot.languages())
-            await env.advance_time(max(0.0, time.time() - env.now().timestamp()))
+            args.language = _language(args.language or "en", bot.services.front.languages())
+            await _skip_to_now(env)
             users = [env.create_user(f"Player {number + 1}") for number in range(args.people)]
             guild = env.create_guild("Fan-Tan demo", owner=users[0])
             # The page shows one channel, so tables must not move into threads.

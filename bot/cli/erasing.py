@@ -53,7 +53,7 @@ def _confirm(question: str) -> None:
 
 async def _erase(settings: Settings, person: int | None, server: int) -> Erasure:
     await migrate(settings.database_url)
-    expert.allow(settings.expert)  # CPUs move on at a table that the person leaves
+    expert.loader.allow(settings.expert)  # CPUs move on at a table that the person leaves
     services = Services(Database(settings.database_url, patience=30), settings.shards, time.time)
     try:
         if person and await _among_people(services, person) and await is_running(settings.database_url):

@@ -48,7 +48,7 @@ def answer_question(question: Any) -> Answer:
     seed = None if question.get("seed") is None else field(question, "seed", int)
     answer: Answer = {"move": str(choose(Level(name), view, random.Random(seed)))}
     if name == Level.EXPERT and solves(view.rules, view.players):
-        answer["winning"] = names(expert.load().solve(view).winning_moves(view))
+        answer["winning"] = names(expert.loader.load().solve(view).winning_moves(view))
     return answer
 
 

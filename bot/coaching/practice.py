@@ -6,7 +6,8 @@ from bot.cpu.levels import Level
 from bot.game.match import Match
 from bot.game.round import Round
 from bot.game.rules import MatchRules
-from bot.tables.modes import Kind
+from bot.tables.occasions import Practice
+from bot.tables.stages import Play
 from bot.tables.table import Caller, Seat, Table
 
 #: The level that takes over another person's cards.
@@ -24,17 +25,5 @@ def practice(old: Table, position: Round, caller: Caller, seat: int) -> Table:
     levels[old.seat_of(caller)] = levels[seat]
     seats = [Seat(caller.id, caller.name) if index == seat else Seat(level=level) for index, level in enumerate(levels)]
     options = replace(old.options, match=MatchRules(position.rules))
-    return Table(
-        Kind.PRACTICE,
-        caller.guild_id,
-        caller.channel_id,
-        options,
-        tuple(seats),
-        match=Match.begin(options.match, len(seats)),
-        round=position,
-        round_number=1,
-        first_move=len(position.history),
-        slot=f"practice {caller.id}",
-        tokens_only=caller.tokens_only,
-        language=caller.language,
-    )
+    stage = Play.begin(Match.begin(options.match, len(seats)), position)
+    return Table(Practice(), caller.place, stage, options, tuple(seats), slot=f"practice {caller.id}")

@@ -40,7 +40,7 @@ class Coaching:
 
     async def hint(self, table: Table, caller: Caller) -> Hint:
         """The hint for the caller's move. Call `play.take_hint` first, which marks the game as hinted."""
-        view = table.dealt[1].view(table.seat_of(caller))
+        view = table.play.round.view(table.seat_of(caller))
         if len(view.legal_moves()) > 1:
             with suppress(Refused):  # the expert is off, or not ready
                 return await self._tables.expert_pool.search(hint, view, Level.EXPERT, part=expert.part_for(view.rules))
@@ -51,9 +51,9 @@ class Coaching:
         table = await self._tables.get(game_id)
         if table.find(caller.id) is None:  # a person's own game opens in any chat; another's, only where it was played
             table = await self._tables.get(game_id, caller)
-        round_ = table.dealt[1]
+        round_ = table.play.round
         async with self._tables.database.read() as connection:
-            if table.mode.sealed and await tournaments.is_sealed(connection, game_id):
+            if table.occasion.sealed and await tournaments.is_sealed(connection, game_id):
                 raise Refused("deal_still_open")
             records = list(await games.records_of(connection, game_id))
         if table.ending and round_.winner is None:
@@ -81,15 +81,17 @@ class Coaching:
         if (found := self._reviews.get(key)) is None:
             with self._reviewing.taken():
                 found = self._reviews[key] = await self._tables.expert_pool.search(_review, *key, part=part)
-        if len(found.verdicts) <= table.first_move:
+        if len(found.verdicts) <= table.play.first_move:
             raise Refused("nothing_to_review")
-        return table, found.since(table.first_move), len(records)
+        return table, found.since(table.play.first_move), len(records)
 
     async def past_games(self, caller: Caller, page: int) -> PastGames:
         """A page of the caller's finished games, from every chat. Games in which no move was made are left out."""
         rows = await self._tables.database.fetch(games.finished_by, caller.id, (page - 1) * PAGE_SIZE, PAGE_SIZE + 1)
         days = {row.id: day_of(row.created_at) for row in rows[:PAGE_SIZE]}
-        tables = [table for table in await self._tables.readable(list(days)) if table.position > (1, table.first_move)]
+        tables = [
+            table for table in await self._tables.readable(list(days)) if table.position > (1, table.play.first_move)
+        ]
         return PastGames([(table, days[table.id]) for table in tables], page, len(rows) > PAGE_SIZE)
 
 

@@ -7,6 +7,7 @@ from typing import Any, Final, NamedTuple
 
 from bot.days import day_of
 from bot.errors import Refused
+from bot.events import ServerChanged
 from bot.stats import totals
 from bot.tables import leaving
 from bot.tables.service import TableService
@@ -168,7 +169,7 @@ class Moderation:
     async def game(self, caller: Caller, game_id: int) -> Table:
         require_moderator(caller)
         table = await self._tables.get(game_id)
-        if table.guild_id != caller.guild_id or table.script:
+        if table.place.guild_id != caller.guild_id or not table.occasion.is_game:
             raise Refused("no_such_game")
         return table
 
@@ -179,22 +180,20 @@ class Moderation:
     async def game_to_end(self, caller: Caller, game_id: int) -> Table:
         """An open game that the caller may end as a moderator. Raises Refused if they have a stake in it."""
         table = await self._tables.get(game_id)
-        if not caller.moderates(table.channel_id, table.parent_id):
+        if not caller.moderates(table.place.channel_id, table.place.parent_id):
             require_moderator(caller)
-        if table.guild_id != caller.guild_id or table.script:
+        if table.place.guild_id != caller.guild_id or not table.occasion.is_game:
             raise Refused("no_such_game")
         table.require_open()
         if table.find(caller.id) is not None and table.round:
             raise Refused("own_game_to_end")
-        if table.fixture and table.fixture.tournament_id in await self._database.fetch(
-            tournaments.live_with, caller.id
-        ):
+        if table.occasion.tournament_id in await self._database.fetch(tournaments.live_with, caller.id):
             raise Refused("own_tournament")
         return table
 
     async def end(self, caller: Caller, game_id: int) -> Table:
         await self.game_to_end(caller, game_id)
-        table = await self._tables.change(game_id, leaving.stop)
+        table = (await self._tables.change(game_id, leaving.stop)).state
         await self.note_ending(caller, game_id)
         return table
 
@@ -213,6 +212,7 @@ class Moderation:
             await self._commit(caller, action, target, person.name if person else None)
         elif await self._undo(caller, target):
             await self._database.flush_log()
+        self._tables.events.announce(ServerChanged(caller.guild_id))
         await self._return_undone_season(caller.guild_id)
 
     async def _undo(self, caller: Caller, action_id: int) -> bool:

@@ -8,7 +8,10 @@ from bot import limits
 from bot.community import download
 from bot.community.profiles import Profiles
 from bot.errors import Refused
-from bot.tables import leaving, lobby, modes
+from bot.events import ServerChanged
+from bot.tables import leaving, lobby
+from bot.tables.events import TableChanged
+from bot.tables.occasions import PERSONAL_KINDS
 from bot.tables.service import TableService
 from bot.tables.table import DIRECT_MESSAGES, Caller, Table
 from db.community import people, privacy
@@ -39,8 +42,8 @@ class Privacy:
             data = await self._database.fetch(privacy.everything, caller.id)
             return await asyncio.to_thread(download.as_json, data)
 
-    async def erase(self, caller: Caller) -> list[Table]:
-        """Leave every open game and remove the caller. Returns the games whose boards should change."""
+    async def erase(self, caller: Caller) -> None:
+        """Leave every open game and remove the caller."""
         left: dict[int, Table] = {}
         for _ in range(_ATTEMPTS):
             unreadable = await self._leave_everything(caller, left)
@@ -51,7 +54,8 @@ class Privacy:
                     (game.quit and game.away) or game.id in unreadable
                     for game in await games.open_for(connection, caller.id)
                 ):
-                    await privacy.erase(connection, caller.id, modes.kinds(personal=True))
+                    concerned = await privacy.servers_concerned(connection, caller.id)
+                    await privacy.erase(connection, caller.id, PERSONAL_KINDS)
                     break
         else:
             raise Refused("busy")
@@ -60,7 +64,8 @@ class Privacy:
         for game_id, table in left.items():
             if (index := table.find(caller.id)) is not None:
                 left[game_id] = table.with_seat(index, user_id=None, name=None, rating=None)
-        return list((left | {table.id: table for table in await self._tables.readable(list(left))}).values())
+        left |= {table.id: table for table in await self._tables.readable(list(left))}
+        self._tables.events.announce(*map(TableChanged, left.values()), *map(ServerChanged, concerned))
 
     async def _leave_everything(self, caller: Caller, left: dict[int, Table]) -> set[int]:
         """Leave the caller's games and invitations, adding each table to `left`. Returns the ids that failed."""
@@ -71,11 +76,11 @@ class Privacy:
         def withdraw(table: Table) -> Table:
             if table.find(caller.id) is not None:
                 return leaving.leave(table, caller)
-            return lobby.close(table) if table.mode.seating == "invitation" else table
+            return lobby.close(table) if table.occasion.seating == "invitation" else table
 
         for game_id in sorted(game_ids):
             with suppress(Refused):
-                left[game_id] = await self._tables.change(game_id, withdraw)
+                left[game_id] = (await self._tables.change(game_id, withdraw)).state
         return game_ids - left.keys()
 
     async def erase_person(self, user_id: int) -> Erasure:

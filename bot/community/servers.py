@@ -1,6 +1,7 @@
 """A server's settings, daily post and greeting, and erasing its data after it removes the bot."""
 
 import logging
+import math
 from collections.abc import Callable, Collection, Mapping, Sequence
 from datetime import date
 from typing import Any, Final
@@ -9,14 +10,16 @@ from cachetools import TTLCache
 
 from bot.community import policy
 from bot.community.policy import Policy
+from bot.days import day_of
 from bot.errors import Refused
+from bot.events import DeadlineSet, ServerChanged
 from bot.game.rules import Value
 from bot.tables import options
 from bot.tables.options import Options
 from bot.tables.service import TableService
 from bot.tables.table import Caller
 from bot.tables.uptime import outages_in
-from db.community import marks, servers
+from db.community import servers
 from db.shards import Shards
 
 log = logging.getLogger(__name__)
@@ -24,6 +27,8 @@ log = logging.getLogger(__name__)
 #: Games deleted in one transaction, which keeps moves elsewhere from waiting.
 _BATCH: Final = 200
 _TRUST_A_POLICY: Final = 300
+#: Seconds after which a greeting that could not be posted is no longer worth making.
+_GREET_WITHIN: Final = 24 * 3600
 
 
 def require_manager(caller: Caller) -> None:
@@ -34,15 +39,12 @@ def require_manager(caller: Caller) -> None:
 
 
 class Servers:
-    def __init__(self, tables: TableService) -> None:
+    def __init__(self, tables: TableService, is_deleted: Callable[[int, int], bool]) -> None:
+        """`is_deleted` says whether a server's channel is known to have been deleted, given both ids."""
         self._database = tables.database
         self._tables = tables
-        #: Whether a server's channel is known to have been deleted, given both ids.
-        self.is_deleted: Callable[[int, int], bool] = lambda _guild_id, _channel_id: False
+        self._is_deleted = is_deleted
         self._policies = TTLCache[int, Policy](10_000, _TRUST_A_POLICY, tables.now)
-
-    async def defaults(self, guild_id: int) -> Options:
-        return options.loads(await self._database.fetch(servers.server_options, guild_id) or "{}")
 
     async def set_defaults(self, caller: Caller, changes: Mapping[str, Value]) -> Options:
         require_manager(caller)
@@ -57,7 +59,9 @@ class Servers:
         return self._without_deleted(guild_id, policy.loads(row.policy if row else None))
 
     def _without_deleted(self, guild_id: int, chosen: Policy) -> Policy:
-        return chosen.changed({"channels": tuple(one for one in chosen.channels if not self.is_deleted(guild_id, one))})
+        return chosen.changed(
+            {"channels": tuple(one for one in chosen.channels if not self._is_deleted(guild_id, one))}
+        )
 
     async def recent_policy(self, guild_id: int) -> Policy:
         """For choosing which buttons to offer. Whatever enforces the policy must read it afresh."""
@@ -107,48 +111,51 @@ class Servers:
     async def set_made_role(self, caller: Caller, role_id: int) -> None:
         await self._set(caller, made_role_id=role_id, champion_role_id=role_id)
 
-    async def champions(self, guild_id: int) -> Sequence[int]:
-        """The people to whom the bot has given the champion's role."""
-        async with self._database.read() as connection:
-            return (await connection.scalars(marks.marked(guild_id, [marks.CHAMPION]))).all()
-
-    async def set_champion(self, guild_id: int, user_id: int, champion: bool) -> None:
-        await self._database.commit(marks.put, guild_id, user_id, marks.CHAMPION, champion)
-
     async def _set(self, caller: Caller, **values: object) -> None:
         require_manager(caller)
-        async with self._database.write() as connection:
-            await servers.lock(connection, caller.guild_id)
-            await servers.change(connection, caller.guild_id, **values)
+        await self._change(caller.guild_id, **values)
+
+    async def _change(self, guild_id: int, **values: object) -> None:
+        async with self._tables.events.transaction() as change:
+            await servers.lock(change.connection, guild_id)
+            await servers.change(change.connection, guild_id, **values)
+            await change.record(ServerChanged(guild_id))
 
     async def daily_channel(self, guild_id: int) -> int | None:
         row = await self._database.fetch(servers.load, guild_id)
         return row.daily_channel_id if row else None
 
     async def set_daily_channel(self, guild_id: int, channel_id: int | None) -> None:
-        async with self._database.write() as connection:
-            await servers.lock(connection, guild_id)
-            await servers.change(connection, guild_id, daily_channel_id=channel_id)
+        await self._change(guild_id, daily_channel_id=channel_id)
 
-    async def daily_posts_due(self, shards: Shards, day: date) -> dict[int, int]:
-        """Map server id to channel id, for the servers that have yet to get this day's post."""
-        found = await self._database.fetch(servers.daily_posts_due, shards, day.toordinal())
-        return {row.guild_id: row.daily_channel_id for row in found}
+    async def owed_a_post(self, shards: Shards) -> Sequence[int]:
+        now = self._tables.now()
+        return await self._database.fetch(servers.owed_a_post, shards, now, day_of(now).toordinal())
 
-    async def claim_daily_post(self, guild_id: int, day: date) -> bool:
-        return await self._database.commit(servers.claim_daily_post, guild_id, day.toordinal())
+    async def daily_post_due_in(self, guild_id: int, day: date) -> int | None:
+        """The channel that is still to get this day's post, if there is one."""
+        row = await self._database.fetch(servers.load, guild_id)
+        return row.daily_channel_id if row and (row.daily_posted or 0) < day.toordinal() else None
 
-    async def joined(self, guild_id: int) -> bool:
-        """Record that the bot is in this server. Returns True the first time, when a greeting is due."""
-        async with self._database.write() as connection:
-            row = await servers.lock(connection, guild_id)
-            await servers.change(connection, guild_id, greeted=True, removed_at=None)
-        return not row.greeted
+    async def note_daily_post(self, guild_id: int, day: date) -> None:
+        await self._database.commit(servers.change, guild_id, daily_posted=day.toordinal())
+
+    async def greeting_is_due(self, guild_id: int) -> bool:
+        row = await self._database.fetch(servers.load, guild_id)
+        return row is not None and (row.greet_by or 0) > self._tables.now()
+
+    async def note_greeted(self, guild_id: int) -> None:
+        await self._database.commit(servers.change, guild_id, greet_by=None)
+
+    async def joined(self, guild_id: int) -> None:
+        """Record that the bot is in this server. The first time, a greeting is due."""
+        row = await self._database.fetch(servers.load, guild_id)
+        first = {} if row and row.greeted else {"greeted": True, "greet_by": self._tables.now() + _GREET_WITHIN}
+        await self._change(guild_id, removed_at=None, **first)
 
     async def removed(self, guild_id: int) -> None:
-        async with self._database.write() as connection:
-            await servers.lock(connection, guild_id)
-            await servers.change(connection, guild_id, removed_at=self._tables.now(), daily_channel_id=None)
+        await self._change(guild_id, removed_at=self._tables.now(), daily_channel_id=None)
+        self._tables.events.announce(DeadlineSet(math.inf))  # from now on, the time that the bot is up must be recorded
 
     async def forget_departed(self, shards: Shards, present: Collection[int], days: int) -> None:
         """Erase servers that removed the bot at least `days` ago and have had no game in that time, outages aside."""

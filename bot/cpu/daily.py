@@ -35,7 +35,7 @@ def _shuffle(day: date, attempt: int) -> Round:
 
 def _suitable(round_: Round) -> bool:
     view = round_.view()
-    duel, rng = expert.load().solve(view), random.Random(0)
+    duel, rng = expert.loader.load().solve(view), random.Random(0)
 
     def holds_the_win(level: Level) -> bool:
         # The expert never hands a win back, so one slip ends a try.

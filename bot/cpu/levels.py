@@ -33,7 +33,7 @@ def choose(level: Level | str, view: SeatView, rng: random.Random) -> Move:
     level = Level(level)
     view.check_turn()
     if level is Level.EXPERT:
-        return expert.load().choose(view, rng.getrandbits(63))
+        return expert.loader.load().choose(view, rng.getrandbits(63))
     cards = [move for move in view.legal_moves() if move is not PASS]
     if len(cards) < 2:
         return cards[0] if cards else PASS

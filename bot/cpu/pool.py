@@ -25,8 +25,8 @@ _LONGEST_LOAD: Final = 30
 def require_expert(part: str = expert.FAN_TAN) -> None:
     if part == expert.UNTAUGHT:
         raise Refused("expert_untaught")
-    if reason := expert.why_unavailable(part):
-        raise Refused("no_expert", why=reason, cause=expert.cause(part))
+    if reason := expert.loader.why_unavailable(part):
+        raise Refused("no_expert", why=reason, cause=expert.loader.cause(part))
 
 
 class ExpertPool:
@@ -43,12 +43,12 @@ class ExpertPool:
 
     def compile(self, part: str = expert.FAN_TAN) -> None:
         """Start compiling a part of the expert in another process, unless that is done. Nothing is loaded here."""
-        if part not in self._compiled and not expert.is_warm(part):
+        if part not in self._compiled and not expert.loader.is_warm(part):
             self._compiled[part] = self._preparing.submit(self._compile, part)
 
     def warm_up(self, part: str = expert.FAN_TAN) -> None:
         """Start loading a part of the expert in the background, once it is compiled."""
-        if part in expert.PARTS and part not in self._warming and not expert.is_warm(part):
+        if part in expert.PARTS and part not in self._warming and not expert.loader.is_warm(part):
             self.compile(part)
             self._warming[part] = self._preparing.submit(lambda: self._load_soon(part).result())
 
@@ -67,14 +67,16 @@ class ExpertPool:
         require_expert(part)
         self.compile(part)
         if not (
-            expert.is_warm(part) or self._compiled[part].done() or await asyncio.to_thread(compiling.is_cached, part)
+            expert.loader.is_warm(part)
+            or self._compiled[part].done()
+            or await asyncio.to_thread(compiling.is_cached, part)
         ):
             raise ExpertNotReady
         require_expert(part)
 
     async def search(self, work: Callable[..., _T], *args: object, part: str = expert.FAN_TAN) -> _T:
         """Run `work` on a search thread. Waits for the expert's `part` to load, but never for it to compile."""
-        if not expert.is_warm(part):
+        if not expert.loader.is_warm(part):
             await self.require_compiled(part)
             if not (await asyncio.wait([asyncio.wrap_future(self._load_soon(part))], timeout=_LONGEST_LOAD))[0]:
                 raise ExpertNotReady
@@ -82,12 +84,12 @@ class ExpertPool:
         try:
             return await asyncio.get_running_loop().run_in_executor(self._pool, work, *args)
         except expert.ExpertUnavailable as error:
-            raise Refused("no_expert", why=str(error), cause=expert.cause(part)) from error
+            raise Refused("no_expert", why=str(error), cause=expert.loader.cause(part)) from error
 
     def _compile(self, part: str) -> None:
         began = time.perf_counter()
         with _reported(part):
-            if reason := expert.why_unavailable(part):
+            if reason := expert.loader.why_unavailable(part):
                 raise expert.ExpertUnavailable(reason)
             if not compiling.is_cached(part):
                 log.info("Compiling the expert (%s) in another process. This is done once.", part)
@@ -95,9 +97,9 @@ class ExpertPool:
             log.info("The expert is ready (%s, %.1f s)", part, time.perf_counter() - began)
 
     def _load(self, part: str) -> None:
-        if not expert.why_unavailable(part) and not self._compiler.stopped:
+        if not expert.loader.why_unavailable(part) and not self._compiler.stopped:
             with _reported(part), _sharing_the_interpreter():
-                self._pool.submit(expert.warm_up, part).result()  # on a search thread, to make its solver table
+                self._pool.submit(expert.loader.warm_up, part).result()  # on a search thread, to make its solver table
 
 
 @contextmanager
@@ -122,4 +124,4 @@ def _reported(part: str) -> Iterator[None]:
         log.warning("The expert (%s) is off, with all that needs it, and hard stands in: %s%s", part, error, detail)
     except Exception:
         log.exception("The expert (%s) did not load", part)
-        expert.fail(part, "it did not load")
+        expert.loader.fail(part, "it did not load")

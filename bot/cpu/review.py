@@ -88,7 +88,7 @@ def review(round_: Round, seat: int) -> Review:
 def _exact(round_: Round, seat: int) -> Review:
     positions = round_.positions()
     opening = positions[0].view()
-    duel, verdicts = expert.load().solve(opening), []
+    duel, verdicts = expert.loader.load().solve(opening), []
     for position, move in zip(positions, round_.moves, strict=False):
         if duel.wins(position.view(), move):
             verdicts.append(Verdict("kept"))
@@ -109,7 +109,7 @@ def _choices(positions: list[Round]) -> tuple[int, ...]:
 
 def decided(round_: Round) -> bool:
     """Whether no choice left to the seat to move can change who wins against perfect play. False if in doubt."""
-    seat, duel = round_.turn, expert.load().solve(round_.view())
+    seat, duel = round_.turn, expert.loader.load().solve(round_.view())
     if not duel.winning_moves(round_.view()):
         return True
     waiting, seen = [round_], set[object]()
@@ -126,7 +126,7 @@ def decided(round_: Round) -> bool:
 
 def estimates(view: SeatView) -> "list[Estimate]":
     """Every legal move with its estimated worth, best first. Hints and reviews share these, and so agree."""
-    return expert.load().estimate(view, seed=0)
+    return expert.loader.load().estimate(view, seed=0)
 
 
 def _estimated(round_: Round, seat: int) -> Review:

@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from bot.game.games.sevens import Game
+from bot.game.games.sevens import Rulebook
 from bot.game.rules import Rules
 from bot.game.turns import Act, Phase, Turn
 
@@ -21,7 +21,7 @@ class Public:
         raise NotImplementedError
 
     @property
-    def game(self) -> Game:
+    def game(self) -> Rulebook:
         return self.rules.rulebook
 
     @property

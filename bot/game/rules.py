@@ -5,7 +5,7 @@ from dataclasses import dataclass, fields
 from typing import Any, Final, Literal, Self, get_args
 
 from bot.game.games import GAMES
-from bot.game.games.sevens import Game
+from bot.game.games.sevens import Rulebook
 from bot.game.house_rules import HouseRules
 
 TEAM_SEATS: Final = (4, 6, 8)
@@ -94,7 +94,7 @@ class Rules(HouseRules):
         return {name: value for name in ALL_ROUND_OPTIONS if (value := getattr(self, name)) != ALL_CHOICES[name][0]}
 
     @property
-    def rulebook(self) -> Game:
+    def rulebook(self) -> Rulebook:
         return GAMES[self.game]
 
     @property
@@ -109,7 +109,7 @@ class Rules(HouseRules):
     def check_seats(self, seats: int) -> None:
         allowed = self.rulebook.seats
         if type(seats) is not int or seats not in allowed:
-            table = "a table" if allowed == Game.seats else f"a table of {self.rulebook.name}"
+            table = "a table" if allowed == Rulebook.seats else f"a table of {self.rulebook.name}"
             raise InvalidRules(f"{table} has {allowed[0]} to {allowed[-1]} seats, not {seats!r:.40}")
         if self.teams and seats not in TEAM_SEATS:
             raise UnmetNeed("teams")

@@ -4,9 +4,13 @@ from functools import partial
 from typing import Any, Final, NamedTuple
 
 from bot.cpu.levels import Level
+from bot.events import Transaction
 from bot.stats import ratings, totals
 from bot.stats.ratings import Skill
-from bot.tables.table import Ending, RatingChange, Table, Win
+from bot.tables.events import Ended
+from bot.tables.occasions import Occasion
+from bot.tables.stages import Ending
+from bot.tables.table import RatingChange, Table, Win
 from db.community import servers
 from db.stats import standings
 from db.storage.engine import Connection
@@ -18,19 +22,20 @@ REMEMBERED_FOR: Final = 90 * 24 * 3600
 LOPSIDED: Final = 3
 
 
-async def settle(connection: Connection, table: Table, now: float) -> Table:
-    """Store each person's result, totals and rating. Returns the table with rating changes and win counts added."""
-    if table.round is None:
-        return table
+async def settle(change: Transaction, event: Ended[Occasion]) -> None:
+    """Store each person's result, totals and rating."""
+    connection, table, now = change.connection, event.table, change.now
+    if table.round is None or table.occasion.counts != "results":
+        return
     sheet, game = table.sheet, table.options.rules.game
     people = {index: seat.user_id for index, seat in enumerate(table.seats) if seat.user_id is not None}
     counted = {index: user for index, user in people.items() if sheet.lines[index].outcome}
     if not counted:
-        return table
-    server = await servers.load(connection, table.guild_id)
+        return
+    server = await servers.load(connection, table.place.guild_id)
     shared = {"finished_at": now, "season": server.season if server else 0, "game": game}
     every_key = list(totals.keys_of(shared | {"among_people": _no_cpus(table)}))
-    found = await standings.lock(connection, table.guild_id, every_key, list(people.values()))
+    found = await standings.lock(connection, table.place.guild_id, every_key, list(people.values()))
     lifetime = totals.key(standings.ALL_TIME, game)
     skills = [seat.level or _skill(found.get((lifetime, seat.user_id or 0))) for seat in table.seats]
 
@@ -42,22 +47,21 @@ async def settle(connection: Connection, table: Table, now: float) -> Table:
         if table.rated:
             after, note = _rated(table, skills, sheet.places, index, weights)
             provisional = found[lifetime, user_id]["rated_games"] + (note != "repeat") < ratings.ESTABLISHED_AFTER
-            change = RatingChange(after.rating, after.rating - before.rating, provisional)
-            table = table.with_seat(index, rating=change, rating_note=note)
+            moved = RatingChange(after.rating, after.rating - before.rating, provisional)
+            table = table.with_seat(index, rating=moved, rating_note=note)
         if line.outcome == "win":
             table = table.with_seat(index, win=await _win(connection, table, user_id))
         among_people = _no_cpus(table) and any(one.counts for one in rivalries.values())
         result = _result(table, index) | shared | {"among_people": among_people}
         for period, own_game in totals.keys_of(result).items():
             total = found[period, user_id]
-            totals.count(total, result, table.round_number, line.rounds_won, own_game=own_game)
+            totals.count(total, result, table.play.round_number, line.rounds_won, own_game=own_game)
             if own_game and totals.moves_rating(result):
                 order = totals.rating_order(after.rating, found[lifetime, user_id]["rated_games"])
                 total.update(after._asdict(), rating_order=order)
         rows.append(result)
     await standings.add_results(connection, rows)
     await standings.save(connection, list(found.values()))
-    return table
 
 
 def _no_cpus(table: Table) -> bool:
@@ -69,7 +73,7 @@ def _skill(total: dict[str, Any] | None) -> Skill:
 
 
 async def _win(connection: Connection, table: Table, user_id: int) -> Win:
-    earlier = {row[0]: row[2] for row in await standings.first_wins(connection, table.guild_id, user_id)}
+    earlier = {row[0]: row[2] for row in await standings.first_wins(connection, table.place.guild_id, user_id)}
     return Win(sum(earlier.values()) + 1, earlier.get(table.top_level, 0) + 1 if table.top_level else None)
 
 
@@ -96,7 +100,7 @@ async def _rivalries(connection: Connection, table: Table, index: int, now: floa
         if own.user_id and rival.user_id and places[index] != places[at]:
             pair = (own.user_id, rival.user_id) if places[index] < places[at] else (rival.user_id, own.user_id)
             since, game = now - REMEMBERED_FOR, table.options.rules.game
-            gained, lead, games = await standings.gains_from(connection, table.guild_id, *pair, since, game)
+            gained, lead, games = await standings.gains_from(connection, table.place.guild_id, *pair, since, game)
             rivalries[at] = _Rivalry(gained < MOST_FROM_ONE_RIVAL, lead < LOPSIDED + games / 4)
     return rivalries
 
@@ -114,7 +118,7 @@ def _rated(
     sides = [rules.side(seat, len(places)) for seat in range(len(places))]
     rate = partial(ratings.rate, skills, sides, ranks, index, weights=weights, game=rules.game)
     after = rate()
-    if table.hinted and after.mu > before.mu:
+    if table.play.hinted and after.mu > before.mu:
         return before, "hint"
     held_down = after.rating < rate(capped=False).rating
     rivals = [skills[rival] for rival in weights]
@@ -127,12 +131,12 @@ def _result(table: Table, index: int) -> dict[str, Any]:
     win_number, level_wins = seat.win or (None, None)
     return {
         "game_id": table.id,
-        "guild_id": table.guild_id,
+        "guild_id": table.place.guild_id,
         "user_id": seat.user_id,
         "place": sheet.places[index],
         "drawn": sheet.drawn,
         "players": len(table.seats),
-        "hinted": table.hinted,
+        "hinted": table.play.hinted,
         "level": table.top_level.value if table.top_level else None,
         "chips": sheet.method.chips(sheet.lines[index]),
         "rating": rating,

@@ -94,7 +94,7 @@ class PlayerPage:
 class DailyResult(NamedTuple):
     day: date
     won: bool
-    held: int
+    moves_keeping_win: int
     streak: int
 
 

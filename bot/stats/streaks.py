@@ -4,7 +4,10 @@ from datetime import date
 from typing import NamedTuple, Self
 
 from bot.days import day_of
+from bot.events import Transaction
 from bot.stats.totals import FIRST_GAME, keys, periods
+from bot.tables.events import Ended, Opened
+from bot.tables.occasions import Daily
 from bot.tables.table import Table
 from bot.tables.uptime import playable_day_before
 from db.community import servers
@@ -30,35 +33,40 @@ class Lifeline(NamedTuple):
         return played >= self.yesterday or (played >= self.day_before and forgiven <= self.yesterday - FORGIVES_ONE_IN)
 
 
-async def begin(connection: Connection, table: Table, user_id: int, day: date) -> None:
+async def daily_opened(change: Transaction, event: Opened[Daily]) -> None:
     """A day counts as played from its deal, so a game that runs past midnight keeps the streak."""
-    number, lifeline = day.toordinal(), await Lifeline.on(connection, table.guild_id, day)
+    connection, table, day, user_id = change.connection, event.table, event.occasion.day, _player(event.table)
+    number, lifeline = day.toordinal(), await Lifeline.on(connection, table.place.guild_id, day)
     last = await daily.last_attempt(connection, user_id, number)
     streak, forgiven = 1, 0
     if last and lifeline.holds(last.day, last.forgiven):
         streak, forgiven = last.streak + 1, last.forgiven if last.day >= lifeline.yesterday else lifeline.yesterday
-    await daily.begin(connection, user_id, number, table.guild_id, table.id, streak, forgiven)
+    await daily.begin(connection, user_id, number, table.place.guild_id, table.id, streak, forgiven)
     await _add_day(connection, table, user_id, day, "days_played")
     this_month = await daily.attempts_between(connection, user_id, day.replace(day=1).toordinal(), number)
     for period, days in zip(periods(day), (streak, min(streak, this_month)), strict=True):
         await daily.spread_streak(connection, user_id, period, number, days, forgiven)
 
 
-async def finish(connection: Connection, table: Table, user_id: int, day: date, held: int | None) -> None:
-    won = table.sheet.lines[0].outcome == "win"
-    await daily.finish(connection, table.id, won, held)
+async def daily_ended(change: Transaction, event: Ended[Daily]) -> None:
+    table, won, report = event.table, event.table.sheet.lines[0].outcome == "win", event.table.seats[0].report
+    await daily.finish(change.connection, table.id, won, report.moves_keeping_win if report else None)
     if won:
-        await _add_day(connection, table, user_id, day, "days_won")
+        await _add_day(change.connection, table, _player(table), event.occasion.day, "days_won")
+
+
+def _player(table: Table) -> int:
+    return next(seat.user_id for seat in table.seats if seat.user_id)
 
 
 async def _add_day(connection: Connection, table: Table, user_id: int, day: date, counter: str) -> None:
-    totals = await standings.lock(connection, table.guild_id, periods(day), [user_id])
+    totals = await standings.lock(connection, table.place.guild_id, periods(day), [user_id])
     await standings.save(connection, [total | {counter: total[counter] + 1} for total in totals.values()])
 
 
-async def note_puzzle_run(connection: Connection, table: Table, run: int, now: float) -> None:
+async def note_puzzle_run(change: Transaction, table: Table, run: int) -> None:
     """Put a run of right answers on the leaderboard of the server where its latest puzzle was opened."""
-    server = await servers.load(connection, table.guild_id)
-    user_id = next(seat.user_id for seat in table.seats if seat.user_id)
-    spans = keys(day_of(now), server.season if server else 0, FIRST_GAME)
-    await standings.raise_puzzle_run(connection, table.guild_id, spans, user_id, run)
+    if run:
+        server = await servers.load(change.connection, table.place.guild_id)
+        spans = keys(day_of(change.now), server.season if server else 0, FIRST_GAME)
+        await standings.raise_puzzle_run(change.connection, table.place.guild_id, spans, _player(table), run)

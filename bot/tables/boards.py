@@ -1,11 +1,23 @@
 """Keeping track of which public messages show which games, so that a restart can carry on."""
 
 from collections.abc import Mapping, Sequence
+from typing import NamedTuple
 
-from bot.tables.table import Position
+from bot.tables.table import Table
 from db.shards import Shards
 from db.storage.engine import Database
 from db.tables import boards, games
+
+
+class Messages(NamedTuple):
+    """A game's public messages. They are no part of its state, and have no version."""
+
+    board_id: int | None = None
+    ping_id: int | None = None
+    #: The turn that the ping is for, as "round moves".
+    pinged: str | None = None
+    #: Further notes, as JSON.
+    delivery: str | None = None
 
 
 class Boards:
@@ -13,21 +25,15 @@ class Boards:
         self._database = database
         self._shards = shards
 
-    async def set_messages(
-        self,
-        game_id: int,
-        board_id: int | None,
-        ping_id: int | None,
-        pinged: Position | None,
-        delivery: str | None = None,
-        *,
-        unfinished: bool = False,
-    ) -> None:
-        """Store a game's message ids. `unfinished` marks the game for a check after a restart, even if up to date."""
-        values: dict[str, object] = {"board_id": board_id, "ping_id": ping_id, "delivery": delivery}
-        values["pinged"] = pinged and f"{pinged.round} {pinged.moves}"
-        if unfinished:
-            values["stale"] = True
+    async def messages(self, game_id: int) -> Messages:
+        return Messages(*await self._database.fetch(boards.messages, game_id) or ())
+
+    async def of_lobbies(self, tables: Sequence[Table]) -> dict[int, int | None]:
+        """Each lobby's message id, by its game's id."""
+        return {table.id: (await self.messages(table.id)).board_id for table in tables if table.in_lobby}
+
+    async def set_messages(self, game_id: int, **values: object) -> None:
+        """Store fields of `Messages`. With `stale=True`, the game is also checked at the next start."""
         await self._database.submit(lambda connection: games.set_messages(connection, game_id, values))
 
     async def mark_shown(self, versions: Mapping[int, int]) -> None:

@@ -17,6 +17,7 @@ from bot.tables import play
 from bot.tables.service import TableService
 from bot.tables.table import Table
 from bot.tables.uptime import OVERSLEPT, Outages, Uptime, outages_in
+from db.community import servers
 from db.errors import StorageUnavailable
 from db.shards import Shards
 from db.storage.engine import Row
@@ -60,25 +61,20 @@ Apply = Callable[[int, Rule], Awaitable[object]]
 class Clock:
     """Enforces the deadlines of one process's shards. The caller runs `tick` at the times that it returns."""
 
-    def __init__(self, tables: TableService, shards: Shards) -> None:
+    def __init__(self, tables: TableService, shards: Shards, to_tournament: Apply, to_schedule: Apply) -> None:
         self._tables = tables
         self._shards = shards
         self._now = tables.now
         self.uptime = Uptime(tables.database, shards, tables.now)
-        #: How to apply a rule to each kind of deadline other than a game's. Tournaments register here.
-        self.kinds: dict[Timed, Apply] = {}
-        #: Called when a deadline is set, with the time at which the next tick is needed.
-        self.watchers: list[Callable[[float], None]] = []
+        self._kinds: dict[Timed, Apply] = {
+            "games": lambda game_id, rule: tables.change(game_id, partial(_ruled, rule)),
+            "tournaments": to_tournament,
+            "schedules": to_schedule,
+        }
         #: Deadlines that could not be acted on, each with the time of its next try.
         self._failed: dict[tuple[Timed, int], float] = {}
         # When each user was last refused as busy. Kept well past _ANOTHER_TRY, as a busy bot may tick late.
         self._turned_away = TTLCache[int, float](20_000, 4 * _ANOTHER_TRY, tables.now)
-        tables.watchers.append(lambda table: self.note_deadline(table.due_at))
-
-    def note_deadline(self, due_at: float | None) -> None:
-        if due_at is not None:
-            for watcher in self.watchers:
-                watcher(self.next_tick(due_at))
 
     def note_outage(self) -> None:
         """Count the time from the last heartbeat to the next tick as an outage."""
@@ -97,28 +93,26 @@ class Clock:
     async def beat(self, seconds_ago: float = 0) -> None:
         await self.uptime.beat(seconds_ago)
 
-    async def tick(self, changed: Callable[[Table], None], planned: float | None, alive_at: float) -> float | None:
+    async def tick(self, planned: float | None, alive_at: float) -> float | None:
         """Act on the deadlines that have passed. Returns when to tick next, or None with no deadline to wait for.
 
         `alive_at` is when clicks were last known to be getting through. No later deadline is acted on.
         """
-
-        async def apply_to_game(game_id: int, rule: Rule) -> None:
-            changed(await self._tables.change(game_id, partial(_ruled, rule)))
-
         now = self._now()
-        kinds: dict[Timed, Apply] = {"games": apply_to_game, **self.kinds}
         self.uptime.check_the_time(planned)
         self._failed = {key: until for key, until in self._failed.items() if 0 < until - now <= _RETRY}
         try:
             if self.uptime.interrupted:
-                await self._undo_a_fast_clock(kinds)
+                await self._undo_a_fast_clock()
             await self.beat()
             coming = [
                 due_at
-                for name, apply in kinds.items()
+                for name, apply in self._kinds.items()
                 for due_at in await self._enforce(name, apply, min(alive_at, now))
             ]
+            # Only uptime counts towards forgetting a server, so it is recorded even with no deadline.
+            if not coming and await self._tables.database.fetch(servers.any_removed):
+                coming = [math.inf]
         except StorageUnavailable as error:
             log.warning("The clock is stopped while the database is unavailable: %s", error)
             self.note_outage()
@@ -131,8 +125,8 @@ class Clock:
     async def _enforce(self, name: Timed, apply: Apply, alive_at: float) -> list[float]:
         """Act on the expired deadlines of one kind. Returns the times at which the soonest need checking."""
         async with self._tables.database.read() as connection:
-            limit, held = _BATCH + len(self._failed), self.uptime.servers_down
-            soonest = await deadlines.soonest(connection, name, self._shards, limit, held)
+            limit, down = _BATCH + len(self._failed), self.uptime.servers_down
+            soonest = await deadlines.soonest(connection, name, self._shards, limit, down)
         coming = []
         for row in soonest:
             # The system clock can go back so soon after a deadline is set that no heartbeat shows the jump.
@@ -143,11 +137,11 @@ class Clock:
             coming.append(self._failed.get((name, row.id), alive_at if from_the_future else row.due_at))
         return coming
 
-    async def _undo_a_fast_clock(self, kinds: dict[Timed, Apply]) -> None:
+    async def _undo_a_fast_clock(self) -> None:
         now, last_beat = self._now(), await self.uptime.last_beat()
         if last_beat > now:
             log.warning("This machine's clock has gone back %d s, so all that it timed is moved back", last_beat - now)
-            for name, apply in kinds.items():
+            for name, apply in self._kinds.items():
                 rows = await self._tables.database.fetch(deadlines.timed_after, name, self._shards, now)
                 for row in rows:
                     await self._apply(name, apply, row, partial(self._rewound, last_beat))

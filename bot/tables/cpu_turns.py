@@ -16,26 +16,22 @@ from bot.tables.table import Table
 async def play_on(pool: ExpertPool, table: Table) -> Table:
     """Make every move that needs no tap. Returns the table once a person must move or the round is over."""
     while table.turn is not None and (move := await _move_for(pool, table, table.turn)):
-        for_a_person = table.finishing or table.seats[table.turn].away
+        for_a_person = table.play.finishing or table.seats[table.turn].away
         table = play.stand_in(table, move) if for_a_person else play.after(table, move)
     return table
 
 
 async def _move_for(pool: ExpertPool, table: Table, index: int) -> Move | None:
-    if table.script:
-        return table.script.next_move(tuple(turn.move for turn in table.dealt[1].history[table.first_move :]))
-    seat, view = table.seats[index], table.dealt[1].view()
+    occasion, round_, seat = table.occasion, table.play.round, table.seats[index]
+    if not occasion.is_game:
+        return occasion.forced_move(round_.moves[table.play.first_move :])
     if seat.present:
-        return play.automatic(table, view)
-    level = seat.level or play.STAND_IN_LEVEL
-    if table.suits and table.fixture:
+        return play.automatic(table, round_.view())
+    level, rng = seat.level or play.STAND_IN_LEVEL, occasion.cpu_randomness(len(round_.history))
+    if suits := occasion.cpu_suits():
         # The CPU sees the deal's original suits, so every entrant gets the same replies to the same moves.
-        rng = random.Random(f"{table.fixture.stage} {len(view.history)}")
-        view = relabelled(table.dealt[1], inverse(table.suits)).view()
-        return relabel(await _choice(pool, table, level, view, rng), table.suits)
-    return await _choice(
-        pool, table, level, view, random.Random(0) if table.mode.same_replies else random.SystemRandom()
-    )
+        return relabel(await _choice(pool, table, level, relabelled(round_, inverse(suits)).view(), rng), suits)
+    return await _choice(pool, table, level, round_.view(), rng)
 
 
 async def _choice(pool: ExpertPool, table: Table, level: Level, view: SeatView, rng: random.Random) -> Move:

@@ -3,8 +3,10 @@
 from dataclasses import replace
 
 from bot.errors import Refused
+from bot.events import Question
 from bot.tables import lobby
-from bot.tables.table import Caller, Ending, Table
+from bot.tables.stages import Ending
+from bot.tables.table import Caller, Table
 
 
 def return_if_away(table: Table, caller: Caller) -> Table:
@@ -31,11 +33,11 @@ def leave(table: Table, caller: Caller) -> Table:
     return hand_over(table, index, quit_=True)
 
 
-def leave_unless_won(table: Table, caller: Caller) -> Table:
+def leave_unless_won(table: Table, caller: Caller) -> Table | Question:
     """Leave, unless that would throw away a win that is there to be claimed, or a place already earned."""
     index = table.seat_of(caller)
-    if can_claim(table, index) or (table.turn is not None and not table.dealt[1].hands[index]):
-        raise Refused("confirm_resign")
+    if can_claim(table, index) or (table.turn is not None and not table.play.round.hands[index]):
+        return Question.RESIGN
     return leave(table, caller)
 
 
@@ -43,14 +45,14 @@ def hand_over(table: Table, index: int, *, quit_: bool) -> Table:
     """Mark a person away, so that a CPU plays for them. With no person left, the game is over."""
     table = table.with_seat(index, away=True, quit=quit_ or table.seats[index].quit, wants_end=False)
     if not any(seat.present for seat in table.seats):
-        return replace(table, ending=Ending.FORFEITED)
+        return table.with_stage(ending=Ending.FORFEITED)
     if sum(seat.present for seat in table.seats) == 1:
         # The last person can neither see nor withdraw a vote to end, so clear it in case someone returns.
         return replace(table, seats=tuple(replace(seat, wants_end=False) for seat in table.seats))
     return _stopped_if_agreed(table)
 
 
-def end(table: Table, caller: Caller) -> Table:
+def end(table: Table, caller: Caller) -> Table | Question:
     """A moderator who is not playing stops the game; a player votes to. Alone, confirm first if the game counts."""
     table.require_open()
     if table.in_lobby:
@@ -58,9 +60,7 @@ def end(table: Table, caller: Caller) -> Table:
             lobby.require_host(table, caller)
         return lobby.close(table)
     if table.find(caller.id) is not None and alone(table, caller.id):
-        if table.mode.counts:
-            raise Refused("confirm_resign")
-        return stop(table)
+        return Question.RESIGN if table.occasion.counts else stop(table)
     return stop(table) if caller.moderator and table.find(caller.id) is None else vote_to_end(table, caller)
 
 
@@ -86,7 +86,7 @@ def claim(table: Table, caller: Caller) -> Table:
     table.require_open()
     if not can_claim(table, table.seat_of(caller)):
         raise Refused("cannot_claim")
-    return replace(table, ending=Ending.CLAIMED)
+    return table.with_stage(ending=Ending.CLAIMED)
 
 
 def vote_to_end(table: Table, caller: Caller) -> Table:
@@ -113,7 +113,7 @@ def stop(table: Table) -> Table:
     """End the game with no result, except for those who had already forfeited it."""
     if table.ending:
         return table
-    return lobby.close(table) if table.in_lobby else replace(table, ending=Ending.STOPPED)
+    return lobby.close(table) if table.in_lobby else table.with_stage(ending=Ending.STOPPED)
 
 
 def annul(table: Table) -> Table:

@@ -12,7 +12,8 @@ from bot.game.games.sevens import MAX_SEATS
 from bot.game.match import Match
 from bot.game.round import Round
 from bot.game.rules import TEAM_SEATS, Value
-from bot.tables.table import Caller, Ending, Guest, Seat, Table
+from bot.tables.stages import Ending, Guest, Play
+from bot.tables.table import Caller, Seat, Table
 
 MOST_GUESTS: Final = 25
 
@@ -20,7 +21,7 @@ MOST_GUESTS: Final = 25
 def join(table: Table, caller: Caller) -> Table:
     """Take a seat; in a rematch, the caller's previous seat. Accepting a challenge also deals it."""
     _require_lobby(table)
-    challenge, guest = table.mode.seating == "invitation", table.guest(caller.id)
+    challenge, guest = table.occasion.seating == "invitation", table.guest(caller.id)
     if table.find(caller.id) is not None:
         raise Refused("own_challenge" if challenge else "already_seated")
     if guest and guest.barred:
@@ -29,7 +30,7 @@ def join(table: Table, caller: Caller) -> Table:
         raise Refused("not_your_challenge" if challenge else "not_invited")
     seat = Seat(caller.id, caller.name)
     if guest:
-        seat = replace(seat, usual_seat=guest.usual_seat, series_wins=guest.series_wins)
+        seat = replace(seat, usual_seat=guest.usual_seat, earlier_wins=guest.earlier_wins)
     table = _seated(table, seat)
     return _dealt(table, secrets.randbelow(2)) if challenge else table
 
@@ -39,9 +40,9 @@ def decline(table: Table, caller: Caller) -> Table:
     _require_lobby(table)
     if caller.id == table.host_id:
         return close(table)
-    if table.mode.seating != "invitation" or not table.guest(caller.id):
+    if table.occasion.seating != "invitation" or not table.guest(caller.id):
         raise Refused("not_your_challenge")
-    return replace(close(table), ending=Ending.DECLINED)
+    return close(table).with_stage(ending=Ending.DECLINED)
 
 
 def invite(table: Table, caller: Caller, invited: Sequence[Guest]) -> Table:
@@ -104,20 +105,20 @@ def vacate(table: Table, index: int) -> Table:
 
 
 def close(table: Table) -> Table:
-    return replace(table, ending=Ending.NEVER_DEALT, guests=())
+    return table.with_stage(ending=Ending.NEVER_DEALT, guests=())
 
 
 def set_options(table: Table, caller: Caller, changes: Mapping[str, Value]) -> Table:
     _require_own_table(table, caller)
-    optional = table.teams_optional and "teams" not in changes
-    return replace(table, options=table.options.changed(changes), teams_optional=optional)
+    optional = table.lobby.teams_optional and "teams" not in changes
+    return replace(table, options=table.options.changed(changes)).with_stage(teams_optional=optional)
 
 
 def same_as(table: Table, caller: Caller, previous: Table) -> Table:
     """Take the rules of the game that was last played here, and invite its people."""
     guests = [Guest(seat.user_id, seat.name) for seat in previous.seats if seat.user_id and seat.user_id != caller.id]
     table = invite(table, caller, [guest for guest in guests if table.guest(guest.user_id) is None])
-    return replace(table, options=previous.options, teams_optional=True)
+    return replace(table, options=previous.options).with_stage(teams_optional=True)
 
 
 def deal(table: Table, caller: Caller) -> Table:
@@ -125,7 +126,7 @@ def deal(table: Table, caller: Caller) -> Table:
     if any(seat.level is Level.EXPERT for seat in table.seats) and not taught.knows(table.options.rules):
         raise Refused("expert_untaught")
     players = len(table.seats)
-    if table.teams_optional and table.options.rules.teams and players not in TEAM_SEATS:
+    if table.lobby.teams_optional and table.options.rules.teams and players not in TEAM_SEATS:
         table = replace(table, options=table.options.changed({"teams": False}))
     # Alone against CPUs, the person sits at the dealer's left.
     dealer = (table.seat_of(caller) - 1) % players if table.against_cpus else secrets.randbelow(players)
@@ -134,16 +135,16 @@ def deal(table: Table, caller: Caller) -> Table:
 
 def _dealt(table: Table, dealer: int) -> Table:
     # A rematch keeps its slot, so that a late press of Rematch finds this game and opens no other.
-    return replace(begin(table, dealer), slot=table.slot if table.series else None, guests=())
+    return replace(begin(table, dealer), slot=table.slot if table.first_game else None)
 
 
 def move_to_thread(table: Table, _caller: Caller, thread_id: int | None) -> Table:
     """Move a table into the thread that was made for it. If `thread_id` is None, it stays in its channel."""
-    if not table.threaded:
+    if not table.place.threaded:
         return table
     if thread_id is None:
-        return replace(table, threaded=False)
-    return replace(table, threaded=False, channel_id=thread_id, parent_id=table.channel_id)
+        return table.with_place(threaded=False)
+    return table.with_place(threaded=False, channel_id=thread_id, parent_id=table.place.channel_id)
 
 
 def begin(table: Table, dealer: int) -> Table:
@@ -151,11 +152,10 @@ def begin(table: Table, dealer: int) -> Table:
     players = len(table.seats)
     table.options.check_seats(players)
     round_ = Round.deal(table.options.rules, players, dealer)
-    if players == 2 and table.opener not in (None, round_.turn):
+    if players == 2 and table.lobby.opener not in (None, round_.turn):
         # The wrong seat would open. Swapping hands is as fair as a reshuffle, and works where a card decides too.
         round_ = Round.begin(round_.rules, 1 - dealer, round_.dealt[::-1])
-    match = Match.begin(table.options.match, players)
-    return replace(table, match=match, round=round_, round_number=1, opener=round_.turn, taps=(-1,) * players)
+    return replace(table, stage=Play.begin(Match.begin(table.options.match, players), round_))
 
 
 def require_host(table: Table, caller: Caller) -> None:
@@ -167,18 +167,18 @@ def require_host(table: Table, caller: Caller) -> None:
 def _require_own_table(table: Table, caller: Caller) -> None:
     """Require the host of an ordinary lobby. A challenge cannot be changed after it is made."""
     require_host(table, caller)
-    if table.mode.seating != "lobby":
+    if table.occasion.seating != "lobby":
         raise Refused("bad_button")
 
 
 def _with_guest(table: Table, guest: Guest) -> Table:
     others = [one for one in table.guests if one.user_id != guest.user_id]
-    return replace(table, guests=tuple(sorted([*others, guest])))
+    return table.with_stage(guests=tuple(sorted([*others, guest])))
 
 
 def _require_lobby(table: Table) -> None:
     if table.ending and table.round is None:
-        raise Refused("lobby_closed" if table.mode.seating == "lobby" else "challenge_closed")
+        raise Refused("lobby_closed" if table.occasion.seating == "lobby" else "challenge_closed")
     table.require_open()
     if not table.in_lobby:
         raise Refused("already_dealt")

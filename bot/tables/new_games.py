@@ -3,11 +3,10 @@
 A *slot* is a name that only one open game may hold. The database enforces it, so racing commands open one game.
 """
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from datetime import date
-from typing import Final, NamedTuple, Protocol
 
 from bot.cpu import expert
 from bot.cpu.daily import daily_deal
@@ -16,73 +15,36 @@ from bot.cpu.pool import require_expert
 from bot.days import day_of
 from bot.errors import AlreadyOpen, Refused
 from bot.game.match import Match
-from bot.game.rules import TEAM_SEATS, Rules, Value
+from bot.game.rules import Value
 from bot.tables import leaving, lobby, play, rematches, running_score
-from bot.tables.modes import Kind
-from bot.tables.options import Options, usual_cpus
+from bot.tables.occasions import Challenge, Daily, DailyDeal, DailyPractice, Hosted, Occasion, Private, Solo
+from bot.tables.options import Options
 from bot.tables.service import TableService
+from bot.tables.setups import Setups, SoloSetup, same_again
+from bot.tables.stages import Guest, Lobby, Play
 from bot.tables.store import Overtaken
-from bot.tables.table import DIRECT_MESSAGES, Caller, Guest, Seat, Table
+from bot.tables.table import DIRECT_MESSAGES, Caller, Seat, Table
 from db.community import people
 from db.tables import daily, games, pauses, running_scores
 
-#: The default turn clock, in seconds, in a reply-only chat, where nobody can be pinged.
-UNPINGED_CLOCK: Final = 86_400
-
-
-class Solo(NamedTuple):
-    """A game against CPUs, as it was asked for."""
-
-    level: Level
-    cpus: int
-    options: Options
-    private: bool = False
-
-
-def same_again(table: Table) -> Solo:
-    return Solo(table.top_level or Level.NORMAL, len(table.seats) - 1, table.options, not table.mode.has_board)
-
-
-class ServerSettings(Protocol):
-    """What a new game needs to know of its server. `bot.community.servers.Servers` provides it."""
-
-    async def defaults(self, guild_id: int) -> Options: ...
-    async def require_public_games(self, caller: Caller) -> None: ...
-
 
 class NewGames:
-    def __init__(self, tables: TableService, servers: ServerSettings) -> None:
+    def __init__(
+        self, tables: TableService, setups: Setups, require_public_games: Callable[[Caller], Awaitable[None]]
+    ) -> None:
         self._tables = tables
-        self._servers = servers
+        self._setups = setups
+        self._require_public_games = require_public_games
 
-    async def options_for(
-        self, caller: Caller, seats: int | None, changes: Mapping[str, Value], usual_game: str | None = None
-    ) -> Options:
-        """The server's default options with `changes` applied, checked for `seats` players or the usual number."""
-        options = await self._servers.defaults(caller.guild_id)
-        if usual_game and "game" not in changes:
-            # The player's usual game is dropped if they asked for a rule that it lacks.
-            with suppress(Refused):
-                options.changed({"game": usual_game, **changes})
-                options = options.changed({"game": usual_game})
-        # Drop any default (teams, or the game) that does not fit the number of seats asked for.
-        if options.rules.teams and seats not in TEAM_SEATS:
-            options = options.changed({"teams": False})
-        if seats and seats not in options.rules.rulebook.seats:
-            options = options.changed({"game": Rules().game})
-        options = options.under(changes)
-        options.check_seats(seats or usual_cpus(options) + 1)
-        return options
-
-    async def require_rivals(self, wanted: Solo) -> None:
+    async def require_rivals(self, wanted: SoloSetup) -> None:
         """Raise Refused if the CPUs that were asked for cannot play now."""
         if wanted.level is Level.EXPERT:
             await self._tables.expert_pool.require_compiled(expert.part_for(wanted.options.rules))
 
-    async def begin_solo(self, caller: Caller, wanted: Solo) -> Table:
+    async def begin_solo(self, caller: Caller, wanted: SoloSetup) -> Table:
         await self.require_rivals(wanted)
-        kind, slot = Kind.PRIVATE if wanted.private else Kind.SOLO, f"solo {caller.channel_id} {caller.id}"
-        table = _new(kind, caller, [wanted.level] * wanted.cpus, wanted.options, slot)
+        occasion, slot = Private() if wanted.private else Solo(), f"solo {caller.channel_id} {caller.id}"
+        table = _new(occasion, caller, [wanted.level] * wanted.cpus, wanted.options, slot)
         return await self._create(lobby.begin(table, dealer=wanted.cpus))
 
     async def host(
@@ -94,21 +56,20 @@ class NewGames:
         guests: Sequence[Guest] = (),
         invite_only: bool = False,
     ) -> Table:
-        options = _patient(caller, await self._servers.defaults(caller.guild_id)).under(changes)
-        table = replace(
-            _new(Kind.TABLE, caller, [], options, None),
+        table = _new(Hosted(), caller, [], await self._setups.together(caller, changes), None).with_stage(
+            guests=tuple(sorted(guests)),
             previous=await self._tables.database.fetch(games.last_table_in, caller.channel_id),
             teams_optional="teams" not in changes,
         )
-        return await self._gather(
-            caller, replace(table, threaded=threaded, guests=tuple(sorted(guests)), invite_only=invite_only)
-        )
+        return await self._gather(caller, replace(table.with_place(threaded=threaded), invite_only=invite_only))
 
     async def challenge(self, caller: Caller, rival: Guest | None, changes: Mapping[str, Value]) -> Table:
         """Open a game for two, which is dealt as soon as `rival` accepts. With no `rival`, anyone may accept."""
-        options = _patient(caller, await self.options_for(caller, 2, changes)).changed(changes)
-        table = _new(Kind.CHALLENGE, caller, [], options, _challenge_slot(caller, rival))
-        return await self._gather(caller, replace(table, guests=(rival,), invite_only=True) if rival else table)
+        options = await self._setups.together(caller, changes, 2)
+        table = _new(Challenge(), caller, [], options, _challenge_slot(caller, rival))
+        return await self._gather(
+            caller, replace(table.with_stage(guests=(rival,)), invite_only=True) if rival else table
+        )
 
     async def open_challenge(self, caller: Caller, rival: Guest | None) -> int | None:
         return await self._holder(_challenge_slot(caller, rival))
@@ -128,17 +89,17 @@ class NewGames:
         """Load a finished game that the caller played and can rematch, or raise Refused."""
         old = await self._tables.get(game_id, caller)
         old.seat_of(caller)
-        if old.ending is None or old.round is None or old.mode.sequel != "rematch":
+        if old.ending is None or old.round is None or not old.occasion.offers_rematch:
             raise Refused("not_over")
         return old
 
     async def rematch(self, game_id: int, caller: Caller) -> Table:
-        """Open a game with the same rules, CPUs and seats. A series has one open game, whoever asks and when."""
+        """Open a game with the same rules, CPUs and seats. Only one is open at a time, whoever asks and when."""
         old = await self.finished(game_id, caller)
-        if old.mode.personal:
+        if old.occasion.personal:
             return await self.begin_solo(caller, same_again(old))
         async with self._tables.database.read() as connection:
-            latest = await self._tables.readable([await games.latest_in_series(connection, old.series or old.id)])
+            latest = await self._tables.readable([await games.latest_rematch(connection, old.first_game or old.id)])
         if any(seat.level is Level.EXPERT for seat in old.seats):
             require_expert()
         table = rematches.following(old, latest[0] if latest else old, caller)
@@ -153,11 +114,11 @@ class NewGames:
 
     async def ask_for_fresh_start(self, game_id: int, caller: Caller) -> Table:
         """Agree that the running score ends with this game. It does once all its people have."""
-        await self.finished(game_id, caller)
+        table = await self.finished(game_id, caller)
         async with self._tables.database.write() as connection:
             await people.lock(connection, caller.id)
             await running_scores.ask_for_fresh_start(connection, game_id, caller.id)
-        return await self._tables.get(game_id)
+        return table
 
     async def create_instead(self, table: Table) -> Table:
         """Create a game, first stopping any open game that holds its slot, such as an earlier practice."""
@@ -178,33 +139,36 @@ class NewGames:
             first = await self._tables.get(tried.game_id)  # if it is paused, it must not be replaced by a practice
             if not in_play:
                 return first
-        return await self._daily(caller, today, practice=tried is not None)
+        return await self._daily(caller, DailyPractice(today) if tried else Daily(today))
 
     async def practise_daily(self, caller: Caller, day: date) -> Table:
         """Another go at a day's deal that the caller has tried."""
         async with self._tables.database.read() as connection:
             if await daily.attempt(connection, caller.id, day.toordinal()) is None:
                 raise Refused("nothing_to_practise")
-        return await self._daily(caller, day, practice=True)
+        return await self._daily(caller, DailyPractice(day))
 
-    async def _daily(self, caller: Caller, day: date, *, practice: bool) -> Table:
-        slot = _daily_slot(day, caller)
+    async def _daily(self, caller: Caller, occasion: DailyDeal) -> Table:
+        slot = _daily_slot(occasion.day, caller)
         if (in_play := await self._holder(slot)) is None:
-            round_ = await self._tables.expert_pool.search(daily_deal, day)
-            options = Options(board=(await self._servers.defaults(caller.guild_id)).board)
-            table, match = _new(Kind.DAILY, caller, [Level.EXPERT], options, slot), Match.begin(options.match, 2)
+            round_ = await self._tables.expert_pool.search(daily_deal, occasion.day)
+            options = Options(board=(await self._setups.defaults(caller.guild_id)).board)
+            table = _new(occasion, caller, [Level.EXPERT], options, slot)
             try:
-                return await self._create(
-                    replace(table, match=match, round=round_, round_number=1, day=day, practice=practice)
-                )
+                return await self._create(replace(table, stage=Play.begin(Match.begin(options.match, 2), round_)))
             except AlreadyOpen as race:
                 in_play = race.game_id
-        return await self._tables.change(in_play, lambda table: play.follow(table, caller), caller)
+        return (await self._tables.change(in_play, lambda table: play.follow(table, caller), caller)).state
+
+    async def unfinished_dailies(self, caller: Caller, today: Table) -> list[date]:
+        """The days of the caller's first attempts that are still open, other than the one in `today`."""
+        rows = await self._tables.database.fetch(games.open_for, caller.id)
+        return [date.fromordinal(row.day) for row in rows if row.day and not row.practice and row.id != today.id]
 
     async def _gather(self, caller: Caller, table: Table) -> Table:
         if caller.guild_id == DIRECT_MESSAGES:
             raise Refused("needs_people")
-        await self._servers.require_public_games(caller)
+        await self._require_public_games(caller)
         return await self._create(replace(table, host_id=caller.id))
 
     async def _create(self, table: Table) -> Table:
@@ -225,13 +189,8 @@ def _daily_slot(day: date, caller: Caller) -> str:
     return f"daily {day} {caller.id}"
 
 
-def _patient(caller: Caller, options: Options) -> Options:
-    return replace(options, clock=UNPINGED_CLOCK) if caller.tokens_only else options
-
-
-def _new(kind: Kind, caller: Caller, levels: Sequence[Level], options: Options, slot: str | None) -> Table:
+def _new(occasion: Occasion, caller: Caller, levels: Sequence[Level], options: Options, slot: str | None) -> Table:
     if Level.EXPERT in levels:
         require_expert()
     seats = (Seat(caller.id, caller.name), *(Seat(level=level) for level in levels))
-    table = Table(kind, caller.guild_id, caller.channel_id, options, seats, slot=slot)
-    return replace(table, tokens_only=caller.tokens_only, language=caller.language)
+    return Table(occasion, caller.place, Lobby(), options, seats, slot=slot)

@@ -6,9 +6,9 @@ from collections.abc import Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 from functools import lru_cache
-from typing import Any, Final
+from typing import Any, Final, cast
 
-from bot.errors import Refused
+from bot.errors import Reason, Refused
 from bot.game import rules
 from bot.game.games import GAMES, sevens
 from bot.game.rules import ALL_ROUND_OPTIONS, MATCH_OPTIONS, NEEDS_SCORING, PRESETS, MatchRules, Rules, Value
@@ -74,9 +74,9 @@ class Options:
         if "target" in changes and scoring != "points":
             raise Refused("needs_target")
         try:
-            return _from_values(values | _stranded(game, scoring) | changes)
+            return _from_values(values | _meaningless(game, scoring) | changes)
         except rules.UnmetNeed as error:
-            raise Refused(f"needs_{error.option}") from error
+            raise Refused(cast(Reason, f"needs_{error.option}")) from error
 
     def under(self, asked: Mapping[str, Value]) -> "Options":
         """As `changed`, for defaults that nobody asked for: their scoring or game is dropped if it bars what was."""
@@ -123,7 +123,7 @@ def usual_cpus(options: Options) -> int:
 def loads(text: str) -> Options:
     """Parse stored options, ignoring any that only a newer release knows."""
     values = Options().values() | {name: value for name, value in json.loads(text).items() if _knows(name, value)}
-    return _from_values(values | _stranded(values["game"], values["scoring"]))
+    return _from_values(values | _meaningless(values["game"], values["scoring"]))
 
 
 @lru_cache(maxsize=512)
@@ -137,7 +137,7 @@ def _foreign(game: Value) -> set[str]:
     return set(rules.ALL_CHOICES).difference(("game", *GAMES[str(game)].options))
 
 
-def _stranded(game: Value, scoring: Value) -> dict[str, Value]:
+def _meaningless(game: Value, scoring: Value) -> dict[str, Value]:
     """The defaults of the options that mean nothing in this game, under this scoring."""
     foreign = _foreign(game)
     scoring = CHOICES["scoring"][0] if "scoring" in foreign else scoring

@@ -2,10 +2,11 @@
 
 import random
 from dataclasses import replace
-from typing import Final
+from typing import Final, cast
 
 from bot.cpu.levels import Level, choose
-from bot.errors import Refused
+from bot.errors import Reason, Refused
+from bot.events import Question
 from bot.game import scoring
 from bot.game.cards import Move
 from bot.game.round import Round
@@ -13,14 +14,17 @@ from bot.game.turns import Ask, IllegalMove
 from bot.game.view import SeatView
 from bot.tables import leaving, lobby
 from bot.tables.leaving import return_if_away
-from bot.tables.table import Caller, Ending, Position, Table
+from bot.tables.stages import Ending
+from bot.tables.table import Caller, Position, Table
 
 #: The level that plays for a person who is late or gone.
 STAND_IN_LEVEL: Final = Level.NORMAL
 TIMEOUTS_BEFORE_TAKEOVER: Final = 2
 
 
-def move(table: Table, caller: Caller, seat: int, position: Position, move: Move, foul_agreed: bool) -> Table:
+def move(
+    table: Table, caller: Caller, seat: int, position: Position, move: Move, foul_agreed: bool
+) -> Table | Question:
     """Play a person's move. `seat` and `position` are what the tapped hand message was showing."""
     if table.find(caller.id) != seat:
         raise Refused("not_your_hand")
@@ -28,39 +32,39 @@ def move(table: Table, caller: Caller, seat: int, position: Position, move: Move
     if position != table.position:
         raise Refused("stale")
     try:
-        turn = table.dealt[1].view(seat).check(move)
+        turn = table.play.round.view(seat).check(move)
     except IllegalMove as error:
-        raise Refused(error.code, rank=table.dealt[1].layout.start_face) from error
+        raise Refused(cast(Reason, error.code), rank=table.play.round.layout.start_face) from error
     if turn.foul and not foul_agreed:
-        raise Refused("confirm_foul")
-    taps = tuple(position.moves if index == seat else table.last_tap(index) for index in range(len(table.seats)))
+        return Question.FOUL
+    taps = tuple(position.moves if index == seat else tap for index, tap in enumerate(table.play.taps))
     table = table.with_seat(seat, timeouts=0) if table.seats[seat].timeouts else table
-    return after(table.changed(taps=taps), move)
+    return after(table.with_stage(taps=taps), move)
 
 
 def follow(table: Table, caller: Caller) -> Table:
     """Move an open game that has no board to the channel where its player has just opened it."""
-    return table if table.mode.has_board or table.ending else replace(table, channel_id=caller.channel_id)
+    return table if table.occasion.has_board or table.ending else table.with_place(channel_id=caller.channel_id)
 
 
 def finish(table: Table, caller: Caller) -> Table:
     """Have the rest played out, once no choice can change the result."""
     table.seat_of(caller)
     table.require_open()
-    if not table.decided:
+    if not table.play.decided:
         raise Refused("not_decided")
-    return replace(table, finishing=True)
+    return table.with_stage(finishing=True)
 
 
 def automatic(table: Table, view: SeatView) -> Move | None:
     """The move to make for a person who is present, if auto-pass, auto-play or Finish calls for one."""
     wishes = table.seats[view.seat].preferences
     auto_pass = (table.options.auto_pass or wishes.auto_pass) and passes_can_be_automatic(table)
-    if not (table.finishing or auto_pass or wishes.auto_play):
+    if not (table.play.finishing or auto_pass or wishes.auto_play):
         return None
     legal = view.legal_moves()
     wanted = {Ask.PASS: auto_pass, Ask.LAY: wishes.auto_play}.get(view.asked) and len(legal) == 1
-    return legal[0] if wanted or table.finishing else None
+    return legal[0] if wanted or table.play.finishing else None
 
 
 def passes_can_be_automatic(table: Table) -> bool:
@@ -70,23 +74,22 @@ def passes_can_be_automatic(table: Table) -> bool:
 
 def after(table: Table, move: Move) -> Table:
     """The table once the seat to move has made a legal move."""
-    match, round_ = table.dealt
-    round_ = round_.play(move)
+    match, round_ = table.play.match, table.play.round.play(move)
     if round_.winner is None:
-        return table.changed(round=round_)
+        return table.with_stage(round=round_)
     scores, match = match.round_scores(round_), match.after(round_)
     won_away = [seat.away and index in scoring.winners(round_) for index, seat in enumerate(table.seats)]
     seats = tuple(
         replace(seat, last_score=score, rounds_won_away=seat.rounds_won_away + won)
         for seat, score, won in zip(table.seats, scores, won_away, strict=True)
     )
-    over = match.over or table.mode.one_round
-    return replace(table, round=round_, match=match, seats=seats, ending=Ending.PLAYED if over else None)
+    over = match.over or table.occasion.one_round
+    return replace(table, seats=seats).with_stage(round=round_, match=match, ending=Ending.PLAYED if over else None)
 
 
 def stand_in(table: Table, move: Move) -> Table:
     """Like `after`, for a move made on a person's behalf. It is noted so that the coach does not judge them on it."""
-    return after(replace(table, unchosen=(*table.unchosen, table.position.moves)), move)
+    return after(table.with_stage(unchosen=(*table.play.unchosen, table.position.moves)), move)
 
 
 def next_round(table: Table, caller: Caller, finished: int) -> Table:
@@ -95,19 +98,17 @@ def next_round(table: Table, caller: Caller, finished: int) -> Table:
     table.require_open()
     if table.seats[table.seat_of(caller)].away:
         raise Refused("you_left")
-    if not table.between_rounds or table.round_number != finished:
+    if not table.between_rounds or table.play.round_number != finished:
         return table
     table = table.with_seat(table.seat_of(caller), ready=True)
     return _deal_next(table) if all(seat.ready for seat in table.seats if seat.present) else table
 
 
 def _deal_next(table: Table) -> Table:
-    match, last = table.dealt
-    return replace(
-        table,
-        round=Round.deal(last.rules, last.players, match.next_dealer(last)),
-        round_number=table.round_number + 1,
-        seats=tuple(replace(seat, ready=False, wants_end=False) for seat in table.seats),
+    last, seats = table.play.round, tuple(replace(seat, ready=False, wants_end=False) for seat in table.seats)
+    return replace(table, seats=seats).with_stage(
+        round=Round.deal(last.rules, last.players, table.play.match.next_dealer(last)),
+        round_number=table.play.round_number + 1,
         taps=(-1,) * last.players,
         unchosen=(),
     )
@@ -117,7 +118,7 @@ def expire(table: Table) -> Table:
     """What the table does by itself when its deadline passes."""
     if table.in_lobby:
         return lobby.close(table)
-    if table.reopened:
+    if table.play.reopened:
         return leaving.annul(table)
     if table.turn is None:
         return _deal_next(table)
@@ -126,10 +127,10 @@ def expire(table: Table) -> Table:
     if not table.clocked:
         return leaving.hand_over(table, index, quit_=True)
     if timeouts >= TIMEOUTS_BEFORE_TAKEOVER and leaving.claims_by_default(table, index):
-        return replace(table, ending=Ending.CLAIMED)  # they were keeping nobody waiting
+        return table.with_stage(ending=Ending.CLAIMED)  # they were keeping nobody waiting
     if timeouts >= TIMEOUTS_BEFORE_TAKEOVER:
         return leaving.hand_over(table, index, quit_=False)
-    return stand_in(table, choose(STAND_IN_LEVEL, table.dealt[1].view(), random.SystemRandom()))
+    return stand_in(table, choose(STAND_IN_LEVEL, table.play.round.view(), random.SystemRandom()))
 
 
 def take_hint(table: Table, caller: Caller, moves: int | None = None) -> Table:
@@ -142,8 +143,8 @@ def take_hint(table: Table, caller: Caller, moves: int | None = None) -> Table:
         raise Refused("stale")
     if table.turn != index:
         raise Refused("not_your_turn")
-    return replace(table, hinted=True) if len(table.dealt[1].legal_moves()) > 1 else table
+    return table.with_stage(hinted=True) if len(table.play.round.legal_moves()) > 1 else table
 
 
 def hints_allowed(table: Table) -> bool:
-    return table.mode.hints and table.against_cpus
+    return table.occasion.gives_hints and table.against_cpus

@@ -6,6 +6,7 @@ from statistics import fmean
 from typing import NamedTuple
 
 from bot.tables import options
+from bot.tables.table import Table
 from db.storage.engine import Connection, Row
 from db.tables import running_scores
 
@@ -25,6 +26,20 @@ class RunningScore(NamedTuple):
     lines: Mapping[int, Line]
     #: The people who have asked for the score to end with its last game.
     asked_afresh: Collection[int] = ()
+
+
+def is_kept_after(table: Table) -> bool:
+    """Whether a table is a finished game between people, outside any tournament, with none of them erased."""
+    people = [seat.user_id for seat in table.seats if seat.level is None]
+    friendly = table.occasion.offers_rematch and len(people) > 1 and None not in people
+    return friendly and table.ending is not None and table.round is not None
+
+
+async def after(connection: Connection, table: Table) -> RunningScore | None:
+    """The score as a finished game left it, if that game counts towards it and is not its first."""
+    people = [seat.user_id for seat in table.seats if seat.user_id]
+    score = await load(connection, table.place.guild_id, people, table.id)
+    return score if score.last_game == table.id and score.games > 1 else None
 
 
 async def load(

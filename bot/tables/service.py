@@ -2,7 +2,7 @@
 
 import asyncio
 import logging
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from contextlib import suppress
 from dataclasses import replace
 from typing import Final
@@ -11,10 +11,12 @@ from weakref import WeakValueDictionary
 from cachetools import TTLCache
 
 from bot.cpu.pool import ExpertPool
-from bot.errors import AlreadyOpen, Refused, Unreadable
+from bot.errors import AlreadyOpen, Refused
+from bot.events import Committed, Events, Question
 from bot.tables import cpu_turns, leaving, preferences
-from bot.tables.store import Hooks, Overtaken, TableStore
-from bot.tables.table import Caller, Ending, Table
+from bot.tables.stages import Ending
+from bot.tables.store import Overtaken, TableStore
+from bot.tables.table import Caller, Table
 from db.community import people
 from db.errors import Duplicate
 from db.storage.engine import Database
@@ -23,36 +25,36 @@ from db.tables import games
 log = logging.getLogger(__name__)
 
 _ATTEMPTS: Final = 5
-#: Seconds to cache a table. Its message ids can change with no new version; the publisher remembers those for longer.
+#: Seconds to cache a table. A name or a preference that another process changes is noticed after this long.
 _TRUST_A_READ: Final = 300
+
+Action = Callable[[Table], Table | Question]
 
 
 class TableService:
-    def __init__(self, database: Database, expert_pool: ExpertPool, now: Callable[[], float], *, hooks: Hooks) -> None:
+    def __init__(
+        self,
+        database: Database,
+        expert_pool: ExpertPool,
+        now: Callable[[], float],
+        events: Events,
+        before_saving: Callable[[Table, ExpertPool], Awaitable[Table]],
+        lacks_emojis: Callable[[], bool],
+    ) -> None:
         self.database = database
         self.expert_pool = expert_pool
         self.now = now
-        #: Called with each table that has just been committed.
-        self.watchers: list[Callable[[Table], None]] = []
-        #: Called with the id of each game that cannot be read, and the refusal.
-        self.unreadable_watchers: list[Callable[[int, Unreadable], None]] = []
-        #: Whether the application's emojis are missing, so that a game dealt now must be shown without them.
-        self.lacks_emojis: Callable[[], bool] = lambda: False
-        self._annotate = hooks.annotate
-        self._store = TableStore(database, now, hooks, self._announced)
+        self.events = events
+        self._before_saving = before_saving
+        self._lacks_emojis = lacks_emojis
+        self._store = TableStore(database, now, events)
         # The version check is what keeps a game consistent. These locks only save racing clicks a wasted CPU search.
         self._locks = WeakValueDictionary[int, asyncio.Lock]()
         # Each value is a one-item list, updated in place so that it still expires a fixed time after the read.
         self._recent = TTLCache[int, list[Table]](2000, _TRUST_A_READ, now)
 
     async def get(self, game_id: int, caller: Caller | None = None) -> Table:
-        try:
-            table = await self._store.load(game_id)
-        except Unreadable as refusal:
-            for watcher in self.unreadable_watchers:
-                watcher(game_id, refusal)
-            raise
-        return _open_to(caller, table)
+        return _open_to(caller, await self._store.load(game_id))
 
     def forget_names(self) -> None:
         """Clear the cache of tables. Call it when a stored name or preference changes, as no game's version does."""
@@ -73,64 +75,66 @@ class TableService:
 
     async def create(self, table: Table) -> Table:
         """Store a new game, once any CPUs that move first have moved. Raises AlreadyOpen if its slot is taken."""
-        if table.round:  # before any automatic move, which must not be taken for a tap
-            table = replace(table, taps=tuple(map(table.last_tap, range(len(table.seats)))))
-        table, _ = await self._played_on(None, table)
         try:
-            table = await self._store.create(table, self.now())
+            table = await self._store.create(await self._played_on(None, table))
         except Duplicate as clash:
             raise already_open(await self.database.fetch(games.in_slot, table.slot or ""), clash) from None
-        log.info("Game %d opened (%s)", table.id, table.kind)
-        if table.script:  # its first move is often its last, so this saves most of its reads
-            self._recent[table.id] = [table]
-        return self._announced(table)
+        log.info("Game %d opened (%s)", table.id, table.occasion.kind)
+        self._recent[table.id] = [table]
+        return table
 
-    async def change(self, game_id: int, action: Callable[[Table], Table], caller: Caller | None = None) -> Table:
+    async def change(self, game_id: int, action: Action, caller: Caller | None = None) -> Committed[Table]:
         """Apply `action` to the latest state of a game, and return what was committed."""
         async with self._locks.setdefault(game_id, asyncio.Lock()):
             # Try the cached table first, which saves a read. Only a successful write proves that it was current,
             # so a refusal, a conflict or no change is tried again on a fresh read.
             if recent := self._recent.get(game_id):
                 with suppress(Refused, Overtaken):
-                    if (new := action(_open_to(caller, recent[0]))) != recent[0]:
-                        recent[0] = await self._commit(recent[0], new)
-                        return recent[0]
+                    if (committed := await self._apply(recent, action, caller)).events:
+                        return committed
             for _ in range(_ATTEMPTS):
                 self._recent.pop(game_id, None)
-                old = await self.get(game_id, caller)
-                if (new := action(old)) == old:
-                    return old
-                recent = self._recent[game_id] = [old]
+                recent = self._recent[game_id] = [await self._store.load(game_id)]
                 with suppress(Overtaken):
-                    recent[0] = await self._commit(old, new)
-                    return recent[0]
+                    return await self._apply(recent, action, caller)
         raise Refused("busy")
 
-    async def _commit(self, old: Table, new: Table) -> Table:
-        new, held = await self._played_on(old, new)
-        new = await self._store.save(old, new, self.now(), held)
+    async def _apply(self, recent: list[Table], action: Action, caller: Caller | None) -> Committed[Table]:
+        new = action(old := _open_to(caller, recent[0]))
+        if isinstance(new, Question):
+            return Committed(old, question=new)
+        if new == old:
+            return Committed(old)
+        committed = await self._store.save(old, await self._played_on(old, new))
+        recent[0] = new = committed.state
         if new.ending:
             log.info("Game %d ended (%s)", new.id, new.ending)
             self._recent.pop(new.id, None)
-        return self._announced(new)
+        return committed
 
     async def games_of(self, caller: Caller) -> list[Table]:
         """The caller's open games in this channel."""
-        return [table for table in await self.all_games_of(caller) if table.is_in(caller.channel_id)]
+        return [table for table in await self.all_games_of(caller) if table.place.includes(caller.channel_id)]
 
     async def all_games_of(self, caller: Caller) -> list[Table]:
         rows = await self.database.fetch(games.open_for, caller.id)
         return await self.readable([row.id for row in rows if row.is_game])
 
+    async def require_none_paused(self, caller: Caller) -> None:
+        """Raise Unreadable if the caller has an open game in this channel that cannot be read."""
+        for row in await self.database.fetch(games.open_for, caller.id):
+            if row.channel_id == caller.channel_id:
+                await self.get(row.id)
+
     async def challenges_to(self, caller: Caller) -> list[Table]:
         """The open challenges that name the caller, in any chat."""
         invited = await self.readable(await self.database.fetch(games.invited_to, caller.id))
-        return [table for table in invited if table.in_lobby and table.mode.seating == "invitation"]
+        return [table for table in invited if table.in_lobby and table.occasion.seating == "invitation"]
 
     async def games_in(self, channel_id: int, limit: int) -> list[Table]:
         """The newest open games that have a board in a channel."""
         game_ids = await self.database.fetch(games.open_in, "channel_id", channel_id)
-        return [table for table in await self.readable(sorted(game_ids)[-limit:]) if table.mode.has_board]
+        return [table for table in await self.readable(sorted(game_ids)[-limit:]) if table.occasion.has_board]
 
     async def stop_all(self, place: str, place_id: int) -> list[Table]:
         """Close the games of a channel or server that is gone. `place` is `channel_id` or `guild_id`."""
@@ -138,16 +142,16 @@ class TableService:
 
         def stop(table: Table) -> Table:
             # A game with no board loses nothing with its channel, and can be opened in another.
-            return leaving.stop(table) if table.mode.has_board or place == "guild_id" else table
+            return leaving.stop(table) if table.occasion.has_board or place == "guild_id" else table
 
         changed = []
         for game_id in game_ids:
             with suppress(Refused):
-                changed.append(await self.change(game_id, stop))
+                changed.append((await self.change(game_id, stop)).state)
         return [table for table in changed if table.ending]
 
-    async def _played_on(self, old: Table | None, new: Table) -> tuple[Table, int | None]:
-        """Make the moves that need no tap, and set the deadline. Also returns `held`: see `Hooks.annotate`."""
+    async def _played_on(self, old: Table | None, new: Table) -> Table:
+        """Make the moves that need no tap, and set the deadline."""
         for index, seat in enumerate(new.seats):
             if seat.user_id is not None and (old is None or old.find(seat.user_id) is None):
                 async with self.database.read() as connection:
@@ -155,9 +159,9 @@ class TableService:
                     newcomer = not await games.has_ended(connection, seat.user_id, Ending.PLAYED.value)
                 new = new.with_seat(index, preferences=wishes, newcomer=newcomer)
         if new.round and not (old and old.round):
-            new = replace(new, without_emojis=self.lacks_emojis())
-        new, held = await self._annotate(await cpu_turns.play_on(self.expert_pool, new), self.expert_pool)
-        return self._timed(old, replace(new, finishing=False) if new.finishing else new), held
+            new = new.with_stage(without_emojis=self._lacks_emojis())
+        new = await self._before_saving(await cpu_turns.play_on(self.expert_pool, new), self.expert_pool)
+        return self._timed(old, new)
 
     def _timed(self, old: Table | None, new: Table) -> Table:
         """Restart the deadline after a move, a deal or a change to a lobby. Nothing else that people do delays it."""
@@ -165,13 +169,8 @@ class TableService:
             return replace(new, due_at=None)
         if old and old.position == new.position and (old.clock_from != new.clock_from or not new.in_lobby):
             return new
-        now, new = self.now(), replace(new, reopened=False) if new.reopened else new
-        return new.changed(due_at=now + new.allowance, clock_from=now)
-
-    def _announced(self, table: Table) -> Table:
-        for watcher in self.watchers:
-            watcher(table)
-        return table
+        now, new = self.now(), new.with_stage(reopened=False) if new.round and new.play.reopened else new
+        return replace(new, due_at=now + new.allowance, clock_from=now)
 
 
 def already_open(holder: int | None, clash: Duplicate) -> Refused:
@@ -183,8 +182,8 @@ def already_open(holder: int | None, clash: Duplicate) -> Refused:
 
 
 def _open_to(caller: Caller | None, table: Table) -> Table:
-    if caller and not table.mode.has_board:
+    if caller and not table.occasion.has_board:
         table.seat_of(caller)
-    elif caller and not table.is_in(caller.channel_id):
+    elif caller and not table.place.includes(caller.channel_id):
         raise Refused("no_such_game")
     return table

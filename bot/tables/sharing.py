@@ -30,7 +30,7 @@ class Sharing:
                 raise Refused("deal_still_open")
             # Today's cards reach a person only through their own attempt, and reading that needs no expert.
             attempt = await daily.attempt(connection, caller.id, today.toordinal())
-        if attempt and _pattern((await self._tables.get(attempt.game_id)).dealt[1]) == _pattern(table.dealt[1]):
+        if attempt and _pattern((await self._tables.get(attempt.game_id)).play.round) == _pattern(table.play.round):
             raise Refused("daily_still_open", due=round(end_of(today)))
 
     @asynccontextmanager

@@ -3,24 +3,25 @@
 import json
 import logging
 import traceback
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
-from datetime import date
-from functools import lru_cache, partial
-from typing import Any, Final, NamedTuple
+from functools import partial
+from typing import Any, Final
 
 from cachetools import LRUCache
 
 from bot import limits
 from bot.cpu.levels import Level
-from bot.cpu.pool import ExpertPool
 from bot.errors import Refused, Unreadable
+from bot.events import Committed, Events, Transaction
 from bot.game.match import Match
 from bot.game.records import from_record, to_record
 from bot.game.round import Round
-from bot.tables import options, preferences, running_score, script, set_aside
-from bot.tables.modes import Kind
-from bot.tables.table import Ending, Fixture, Guest, Position, RatingChange, Report, Seat, Table, Win
+from bot.tables import options, preferences, set_aside
+from bot.tables.events import Ended, Opened, Paused, RoundWon, TableChanged
+from bot.tables.occasions import OCCASIONS
+from bot.tables.stages import Ending, Guest, Lobby, Play
+from bot.tables.table import Place, RatingChange, Report, Seat, Table, Win
 from db.community import marks, people, servers
 from db.errors import StorageUnavailable
 from db.storage.engine import Connection, Database
@@ -28,38 +29,17 @@ from db.tables import games, invitations, pauses
 
 log = logging.getLogger(__name__)
 
-#: Fields of a table that are stored unconverted: _CHANGING can be written at any change, _FIXED only at creation.
-_CHANGING: Final = (
-    *("version", "channel_id", "host_id", "round_number", "hinted", "due_at", "clock_from"),
-    *("decided", "invite_only", "opener", "threaded", "parent_id", "without_emojis", "teams_optional", "reopened"),
-)
-_FIXED: Final = ("guild_id", "tokens_only", "series", "suits", "practice", "first_move", "previous")
-#: Fields that are loaded unconverted, but are written elsewhere.
-_READ: Final = ("id", "slot", "board_id", "ping_id", "delivery")
 _PLAIN_SEAT: Final = (
     *("user_id", "away", "quit", "timeouts", "wants_end"),
-    *("ready", "last_score", "usual_seat", "series_wins", "newcomer", "rounds_won_away"),
+    *("ready", "last_score", "usual_seat", "newcomer", "rounds_won_away"),
 )
-
-
-class Hooks(NamedTuple):
-    """What other features add to a change of a table. Tables do not import them, so `bot.services` supplies these."""
-
-    #: Runs before a change is stored. Returns the table and, for a daily deal's result, how many moves kept the win.
-    annotate: Callable[[Table, ExpertPool], Awaitable[tuple[Table, int | None]]]
-    #: Run in the transaction that creates a game, before and after its people are seated. This fixes the lock order.
-    opened: Callable[[Connection, Table], Awaitable[None]]
-    began: Callable[[Connection, Table], Awaitable[None]]
-    #: Runs in the transaction that ends a game, given the time and that number of moves (`held`). Returns the table.
-    ended: Callable[[Connection, Table, float, int | None], Awaitable[Table]]
+#: The columns that need a value in a new row, for a table whose stage or occasion gives them none.
+_BLANK: Final = {"round_number": 0, "rounds_played": 0, "pot": 0, "hinted": False, "practice": False}
+_COMPACT: Final = json.JSONEncoder(separators=(",", ":"))
 
 
 class Overtaken(Exception):
     """Another process changed the game between our read and our write."""
-
-
-_COMPACT: Final = json.JSONEncoder(separators=(",", ":"), check_circular=False)
-_options_text: Final = lru_cache(maxsize=256)(options.Options.dumps)
 
 
 def write_record(round_: Round) -> str:
@@ -67,13 +47,10 @@ def write_record(round_: Round) -> str:
 
 
 class TableStore:
-    def __init__(
-        self, database: Database, now: Callable[[], float], hooks: Hooks, on_resumed: Callable[[Table], object]
-    ) -> None:
-        self._on_resumed = on_resumed
-        self._hooks = hooks
+    def __init__(self, database: Database, now: Callable[[], float], events: Events) -> None:
         self._database = database
         self._now = now
+        self._events = events
         # Saves replaying a round at each click. A cached round is used only if its record matches the stored one.
         self._rounds = LRUCache[int, tuple[str, Round]](2000)
 
@@ -83,134 +60,95 @@ class TableStore:
             rows = await games.load(connection, game_id)
             if not rows:
                 raise Refused("no_such_game")
-            outcomes = await games.results_of(connection, game_id) if rows[0].ending else ()
+            results = await games.results_of(connection, game_id) if rows[0].ending else ()
             guests = await games.guests_of(connection, game_id) if rows[0].record is None else ()
         game = rows[0]
         try:
             _require_known(rows)
-            table = self._table(rows, outcomes, guests)
+            table = _with_results(self._table(rows, guests), results)
             if game.ending == set_aside.SET_ASIDE:
                 table = await self._database.fetch(_recovered, table)
-            elif len(outcomes) > 1:
-                table = await self._database.fetch(_with_running_score, table)
         except StorageUnavailable:
             raise
         except Exception as error:
-            await self._pause(game, error)
-            raise error if isinstance(error, Unreadable) else Unreadable("unreadable") from None
-        if not (game.paused or game.ending == set_aside.SET_ASIDE):
-            return table
-        await self._resume(table)
-        table = await self.load(game_id)
-        if not table.ending:
-            self._on_resumed(table)
-        return table
+            raise await self._pause(game, error) from None
+        return await self._resume(table) if game.paused or game.ending == set_aside.SET_ASIDE else table
 
-    async def _pause(self, game: Any, error: Exception) -> None:
+    async def _pause(self, game: Any, error: Exception) -> Unreadable:
         if not (game.paused or isinstance(error, Unreadable)):
             # The error's text is left out, since it could name a hidden card.
             where = "".join(traceback.format_tb(error.__traceback__))
             log.error("Game %d cannot be read, and is left as it is (%s):\n%s", game.id, type(error).__name__, where)
         if not (game.paused or game.ending):
             await self._database.commit(pauses.pause, game.id)
+        refusal = error if isinstance(error, Unreadable) else Unreadable("unreadable")
+        self._events.announce(Paused(game.id, refusal.reason))
+        return refusal
 
-    async def _resume(self, table: Table) -> None:
+    async def _resume(self, table: Table) -> Table:
         now = self._now()
-        values = {
+        values = table.stage.columns() | {
             "ending": table.ending.value if table.ending else None,
             "due_at": None if table.ending else now + table.allowance,
             "clock_from": now,
-            "stale": table.mode.has_board,
-            "reopened": table.reopened,
+            "stale": table.occasion.has_board,
         }
         if await self._database.commit(pauses.resume, table.id, table.version, values, now):
             log.info("Game %d can be read again", table.id)
+        table = await self.load(table.id)
+        if not table.ending:
+            self._events.announce(TableChanged(table))
+        return table
 
-    async def create(self, table: Table, now: float) -> Table:
-        values = self._values(table) | {
-            **{name: getattr(table, name) for name in (*_FIXED, "language")},
-            **(table.fixture._asdict() if table.fixture else {}),
-            "kind": table.kind.value,
-            "day": table.day.toordinal() if table.day else None,
-            "script": table.script.dumps() if table.script else None,
-            "created_at": now,
-        }
-        async with self._database.write() as connection:
+    async def create(self, table: Table) -> Table:
+        values = _BLANK | table.occasion.columns() | table.place._asdict() | self._changes(None, table)
+        async with self._events.transaction() as change:
+            connection = change.connection
             await people.lock_all(connection, [*_people(table), *(guest.user_id for guest in table.guests)])
             # A rematch copies its guests from an old game, and one of them may have been erased since that was read.
-            if table.series:
-                remembered = await games.people_in_series(connection, table.series)
+            if table.first_game:
+                remembered = await games.people_in_rematches(connection, table.first_game)
                 if any(guest.user_id not in remembered for guest in table.guests):
                     raise Overtaken
-            language = await servers.language(connection, table.guild_id) or table.language
-            table = replace(table, id=await games.insert(connection, values), language=language)
-            await self._hooks.opened(connection, table)
-            return await self._write_details(
-                connection, replace(table, seats=(), match=None, guests=()), table, now, None
-            )
+            values |= {"kind": table.occasion.kind, "series": table.first_game, "created_at": change.now}
+            language = await servers.language(connection, table.place.guild_id) or table.place.language
+            table = replace(table.with_place(language=language), id=await games.insert(connection, values))
+            return await _write_details(change, replace(table, seats=(), stage=Lobby()), table)
 
-    async def save(self, old: Table, new: Table, now: float, held: int | None = None) -> Table:
-        """Commit `new` in place of `old`, or raise Overtaken. `held` is passed on to `Hooks.ended`."""
-        new = new.changed(version=old.version + 1)
-        plain_move = (new.seats, new.match, new.ending, new.guests) == (old.seats, old.match, old.ending, old.guests)
-        # Only what differs is written, which spares the indexes.
-        before, values = self._values(old), self._values(new)
-        values = {key: value for key, value in values.items() if value != before[key] or key == "stale"}
+    async def save(self, old: Table, new: Table) -> Committed[Table]:
+        """Commit `new` in place of `old`, or raise Overtaken."""
+        new = replace(new, version=old.version + 1)
+        write_row = partial(games.change, game_id=old.id, version=old.version, values=self._changes(old, new))
+        if _details(new) == _details(old):  # an ordinary move
+            if not await self._database.submit(write_row):
+                raise Overtaken
+            self._events.announce(changed := TableChanged(new))
+            return Committed(new, (changed,))
+        async with self._events.transaction() as change:
+            await people.lock_all(change.connection, _people(new) - _people(old))
+            if not await write_row(change.connection):
+                raise Overtaken
+            new = await _write_details(change, old, new)
+        return Committed(new, tuple(change.events))
+
+    def _changes(self, old: Table | None, new: Table) -> dict[str, Any]:
+        """The columns to write. Those that an index covers are left out unless they differ."""
+        values = new.stage.columns() | {name: getattr(new, name) for name in ("version", "due_at", "clock_from")}
+        values["stale"] = new.occasion.has_board
+        if new.round and not (old and old.round is new.round):
+            values["record"] = write_record(new.round)
+            self._rounds[new.id] = values["record"], new.round
         if new.ending:
             self._rounds.pop(new.id, None)
-        write_row = partial(games.change, game_id=old.id, version=old.version, values=values)
-        if plain_move:
-            if await self._database.submit(write_row):
-                return new
-        else:
-            async with self._database.write() as connection:
-                await people.lock_all(connection, _people(new) - _people(old))
-                if await write_row(connection):
-                    return await self._write_details(connection, old, new, now, held)
-        raise Overtaken
-
-    async def _write_details(
-        self, connection: Connection, old: Table, new: Table, now: float, held: int | None
-    ) -> Table:
-        for seat in new.seats:
-            if seat.user_id is not None and old.find(seat.user_id) is None:
-                await _take_seat(connection, new, seat.user_id, seat.name or "")
-        if new.script and new.ending and old.seats:  # nothing reads a finished puzzle's scores
-            await games.close_seats(connection, new.id)
-        else:
-            await games.replace_seats(connection, new.id, [_seat_values(new, at) for at in range(len(new.seats))])
-        if new.guests != old.guests:
-            await games.replace_guests(connection, new.id, [guest._asdict() for guest in new.guests])
-        round_won = new.match and new.match.rounds_played > (old.match.rounds_played if old.match else 0)
-        if round_won and new.round and not new.script:  # a puzzle's round is in no export
-            await games.add_round(connection, new.id, new.round_number, write_record(new.round), now)
-        if not old.seats:
-            await self._hooks.began(connection, new)
-        elif old.in_lobby and not new.in_lobby:
-            await _lobby_is_over(connection, old, new, now)
-        if not new.ending:
-            return new
-        return await _with_running_score(connection, await self._hooks.ended(connection, new, now, held))
-
-    def _values(self, table: Table) -> dict[str, Any]:
-        return {
-            "options": _options_text(table.options),
-            "record": self._record(table.id, table.round) if table.round else None,
-            "rounds_played": table.match.rounds_played if table.match else 0,
-            "pot": table.match.pot if table.match else 0,
-            "ending": table.ending.value if table.ending else None,
-            "slot": None if table.ending else table.slot,
-            "stale": table.mode.has_board,
-            "taps": " ".join(map(str, table.taps)),
-            "unchosen": " ".join(map(str, table.unchosen)),
-            **{name: getattr(table, name) for name in _CHANGING},
-        }
-
-    def _record(self, game_id: int, round_: Round) -> str:
-        known = self._rounds.get(game_id)
-        if known is None or known[1] is not round_:
-            known = self._rounds[game_id] = (write_record(round_), round_)
-        return known[0]
+        if old is None or old.in_lobby or (old.place, old.ending) != (new.place, new.ending):
+            values |= new.place.columns() | {
+                "options": new.options.dumps(),
+                "host_id": new.host_id,
+                "invite_only": new.invite_only,
+                "ending": new.ending.value if new.ending else None,
+                "slot": None if new.ending else new.slot,
+            }
+        return values
 
     def _round(self, game: Any) -> Round:
         known = self._rounds.pop(game.id, None)
@@ -220,33 +158,58 @@ class TableStore:
             self._rounds[game.id] = known
         return known[1]
 
-    def _table(self, rows: Sequence[Any], outcomes: Sequence[Any], guests: Sequence[Any]) -> Table:
-        game = rows[0]
-        chosen, match, round_ = options.loads(game.options), None, None
+    def _table(self, rows: Sequence[Any], guests: Sequence[Any]) -> Table:
+        game, chosen = rows[0], options.loads(rows[0].options)
+        ending = None if game.ending in (None, set_aside.SET_ASIDE) else Ending(game.ending)
+        stage: Lobby | Play = Lobby.read(game, ending, tuple(Guest(*row) for row in guests))
         if game.record is not None:
-            round_ = self._round(game)
             totals, won = tuple(row.total for row in rows), tuple(row.rounds_won for row in rows)
             match = Match(chosen.match, totals, won, game.rounds_played, game.pot)
-        if game.seat is None or (round_ and round_.players != len(rows)):
+            stage = Play.read(game, ending, match, self._round(game))
+        if game.seat is None or (isinstance(stage, Play) and stage.round.players != len(rows)):
             raise ValueError("seats are missing")
-        by_person = {row.user_id: row for row in outcomes}
+        plain = ("id", "version", "slot", "host_id", "invite_only", "due_at", "clock_from")
         return Table(
-            kind=Kind(game.kind),
-            options=chosen,
-            seats=tuple(_seat(row, by_person.get(row.user_id)) for row in rows),
-            match=match,
-            round=round_,
-            ending=None if game.ending in (None, set_aside.SET_ASIDE) else Ending(game.ending),
-            day=date.fromordinal(game.day) if game.day else None,
-            pinged=Position(*map(int, game.pinged.split())) if game.pinged else None,
-            language=game.spoken,
-            script=script.loads(game.script) if game.script else None,
-            fixture=Fixture(game.tournament_id, game.stage, game.table_number) if game.tournament_id else None,
-            taps=tuple(map(int, (game.taps or "").split())),
-            unchosen=tuple(map(int, (game.unchosen or "").split())),
-            guests=tuple(Guest(*(getattr(row, name) for name in Guest._fields)) for row in guests),
-            **{name: getattr(game, name) for name in (*_CHANGING, *_FIXED, *_READ)},
+            OCCASIONS[game.kind].read(game),
+            Place.read(game),
+            stage,
+            chosen,
+            tuple(map(_seat, rows)),
+            first_game=game.series,
+            **{name: getattr(game, name) for name in plain},
         )
+
+
+def _details(table: Table) -> tuple[object, ...]:
+    """What is stored outside the game's own row, or has listeners."""
+    return table.seats, table.guests, table.ending, table.round and table.play.match
+
+
+async def _write_details(change: Transaction, old: Table, new: Table) -> Table:
+    connection = change.connection
+    for seat in new.seats:
+        if seat.user_id is not None and old.find(seat.user_id) is None:
+            await _take_seat(connection, new, seat.user_id, seat.name or "")
+    if not new.occasion.is_game and new.ending and old.seats:  # nothing reads a finished puzzle's scores
+        await games.close_seats(connection, new.id)
+    else:
+        await games.replace_seats(connection, new.id, [_seat_values(new, at) for at in range(len(new.seats))])
+    if new.guests != old.guests:
+        await games.replace_guests(connection, new.id, new.guests)
+    if not old.seats:
+        await change.record(Opened(new))
+    elif old.in_lobby and not new.in_lobby:
+        await _lobby_is_over(connection, old, new, change.now)
+    if new.round and new.play.match.rounds_played > (old.play.match.rounds_played if old.round else 0):
+        if new.occasion.is_game:
+            await games.add_round(connection, new.id, new.play.round_number, write_record(new.round), change.now)
+        await change.record(RoundWon(new))
+    if new.ending:
+        await change.record(Ended(new))
+        if new.round and new.occasion.counts == "results":
+            new = _with_results(new, await games.results_of(connection, new.id))
+    change.events.append(TableChanged(new))
+    return new
 
 
 def _people(table: Table) -> set[int]:
@@ -256,36 +219,30 @@ def _people(table: Table) -> set[int]:
 async def _lobby_is_over(connection: Connection, lobby: Table, table: Table, now: float) -> None:
     if table.round:  # people who have played together since may invite each other again, whatever went before
         await invitations.forget_among(connection, _people(table))
-        await games.note_last_table(connection, table.channel_id, table.id)
+        await games.note_last_table(connection, table.place.channel_id, table.id)
     elif table.ending is Ending.NEVER_DEALT and lobby.host_id and now < (lobby.due_at or 0):
         invited = [guest.user_id for guest in lobby.guests]
         await invitations.withdraw(connection, lobby.host_id, invited, now + limits.UNANSWERED)
 
 
-async def _with_running_score(connection: Connection, table: Table) -> Table:
-    people = [seat.user_id for seat in table.seats if seat.level is None]
-    if table.round is None or table.fixture or len(people) < 2 or None in people:
-        return table
-    score = await running_score.load(connection, table.guild_id, _people(table), table.id)
-    return table.changed(running_score=score if score.last_game == table.id and score.games > 1 else None)
-
-
 async def _take_seat(connection: Connection, table: Table, user_id: int, name: str) -> None:
-    if table.fixture is None:  # one entrant's limit or bar must not stop a tournament's table from being dealt
+    if (
+        not table.occasion.tournament_id
+    ):  # one entrant's limit or bar must not stop a tournament's table from being dealt
         playing = sum(game.is_game and not game.quit for game in await games.open_for(connection, user_id))
-        if playing >= limits.OPEN_GAMES and not table.script:
+        if playing >= limits.OPEN_GAMES and table.occasion.is_game:
             raise Refused("too_many_games", limit=limits.OPEN_GAMES)
-        if not table.mode.personal and await marks.has(connection, table.guild_id, user_id, marks.BARRED):
+        if not table.occasion.personal and await marks.has(connection, table.place.guild_id, user_id, marks.BARRED):
             raise Refused("barred")
-    await people.add_name(connection, table.guild_id, user_id, name)
-    await marks.put(connection, table.guild_id, user_id, marks.LEFT, False)
+    await people.add_name(connection, table.place.guild_id, user_id, name)
+    await marks.put(connection, table.place.guild_id, user_id, marks.LEFT, False)
 
 
 def _require_known(rows: Sequence[Any]) -> None:
     """Refuse an unknown option, kind, ending or level as a newer release's, so that it is not taken for damage."""
     game, endings = rows[0], [*Ending, set_aside.SET_ASIDE]
     names: list[tuple[str | None, Sequence[str]]] = [
-        (game.kind, [*Kind]),
+        (game.kind, [*OCCASIONS]),
         (game.ending, endings),
         *((row.level, [*Level]) for row in rows),
     ]
@@ -294,22 +251,28 @@ def _require_known(rows: Sequence[Any]) -> None:
 
 
 async def _recovered(connection: Connection, table: Table) -> Table:
-    scored, stopped = await pauses.signs_of_an_ending(connection, table.id, table.guild_id)
+    scored, stopped = await pauses.signs_of_an_ending(connection, table.id, table.place.guild_id)
     return set_aside.recovered(table, scored=scored, stopped=stopped)
 
 
-def _seat(row: Any, result: Any) -> Seat:
-    rated, won = result and result.rating is not None, result and result.win_number
+def _seat(row: Any) -> Seat:
     return Seat(
         name=row.name,
         level=Level(row.level) if row.level else None,
-        rating=RatingChange(result.rating, result.rating_change, result.provisional) if rated else None,
-        rating_note=result.rating_note if rated else None,
         preferences=preferences.loads(row.choices),
-        win=Win(result.win_number, result.level_wins) if won else None,
         report=Report(**json.loads(row.report)) if row.report else None,
+        earlier_wins=row.series_wins,
         **{name: getattr(row, name) for name in _PLAIN_SEAT},
     )
+
+
+def _with_results(table: Table, results: Sequence[Any]) -> Table:
+    for row in results:
+        if (index := table.find(row.user_id)) is not None:
+            rating = None if row.rating is None else RatingChange(row.rating, row.rating_change, row.provisional)
+            win = Win(row.win_number, row.level_wins) if row.win_number else None
+            table = table.with_seat(index, rating=rating, rating_note=rating and row.rating_note, win=win)
+    return table
 
 
 def _seat_values(table: Table, index: int) -> dict[str, Any]:
@@ -317,9 +280,10 @@ def _seat_values(table: Table, index: int) -> dict[str, Any]:
     return {
         **{name: getattr(seat, name) for name in _PLAIN_SEAT},
         "seat": index,
+        "series_wins": seat.earlier_wins,
         "level": seat.level.value if seat.level else None,
         "report": json.dumps(seat.report._asdict()) if seat.report else None,
         "open": table.ending is None,
-        "total": table.match.totals[index] if table.match else 0,
-        "rounds_won": table.match.rounds_won[index] if table.match else 0,
+        "total": table.play.match.totals[index] if table.round else 0,
+        "rounds_won": table.play.match.rounds_won[index] if table.round else 0,
     }

@@ -1,21 +1,17 @@
 """A table at one moment: who sits there, and how the game stands."""
 
-from dataclasses import dataclass, field, replace
-from datetime import date
-from enum import StrEnum
+from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Final, NamedTuple
 
 from bot.cpu.levels import Level
 from bot.errors import Refused
-from bot.game.match import Match
 from bot.game.round import Round
-from bot.tables.modes import MODES, REHEARSAL, Kind, Mode
+from bot.tables.occasions import Occasion
 from bot.tables.options import Options
 from bot.tables.preferences import USUAL, Preferences
-from bot.tables.running_score import RunningScore
 from bot.tables.scoresheet import Finish, ScoreSheet, standings
-from bot.tables.script import Script
+from bot.tables.stages import Ending, Guest, Lobby, Play
 
 #: The `guild_id` that stands for the bot's direct messages.
 DIRECT_MESSAGES: Final = 0
@@ -23,6 +19,31 @@ DIRECT_MESSAGES: Final = 0
 LOBBY_WAIT: Final = 15 * 60
 ROUND_BREAK: Final = 30
 SOLO_WAIT: Final = 7 * 24 * 3600
+
+
+class Place(NamedTuple):
+    """Where a table is."""
+
+    guild_id: int
+    channel_id: int
+    #: The Discord locale of its public messages.
+    language: str | None = None
+    #: It was opened in a reply-only chat, where the bot can only answer interactions.
+    tokens_only: bool = False
+    #: Whether it is to move into its own thread at the deal; and, once it has, the channel that it came from.
+    threaded: bool = False
+    parent_id: int | None = None
+
+    @classmethod
+    def read(cls, row: Any) -> "Place":
+        return cls(row.guild_id, row.channel_id, row.spoken, row.tokens_only, row.threaded, row.parent_id)
+
+    def columns(self) -> dict[str, Any]:
+        """Those that can change. The stored language does not, since the server's choice overrides it when read."""
+        return {"channel_id": self.channel_id, "threaded": self.threaded, "parent_id": self.parent_id}
+
+    def includes(self, channel_id: int) -> bool:
+        return channel_id in (self.channel_id, self.parent_id)
 
 
 class Caller(NamedTuple):
@@ -45,6 +66,11 @@ class Caller(NamedTuple):
     channel_only: bool = False
 
     @property
+    def place(self) -> Place:
+        """The place of a table that they open here."""
+        return Place(self.guild_id, self.channel_id, self.language, self.tokens_only)
+
+    @property
     def in_server(self) -> bool:
         return self.guild_id > DIRECT_MESSAGES
 
@@ -52,18 +78,6 @@ class Caller(NamedTuple):
         """Whether they are a moderator in any of these channels."""
         here = {self.channel_id, self.parent_id} - {None}
         return self.moderator and not (self.channel_only and here.isdisjoint(channel_ids))
-
-
-class Ending(StrEnum):
-    PLAYED = "played"
-    #: Every person resigned, left or stopped answering.
-    FORFEITED = "forfeited"
-    #: The other people left, and the one who stayed took the win.
-    CLAIMED = "claimed"
-    #: Stopped by a moderator, by agreement, or because the game's channel is gone.
-    STOPPED = "stopped"
-    NEVER_DEALT = "never_dealt"
-    DECLINED = "declined"
 
 
 class Position(NamedTuple):
@@ -98,25 +112,8 @@ class Report(NamedTuple):
     own_slip: bool
     #: A puzzle made from one of their slips, as `bot.coaching.puzzles.puzzle` writes it.
     puzzle: str | None = None
-
-
-class Fixture(NamedTuple):
-    """A game's place in a tournament."""
-
-    tournament_id: int
-    stage: int
-    table_number: int
-
-
-class Guest(NamedTuple):
-    """A person or role invited to a lobby, or a person barred from it."""
-
-    user_id: int
-    name: str | None = None
-    role: bool = False
-    barred: bool = False
-    usual_seat: int | None = None
-    series_wins: int | None = None
+    #: How many of their moves, from the first, kept a forced win.
+    moves_keeping_win: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -139,9 +136,9 @@ class Seat:
     ready: bool = False
     #: What the last finished round added to the seat's total.
     last_score: int | None = None
-    #: In a rematch: where this player sat before, and how many games of the series they had won.
+    #: In a rematch: where this player sat before, and how many of the earlier games they had won.
     usual_seat: int | None = None
-    series_wins: int | None = None
+    earlier_wins: int | None = None
     win: Win | None = None
     report: Report | None = None
     #: When they sat down, the person had never played a game to its end.
@@ -160,84 +157,55 @@ class Seat:
 
 @dataclass(frozen=True)
 class Table:
-    kind: Kind
-    guild_id: int
-    channel_id: int
+    occasion: Occasion
+    place: Place
+    stage: Lobby | Play
     options: Options
     seats: tuple[Seat, ...]
     id: int = 0
     version: int = 0
-    host_id: int | None = None
-    #: Both None in the lobby.
-    match: Match | None = None
-    round: Round | None = None
-    round_number: int = 0
-    ending: Ending | None = None
-    hinted: bool = False
-    #: For a daily deal: its day, and whether this is a repeat attempt.
-    day: date | None = None
-    practice: bool = False
+    #: A name that only one open game may hold: see `bot.tables.new_games`.
     slot: str | None = None
-    due_at: float | None = None
-    clock_from: float = 0
-    board_id: int | None = None
-    ping_id: int | None = None
-    pinged: Position | None = None
-    #: Other notes on the game's messages, as JSON from `cogs.delivery`. Like the three above, it is not versioned.
-    delivery: str | None = None
-    #: The game was opened in a reply-only chat, where the bot can only answer interactions.
-    tokens_only: bool = False
-    #: For each seat, the index of the last move that its owner tapped this round, or -1.
-    taps: tuple[int, ...] = ()
-    #: The indexes of this round's moves that were made for a person: on a timeout, by a stand-in or by Finish.
-    unchosen: tuple[int, ...] = ()
-    #: No choice that is left can change the result.
-    decided: bool = False
-    #: The person asked for the rest to be played for them. That ends the game, so it is never stored.
-    finishing: bool = field(default=False, repr=False)
-    guests: tuple[Guest, ...] = ()
+    #: For a rematch, the first game that these rematches follow from.
+    first_game: int | None = None
+    host_id: int | None = None
     invite_only: bool = False
-    #: For a rematch: the id of the first game of its series.
-    series: int | None = None
-    #: The seat that moves, or moved, first in the first round.
-    opener: int | None = None
-    #: Whether the game is to move into its own thread at the deal; and, once it has, the channel that it came from.
-    threaded: bool = False
-    parent_id: int | None = None
-    fixture: Fixture | None = None
-    #: In a duplicate tournament, how the deal's suits were exchanged for this player: see `bot.game.relabelling`.
-    suits: str | None = None
-    #: The Discord locale of the game's public messages.
-    language: str | None = None
-    #: The game was dealt while the emojis were being uploaded, and is shown without them to the end.
-    without_emojis: bool = False
-    #: For a practice or a puzzle: how many of the round's moves had been made when it began.
-    first_move: int = 0
-    #: For a puzzle or a lesson: every move that is not the person's choice.
-    script: Script | None = None
-    #: For a lobby: the game that was last dealt in its channel, whose rules and people the host can bring back.
-    previous: int | None = None
-    #: The lobby has partners only because that is usual here, so it plays without if the seats do not suit them.
-    teams_optional: bool = False
-    #: Its players were told that it counts for nobody, so until one of them moves, its deadline only closes it.
-    reopened: bool = False
-    #: For a finished game between people: their score so far, once it covers more than this game.
-    running_score: RunningScore | None = field(default=None, compare=False)
-    #: The fields of the person's `Progress`, on the table that has just counted their answer. It saves reading them.
-    progress: tuple[Any, ...] | None = field(default=None, compare=False)
+    due_at: float | None = None
+    #: When the countdown was last set. `due_at` already allows for outages before this time.
+    clock_from: float = 0
 
     @property
-    def mode(self) -> Mode:
-        return REHEARSAL if self.practice else MODES[self.kind]
+    def ending(self) -> Ending | None:
+        return self.stage.ending
+
+    @property
+    def lobby(self) -> Lobby:
+        if not isinstance(self.stage, Lobby):
+            raise Refused("game_over" if self.ending else "already_dealt")
+        return self.stage
+
+    @property
+    def play(self) -> Play:
+        if not isinstance(self.stage, Play):
+            raise Refused("game_over" if self.ending else "not_dealt")
+        return self.stage
+
+    @property
+    def round(self) -> Round | None:
+        return self.stage.round if isinstance(self.stage, Play) else None
+
+    @property
+    def guests(self) -> tuple[Guest, ...]:
+        return self.stage.guests if isinstance(self.stage, Lobby) else ()
 
     @property
     def clocked(self) -> bool:
         """Whether turns are timed. With only CPUs to play against nobody is kept waiting, except in a tournament."""
-        return self.mode.clocked and (self.fixture is not None or not self.against_cpus)
+        return self.occasion.seating == "draw" or not (self.occasion.personal or self.against_cpus)
 
     @property
     def single_round(self) -> bool:
-        return self.mode.one_round or self.options.match.single_round
+        return self.occasion.one_round or self.options.match.single_round
 
     @property
     def top_level(self) -> Level | None:
@@ -245,16 +213,9 @@ class Table:
         levels = [seat.level for seat in self.seats if seat.level]
         return max(levels, key=lambda level: level.rung) if levels and self.against_cpus else None
 
-    def last_tap(self, index: int) -> int:
-        """The index in the round's history of the last move that this seat's owner tapped, or -1."""
-        if self.taps:
-            return self.taps[index]
-        # A round begun before taps were stored.
-        return max((at for at, turn in enumerate(self.dealt[1].history) if turn.seat == index), default=-1)
-
     def has_played(self, index: int) -> bool:
         """Whether a seat's owner has tapped a move. Someone who is still present after the first round has."""
-        return self.last_tap(index) >= 0 or (self.round_number > 1 and not self.seats[index].away)
+        return self.play.taps[index] >= 0 or (self.play.round_number > 1 and not self.seats[index].away)
 
     def guest(self, user_id: int) -> Guest | None:
         return next((guest for guest in self.guests if guest.user_id == user_id), None)
@@ -274,7 +235,8 @@ class Table:
 
     @property
     def position(self) -> Position:
-        return Position(self.round_number, len(self.round.history) if self.round else 0)
+        stage = self.stage
+        return Position(stage.round_number, len(stage.round.history)) if isinstance(stage, Play) else Position(0, 0)
 
     @property
     def against_cpus(self) -> bool:
@@ -286,23 +248,17 @@ class Table:
 
     @property
     def rated(self) -> bool:
-        return self.mode.counts == "results" and self.options.rated
+        return self.occasion.counts == "results" and self.options.rated
 
     @property
     def allowance(self) -> int:
         """The seconds that the table waits, in its present state, before acting by itself."""
         if self.in_lobby:
             # Someone challenged to a slow game may not be there now.
-            return max(LOBBY_WAIT, self.options.clock if self.mode.seating == "invitation" else 0)
-        if self.reopened or not self.clocked:
+            return max(LOBBY_WAIT, self.options.clock if self.occasion.seating == "invitation" else 0)
+        if self.play.reopened or not self.clocked:
             return SOLO_WAIT
         return ROUND_BREAK if self.between_rounds else self.options.clock
-
-    @property
-    def dealt(self) -> tuple[Match, Round]:
-        if self.match is None or self.round is None:
-            raise Refused("game_over" if self.ending else "not_dealt")
-        return self.match, self.round
 
     @cached_property
     def sheet(self) -> ScoreSheet:
@@ -317,13 +273,7 @@ class Table:
         )
         if self.ending is Ending.CLAIMED:
             finish = finish._replace(claimant=next(i for i, seat in seats if not (seat.level or seat.forfeits)))
-        return standings(*self.dealt, finish)
-
-    def places(self) -> tuple[int, ...]:
-        return self.sheet.places
-
-    def is_in(self, channel_id: int) -> bool:
-        return channel_id in (self.channel_id, self.parent_id)
+        return standings(self.play.match, self.play.round, finish)
 
     def find(self, user_id: int) -> int | None:
         return next((index for index, seat in enumerate(self.seats) if seat.user_id == user_id), None)
@@ -341,13 +291,10 @@ class Table:
     def with_seat(self, index: int, **changes: Any) -> "Table":
         seats = list(self.seats)
         seats[index] = replace(seats[index], **changes)
-        return self.changed(seats=tuple(seats))
+        return replace(self, seats=tuple(seats))
 
-    def changed(self, **changes: Any) -> "Table":
-        """As `dataclasses.replace`, which is ten times slower, for the several copies that each move makes."""
-        if unknown := changes.keys() - self.__dataclass_fields__.keys():
-            raise TypeError(f"a Table has no field {min(unknown)!r}")
-        copy = object.__new__(Table)
-        vars(copy).update(vars(self), **changes)
-        vars(copy).pop("sheet", None)
-        return copy
+    def with_stage(self, **changes: Any) -> "Table":
+        return replace(self, stage=replace(self.stage, **changes))
+
+    def with_place(self, **changes: Any) -> "Table":
+        return replace(self, place=self.place._replace(**changes))

@@ -4,12 +4,11 @@ from dataclasses import dataclass, replace
 from datetime import datetime
 from typing import Final, NamedTuple
 
-from bot.cpu.levels import Level
 from bot.errors import Refused
-from bot.tables.options import Options
+from bot.tables.table import Place
 from bot.tournaments import times, zones
 from bot.tournaments.formats import FORMATS
-from bot.tournaments.tournament import Tournament
+from bot.tournaments.tournament import Terms, Tournament
 
 _HOUR: Final = 3600
 
@@ -29,16 +28,9 @@ DAILY_WINDOW: Final = 4 * _HOUR
 
 @dataclass(frozen=True, slots=True)
 class Schedule:
-    guild_id: int
-    channel_id: int
+    place: Place
     organiser_id: int | None
-    name: str | None
-    format: str
-    options: Options
-    level: Level
-    rounds: int
-    window: int
-    language: str | None
+    terms: Terms
     repeat: str
     #: The start, on the server's clocks. The weekday (0 is Monday) is ignored in a daily series.
     weekday: int
@@ -61,31 +53,15 @@ class Schedule:
 
     def require_room(self) -> None:
         """A channel holds one tournament at a time, so each must be over before the next."""
-        if not FORMATS[self.format].seats_people and self.window >= REPEATS[self.repeat].period:
+        if not FORMATS[self.terms.format].seats_people and self.terms.window >= REPEATS[self.repeat].period:
             raise Refused("deadline_too_long")
 
     def occurrence(self, starts_at: float) -> Tournament:
-        return Tournament(
-            self.guild_id,
-            self.channel_id,
-            self.organiser_id,
-            self.format,
-            self.options,
-            self.level,
-            self.rounds,
-            self.window,
-            scheduled=True,
-            due_at=starts_at,
-            language=self.language,
-            name=self.name,
-            schedule_id=self.id,
-            repeat=self.repeat,
-        )
+        same = self.place, self.organiser_id, self.terms
+        return Tournament(*same, scheduled=True, due_at=starts_at, schedule_id=self.id, repeat=self.repeat)
 
 
-def repeating(event: Tournament, repeat: str, zone: str, first_start: float, minute: int) -> Schedule:
-    """A series of tournaments like `event`, on the weekday of its first start."""
-    shared = ("guild_id", "channel_id", "organiser_id", "name", "format", "options", "level", "rounds", "window")
+def repeating(tournament: Tournament, repeat: str, zone: str, first_start: float, minute: int) -> Schedule:
+    """A series of tournaments like `tournament`, on the weekday of its first start."""
     weekday = datetime.fromtimestamp(first_start, zones.load(zone)).weekday()
-    same = {name: getattr(event, name) for name in (*shared, "language")}
-    return Schedule(**same, repeat=repeat, weekday=weekday, minute=minute, zone=zone)
+    return Schedule(tournament.place, tournament.organiser_id, tournament.terms, repeat, weekday, minute, zone)

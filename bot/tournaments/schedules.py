@@ -1,19 +1,18 @@
 """Creating, changing and stopping series, and opening each occurrence when its notice is due."""
 
 from collections.abc import Callable, Sequence
-from dataclasses import fields, replace
+from dataclasses import replace
 from typing import Any, Final
 
-from bot.cpu.levels import Level
 from bot.errors import Refused
-from bot.tables import options
-from bot.tables.clock import Clock, Rule
+from bot.events import DeadlineSet, Transaction
+from bot.tables.clock import Rule
 from bot.tables.service import TableService, already_open
-from bot.tables.table import Caller
+from bot.tables.table import Caller, Place
 from bot.tournaments import store, transitions
+from bot.tournaments.events import TournamentChanged
 from bot.tournaments.schedule import REPEATS, Schedule
-from bot.tournaments.service import Tournaments
-from bot.tournaments.tournament import State, Tournament
+from bot.tournaments.tournament import State, Terms, Tournament
 from db import schedules, tournaments
 from db.community import marks, people
 from db.errors import Duplicate
@@ -24,15 +23,14 @@ MOST_IN_A_SERVER: Final = 10
 _TRY_AGAIN: Final = 300
 #: An occurrence is skipped if its notice could give people no more than this many seconds to enter.
 _LEAST_NOTICE: Final = 300
+_PLAIN: Final = ("organiser_id", "repeat", "weekday", "minute", "missed", "starts_at", "due_at")
 
 
 class Schedules:
-    def __init__(self, tables: TableService, clock: Clock, events: Tournaments) -> None:
+    def __init__(self, tables: TableService) -> None:
         self._database = tables.database
+        self._events = tables.events
         self._now = tables.now
-        self._clock = clock
-        self._events = events
-        clock.kinds["schedules"] = self._open_next
 
     async def create(self, schedule: Schedule, first_start: float, caller: Caller, *, playing: bool) -> Tournament:
         """Store a series, and return its first tournament. Raises AlreadyOpen if the channel has one."""
@@ -40,18 +38,17 @@ class Schedules:
         schedule.require_room()
         schedule, now = schedule.waiting_for_first_after(first_start), self._now()
         try:
-            async with self._database.write() as connection:
-                await people.lock(connection, caller.id)
+            async with self._events.transaction() as change:
+                await people.lock(connection := change.connection, caller.id)
                 if len(await schedules.in_place(connection, "guild_id", caller.guild_id)) >= MOST_IN_A_SERVER:
                     raise Refused("too_many_series", limit=MOST_IN_A_SERVER)
                 schedule = replace(schedule, id=await schedules.insert(connection, _values(schedule, now)))
-                event = replace(schedule.occurrence(first_start), clock_from=now, created_at=now)
-                event = await store.create(connection, transitions.join(event, caller) if playing else event, now)
+                await change.record(DeadlineSet(schedule.due_at))
+                tournament = schedule.occurrence(first_start)
+                return await store.create(change, transitions.join(tournament, caller) if playing else tournament)
         except Duplicate as clash:
-            holders = await self._events.live_in("channel_id", caller.channel_id)
+            holders = await self._database.fetch(tournaments.live_in, "channel_id", caller.channel_id)
             raise already_open(holders[0] if holders else None, clash) from None
-        self._clock.note_deadline(min(first_start, schedule.due_at))
-        return event
 
     async def get(self, schedule_id: int, caller: Caller) -> Schedule:
         return await self._database.fetch(_load, schedule_id, caller)
@@ -65,8 +62,8 @@ class Schedules:
 
     async def change(self, schedule_id: int, caller: Caller, action: Callable[[Schedule], Schedule]) -> Schedule:
         """Change a series, and with it the tournament that is taking entries, if there is one."""
-        now = self._now()
-        async with self._database.write() as connection:
+        async with self._events.transaction() as change:
+            connection, now = change.connection, change.now
             old = await _load(connection, schedule_id, caller)
             _require_moderator(old, caller)
             # An ending tournament locks its own row and then its schedule's, so this takes them in that order too.
@@ -76,50 +73,45 @@ class Schedules:
             new.require_room()
             retimed = (new.repeat, new.weekday, new.minute) != (old.repeat, old.weekday, old.minute)
             if waiting:
-                event = replace(waiting, options=new.options, rounds=new.rounds)
+                tournament = replace(waiting, terms=new.terms)
                 if retimed:
-                    event = replace(event, due_at=new.start_after(now), clock_from=event.created_at, reminded=False)
-                waiting = await store.save(connection, waiting, event, now)
+                    tournament = replace(tournament, due_at=new.start_after(now), clock_from=tournament.created_at)
+                    tournament = tournament.with_posted(reminded=False)
+                waiting = await store.save(change, waiting, tournament)
             if retimed:
                 # A later hour on the day of an occurrence that has been played must not give that day a second.
                 half_a_day_on = old.starts_at - REPEATS[old.repeat].period + REPEATS["daily"].period / 2
                 new = new.waiting_for_first_after((waiting.due_at if waiting else None) or max(now, half_a_day_on))
-            await schedules.change(connection, new.id, _values(new, now))
-        self._clock.note_deadline(min(new.due_at, (waiting.due_at if waiting else None) or new.due_at))
-        await self._events.look_again(caller.guild_id)
+            await _save(change, new)
         return new
 
     async def zone_changed(self, guild_id: int) -> None:
         """Move each series to its hour on the new clocks. A notice that is already posted keeps its time."""
-        now = self._now()
         for listed in await self.in_server(guild_id):
-            async with self._database.write() as connection:
-                if (row := await schedules.load(connection, listed.id, lock=True)) is None:
+            async with self._events.transaction() as change:
+                if (row := await schedules.load(change.connection, listed.id, lock=True)) is None:
                     continue
                 # The start nearest to the old one, so that an occurrence which has had its notice gets no second.
                 half_way = row.starts_at - REPEATS[row.repeat].period / 2
-                moved = _schedule(row).waiting_for_first_after(max(now, half_way))
-                await schedules.change(connection, moved.id, _values(moved, now))
-            self._clock.note_deadline(moved.due_at)
+                await _save(change, _schedule(row).waiting_for_first_after(max(change.now, half_way)))
 
     async def stop(self, schedule_id: int, caller: Caller) -> None:
         """Post no more notices. A tournament that has one goes ahead."""
-        async with self._database.write() as connection:
-            schedule = await _load(connection, schedule_id, caller)
+        async with self._events.transaction() as change:
+            schedule = await _load(connection := change.connection, schedule_id, caller)
             _require_moderator(schedule, caller)
             if waiting := await _taking_entries(connection, schedule, lock=True):
-                await store.save(connection, waiting, waiting, self._now())  # so that its notice is drawn again
+                await store.save(change, waiting, waiting)  # so that its notice is drawn again
             await schedules.remove(connection, "id", schedule_id)
-        await self._events.look_again(caller.guild_id)
 
     async def stop_all(self, place: str, place_id: int) -> None:
         """Stop the series of a channel or server that is gone. `place` is `channel_id` or `guild_id`."""
         await self._database.commit(schedules.remove, place, place_id)
 
-    async def _open_next(self, schedule_id: int, _rule: Rule) -> None:
+    async def open_next(self, schedule_id: int, _rule: Rule) -> None:
         """An outage postpones nothing here, since a series keeps to the calendar."""
-        now = self._now()
-        async with self._database.write() as connection:
+        async with self._events.transaction() as change:
+            connection, now = change.connection, change.now
             if (row := await schedules.load(connection, schedule_id, lock=True)) is None:
                 return
             schedule = _schedule(row)
@@ -131,21 +123,24 @@ class Schedules:
                 )
             elif schedule.due_at > now:
                 return
-            elif await tournaments.live_in(connection, "channel_id", schedule.channel_id):
+            elif await tournaments.live_in(connection, "channel_id", schedule.place.channel_id):
                 schedule = replace(schedule, due_at=now + _TRY_AGAIN)
             else:
-                if await marks.has(connection, schedule.guild_id, schedule.organiser_id or 0, marks.BARRED):
+                if await marks.has(connection, schedule.place.guild_id, schedule.organiser_id or 0, marks.BARRED):
                     schedule = replace(schedule, organiser_id=None)
-                event = replace(schedule.occurrence(schedule.starts_at), clock_from=now, created_at=now)
-                await store.create(connection, event, now)
-                self._clock.note_deadline(event.due_at)
+                tournament = await store.create(change, schedule.occurrence(schedule.starts_at))
+                await change.record(TournamentChanged(tournament.id))
                 schedule = schedule.waiting_for_first_after(schedule.starts_at)
-            await schedules.change(connection, schedule_id, _values(schedule, now))
-        await self._events.look_again(schedule.guild_id)
+            await _save(change, schedule)
+
+
+async def _save(change: Transaction, schedule: Schedule) -> None:
+    await schedules.change(change.connection, schedule.id, _values(schedule, change.now))
+    await change.record(DeadlineSet(schedule.due_at))
 
 
 def _require_moderator(schedule: Schedule, caller: Caller) -> None:
-    if not caller.moderates(schedule.channel_id):
+    if not caller.moderates(schedule.place.channel_id):
         raise Refused("series_needs_moderator")
 
 
@@ -157,18 +152,18 @@ async def _load(connection: Connection, schedule_id: int, caller: Caller, *, loc
 
 
 async def _taking_entries(connection: Connection, schedule: Schedule, *, lock: bool = False) -> Tournament | None:
-    for event_id in await tournaments.live_in(connection, "channel_id", schedule.channel_id):
-        event = await store.load(connection, event_id, lock=lock)
-        if event.schedule_id == schedule.id and event.state is State.OPEN:
-            return event
+    for tournament_id in await tournaments.live_in(connection, "channel_id", schedule.place.channel_id):
+        tournament = await store.load(connection, tournament_id, lock=lock)
+        if tournament.schedule_id == schedule.id and tournament.state is State.OPEN:
+            return tournament
     return None
 
 
 def _schedule(row: Row) -> Schedule:
-    stored = {field.name: getattr(row, field.name) for field in fields(Schedule)}
-    return replace(Schedule(**stored), options=options.loads(row.options), level=Level(row.level))
+    place, plain = Place(row.guild_id, row.channel_id, row.language), {name: getattr(row, name) for name in _PLAIN}
+    return Schedule(place, terms=Terms.read(row), id=row.id, zone=row.zone, **plain)
 
 
 def _values(schedule: Schedule, now: float) -> dict[str, Any]:
-    stored = {one.name: getattr(schedule, one.name) for one in fields(Schedule) if one.name not in ("id", "zone")}
-    return stored | {"options": schedule.options.dumps(), "level": schedule.level.value, "clock_from": now}
+    place = {name: getattr(schedule.place, name) for name in ("guild_id", "channel_id", "language")}
+    return place | schedule.terms.columns() | {name: getattr(schedule, name) for name in _PLAIN} | {"clock_from": now}

@@ -17,7 +17,7 @@ def meetings(bouts: Iterable[Bout]) -> Counter[tuple[int, int]]:
     """How often each pair of entrants has shared a table, keyed in both orders."""
     tables: dict[tuple[int, int], list[int]] = {}
     for bout in bouts:
-        tables.setdefault((bout.stage, bout.table_number), []).append(bout.entry)
+        tables.setdefault((bout.leg, bout.table_number), []).append(bout.entry)
     return Counter((one, other) for table in tables.values() for one, other in product(table, table) if one != other)
 
 

@@ -7,8 +7,9 @@ from typing import Any, Final, NamedTuple
 from bot.cpu.levels import Level
 from bot.errors import Refused
 from bot.identity import Identity
+from bot.tables import options
 from bot.tables.options import Options
-from bot.tables.table import Caller
+from bot.tables.table import Caller, Place
 
 MOST_ENTRANTS: Final = 64
 MOST_ROUNDS: Final = 10
@@ -43,9 +44,9 @@ class Entrant(NamedTuple):
 
 
 class Bout(NamedTuple):
-    """One entrant's part in one round. `stage` is the round's number, and `entry` is the entrant's."""
+    """One entrant's part in one leg, which screens call a round or a deal. `entry` is the entrant's number."""
 
-    stage: int
+    leg: int
     entry: int
     table_number: int
     seat: int
@@ -56,33 +57,57 @@ class Bout(NamedTuple):
     summons_id: int | None = None
 
 
-@dataclass(frozen=True, slots=True)
-class Tournament:
-    guild_id: int
-    channel_id: int
-    organiser_id: int | None
+class Terms(NamedTuple):
+    """What the organiser chose. A series gives the same terms to each of its tournaments."""
+
     format: str
     options: Options
     #: The level of every CPU in the tournament.
     level: Level
-    rounds: int
+    legs: int
     #: How long a duplicate runs, in seconds.
     window: int = WINDOWS[0]
+    name: str | None = None
+
+    @classmethod
+    def read(cls, row: Any) -> "Terms":
+        return cls(row.format, options.loads(row.options), Level(row.level), row.rounds, row.window, row.name)
+
+    def columns(self) -> dict[str, Any]:
+        stored = (self.format, self.options.dumps(), self.level.value, self.legs, self.window, self.name)
+        return dict(zip(("format", "options", "level", "rounds", "window", "name"), stored, strict=True))
+
+
+@dataclass(frozen=True, slots=True)
+class Posted:
+    """What has reached Discord."""
+
+    notice_id: int | None = None
+    #: The notice has yet to show the present version.
+    stale: bool = field(default=True, compare=False)
+    #: The entrants have been told that it is about to start, and its winners have been named.
+    reminded: bool = False
+    announced: bool = False
+
+
+@dataclass(frozen=True, slots=True)
+class Tournament:
+    place: Place
+    organiser_id: int | None
+    terms: Terms
     #: The tournament starts by itself at `due_at`.
     scheduled: bool = False
     id: int = 0
     version: int = 0
     state: State = State.OPEN
-    #: In the tables format, the round in play. In a duplicate, how many deals have closed for everyone.
-    stage: int = 0
+    #: In the tables format, the leg in play. In a duplicate, how many deals have closed for everyone.
+    leg: int = 0
     #: The number of seats at each table.
     table_size: int = 0
     due_at: float | None = None
     #: When the countdown was last set. `due_at` already allows for outages before this time.
     clock_from: float = 0
-    notice_id: int | None = None
-    #: The notice has yet to show this version.
-    stale: bool = field(default=True, compare=False)
+    posted: Posted = Posted()
     #: A duplicate's deals, as JSON records. They hold every hand, so no screen may show them.
     deals: tuple[str, ...] = ()
     entries: tuple[Entrant, ...] = ()
@@ -91,15 +116,10 @@ class Tournament:
     names: tuple[tuple[int, str | None], ...] = ()
     #: Everyone who is hidden in the server, so that it covers someone who has only just entered.
     hidden: frozenset[int] = field(default=frozenset(), compare=False)
-    #: The Discord locale of the tournament's public messages.
-    language: str | None = None
     created_at: float = 0
-    name: str | None = None
     #: The series that it belongs to, and how that repeats. `repeat` is None once the series has stopped.
     schedule_id: int | None = None
     repeat: str | None = None
-    #: The entrants have been told that it is about to start.
-    reminded: bool = False
 
     @property
     def over(self) -> bool:
@@ -123,7 +143,7 @@ class Tournament:
     @property
     def remind_at(self) -> float | None:
         """When to remind the entrants, if that is still to do. One called at short notice needs no reminder."""
-        if self.state is not State.OPEN or not self.scheduled or self.reminded or self.due_at is None:
+        if self.state is not State.OPEN or not self.scheduled or self.posted.reminded or self.due_at is None:
             return None
         return self.due_at - REMINDER if self.due_at - self.created_at >= 2 * REMINDER else None
 
@@ -140,9 +160,12 @@ class Tournament:
         entries = tuple(entry._replace(**changes) if entry.number == number else entry for entry in self.entries)
         return replace(self, entries=entries)
 
-    def at_table(self, stage: int, table_number: int, **changes: Any) -> "Tournament":
-        here = (stage, table_number)
-        bouts = (bout._replace(**changes) if (bout.stage, bout.table_number) == here else bout for bout in self.bouts)
+    def with_posted(self, **changes: Any) -> "Tournament":
+        return replace(self, posted=replace(self.posted, **changes))
+
+    def at_table(self, leg: int, table_number: int, **changes: Any) -> "Tournament":
+        here = (leg, table_number)
+        bouts = (bout._replace(**changes) if (bout.leg, bout.table_number) == here else bout for bout in self.bouts)
         return replace(self, bouts=tuple(bouts))
 
     def require_live(self) -> None:
@@ -158,7 +181,7 @@ class Tournament:
         """A moderator can act as the organiser too, but not once they are playing in the tournament."""
         if caller.id == self.organiser_id:
             return
-        if not caller.moderates(self.channel_id):
+        if not caller.moderates(self.place.channel_id):
             raise Refused("not_organiser")
         if self.state is State.RUNNING and caller.id in [entry.user_id for entry in self.active]:
             raise Refused("own_tournament")

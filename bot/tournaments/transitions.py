@@ -7,13 +7,14 @@ from dataclasses import replace
 from bot.cpu import taught
 from bot.cpu.levels import Level
 from bot.errors import Refused
+from bot.events import Question
 from bot.game.rules import Value
 from bot.tables.options import Options
 from bot.tables.table import Caller
 from bot.tournaments.formats import FORMATS
-from bot.tournaments.tournament import MOST_ENTRANTS, Entrant, State, Tournament
+from bot.tournaments.tournament import MOST_ENTRANTS, Entrant, State, Terms, Tournament
 
-#: The options that are about a match of several rounds. A tournament has rounds of its own.
+#: The options that are about a match of several rounds. A tournament has its legs instead.
 MATCH_LENGTH = ("rounds", "pot", "next_dealer")
 
 
@@ -21,135 +22,149 @@ def one_round(options: Options) -> Options:
     return replace(options, match=replace(options.match, rounds=1, pot="round"))
 
 
-def join(event: Tournament, caller: Caller) -> Tournament:
-    event.require_open()
-    if entry := event.entry_of(caller.id):
+def join(tournament: Tournament, caller: Caller) -> Tournament:
+    tournament.require_open()
+    if entry := tournament.entry_of(caller.id):
         raise Refused("removed_from_tournament" if entry.removed else "already_entered")
-    if len(event.active) >= MOST_ENTRANTS:
+    if len(tournament.active) >= MOST_ENTRANTS:
         raise Refused("tournament_full", limit=MOST_ENTRANTS)
-    number = 1 + max((entry.number for entry in event.entries), default=0)
+    number = 1 + max((entry.number for entry in tournament.entries), default=0)
     return replace(
-        event,
-        entries=(*event.entries, Entrant(number, caller.id)),
-        names=(*event.names, (number, caller.name)),
-        organiser_id=event.organiser_id or (None if event.schedule_id else caller.id),
+        tournament,
+        entries=(*tournament.entries, Entrant(number, caller.id)),
+        names=(*tournament.names, (number, caller.name)),
+        organiser_id=tournament.organiser_id or (None if tournament.schedule_id else caller.id),
     )
 
 
-def drop_out(event: Tournament, caller: Caller) -> Tournament:
+def drop_out(tournament: Tournament, caller: Caller) -> Tournament:
     """Leave a tournament. An organiser who leaves hands the role to the earliest active entrant, if any."""
-    event.require_live()
-    entry = event.entry_of(caller.id)
+    tournament.require_live()
+    entry = tournament.entry_of(caller.id)
     if entry and entry.active:
-        event = _without(event, entry)
-    elif caller.id != event.organiser_id:
+        tournament = _without(tournament, entry)
+    elif caller.id != tournament.organiser_id:
         raise Refused("not_entered")
-    return _handed_on(event, caller.id) if event.active and not event.schedule_id else event
+    return _handed_on(tournament, caller.id) if tournament.active and not tournament.schedule_id else tournament
 
 
-def _without(event: Tournament, entry: Entrant) -> Tournament:
+def _without(tournament: Tournament, entry: Entrant) -> Tournament:
     """Before the start an entry is simply deleted, so that the person can enter again."""
-    if event.state is not State.OPEN:
-        return event.with_entry(entry.number, active=False)
-    names = tuple(pair for pair in event.names if pair[0] != entry.number)
-    return replace(event, entries=tuple(one for one in event.entries if one.number != entry.number), names=names)
+    if tournament.state is not State.OPEN:
+        return tournament.with_entry(entry.number, active=False)
+    names = tuple(pair for pair in tournament.names if pair[0] != entry.number)
+    return replace(
+        tournament, entries=tuple(one for one in tournament.entries if one.number != entry.number), names=names
+    )
 
 
-def leave_out(event: Tournament, user_ids: Collection[int]) -> Tournament:
+def leave_out(tournament: Tournament, user_ids: Collection[int]) -> Tournament:
     """Take out entrants who have been barred, or have left the server."""
-    for entry in [] if event.over else event.active:
+    for entry in [] if tournament.over else tournament.active:
         if entry.user_id in user_ids:
-            event = _handed_on(_without(event.with_entry(entry.number, removed=True), entry), entry.user_id or 0)
-    return event
+            tournament = _handed_on(
+                _without(tournament.with_entry(entry.number, removed=True), entry), entry.user_id or 0
+            )
+    return tournament
 
 
-def _handed_on(event: Tournament, leaver: int) -> Tournament:
-    heir = None if event.schedule_id else next((one.user_id for one in event.active), None)
-    return replace(event, organiser_id=heir) if leaver == event.organiser_id else event
+def _handed_on(tournament: Tournament, leaver: int) -> Tournament:
+    heir = None if tournament.schedule_id else next((one.user_id for one in tournament.active), None)
+    return replace(tournament, organiser_id=heir) if leaver == tournament.organiser_id else tournament
 
 
-def stand_down(event: Tournament, caller: Caller) -> Tournament:
+def stand_down(tournament: Tournament, caller: Caller) -> Tournament | Question:
     """Like `drop_out`, but ask first where that cannot be undone: after the start, or if it only gives up the role."""
-    event.require_live()
-    playing = caller.id in [entry.user_id for entry in event.active]
-    if playing and event.state is State.RUNNING:
-        raise Refused("confirm_resign")
-    if not playing and caller.id == event.organiser_id:
-        raise Refused("confirm_handover" if event.active and not event.schedule_id else "not_entered")
-    return drop_out(event, caller)
+    tournament.require_live()
+    playing = caller.id in [entry.user_id for entry in tournament.active]
+    if playing and tournament.state is State.RUNNING:
+        return Question.RESIGN
+    if not playing and caller.id == tournament.organiser_id:
+        if tournament.schedule_id or not tournament.active:
+            raise Refused("not_entered")
+        return Question.HAND_OVER
+    return drop_out(tournament, caller)
 
 
-def remove(event: Tournament, caller: Caller, user_id: int) -> Tournament:
-    event.require_live()
-    event.require_organiser(caller)
-    entry = event.entry_of(user_id)
+def remove(tournament: Tournament, caller: Caller, user_id: int) -> Tournament:
+    tournament.require_live()
+    tournament.require_organiser(caller)
+    entry = tournament.entry_of(user_id)
     if entry is None or not entry.active:
         raise Refused("they_are_not_entered")
-    if (own := event.entry_of(caller.id)) and own.active and own != entry and _has_a_stake(event, own, entry):
+    if (own := tournament.entry_of(caller.id)) and own.active and own != entry and _has_a_stake(tournament, own, entry):
         raise Refused("own_tournament")
-    return _handed_on(event.with_entry(entry.number, active=False, removed=True), user_id)
+    return _handed_on(tournament.with_entry(entry.number, active=False, removed=True), user_id)
 
 
-def _has_a_stake(event: Tournament, own: Entrant, rival: Entrant) -> bool:
+def _has_a_stake(tournament: Tournament, own: Entrant, rival: Entrant) -> bool:
     """Whether removing a rival could change an entrant's result: the rival has a score, or sits at their table."""
-    theirs = [bout for bout in event.bouts if bout.entry == rival.number]
-    tables = {(bout.stage, bout.table_number) for bout in event.bouts if bout.entry == own.number}
-    return any(bout.score is not None or (bout.stage, bout.table_number) in tables for bout in theirs)
+    theirs = [bout for bout in tournament.bouts if bout.entry == rival.number]
+    tables = {(bout.leg, bout.table_number) for bout in tournament.bouts if bout.entry == own.number}
+    return any(bout.score is not None or (bout.leg, bout.table_number) in tables for bout in theirs)
 
 
-def set_options(event: Tournament, caller: Caller, changes: Mapping[str, Value]) -> Tournament:
-    event.require_open()
-    event.require_organiser(caller)
-    return replace(event, options=changed_options(event.options, event.level, changes))
+def set_options(tournament: Tournament, caller: Caller, changes: Mapping[str, Value]) -> Tournament:
+    tournament.require_open()
+    tournament.require_organiser(caller)
+    return replace(tournament, terms=with_options(tournament.terms, changes))
 
 
-def changed_options(options: Options, level: Level, changes: Mapping[str, Value]) -> Options:
-    options = one_round(options.changed(changes))
-    if level is Level.EXPERT and not taught.knows(options.rules):
+def with_options(terms: Terms, changes: Mapping[str, Value]) -> Terms:
+    options = one_round(terms.options.changed(changes))
+    if terms.level is Level.EXPERT and not taught.knows(options.rules):
         raise Refused("expert_untaught")
-    return options
+    return terms._replace(options=options)
 
 
-def start(event: Tournament, caller: Caller, now: float) -> Tournament:
-    event.require_open()
-    event.require_organiser(caller)
-    if len(event.active) < 2:
+def start(tournament: Tournament, caller: Caller, now: float) -> Tournament:
+    tournament.require_open()
+    tournament.require_organiser(caller)
+    if len(tournament.active) < 2:
         raise Refused("too_few_entrants")
-    return _begun(event, now)
+    return _begun(tournament, now)
 
 
-def require_may_cancel(event: Tournament, caller: Caller) -> None:
+def require_may_cancel(tournament: Tournament, caller: Caller) -> None:
     """An entrant cannot cancel once a rival has a score, since that would let a loser wipe out the result."""
-    event.require_live()
-    event.require_organiser(caller)
-    own, scorers = event.entry_of(caller.id), {bout.entry for bout in event.bouts if bout.score is not None}
-    if own and own.active and any(rival.number in scorers for rival in event.active if rival != own):
+    tournament.require_live()
+    tournament.require_organiser(caller)
+    own, scorers = tournament.entry_of(caller.id), {bout.entry for bout in tournament.bouts if bout.score is not None}
+    if own and own.active and any(rival.number in scorers for rival in tournament.active if rival != own):
         raise Refused("own_tournament")
 
 
-def cancel(event: Tournament, caller: Caller) -> Tournament:
-    require_may_cancel(event, caller)
-    return call_off(event)
+def cancel(tournament: Tournament, caller: Caller) -> Tournament:
+    require_may_cancel(tournament, caller)
+    return call_off(tournament)
 
 
-def call_off(event: Tournament) -> Tournament:
-    return event if event.over else replace(event, state=State.CANCELLED, due_at=None)
+def call_off(tournament: Tournament) -> Tournament:
+    return tournament if tournament.over else replace(tournament, state=State.CANCELLED, due_at=None)
 
 
-def move_on(event: Tournament, now: float) -> Tournament:
+def move_on(tournament: Tournament, now: float) -> Tournament:
     """Start, lapse, advance or finish, as is due at `now`."""
-    due = event.due_at is not None and event.due_at <= now
-    if event.state is State.OPEN and due:
-        return _begun(event, now) if event.will_start else replace(event, state=State.LAPSED, due_at=None)
-    if event.state is State.RUNNING and due:
-        return FORMATS[event.format].finish(event)
-    return advance(event)
+    due = tournament.due_at is not None and tournament.due_at <= now
+    if tournament.state is State.OPEN and due:
+        return (
+            _begun(tournament, now) if tournament.will_start else replace(tournament, state=State.LAPSED, due_at=None)
+        )
+    if tournament.state is State.RUNNING and due:
+        return FORMATS[tournament.terms.format].finish(tournament)
+    return advance(tournament)
 
 
-def advance(event: Tournament) -> Tournament:
+def advance(tournament: Tournament) -> Tournament:
     """Advance a running tournament past the games that have ended, ignoring its deadline."""
-    return FORMATS[event.format].advance(event, random.SystemRandom()) if event.state is State.RUNNING else event
+    return (
+        FORMATS[tournament.terms.format].advance(tournament, random.SystemRandom())
+        if tournament.state is State.RUNNING
+        else tournament
+    )
 
 
-def _begun(event: Tournament, now: float) -> Tournament:
-    return FORMATS[event.format].begin(replace(event, state=State.RUNNING, due_at=None), now, random.SystemRandom())
+def _begun(tournament: Tournament, now: float) -> Tournament:
+    return FORMATS[tournament.terms.format].begin(
+        replace(tournament, state=State.RUNNING, due_at=None), now, random.SystemRandom()
+    )

@@ -44,7 +44,7 @@ async def my_games(request: Request, page: int, tag: str) -> None:
 @buttons.past_game.route
 async def open_past_game(request: Request) -> None:
     table, records = await request.services.coaching.records(request.picked_number(), request.caller)
-    if expert.why_unavailable(expert.part_for(table.options.rules)):
+    if expert.loader.why_unavailable(expert.part_for(table.options.rules)):
         await request.reply.private(unreviewed(table, request.suits, request.say))
     else:  # the last round in which a move was made
         await review(request, table.id, len(records) - (not table.position.moves), 0, "open")

@@ -29,10 +29,10 @@ async def download_board(
 
 
 @buttons.download_standings.route
-async def download_standings(request: Request, event_id: int) -> None:
+async def download_standings(request: Request, tournament_id: int) -> None:
     request.context.downloads.spend(request.caller.id)
-    event = await request.services.tournaments.get(event_id, request.caller)
-    await _send(request, f"fantan-tournament-{event_id}.csv", standings_rows(event, request.say))
+    tournament = await request.services.tournaments.get(tournament_id, request.caller)
+    await _send(request, f"fantan-tournament-{tournament_id}.csv", standings_rows(tournament, request.say))
 
 
 async def _send(request: Request, filename: str, rows: list[Sequence[object]], notice: str | None = None) -> None:

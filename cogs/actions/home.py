@@ -1,11 +1,11 @@
 """`/fantan help`, and the buttons that do what a command would."""
 
 from bot.errors import Refused
-from bot.tables.table import Guest
+from bot.tables.stages import Guest
 from cogs import buttons
 from cogs.actions import stats, tournaments
 from cogs.actions.community import moderation, privacy, settings
-from cogs.actions.tables import invitations, lobby, open_games, start
+from cogs.actions.tables import invitations, lobby, open_games
 from cogs.requests.request import Request
 from cogs.screens import home as screens
 
@@ -14,13 +14,16 @@ from cogs.screens import home as screens
 async def home(request: Request) -> None:
     services, caller = request.services, request.caller
     own = open_games.still_playing(request, await services.tables.all_games_of(caller))
-    event_id = None if any(table.fixture for table in own) else await tournaments.deal_waiting(request)
+    tournament_id = (
+        None if any(table.occasion.tournament_id for table in own) else await tournaments.deal_waiting(request)
+    )
     await request.reply.replace(
         screens.home(
-            await start.usual_solo(request, None, None, {}),
+            await request.services.setups.solo(request.caller, None, None, {}, None),
             (await services.profiles.preferences(caller.id)).deck,
-            [*own, *await services.tables.challenges_to(caller)],
-            event_id,
+            waiting := [*own, *await services.tables.challenges_to(caller)],
+            await services.boards.of_lobbies(waiting),
+            tournament_id,
             caller,
             request.say,
         )
@@ -29,7 +32,7 @@ async def home(request: Request) -> None:
 
 @buttons.more.route
 async def more(request: Request) -> None:
-    usual = await start.usual_solo(request, None, None, {})
+    usual = await request.services.setups.solo(request.caller, None, None, {}, None)
     playing = bool(await request.services.tables.games_of(request.caller))
     await request.reply.replace(screens.more(usual, request.caller, request.say, playing=playing))
 

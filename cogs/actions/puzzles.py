@@ -40,11 +40,11 @@ async def learn(request: Request, index: int) -> None:
 async def share_puzzle(request: Request, game_id: int) -> None:
     if await _is_gone(request, game_id):
         return
-    table = await request.services.tables.get(game_id, request.caller)
-    if table.ending is None or table.script is None or not table.script.counts:
+    table, puzzle = await request.services.puzzles.finished(request.caller, game_id)
+    if not puzzle.script.counts:
         raise Refused("not_over")
     progress = await request.services.puzzles.progress(request.caller.id)
-    await share(request, table, "result", partial(screens.shared, table, table.script, progress, request.caller.name))
+    await share(request, table, "result", partial(screens.shared, table, puzzle.script, progress, request.caller.name))
 
 
 async def _is_gone(request: Request, game_id: int) -> bool:

@@ -18,7 +18,7 @@ from cogs.screens.tournaments import confirm
 async def show(request: Request, schedule_id: int, tag: str) -> None:
     service = request.services.schedules
     schedule = await service.get(schedule_id, request.caller)
-    can_change = request.caller.moderates(schedule.channel_id)
+    can_change = request.caller.moderates(schedule.place.channel_id)
     screen = screens.series(schedule, await service.next_start(schedule), request.say, can_change=can_change)
     await (request.reply.private(screen) if tag == "open" else request.reply.replace(screen))
 
@@ -33,7 +33,7 @@ async def change(request: Request, schedule_id: int, name: str) -> None:
     def changed(schedule: Schedule) -> Schedule:
         hour, minute = divmod(schedule.minute, 60)
         if name == "rounds":
-            return replace(schedule, rounds=request.pick(range(1, MOST_ROUNDS + 1)))
+            return replace(schedule, terms=schedule.terms._replace(legs=request.pick(range(1, MOST_ROUNDS + 1))))
         if name == "hour":
             return replace(schedule, minute=60 * request.pick(range(24)) + minute)
         if name == "minute":
@@ -58,15 +58,13 @@ async def open_rules(request: Request, schedule_id: int) -> None:
 @buttons.series_rule.route
 async def change_rule(request: Request, schedule_id: int, name: str) -> None:
     service, changes = request.services.schedules, {name: read_choice(name, request.choice)}
+
+    def changed(schedule: Schedule) -> Schedule:
+        return replace(schedule, terms=transitions.with_options(schedule.terms, changes))
+
     before = await service.get(schedule_id, request.caller)
-    after = await service.change(
-        schedule_id,
-        request.caller,
-        lambda schedule: replace(
-            schedule, options=transitions.changed_options(schedule.options, schedule.level, changes)
-        ),
-    )
-    notice = side_effects(before.options, after.options, changes, request.say)
+    after = await service.change(schedule_id, request.caller, changed)
+    notice = side_effects(before.terms.options, after.terms.options, changes, request.say)
     await request.reply.replace(screens.house_rules(after, notice, request.say))
 
 

@@ -23,7 +23,7 @@ async def share(
     request: Request, table: Table, part: str, screen: Callable[[Words], Screen], *, shows_cards: bool = True
 ) -> None:
     """Post a `part` of a game, in the channel's language."""
-    await require_sharing(request, solo=table.mode.personal)
+    await require_sharing(request, solo=table.occasion.personal)
     if shows_cards:
         await request.services.sharing.require_no_secret(table, request.caller)
     say = await request.public_words()

@@ -9,6 +9,7 @@ from bot.cpu import expert
 from bot.cpu.levels import Level
 from bot.cpu.pool import require_expert
 from bot.errors import AlreadyOpen, Refused
+from bot.events import Question
 from bot.game.rules import Value
 from bot.tables import leaving
 from bot.tables.table import Caller
@@ -16,7 +17,7 @@ from bot.tournaments import times, transitions
 from bot.tournaments.comparison import compare
 from bot.tournaments.formats import FORMATS
 from bot.tournaments.schedule import DAILY_WINDOW, repeating
-from bot.tournaments.tournament import ENTRY_WAIT, WINDOWS, State, Tournament
+from bot.tournaments.tournament import ENTRY_WAIT, WINDOWS, State, Terms, Tournament
 from cogs import buttons
 from cogs.actions.answers import show_hand
 from cogs.requests.request import Request
@@ -58,177 +59,183 @@ async def call(
     if any(when) and (start_in or not when.time):
         raise Refused("start_in_or_time" if start_in else "needs_time")
     await services.servers.require_public_games(caller)
-    options = transitions.one_round((await services.servers.defaults(caller.guild_id)).under(changes))
+    options = transitions.one_round(await services.setups.together(caller, changes))
     if level is Level.EXPERT:
         require_expert(expert.part_for(options.rules))
-    event = Tournament(
-        caller.guild_id,
-        caller.channel_id,
-        caller.id,
-        format_,
-        options,
-        level,
-        rounds,
-        window or (DAILY_WINDOW if when.repeat == "daily" else WINDOWS[0]),
-        scheduled=bool(start_in or when.time),
-        due_at=services.now() + (60 * start_in if start_in else ENTRY_WAIT),
-        language=caller.language,
-        name=" ".join((name or "").split()) or None,
-    )
+    window = window or (DAILY_WINDOW if when.repeat == "daily" else WINDOWS[0])
+    terms = Terms(format_, options, level, rounds, window, " ".join((name or "").split()) or None)
+    due_at = services.now() + (60 * start_in if start_in else ENTRY_WAIT)
+    tournament = Tournament(caller.place, caller.id, terms, scheduled=bool(start_in or when.time), due_at=due_at)
     zone = await services.servers.timezone(caller.guild_id) if when.time else None
     try:
-        event = await _create(request, event, when, zone or "UTC", playing=playing)
+        tournament = await _create(request, tournament, when, zone or "UTC", playing=playing)
     except AlreadyOpen as existing:
         await request.reply.private(screens.already_one(await services.tournaments.get(existing.game_id), request.say))
         return
     notice_id = None
     try:
-        notice_id = (await request.reply.public(screens.notice(event, words(event.language)))).message_id
+        notice_id = (
+            await request.reply.public(screens.notice(tournament, words(tournament.place.language)))
+        ).message_id
     finally:
-        await services.tournaments.posted(event, notice_id)
+        await services.tournaments.posted(tournament, notice_id)
     if when.time and not zone:
         await request.reply.private(request.say("tournament.no_timezone"))
 
 
-async def _create(request: Request, event: Tournament, when: When, zone: str, *, playing: bool) -> Tournament:
+async def _create(request: Request, tournament: Tournament, when: When, zone: str, *, playing: bool) -> Tournament:
     if when.time:
         weekday = times.WEEKDAYS.index(when.day) if when.day else None
         minute = times.read_time(when.time, zone, weekday)
         start = times.next_time(request.services.now(), zone, minute, weekday)
         if when.repeat:
-            schedule = repeating(event, when.repeat, zone, start, minute)
+            schedule = repeating(tournament, when.repeat, zone, start, minute)
             return await request.services.schedules.create(schedule, start, request.caller, playing=playing)
         times.require_single(start, zone, minute)
-        event = replace(event, due_at=start)
-    return await request.services.tournaments.create(transitions.join(event, request.caller) if playing else event)
-
-
-async def _act(request: Request, event_id: int, action: Callable[[Tournament, Caller], Tournament], done: str) -> None:
-    """Apply `action`. Answer by redrawing the notice if it was clicked, or else with the text at the key `done`."""
-    event = await request.services.tournaments.change(
-        event_id, lambda latest: action(latest, request.caller), request.caller
+        tournament = replace(tournament, due_at=start)
+    return await request.services.tournaments.create(
+        transitions.join(tournament, request.caller) if playing else tournament
     )
-    source = request.interaction.message
-    if source and source.id == event.notice_id:
-        await request.reply.update(screens.notice(event, words(event.language)))
+
+
+async def _act(
+    request: Request, tournament_id: int, action: Callable[[Tournament, Caller], Tournament | Question], done: str
+) -> Question | None:
+    """Apply `action`. Unless it asks a question, redraw the notice if that was clicked, or else say `done`."""
+    made = await request.services.tournaments.change(
+        tournament_id, lambda one: action(one, request.caller), request.caller
+    )
+    source, tournament = request.interaction.message, made.state
+    if made.question:
+        return made.question
+    if source and source.id == tournament.posted.notice_id:
+        await request.reply.update(screens.notice(tournament, words(tournament.place.language)))
     else:
         await request.reply.replace(layout(request.say(done)))
+    return None
 
 
 @buttons.enter.route
-async def enter(request: Request, event_id: int) -> None:
-    await _act(request, event_id, transitions.join, "tournament.you_entered")
+async def enter(request: Request, tournament_id: int) -> None:
+    await _act(request, tournament_id, transitions.join, "tournament.you_entered")
 
 
 @buttons.drop_out.route
-async def drop_out(request: Request, event_id: int, sure: bool = False) -> None:
-    try:
-        await _act(request, event_id, transitions.drop_out if sure else transitions.stand_down, "tournament.you_left")
-    except Refused as refusal:
-        questions = {"confirm_resign": "tournament.confirm_leaving", "confirm_handover": "tournament.confirm_handover"}
-        if refusal.reason not in questions:
-            raise
-        yes = buttons.drop_out.but("drop_out" if refusal.reason == "confirm_resign" else "yes", style=buttons.DANGER)(
-            request.say, event_id, True
-        )
-        await request.reply.private(screens.confirm(request.say(questions[refusal.reason]), yes, request.say))
+async def drop_out(request: Request, tournament_id: int, sure: bool = False) -> None:
+    action = transitions.drop_out if sure else transitions.stand_down
+    if question := await _act(request, tournament_id, action, "tournament.you_left"):
+        say, resigning = request.say, question is Question.RESIGN
+        yes = buttons.drop_out.but("drop_out" if resigning else "yes", style=buttons.DANGER)(say, tournament_id, True)
+        text = say("tournament.confirm_leaving" if resigning else "tournament.confirm_handover")
+        await request.reply.private(screens.confirm(text, yes, say))
 
 
 @buttons.begin.route
-async def begin(request: Request, event_id: int) -> None:
-    await _act(request, event_id, partial(transitions.start, now=request.services.now()), "tournament.begun")
+async def begin(request: Request, tournament_id: int) -> None:
+    await _act(request, tournament_id, partial(transitions.start, now=request.services.now()), "tournament.begun")
 
 
 @buttons.compete.route
-async def compete(request: Request, event_id: int) -> None:
-    event = await request.services.tournaments.get(event_id, request.caller)
-    table = await request.services.tournaments.next_game(event, request.caller)
-    if table.mode.has_board and not table.is_in(request.caller.channel_id):
-        await request.reply.private(request.say("tournament.your_table", channel=f"<#{table.channel_id}>"))
+async def compete(request: Request, tournament_id: int) -> None:
+    tournament = await request.services.tournaments.get(tournament_id, request.caller)
+    table = await request.services.tournaments.next_game(tournament, request.caller)
+    if table.occasion.has_board and not table.place.includes(request.caller.channel_id):
+        await request.reply.private(request.say("tournament.your_table", channel=f"<#{table.place.channel_id}>"))
     else:
-        notice = request.say("tournament.deadline", due=round(event.due_at)) if event.due_at else None
+        notice = request.say("tournament.deadline", due=round(tournament.due_at)) if tournament.due_at else None
         await show_hand(request, await request.act(table.id, leaving.return_if_away), notice=notice)
 
 
 async def deal_waiting(request: Request) -> int | None:
     """The id of a tournament in this server that has a deal for the caller to play, if there is one."""
     service = request.services.tournaments
-    for event_id in await service.live_in("guild_id", request.caller.guild_id):
-        event = await service.get(event_id)
-        entry = event.entry_of(request.caller.id)
-        dealing = entry and entry.active and event.state is State.RUNNING and not FORMATS[event.format].seats_people
-        if entry and dealing and any(bout.entry == entry.number and not bout.done for bout in event.bouts):
-            return event_id
+    for tournament_id in await service.live_in("guild_id", request.caller.guild_id):
+        tournament = await service.get(tournament_id)
+        entry = tournament.entry_of(request.caller.id)
+        dealing = (
+            entry
+            and entry.active
+            and tournament.state is State.RUNNING
+            and not FORMATS[tournament.terms.format].seats_people
+        )
+        if entry and dealing and any(bout.entry == entry.number and not bout.done for bout in tournament.bouts):
+            return tournament_id
     return None
 
 
 @buttons.ranks.route
-async def ranks(request: Request, event_id: int, page: int, tag: str) -> None:
-    event = await request.services.tournaments.get(event_id, request.caller)
-    if event.state not in (State.RUNNING, State.FINISHED):
-        raise Refused("tournament_over" if event.over else "tournament_not_begun")
-    screen = screens.standings_page(event, page, request.caller.id, request.say)
+async def ranks(request: Request, tournament_id: int, page: int, tag: str) -> None:
+    tournament = await request.services.tournaments.get(tournament_id, request.caller)
+    if tournament.state not in (State.RUNNING, State.FINISHED):
+        raise Refused("tournament_over" if tournament.over else "tournament_not_begun")
+    screen = screens.standings_page(tournament, page, request.caller.id, request.say)
     await (request.reply.private(screen) if tag == "open" else request.reply.replace(screen))
 
 
 @buttons.compare.route
-async def my_deals(request: Request, event_id: int) -> None:
-    event = await request.services.tournaments.get(event_id, request.caller)
-    if (entry := event.entry_of(request.caller.id)) is None:
+async def my_deals(request: Request, tournament_id: int) -> None:
+    tournament = await request.services.tournaments.get(tournament_id, request.caller)
+    if (entry := tournament.entry_of(request.caller.id)) is None:
         raise Refused("not_entered")
     await request.reply.private(
-        screens.comparison(event, await compare(request.services.tournaments, event, entry), request.suits, request.say)
+        screens.comparison(
+            tournament, await compare(request.services.tournaments, tournament, entry), request.suits, request.say
+        )
     )
 
 
-async def _managed(request: Request, event_id: int) -> Tournament:
-    event = await request.services.tournaments.get(event_id, request.caller)
-    event.require_live()
-    event.require_organiser(request.caller)
-    return event
+async def _managed(request: Request, tournament_id: int) -> Tournament:
+    tournament = await request.services.tournaments.get(tournament_id, request.caller)
+    tournament.require_live()
+    tournament.require_organiser(request.caller)
+    return tournament
 
 
 @buttons.manage.route
-async def manage(request: Request, event_id: int) -> None:
-    await request.reply.private(screens.manage(await _managed(request, event_id), request.say))
+async def manage(request: Request, tournament_id: int) -> None:
+    await request.reply.private(screens.manage(await _managed(request, tournament_id), request.say))
 
 
 @buttons.expel.route
-async def expel(request: Request, event_id: int, user_id: int | None = None) -> None:
+async def expel(request: Request, tournament_id: int, user_id: int | None = None) -> None:
     """Remove an entrant. Without `user_id`, ask for confirmation about the person picked from the menu."""
     if user_id is not None:
-        await _act(request, event_id, partial(transitions.remove, user_id=user_id), "tournament.removed")
+        await _act(request, tournament_id, partial(transitions.remove, user_id=user_id), "tournament.removed")
         say = await request.public_words()
         await request.reply.public(Screen(say("tournament.removed_publicly", mention=f"<@{user_id}>"), pings=user_id))
         return
-    event = await _managed(request, event_id)
-    entry = event.entry_of(int(request.choice)) if request.choice.isdecimal() else None
+    tournament = await _managed(request, tournament_id)
+    entry = tournament.entry_of(int(request.choice)) if request.choice.isdecimal() else None
     if entry is None or not entry.active:
         raise Refused("they_are_not_entered")
-    question = request.say("tournament.confirm_removal", name=bold(event.name_of(entry.number), request.say))
+    question = request.say("tournament.confirm_removal", name=bold(tournament.name_of(entry.number), request.say))
     await request.reply.replace(
-        screens.confirm(question, buttons.expel(request.say, event_id, entry.user_id), request.say)
+        screens.confirm(question, buttons.expel(request.say, tournament_id, entry.user_id), request.say)
     )
 
 
 @buttons.call_off.route
-async def call_off(request: Request, event_id: int, sure: bool) -> None:
+async def call_off(request: Request, tournament_id: int, sure: bool) -> None:
     if sure:
-        await _act(request, event_id, transitions.cancel, "tournament.cancelled")
+        await _act(request, tournament_id, transitions.cancel, "tournament.cancelled")
     else:
-        transitions.require_may_cancel(await request.services.tournaments.get(event_id, request.caller), request.caller)
+        transitions.require_may_cancel(
+            await request.services.tournaments.get(tournament_id, request.caller), request.caller
+        )
         await request.reply.replace(
             screens.confirm(
-                request.say("tournament.confirm_cancel"), buttons.call_off(request.say, event_id, True), request.say
+                request.say("tournament.confirm_cancel"),
+                buttons.call_off(request.say, tournament_id, True),
+                request.say,
             )
         )
 
 
-def _house_rules(request: Request, event: Tournament, notice: str | None = None) -> Screen:
-    action = (buttons.event_option.name, event.id)
+def _house_rules(request: Request, tournament: Tournament, notice: str | None = None) -> Screen:
+    action = (buttons.event_option.name, tournament.id)
     return editor(
         request.say("tournament.editor"),
-        event.options,
+        tournament.terms.options,
         4,
         *action,
         notice=notice,
@@ -238,16 +245,17 @@ def _house_rules(request: Request, event: Tournament, notice: str | None = None)
 
 
 @buttons.event_rules.route
-async def open_rules(request: Request, event_id: int) -> None:
-    await request.reply.replace(_house_rules(request, await _managed(request, event_id)))
+async def open_rules(request: Request, tournament_id: int) -> None:
+    await request.reply.replace(_house_rules(request, await _managed(request, tournament_id)))
 
 
 @buttons.event_option.route
-async def set_option(request: Request, event_id: int, name: str) -> None:
-    changes, before = {name: read_choice(name, request.choice)}, await _managed(request, event_id)
-    event = await request.services.tournaments.change(
-        event_id, partial(transitions.set_options, caller=request.caller, changes=changes), request.caller
-    )
+async def set_option(request: Request, tournament_id: int, name: str) -> None:
+    changes, before = {name: read_choice(name, request.choice)}, await _managed(request, tournament_id)
+    action = partial(transitions.set_options, caller=request.caller, changes=changes)
+    tournament = (await request.services.tournaments.change(tournament_id, action, request.caller)).state
     await request.reply.replace(
-        _house_rules(request, event, side_effects(before.options, event.options, changes, request.say))
+        _house_rules(
+            request, tournament, side_effects(before.terms.options, tournament.terms.options, changes, request.say)
+        )
     )

@@ -1,1 +1,1 @@
-"""Tasks, alarms and daily jobs, which outlive a click."""
+"""What outlives a click: tasks, alarms, and the worker that runs every job."""

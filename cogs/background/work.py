@@ -25,8 +25,9 @@ class Work:
             self._tasks.add(task)
             task.add_done_callback(self._finished)
 
-    def start(self, job: Coroutine[Any, Any, None]) -> None:
-        self.add(asyncio.create_task(job))
+    def start(self, job: Coroutine[Any, Any, None]) -> asyncio.Task[None]:
+        self.add(task := asyncio.create_task(job))
+        return task
 
     async def drain(self, seconds: float, last_words: float) -> None:
         """Wait for the running tasks, and for any that they start.

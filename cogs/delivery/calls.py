@@ -1,25 +1,29 @@
 """Every call to Discord."""
 
 import asyncio
+import hashlib
 import io
 import logging
 import time
-from collections.abc import Awaitable, Callable, Iterator
-from contextlib import contextmanager, suppress
+from collections.abc import Awaitable, Callable, Coroutine, Iterator
+from contextlib import closing, contextmanager, suppress
 from dataclasses import dataclass
 from typing import Any, Final, TypeVar
 
 import aiohttp
 import discord
+from cachetools import LRUCache
 from discord.utils import snowflake_time
 
 from bot.app import FanTanBot
 from bot.internals import endpoints, interactions, rate_limits, unparsed
 from bot.runtime.unreadable_replies import is_unreadable_reply
+from cogs.background.worker import Worker
 from cogs.delivery.edits import Edits
 from cogs.delivery.emojis import Emojis
-from cogs.delivery.failures import CallFailed, Failure, sort
+from cogs.delivery.failures import CallFailed, Failure, classify, tolerating
 from cogs.delivery.mentions import with_mentions
+from cogs.delivery.pacing import Pacer
 from cogs.delivery.pictures import Uploads, has_picture, without_picture
 from cogs.screens.common.cards import Suits
 from cogs.screens.common.fitting import shortened
@@ -79,11 +83,20 @@ def _follow_ups_left(token: discord.Interaction) -> int:
 
 
 class DiscordCalls:
-    def __init__(self, bot: FanTanBot, suits: Suits) -> None:
+    def __init__(self, bot: FanTanBot, suits: Suits, worker: Worker) -> None:
         self._bot = bot
-        self.edits = Edits()
+        self._pacer = Pacer(len(bot.settings.shards.ids) / bot.settings.shards.total)
+        #: The message that each recent post made, by its nonce.
+        self._posted = LRUCache[str, int](20_000)
+        self.edits = Edits(worker)
         self.emojis = Emojis(bot, self, suits)
         self.uploads = Uploads(lambda: time.monotonic())  # a lambda, so that a simulator can patch the clock
+
+    async def as_bot(self, call: Coroutine[Any, Any, _T], seconds: float | None = None) -> _T:
+        """As `make`, for a call with the bot's own token, which waits its turn under Discord's global limit."""
+        with closing(call):
+            async with self._pacer.turn():
+                return await self.make(call, seconds)
 
     async def make(self, call: Awaitable[_T], seconds: float | None = None) -> _T:
         """Await a discord.py call, turning any way that it can fail into CallFailed."""
@@ -91,7 +104,7 @@ class DiscordCalls:
             async with asyncio.timeout(seconds or _TIMEOUT):
                 return await call
         except _CALL_ERRORS as error:
-            failed = sort(error)
+            failed = classify(error)
         except asyncio.CancelledError:
             rate_limits.lift_global_wait(self._bot)
             raise
@@ -99,11 +112,11 @@ class DiscordCalls:
             if not is_unreadable_reply(error):
                 raise
             log.warning("Discord's reply to a call could not be read (%r)", error)
-            failed = sort(error)
+            failed = classify(error)
         if failed.timed_out:
             rate_limits.lift_global_wait(self._bot)
         if failed.kind is Failure.BAD_EMOJI:
-            self.emojis.doubt()
+            self.emojis.stop_using()
         self._bot.metrics.failed_calls.labels(failed.kind).inc()
         raise failed
 
@@ -134,14 +147,18 @@ class DiscordCalls:
 
         return await self.show(token.channel_id, screen, send)
 
-    async def post(self, channel_id: int, screen: Screen, nonce: str | None = None) -> int:
-        """Return the new message's id. For a few minutes, a repeated `nonce` gets the first message back instead."""
+    async def post(self, channel_id: int, screen: Screen, name: str) -> int:
+        """Post once for each `name`, and return the message's id. Discord itself remembers a name for a few minutes."""
+        nonce = hashlib.blake2b(name.encode(), digest_size=12).hexdigest()
 
         async def send(screen: Screen) -> int:
             channel = self._bot.get_partial_messageable(channel_id)
-            return (await channel.send(**await for_sending(screen), nonce=nonce)).id  # type: ignore[arg-type]
+            return (await channel.send(**await for_sending(screen), nonce=nonce)).id
 
-        return await self.show(channel_id, screen, send)
+        if nonce not in self._posted:
+            async with self._pacer.turn():
+                self._posted[nonce] = await self.show(channel_id, screen, send)
+        return self._posted[nonce]
 
     async def edit_by_token(self, token: discord.Interaction, handle: MessageHandle, screen: Screen) -> int:
         async def send(screen: Screen) -> int:
@@ -157,8 +174,9 @@ class DiscordCalls:
         async def send(screen: Screen) -> None:
             await self._message(channel_id, message_id).edit(**await for_editing(screen))
 
-        with self._editing(message_id):
-            await self.show(channel_id, screen, send)
+        async with self._pacer.turn():
+            with self._editing(message_id):
+                await self.show(channel_id, screen, send)
 
     @contextmanager
     def _editing(self, message_id: int | None) -> Iterator[None]:
@@ -174,9 +192,13 @@ class DiscordCalls:
                 raise CallFailed(Failure.FROZEN, failed) from failed
             raise
 
-    async def post_in_place_of(self, channel_id: int, message_id: int, screen: Screen, nonce: str) -> int:
-        """Replace a message that can no longer be edited, deleting it if possible. Returns the new message's id."""
-        new_id = await self.post(channel_id, screen, nonce)
+    async def edit_or_post(self, channel_id: int, message_id: int | None, screen: Screen, name: str) -> int:
+        """Show a screen in a message, or in a new one if that is gone or cannot be edited. Returns the id."""
+        if message_id:
+            with tolerating(Failure.MESSAGE_GONE, Failure.FROZEN):
+                await self.edit(channel_id, message_id, screen)
+                return message_id
+        new_id = await self.post(channel_id, screen, f"{name} after {message_id}")
         with suppress(CallFailed):
             await self.delete(channel_id, MessageHandle(message_id))
         return new_id
@@ -185,9 +207,10 @@ class DiscordCalls:
         token = handle.token(self._bot.services.now())
         if token and handle.original:
             await self.make(token.delete_original_response())
+        elif token and handle.message_id:
+            await self.make(token.followup.delete_message(handle.message_id))
         elif handle.message_id:
-            message = self._message(channel_id, handle.message_id)
-            await self.make(token.followup.delete_message(message.id) if token else message.delete())
+            await self.as_bot(self._message(channel_id, handle.message_id).delete())
 
     async def read_back(self, token: discord.Interaction) -> discord.InteractionMessage:
         """Fetch an interaction's original response. Fails as EXPIRED if the interaction was never answered."""
@@ -206,12 +229,12 @@ class DiscordCalls:
         """Return the new thread's id. A thread takes the id of the message that it starts from, so a retry is safe."""
         for last_try in (False, True):
             try:
-                await self.make(endpoints.start_thread(self._bot, channel_id, message_id, shortened(name, 100)))
+                await self.as_bot(endpoints.start_thread(self._bot, channel_id, message_id, shortened(name, 100)))
                 break
             except CallFailed as failed:
                 if failed.kind is Failure.THREAD_EXISTS:
                     break
-                if last_try or failed.kind is not Failure.PASSING:
+                if last_try or failed.kind is not Failure.TRANSIENT:
                     raise
         return message_id
 
@@ -219,7 +242,7 @@ class DiscordCalls:
         async def fetch() -> list[int]:
             return [message.id async for message in self._bot.get_partial_messageable(channel_id).history(limit=limit)]
 
-        return await self.make(fetch())
+        return await self.as_bot(fetch())
 
     def _message(self, channel_id: int, message_id: int) -> discord.PartialMessage:
         return self._bot.get_partial_messageable(channel_id).get_partial_message(message_id)

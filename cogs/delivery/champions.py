@@ -4,9 +4,11 @@ import logging
 
 import discord
 
+from bot.app import FanTanBot
 from bot.community.servers import Servers, require_manager
 from bot.errors import Refused
 from bot.tables.table import Caller
+from cogs.background.worker import TryAgain
 from cogs.delivery.calls import DiscordCalls
 from cogs.delivery.departed_members import DepartedMembers
 from cogs.delivery.failures import CallFailed
@@ -73,9 +75,9 @@ async def make_role(
     try:
         made_id = await servers.made_role(guild.id)
         # A role that was made a moment ago may not be in the cache yet.
-        role = discord.utils.get(await calls.make(guild.fetch_roles()), id=made_id) if made_id else None
+        role = discord.utils.get(await calls.as_bot(guild.fetch_roles()), id=made_id) if made_id else None
         if role is None or carries_power(role):
-            role = await calls.make(guild.create_role(name=name, permissions=discord.Permissions.none()))
+            role = await calls.as_bot(guild.create_role(name=name, permissions=discord.Permissions.none()))
         else:
             require_fit(role, manager, made_id)
         await servers.set_made_role(caller, role.id)
@@ -88,24 +90,35 @@ async def make_role(
 
 
 class ChampionsRole:
-    def __init__(self, servers: Servers, calls: DiscordCalls, members: DepartedMembers) -> None:
-        self._servers = servers
+    def __init__(self, bot: FanTanBot, calls: DiscordCalls, members: DepartedMembers) -> None:
+        self._bot = bot
+        self._servers, self._champions = bot.services.servers, bot.services.champions
         self._calls = calls
         self._members = members
 
-    async def pass_to(self, guild: discord.Guild, winners: tuple[int, ...]) -> str | None:
-        """Move the role to the winners, if the server has one. Returns the key of what went wrong, if anything did."""
-        role = guild.get_role(await self._servers.champion_role(guild.id) or 0)
-        if role is None or not winners:
-            return None
-        if problem := obstacle(role, await self._servers.made_role(guild.id)):
-            return problem
-        try:
-            for user_id in (*winners, *set(await self._servers.champions(guild.id)).difference(winners)):
-                if member := await self._members.member(guild, user_id):
-                    await self._calls.make(member.add_roles(role) if user_id in winners else member.remove_roles(role))
-                await self._servers.set_champion(guild.id, user_id, user_id in winners)
-        except CallFailed as failed:
-            log.warning("A champion's role was not passed on (%s)", failed)
-            return "champion.failed"
-        return None
+    async def obstacle_in(self, guild_id: int) -> str | None:
+        guild = self._bot.get_guild(guild_id)
+        role = guild.get_role(await self._servers.champion_role(guild_id) or 0) if guild else None
+        return obstacle(role, await self._servers.made_role(guild_id)) if role else None
+
+    async def bring_up_to_date(self, guild_id: int) -> None:
+        """Give the role to those who should have it, and take it from all others to whom the bot has given one."""
+        if (guild := self._bot.get_guild(guild_id)) and guild.unavailable:
+            raise TryAgain("its server is unavailable")
+        to_give, to_take = await self._champions.to_give_and_take(guild_id)
+        for holding in to_take:
+            role = guild.get_role(holding.role_id) if guild else None
+            if role and role.guild.me.guild_permissions.manage_roles and role < role.guild.me.top_role:
+                if member := await self._members.member(role.guild, holding.user_id):
+                    await self._calls.as_bot(member.remove_roles(role))
+            elif (role or not guild) and not await self._champions.is_erased(holding):
+                continue  # it is taken once the bot is allowed to, but an erased person's id is not kept for that
+            await self._champions.note_taken(holding)
+        for holding in to_give if guild and to_give and not await self.obstacle_in(guild_id) else ():
+            if guild and (role := guild.get_role(holding.role_id)):
+                if member := await self._members.member(guild, holding.user_id):
+                    await self._champions.note_given(holding, confirmed=False)
+                    await self._calls.as_bot(member.add_roles(role))
+                    await self._champions.note_given(holding, confirmed=True)
+                else:
+                    await self._champions.note_departed(holding)

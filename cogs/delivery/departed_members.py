@@ -66,4 +66,4 @@ class DepartedMembers:
                     raise
                 return None
 
-        return await self._calls.make(fetch())
+        return await self._calls.as_bot(fetch())

@@ -2,15 +2,16 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable
+from collections.abc import Coroutine
 from contextlib import suppress
-from typing import Final, Protocol, TypeVar
+from typing import Any, Final, Protocol, TypeVar
 
 import discord
 
 from bot.app import FanTanBot
 from bot.render.emojis import EMOJIS
 from cogs.background.work import Alarm
+from cogs.background.worker import URGENCY, Urgency
 from cogs.delivery.failures import CallFailed, Failure
 from cogs.screens.common.cards import Suits
 
@@ -28,7 +29,7 @@ _T = TypeVar("_T")
 
 
 class _Calls(Protocol):
-    async def make(self, call: Awaitable[_T], seconds: float | None = None) -> _T: ...
+    async def as_bot(self, call: Coroutine[Any, Any, _T], seconds: float | None = None) -> _T: ...
 
 
 class Emojis:
@@ -52,7 +53,7 @@ class Emojis:
     def missing(self) -> int:
         return len(EMOJIS.keys() - self._suits.known.keys())
 
-    def doubt(self) -> None:
+    def stop_using(self) -> None:
         """Stop using all emojis until the list is fetched again. Discord refused one, and does not say which."""
         self._suits.known.clear()
         self._plan()
@@ -79,16 +80,16 @@ class Emojis:
             if name not in self._suits.known:
                 image = await asyncio.to_thread(draw)
                 try:
-                    made = await self._calls.make(self._bot.create_application_emoji(name=name, image=image))
+                    made = await self._calls.as_bot(self._bot.create_application_emoji(name=name, image=image))
                     self._suits.known[name] = discord.PartialEmoji(name=name, id=made.id)
                 except CallFailed as failed:
-                    if failed.kind is not Failure.PASSING:
+                    if failed.kind is not Failure.TRANSIENT:
                         await self._fetch()  # another process may have just uploaded this emoji
                     if name not in self._suits.known:
                         raise
 
     async def _fetch(self, seconds: float | None = None) -> None:
-        listed = await self._calls.make(self._bot.fetch_application_emojis(), seconds)
+        listed = await self._calls.as_bot(self._bot.fetch_application_emojis(), seconds)
         self._suits.known.clear()
         self._suits.known.update({one.name: discord.PartialEmoji(name=one.name, id=one.id) for one in listed})
 
@@ -106,6 +107,7 @@ class Emojis:
         self._task = asyncio.create_task(self._keep_loading())
 
     async def _keep_loading(self) -> None:
+        URGENCY.set(Urgency.OTHER)
         try:
             await self.load()
         except CallFailed as failed:
@@ -115,6 +117,6 @@ class Emojis:
                 self._again.set(wait, self._begin)
             else:
                 log.warning("Some emojis are not uploaded yet, so text stands in for them (%s)", failed)
-                self._plan(0 if failed.kind is Failure.PASSING else _RETRY_AFTER[-1])
+                self._plan(0 if failed.kind is Failure.TRANSIENT else _RETRY_AFTER[-1])
         except Exception:
             log.exception("The emojis could not be made")

@@ -7,6 +7,8 @@ from typing import Final
 
 import discord
 
+from cogs.background.worker import TryAgain
+
 
 class Failure(StrEnum):
     #: The interaction is too old to answer or edit, or has no follow-ups left.
@@ -24,7 +26,7 @@ class Failure(StrEnum):
     THREAD_EXISTS = "thread_exists"
     THREAD_LIMIT = "thread_limit"
     #: A temporary failure, worth retrying later. The call may still have taken effect.
-    PASSING = "passing"
+    TRANSIENT = "transient"
     #: Discord rejected the request as invalid.
     REJECTED = "rejected"
 
@@ -45,17 +47,18 @@ _CODES: Final = {
     Failure.THREAD_EXISTS: (160004,),
     Failure.THREAD_LIMIT: (160006, 160007),
     # Slow mode, and the limits on writes to a channel, a server or a service.
-    Failure.PASSING: (20016, 20028, 20029, 40062),
+    Failure.TRANSIENT: (20016, 20028, 20029, 40062),
 }
 _BY_CODE: Final = {code: kind for kind, codes in _CODES.items() for code in codes}
 
 
-class CallFailed(Exception):
+class CallFailed(TryAgain):
     def __init__(
         self, kind: Failure, detail: object, *, timed_out: bool = False, retry_after: float = 0, code: int = 0
     ) -> None:
         super().__init__(f"{kind}: {detail}")
         self.kind = kind
+        self.lasting = kind not in (Failure.TRANSIENT, Failure.BAD_EMOJI)
         self.detail = detail
         #: Discord's JSON error code, or 0 if it gave none.
         self.code = code
@@ -74,7 +77,7 @@ def tolerating(*kinds: Failure) -> Iterator[None]:
             raise
 
 
-def sort(error: Exception) -> CallFailed:
+def classify(error: Exception) -> CallFailed:
     if isinstance(error, discord.HTTPException):
         # Cloudflare's errors are whole web pages.
         return CallFailed(_kind(error), str(error)[:500], code=error.code)
@@ -82,7 +85,7 @@ def sort(error: Exception) -> CallFailed:
         return CallFailed(Failure.ANSWERED, error)
     wait = error.retry_after if isinstance(error, discord.RateLimited) else 0
     return CallFailed(
-        Failure.PASSING, type(error).__name__, timed_out=isinstance(error, TimeoutError), retry_after=wait
+        Failure.TRANSIENT, type(error).__name__, timed_out=isinstance(error, TimeoutError), retry_after=wait
     )
 
 
@@ -90,7 +93,7 @@ def _kind(error: discord.HTTPException) -> Failure:
     if error.code in _BY_CODE:
         return _BY_CODE[error.code]
     if error.status == 429 or error.status >= 500:
-        return Failure.PASSING
+        return Failure.TRANSIENT
     if "invalid emoji" in error.text.lower():
         return Failure.BAD_EMOJI
     return Failure.FORBIDDEN if error.status in (401, 403) else Failure.REJECTED

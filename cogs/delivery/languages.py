@@ -16,7 +16,7 @@ def words_for(table: Table, user_id: int, handle: MessageHandle) -> Words:
     """A person's language, for a private message sent in the background. `handle` supplies their Discord locale."""
     seat = table.find(user_id)
     preferred = None if seat is None else table.seats[seat].preferences.language
-    return words(own_locale(preferred, handle.interaction.locale if handle.interaction else table.language))
+    return words(own_locale(preferred, handle.interaction.locale if handle.interaction else table.place.language))
 
 
 async def server_words(servers: Servers, guild_id: int, otherwise: object) -> Words:

@@ -163,7 +163,7 @@ class Reply:
         try:
             response = await self._calls.show(token.channel_id, screen, respond, seconds)
         except CallFailed as failed:
-            if failed.kind not in (Failure.PASSING, Failure.ANSWERED):
+            if failed.kind not in (Failure.TRANSIENT, Failure.ANSWERED):
                 raise
             return await self._respond_again(screen, respond)
         self._acknowledged = True
@@ -180,7 +180,7 @@ class Reply:
             response = await self._calls.make(respond(screen))
             message_id = response.message_id if response else None
         except CallFailed as failed:
-            if failed.kind not in (Failure.PASSING, Failure.ANSWERED, Failure.EXPIRED):
+            if failed.kind not in (Failure.TRANSIENT, Failure.ANSWERED, Failure.EXPIRED):
                 raise
             message_id = (await _twice(lambda: self._calls.read_back(self._interaction))).id
         self._acknowledged = True
@@ -202,6 +202,13 @@ class Reply:
 
 async def _twice(call: Callable[[], Awaitable[Any]]) -> Any:
     """Retry once after a temporary failure. Only for a call that does no harm if it takes effect twice."""
-    with tolerating(Failure.PASSING):
+    with tolerating(Failure.TRANSIENT):
         return await call()
     return await call()
+
+
+async def despite_emojis(draw_and_send: Callable[[], Awaitable[MessageHandle]]) -> MessageHandle:
+    """Retry once if Discord refuses an emoji. That turns all emojis off, so the second try uses text."""
+    with tolerating(Failure.BAD_EMOJI):
+        return await draw_and_send()
+    return await draw_and_send()

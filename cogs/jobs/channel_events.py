@@ -9,11 +9,11 @@ from cogs.context import BotContext
 class ChannelEvents(commands.Cog):
     def __init__(self, context: BotContext) -> None:
         self._context = context
-        self._publisher = context.publisher
+        self._publisher, self._worker = context.publisher, context.worker
 
     @commands.Cog.listener()
     async def on_online(self) -> None:
-        self._publisher.catch_up()
+        self._worker.want(self._publisher.catch_up)
 
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:
@@ -26,12 +26,12 @@ class ChannelEvents(commands.Cog):
 
     @commands.Cog.listener()
     async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        await self._publisher.close_games("channel_id", channel.id)
+        self._worker.want(self._publisher.close_games, "channel_id", channel.id)
 
     @commands.Cog.listener()
     async def on_raw_thread_delete(self, event: discord.RawThreadDeleteEvent) -> None:
-        await self._publisher.close_games("channel_id", event.thread_id)
+        self._worker.want(self._publisher.close_games, "channel_id", event.thread_id)
 
     @commands.Cog.listener()
     async def on_guild_remove(self, guild: discord.Guild) -> None:
-        await self._publisher.close_games("guild_id", guild.id)
+        self._worker.want(self._publisher.close_games, "guild_id", guild.id)

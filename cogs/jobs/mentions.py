@@ -1,6 +1,7 @@
 """Answering a mention or a direct message, by pointing to the home card."""
 
 from contextlib import suppress
+from typing import Final
 
 import discord
 from discord.ext import commands
@@ -8,10 +9,12 @@ from discord.ext import commands
 from bot import limits
 from bot.errors import Refused
 from cogs.context import BotContext
-from cogs.delivery.failures import CallFailed
+from cogs.delivery.failures import Failure, tolerating
 from cogs.delivery.languages import own_locale, server_words
 from cogs.screens.community.welcome import answer
-from db.errors import StorageUnavailable
+
+#: Seconds after which an answer would no longer be expected.
+_ANSWER_WITHIN: Final = 120
 
 
 class Mentions(commands.Cog):
@@ -24,13 +27,19 @@ class Mentions(commands.Cog):
     async def on_message(self, message: discord.Message) -> None:
         if message.author.bot or not self._speaks_to_bot(message) or not _can_answer(message):
             return
-        services, guild = self._context.services, message.guild
-        with suppress(Refused, CallFailed, StorageUnavailable):
+        with suppress(Refused):
             self._by_person.spend(message.author.id)
             self._by_channel.spend(message.channel.id)
+            self._context.worker.want(self._answer, message, self._context.services.now() + _ANSWER_WITHIN)
+
+    async def _answer(self, message: discord.Message, deadline: float) -> None:
+        """The message is not stored, so this is the one job that a restart forgets."""
+        services, guild = self._context.services, message.guild
+        if services.now() < deadline:
             own = own_locale(await services.profiles.language(message.author.id), guild and guild.preferred_locale)
             say = await server_words(services.servers, guild.id if guild else 0, own)
-            await self._context.calls.post(message.channel.id, answer(say))
+            with tolerating(Failure.FORBIDDEN, Failure.CHANNEL_GONE):
+                await self._context.calls.post(message.channel.id, answer(say), f"answer {message.id}")
 
     def _speaks_to_bot(self, message: discord.Message) -> bool:
         """A reply mentions the bot without naming it. People often pick the bot's role, which has the same name."""

@@ -4,6 +4,7 @@ import asyncio
 import logging
 import math
 from contextlib import suppress
+from datetime import date
 from typing import Final
 
 import discord
@@ -15,6 +16,7 @@ from bot.tables.uptime import OVERSLEPT
 from cogs.background.work import Alarm
 from cogs.context import BotContext
 from cogs.jobs.gateway_check import GatewayCheck
+from cogs.jobs.servers import ServerJobs
 from db.errors import StorageUnavailable
 
 log = logging.getLogger(__name__)
@@ -28,7 +30,9 @@ _AFTER_A_SERVER_RETURNS: Final = 1
 
 
 class Timekeeper(commands.Cog):
-    def __init__(self, context: BotContext) -> None:
+    def __init__(self, context: BotContext, servers: ServerJobs) -> None:
+        self._servers = servers
+        self._day: date | None = None
         self._context = context
         self._clock = context.services.clock
         self._uptime = self._clock.uptime
@@ -40,10 +44,6 @@ class Timekeeper(commands.Cog):
         self._under_way: list[float] = []
         self._running = False
         self._ticking = asyncio.Lock()
-        self._clock.watchers.append(self._plan)
-        context.daily_jobs.wake = lambda: self._plan(self._now())
-        context.outage_watchers.append(self._note_outage)
-        context.server_watchers.append(self._server_is_up)
 
     @commands.Cog.listener()
     async def on_online(self) -> None:
@@ -69,7 +69,7 @@ class Timekeeper(commands.Cog):
     @commands.Cog.listener("on_guild_join")
     @commands.Cog.listener("on_guild_remove")
     async def on_guild_available(self, guild: discord.Guild) -> None:
-        self._server_is_up(guild.id)
+        self.note_server_is_up(guild.id)
 
     async def stop(self, seconds_ago: float = 0) -> None:
         if self._running:
@@ -80,13 +80,17 @@ class Timekeeper(commands.Cog):
             with suppress(StorageUnavailable):
                 await self._clock.beat(seconds_ago)  # the outage starts here
 
-    def _server_is_up(self, guild_id: int) -> None:
+    def note_server_is_up(self, guild_id: int) -> None:
         if self._uptime.server_came_back(guild_id):
             self._plan(self._now() + _AFTER_A_SERVER_RETURNS)
 
-    def _note_outage(self) -> None:
+    def note_outage(self) -> None:
+        """Note that a person could not play through no fault of their own, so that no clock runs against them."""
         self._clock.note_outage()
         self._plan(self._now() + DURING_AN_OUTAGE)
+
+    def watch(self, due_at: float) -> None:
+        self._plan(self._clock.next_tick(due_at))
 
     def _plan(self, when: float) -> None:
         if not self._running:
@@ -121,12 +125,9 @@ class Timekeeper(commands.Cog):
         if not (await self._gateway.alive() and self._running):
             self._clock.note_outage()
             return self._now() + DURING_AN_OUTAGE
-        when = await self._clock.tick(self._context.publisher.publish, planned, asked_at)
+        when = await self._clock.tick(planned, asked_at)
         today = day_of(self._now())
-        if self._running and not self._uptime.interrupted:
-            self._context.daily_jobs.start(today)
-        if (
-            when is None and self._context.bot.settings.forget_after_days
-        ):  # only uptime counts towards forgetting a server, so keep recording it even with no deadline
-            when = self._clock.next_tick(math.inf)
+        if self._running and not self._uptime.interrupted and today != self._day:
+            self._day = today
+            self._servers.start_day(today)
         return min(when or math.inf, end_of(today) + 1)

@@ -17,6 +17,7 @@ from cogs.delivery.channel_access import ChannelAccess
 from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.languages import own_locale
 from cogs.delivery.reply import Reply
+from cogs.jobs.timekeeper import Timekeeper
 from cogs.requests.admission import Admission
 from cogs.requests.request import Request, explain
 from cogs.wording import words
@@ -30,7 +31,8 @@ _WAY_OUT_IN_A_CROWD: Final = 0.7
 
 
 class RequestHandler:
-    def __init__(self, context: BotContext) -> None:
+    def __init__(self, context: BotContext, timekeeper: Timekeeper) -> None:
+        self._timekeeper = timekeeper
         self.bot = context.bot
         self._context = context
         self._capacity = limits.Capacity(MOST_REQUESTS)
@@ -63,20 +65,17 @@ class RequestHandler:
         request = Request(self._context, interaction, reply, access)
         self._context.work.add(asyncio.current_task())
         self._context.calls.emojis.in_use()
-        for watcher in self._context.server_watchers:
-            watcher(access.guild_id)
-        try:
-            outcome = await self._attempt(request, action)
-        except asyncio.CancelledError:
-            if self._context.work.stopping and not reply.shown:
-                with suppress(CallFailed):
-                    await reply.private(request.say("refused.undelivered" if request.touched else "refused.restarting"))
-            raise
-        finally:
-            request.reply.close()
-            # Publish after answering, so that a message which the answer itself updated is not drawn twice.
-            for table in request.touched.values():
-                self._context.publisher.visited(table, access, reply.handle() if reply.shown else None)
+        self._timekeeper.note_server_is_up(access.guild_id)  # a request from a server proves that it is
+        with self._context.publisher.answering(reply, access) as touched:
+            try:
+                outcome = await self._attempt(request, action)
+            except asyncio.CancelledError:
+                if self._context.work.stopping and not reply.shown:
+                    with suppress(CallFailed):
+                        await reply.private(request.say("refused.undelivered" if touched else "refused.restarting"))
+                raise
+            finally:
+                reply.close()
         self.bot.metrics.requests.labels(outcome).inc()
         self.bot.metrics.seconds.observe(time.perf_counter() - began)
 
@@ -98,13 +97,13 @@ class RequestHandler:
             else:
                 log.warning("%s: the database is unavailable (%s)", request.subject, error)
                 outcome, text = "storage", request.say("refused.storage")
-                self._note_outage()
+                self._timekeeper.note_outage()
             self._admission.narrow()
         except Exception as error:
             if isinstance(error, CallFailed) and error.kind is not Failure.REJECTED:
                 log.warning("%s: Discord did not take the answer (%s)", request.subject, error)
-                if error.kind is Failure.PASSING:
-                    self._note_outage()
+                if error.kind is Failure.TRANSIENT:
+                    self._timekeeper.note_outage()
                 if error.kind in (Failure.EXPIRED, Failure.CHANNEL_GONE):
                     return "undelivered"
                 outcome, text = "undelivered", request.say("refused.undelivered")
@@ -117,7 +116,3 @@ class RequestHandler:
         with suppress(CallFailed):
             await request.reply.private(text)
         return outcome
-
-    def _note_outage(self) -> None:
-        for watcher in self._context.outage_watchers:
-            watcher()

@@ -6,6 +6,7 @@ from typing import Concatenate, ParamSpec, TypeVar
 import discord
 
 from bot.errors import Refused
+from bot.events import Committed, Question
 from bot.game.rules import Value
 from bot.internals import interactions
 from bot.tables.table import Caller, Table
@@ -49,8 +50,6 @@ class Request:
         self.interaction = interaction
         self.reply = reply
         self.access = access
-        #: Tables whose other messages are brought up to date once the answer is out.
-        self.touched: dict[int, Table] = {}
         self._game_id: int | None = None
         allowed = interaction.permissions
         manager = allowed.manage_guild or allowed.administrator
@@ -108,10 +107,6 @@ class Request:
     def clicked_in_private(self) -> bool:
         return bool(self.interaction.message and self.interaction.message.flags.ephemeral)
 
-    def touch(self, table: Table) -> Table:
-        self._game_id, self.touched[table.id] = table.id, table
-        return table
-
     async def act(
         self,
         game_id: int,
@@ -119,15 +114,13 @@ class Request:
         *args: _P.args,
         **kwargs: _P.kwargs,
     ) -> Table:
-        """Apply a function from `bot.tables`, such as `play.move`, to a game as the caller, and commit the result."""
-        self._game_id, caller, found = game_id, self.caller, list[int]()
+        """Apply a function from `bot.tables`, such as `lobby.join`, to a game as the caller, and commit the result."""
+        return (await self.attempt(game_id, lambda table, caller: action(table, caller, *args, **kwargs))).state
 
-        def apply(table: Table) -> Table:
-            found.append(table.version)
-            return action(table, caller, *args, **kwargs)
-
-        table = await self.services.tables.change(game_id, apply, caller)
-        return self.touch(table) if table.version != found[-1] else table
+    async def attempt(self, game_id: int, action: Callable[[Table, Caller], Table | Question]) -> Committed[Table]:
+        """As `act`, for a function that may ask a question instead."""
+        self._game_id = game_id
+        return await self.services.tables.change(game_id, lambda table: action(table, self.caller), self.caller)
 
     async def open_thread(self, message_id: int, name: str) -> int:
         """Start a thread from a public message in this channel. Returns its id, or raises CallFailed."""

@@ -1,12 +1,12 @@
 """The home card, and the short screens of buttons that it leads to."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Final
 
 from discord import ui
 
 from bot.cpu import expert
-from bot.tables.new_games import Solo
+from bot.tables.setups import SoloSetup
 from bot.tables.table import DIRECT_MESSAGES, Caller, Table
 from cogs import buttons
 from cogs.screens.common.fitting import shortened
@@ -21,20 +21,28 @@ _MOST_WAITING: Final = 3
 _LONGEST_NAME: Final = 16
 
 
-def home(usual: Solo, deck: str, waiting: Sequence[Table], event_id: int | None, caller: Caller, say: Words) -> Screen:
-    """`waiting` has the caller's open games and challenges. `event_id` is a tournament with a deal for them to play."""
+def home(
+    usual: SoloSetup,
+    deck: str,
+    waiting: Sequence[Table],
+    boards: Mapping[int, int | None],
+    tournament_id: int | None,
+    caller: Caller,
+    say: Words,
+) -> Screen:
+    """`waiting` has the caller's open games and challenges. `tournament_id` is one with a deal for them to play."""
     game, shown = usual.options.rules.game, most_urgent_first(waiting, caller.id)[:_MOST_WAITING]
     near = [table for table in shown if _opens_here(table, caller)]
-    far = [where_it_waits(table, caller.id, say) for table in shown if table not in near]
+    far = [where_it_waits(table, boards.get(table.id), caller.id, say) for table in shown if table not in near]
     text = paragraphs(
         [f"### {options.game_name(usual.options, say)}", say(f"game.{game}.goal")],
         [say("home.waiting"), *far] if far else None,
     )
-    daily = [] if expert.why_unavailable() else [buttons.daily.but("daily", style=buttons.PLAIN)(say)]
+    daily = [] if expert.loader.why_unavailable() else [buttons.daily.but("daily", style=buttons.PLAIN)(say)]
     return layout(
         text,
         *([_resume(table, caller.id, say)] for table in near),
-        [buttons.compete.but("next_deal", style=buttons.PRIMARY)(say, event_id)] if event_id else [],
+        [buttons.compete.but("next_deal", style=buttons.PRIMARY)(say, tournament_id)] if tournament_id else [],
         [buttons.play(say), *daily, buttons.puzzle.but("puzzle", style=buttons.PLAIN)(say), buttons.learn(say, 0)],
         own_game_button(game, say),
         [buttons.friends(say), buttons.my_games(say, 1, "on")],
@@ -46,14 +54,14 @@ def home(usual: Solo, deck: str, waiting: Sequence[Table], event_id: int | None,
 def _opens_here(table: Table, caller: Caller) -> bool:
     """A lobby that the caller is in has no hand to open, so it gets a link instead of a button."""
     seated_in_lobby = table.in_lobby and table.find(caller.id) is not None
-    return not seated_in_lobby and (table.is_in(caller.channel_id) or not table.mode.has_board)
+    return not seated_in_lobby and (table.place.includes(caller.channel_id) or not table.occasion.has_board)
 
 
 def _resume(table: Table, user_id: int, say: Words) -> Control:
     rivals = [at for at, seat in enumerate(table.seats) if seat.user_id != user_id]
     first = min(rivals, key=lambda at: table.seats[at].level is not None, default=None)
     names = options.game_name(table.options, say) if first is None else plain(seat_name(table, first, say), say)
-    names = say("past.daily") if table.day else shortened(names, _LONGEST_NAME) + "…" * (len(rivals) > 1)
+    names = say("past.daily") if table.occasion.judged else shortened(names, _LONGEST_NAME) + "…" * (len(rivals) > 1)
     if table.find(user_id) is None:
         return buttons.join.but("accept_from", style=buttons.PRIMARY, names=names)(say, table.id)
     return buttons.bring.but("carry_on_with", names=names)(say, table.id)
@@ -72,7 +80,7 @@ def friends(caller: Caller, say: Words) -> Screen:
     )
 
 
-def more(usual: Solo, caller: Caller, say: Words, *, playing: bool) -> Screen:
+def more(usual: SoloSetup, caller: Caller, say: Words, *, playing: bool) -> Screen:
     leaderboard = buttons.stats.but("leaderboard")(say, caller.id, "wins", "season", 1, "open")
     return layout(
         say("home.more"),

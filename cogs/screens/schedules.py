@@ -25,13 +25,13 @@ def _when(schedule: Schedule, say: Words) -> str:
 def series(schedule: Schedule, next_start: float, say: Words, *, can_change: bool) -> Screen:
     text = paragraphs(
         [
-            f"### {bold(schedule.name, say) if schedule.name else say('series.title')}",
-            dotted(_when(schedule, say), f"`{schedule.zone}`", f"<#{schedule.channel_id}>"),
+            f"### {bold(schedule.terms.name, say) if schedule.terms.name else say('series.title')}",
+            dotted(_when(schedule, say), f"`{schedule.zone}`", f"<#{schedule.place.channel_id}>"),
             say("series.next", due=round(next_start)),
             dotted(
-                options.game_name(schedule.options, say),
-                say(f"tournament.format.{schedule.format}"),
-                say("count.rounds", count=schedule.rounds),
+                options.game_name(schedule.terms.options, say),
+                say(f"tournament.format.{schedule.terms.format}"),
+                say("count.rounds", count=schedule.terms.legs),
             ),
             small(say("series.stops")),
         ]
@@ -53,7 +53,9 @@ def series(schedule: Schedule, next_start: float, say: Words, *, can_change: boo
         choose("day", DAILY if schedule.repeat == DAILY else WEEKDAYS[schedule.weekday], days),
         choose("hour", hour, [(one, say.setting(say("series.hour"), f"{one:02}")) for one in range(24)]),
         choose("minute", minute, [(one, say.setting(say("series.minute"), f"{one:02}")) for one in minutes]),
-        choose("rounds", schedule.rounds, [(one, say("count.rounds", count=one)) for one in range(1, MOST_ROUNDS + 1)]),
+        choose(
+            "rounds", schedule.terms.legs, [(one, say("count.rounds", count=one)) for one in range(1, MOST_ROUNDS + 1)]
+        ),
         [buttons.series_rules(say, schedule.id), buttons.stop_series(say, schedule.id, False)],
     )
 
@@ -61,7 +63,7 @@ def series(schedule: Schedule, next_start: float, say: Words, *, can_change: boo
 def house_rules(schedule: Schedule, notice: str | None, say: Words) -> Screen:
     return options.editor(
         say("series.editor"),
-        schedule.options,
+        schedule.terms.options,
         4,
         buttons.series_rule.name,
         schedule.id,
@@ -75,7 +77,7 @@ def house_rules(schedule: Schedule, notice: str | None, say: Words) -> Screen:
 def series_menu(schedules: Sequence[Schedule], say: Words) -> list[Control]:
     choices = [
         discord.SelectOption(
-            label=plain(one.name, say) if one.name else say("series.title"),
+            label=plain(one.terms.name, say) if one.terms.name else say("series.title"),
             value=str(one.id),
             description=_when(one, say),
         )

@@ -5,7 +5,7 @@ from typing import Any, Final
 
 from cogs.wording.words import FOLDER, Words, read
 
-__all__ = ["CATALOGUE", "ENGLISH", "LANGUAGES", "Words", "language_names", "language_of", "unkept", "words"]
+__all__ = ["CATALOGUE", "ENGLISH", "LANGUAGES", "Words", "language_names", "language_of", "uncached", "words"]
 
 CATALOGUE: Final[dict[str, Any]] = read("en")
 ENGLISH: Final = Words("en", CATALOGUE)
@@ -33,10 +33,10 @@ def words(locale: str | None) -> Words:
 
 @cache
 def _words(code: str) -> Words:
-    return ENGLISH if code == "en" else unkept(code)
+    return ENGLISH if code == "en" else uncached(code)
 
 
-def unkept(code: str) -> Words:
+def uncached(code: str) -> Words:
     """Load a language without caching it, so that it takes no memory after use."""
     return Words(code, read(code), ENGLISH)
 
@@ -44,4 +44,4 @@ def unkept(code: str) -> Words:
 @cache
 def language_names() -> dict[str, str]:
     """Each language's name for itself, by its Discord locale."""
-    return {"en-US" if code == "en" else code: unkept(code)("language.name") for code in LANGUAGES}
+    return {"en-US" if code == "en" else code: uncached(code)("language.name") for code in LANGUAGES}

@@ -12,7 +12,7 @@ HIDDEN: Final = "hide"
 BARRED: Final = "bar"
 #: No longer a member of the server.
 LEFT: Final = "left"
-#: Was given the champion's role, and so must give it up to the next winner.
+#: Won the last tournament in a server that had a champion's role.
 CHAMPION: Final = "champion"
 #: The marks that a moderator puts on a person. Only a moderator lifts them, so they outlast an erasure.
 SANCTIONS: Final = (HIDDEN, BARRED)
@@ -33,6 +33,12 @@ async def put(connection: Connection, guild_id: int, user_id: int, mark: str, on
         )
     else:
         await connection.execute(delete(marks).where(*_mark(guild_id, user_id, mark)))
+
+
+async def put_only_on(connection: Connection, guild_id: int, user_ids: Collection[int], mark: str) -> None:
+    await connection.execute(delete(marks).where(marks.c.guild_id == guild_id, marks.c.mark == mark))
+    for user_id in user_ids:
+        await put(connection, guild_id, user_id, mark, True)
 
 
 def marked(guild_id: int, wanted: Collection[str]) -> Select[int]:

@@ -26,6 +26,7 @@ from db.models import (
     puzzle_progress,
     puzzles_seen,
     results,
+    role_holders,
     rounds,
     schedules,
     seats,
@@ -53,6 +54,14 @@ _PERSONAL = (
 
 async def invited_to(connection: Connection, user_id: int) -> Sequence[int]:
     return (await connection.scalars(select(guests.c.game_id).where(guests.c.user_id == user_id))).all()
+
+
+async def servers_concerned(connection: Connection, user_id: int) -> Sequence[int]:
+    """The servers in which a person is in a live tournament, or has the champion's role."""
+    theirs = select(entries.c.tournament_id).where(entries.c.user_id == user_id)
+    involved = tournaments.c.id.in_(theirs) | (tournaments.c.organiser_id == user_id)
+    live = select(tournaments.c.guild_id).where(tournaments.c.slot.is_not(None), involved)
+    return (await connection.scalars(live.union(select(role_holders.c.guild_id).filter_by(user_id=user_id)))).all()
 
 
 def _games_of(user_id: int) -> Select[int]:
@@ -121,7 +130,9 @@ def _with_others(user_id: int) -> dict[str, Select[Any]]:
 
 async def everything(connection: Connection, user_id: int) -> dict[str, list[dict[str, Any]]]:
     """A person's rows, by subject. Deals that anyone may still play are left out, since they hold hidden cards."""
-    queries = {table.name: select(table).where(table.c.user_id == user_id) for table in (*_PERSONAL, marks)}
+    queries = {
+        table.name: select(table).where(table.c.user_id == user_id) for table in (*_PERSONAL, marks, role_holders)
+    }
     queries |= _played(user_id) | _in_tournaments(user_id) | _with_others(user_id)
     return {name: [row._asdict() for row in await connection.execute(query)] for name, query in queries.items()}
 

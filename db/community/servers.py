@@ -5,7 +5,18 @@ from typing import Any, Final
 
 from sqlalchemy import bindparam, delete, exists, false, func, select, update
 
-from db.models import games, marks, moderations, players, schedules, server_outages, servers, standings, tournaments
+from db.models import (
+    games,
+    marks,
+    moderations,
+    players,
+    role_holders,
+    schedules,
+    server_outages,
+    servers,
+    standings,
+    tournaments,
+)
 from db.shards import Shards, owned
 from db.storage.engine import Connection, Row, insert_if_new, upsert
 
@@ -27,19 +38,15 @@ async def lock(connection: Connection, guild_id: int) -> Row:
     return (await connection.execute(select(servers).where(servers.c.guild_id == guild_id).with_for_update())).one()
 
 
-async def change(connection: Connection, guild_id: int, **values: Any) -> None:
+async def change(connection: Connection, /, guild_id: int, **values: Any) -> None:
     await connection.execute(update(servers).where(servers.c.guild_id == guild_id).values(**values))
 
 
-async def daily_posts_due(connection: Connection, shards: Shards, day: int) -> Sequence[Row]:
-    wanted = (servers.c.daily_channel_id.is_not(None), func.coalesce(servers.c.daily_posted, 0) < day)
-    return (await connection.execute(select(servers).where(*wanted, owned(shards, servers.c.guild_id)))).all()
-
-
-async def claim_daily_post(connection: Connection, guild_id: int, day: int) -> bool:
-    """Mark a day's post as made. Of several callers that race, only the one that should post gets True."""
-    due = update(servers).where(servers.c.guild_id == guild_id, func.coalesce(servers.c.daily_posted, 0) < day)
-    return (await connection.execute(due.values(daily_posted=day))).rowcount == 1
+async def owed_a_post(connection: Connection, shards: Shards, now: float, day: int) -> Sequence[int]:
+    """The servers that are still to get their greeting, or this day's post."""
+    daily = servers.c.daily_channel_id.is_not(None) & (func.coalesce(servers.c.daily_posted, 0) < day)
+    query = select(servers.c.guild_id).where(daily | (servers.c.greet_by > now), owned(shards, servers.c.guild_id))
+    return (await connection.scalars(query)).all()
 
 
 async def forget_after(connection: Connection, shards: Shards, now: float, today: int, posted: int | None) -> None:
@@ -56,6 +63,10 @@ async def once_joined(connection: Connection, shards: Shards) -> dict[int, float
     return dict.fromkeys(await connection.scalars(played.distinct())) | {
         row.guild_id: row.removed_at for row in await connection.execute(known)
     }
+
+
+async def any_removed(connection: Connection) -> bool:
+    return bool(await connection.scalar(select(exists().where(servers.c.removed_at.is_not(None)))))
 
 
 async def played_since(connection: Connection, guild_id: int, since: float) -> bool:
@@ -75,7 +86,7 @@ async def erase_games(connection: Connection, ids: Sequence[int]) -> None:
 async def erase(connection: Connection, guild_id: int) -> bool:
     """Delete everything about a server except its games. Returns whether there was anything."""
     removed = 0
-    for table in standings, players, servers, tournaments, schedules, marks, moderations, server_outages:
+    for table in standings, players, servers, tournaments, schedules, marks, moderations, server_outages, role_holders:
         removed += (await connection.execute(delete(table).where(table.c.guild_id == guild_id))).rowcount
     return removed > 0
 

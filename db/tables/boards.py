@@ -4,7 +4,7 @@ from sqlalchemy import false, select
 
 from db.models import games
 from db.shards import Shards, owned
-from db.storage.engine import Connection
+from db.storage.engine import Connection, Row
 from db.tables.games import spoken
 
 #: The game has a board that the bot can edit by id, which it cannot in a reply-only chat.
@@ -22,6 +22,11 @@ async def where(connection: Connection, game_id: int) -> tuple[int, int] | None:
     query = select(games.c.channel_id, games.c.board_id).where(games.c.id == game_id, games.c.ending.is_(None), *_BY_ID)
     row = (await connection.execute(query)).first()
     return (row.channel_id, row.board_id) if row else None
+
+
+async def messages(connection: Connection, game_id: int) -> Row | None:
+    query = select(*games.c["board_id", "ping_id", "pinged", "delivery"]).where(games.c.id == game_id)
+    return (await connection.execute(query)).first()
 
 
 async def language(connection: Connection, game_id: int) -> str | None:

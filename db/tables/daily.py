@@ -28,8 +28,10 @@ async def begin(
     await connection.execute(dailies.insert(), values | {"streak": streak, "forgiven": forgiven})
 
 
-async def finish(connection: Connection, game_id: int, won: bool, held: int | None) -> None:
-    await connection.execute(update(dailies).where(dailies.c.game_id == game_id).values(won=won, held=held or 0))
+async def finish(connection: Connection, game_id: int, won: bool, moves_keeping_win: int | None) -> None:
+    await connection.execute(
+        update(dailies).where(dailies.c.game_id == game_id).values(won=won, held=moves_keeping_win or 0)
+    )
 
 
 async def spread_streak(

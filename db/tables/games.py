@@ -19,6 +19,7 @@ def spoken(table: Table) -> Label[str | None]:
     return func.coalesce(chosen, table.c.language).label("spoken")
 
 
+_GUEST: Final = ("user_id", "name", "role", "barred", "usual_seat", "series_wins")
 #: Not a puzzle or a lesson.
 _A_GAME: Final = games.c.script.is_(None)
 
@@ -61,25 +62,27 @@ async def close_seats(connection: Connection, game_id: int) -> None:
 
 
 async def guests_of(connection: Connection, game_id: int) -> Sequence[Row]:
-    query = select(guests).where(guests.c.game_id == game_id).order_by(guests.c.user_id)
+    query = select(*guests.c[_GUEST]).where(guests.c.game_id == game_id).order_by(guests.c.user_id)
     return (await connection.execute(query)).all()
 
 
-async def replace_guests(connection: Connection, game_id: int, rows: Sequence[Values]) -> None:
+async def replace_guests(connection: Connection, game_id: int, rows: Sequence[tuple[Any, ...]]) -> None:
     await connection.execute(delete(guests).where(guests.c.game_id == game_id))
     if rows:
-        await connection.execute(guests.insert(), [{"game_id": game_id, **row} for row in rows])
+        await connection.execute(
+            guests.insert(), [dict(zip(_GUEST, row, strict=True), game_id=game_id) for row in rows]
+        )
 
 
-async def latest_in_series(connection: Connection, series: int) -> int:
-    """The id of the last game that was dealt in a series, which is a game and its rematches."""
-    query = select(games.c.id).where(games.c.series == series, games.c.record.is_not(None))
-    return await connection.scalar(query.order_by(games.c.id.desc()).limit(1)) or series
+async def latest_rematch(connection: Connection, first_game: int) -> int:
+    """The id of the last game that was dealt, of a game and its rematches."""
+    query = select(games.c.id).where(games.c.series == first_game, games.c.record.is_not(None))
+    return await connection.scalar(query.order_by(games.c.id.desc()).limit(1)) or first_game
 
 
-async def people_in_series(connection: Connection, series: int) -> Sequence[int]:
+async def people_in_rematches(connection: Connection, first_game: int) -> Sequence[int]:
     """Everyone who has had a seat in a game or its rematches, and has not been erased."""
-    played = select(games.c.id).where((games.c.id == series) | (games.c.series == series))
+    played = select(games.c.id).where((games.c.id == first_game) | (games.c.series == first_game))
     return (await connection.scalars(select(seats.c.user_id).where(seats.c.game_id.in_(played)))).all()
 
 

@@ -55,7 +55,7 @@ if __name__ == "__main__":
     parser.add_argument("--deals", type=int, default=10_000)
     parser.add_argument("--compared", type=int, default=500, help="how many of them plain Python solves too")
     args = parser.parse_args()
-    loaded = expert.load()
+    loaded = expert.loader.load()
     loaded.warm_up()
     solving(loaded, Rules(), args.deals, args.compared)
     solving(loaded, Rules(runs=True), args.deals // 20, 0)

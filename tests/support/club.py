@@ -8,6 +8,7 @@ import sqlite3
 from contextlib import closing
 from functools import lru_cache, partial
 from types import SimpleNamespace
+from unittest.mock import patch
 
 import discord
 import pytest
@@ -19,9 +20,10 @@ from bot.cpu.levels import Level, choose
 from bot.game import round as round_module
 from bot.game.records import from_record
 from bot.render.emojis import EMOJIS
-from bot.tables import cpu_turns, lobby, play
+from bot.tables import lobby, occasions, play
 from bot.tables.table import Caller
 from bot.tournaments import transitions
+from cogs.delivery import pacing
 from db.storage import ids
 from tests.support import payloads
 from tests.support.quick_start import QuickEnv, quick_bot
@@ -53,7 +55,7 @@ def _choice(level, round_):
 def _own_move(level, table):
     """The table after the person to move has played the card that `level` would choose."""
     seat = table.seats[table.turn]
-    caller = Caller(seat.user_id, seat.name, table.guild_id, table.channel_id)
+    caller = Caller(seat.user_id, seat.name, table.place.guild_id, table.place.channel_id)
     return play.move(table, caller, table.turn, table.position, _choice(level, table.round), False)
 
 
@@ -198,8 +200,9 @@ class Club:
         async def make_moves():
             tables = self.env.bot.services.tables
             table = await tables.get(game_id)
-            while _far_from_the_end(table.round):
-                table = await tables.change(game_id, partial(_own_move, level))
+            with patch.object(self.env.bot.services.front, "show_game"):
+                while _far_from_the_end(table.round):
+                    table = (await tables.change(game_id, partial(_own_move, level))).state
             assert table.turn is not None, "automatic moves ended the round before any tap: pass every_tap=True"
 
         if self.game("ending", game_id) or not _far_from_the_end(self.round(game_id)):
@@ -304,7 +307,7 @@ def seeded(monkeypatch):
     """Replace the operating system's randomness and the time in ids, so that deals, CPU moves and ids repeat."""
     monkeypatch.setattr(ids, "lowest_new_id", lambda: 1)
     rng = random.Random(2)
-    for module in round_module, cpu_turns, play, transitions, puzzle_service:
+    for module in round_module, occasions, play, transitions, puzzle_service:
         monkeypatch.setattr(module, "random", SimpleNamespace(SystemRandom=lambda: rng, Random=random.Random))
     monkeypatch.setattr(lobby, "secrets", SimpleNamespace(randbelow=rng.randrange))
     return rng
@@ -315,6 +318,8 @@ async def club(tmp_path, seeded, compiled, migrated_file, quick_copies, monkeypa
     """A running bot that has been started before, so its database and emojis exist."""
     path = shutil.copy(migrated_file, tmp_path / "fantan.db")
     monkeypatch.setenv("BACKUP_DAYS", "0")  # tests that skip through weeks would make a copy for each day
+    # SimCord has no global limit, and tests make calls far faster than people do.
+    monkeypatch.setattr(pacing, "PLACES", dict.fromkeys(pacing.PLACES, 10_000))
     with quick_bot() as bot:
         # `simcord.run` must be entered and left in one context, and a fixture's set-up and teardown have two.
         env = QuickEnv(bot, settle_timeout=30)

@@ -13,14 +13,15 @@ from bot.community import moderation, policy
 from bot.cpu import expert
 from bot.cpu.levels import Level
 from bot.cpu.review import Verdict
+from bot.errors import Reason
 from bot.game.cards import Suit
 from bot.game.games import GAMES
 from bot.game.rules import PRESETS
 from bot.game.turns import Act, Ask
 from bot.stats.rankings import RANKINGS
 from bot.stats.service import PERIODS
-from bot.tables import preferences
-from bot.tables.modes import MODES
+from bot.tables import occasions, preferences
+from bot.tables.occasions import OCCASIONS
 from bot.tables.options import CHOICES
 from bot.tournaments.formats import FORMATS
 from bot.tournaments.schedule import REPEATS
@@ -61,20 +62,12 @@ _MENUS = {
     **{f"policy.{name}": (False, True) for name in policy.SWITCHES},
     **{f"{whose}.language": [preferences.ANY] for whose in ("preference", "policy")},
 }
+_OCCASIONS = [one for one in vars(occasions).values() if isinstance(one, type) and issubclass(one, occasions.Occasion)]
 _PICKED = (Ask.GIVE, Ask.DISCARD)
 _TOLD = ("played", "passed", "fouled", "burst", "stopped", "gave", "gave_unseen", "discarded", "discarded_unseen")
 _EMPTY = [("empty", ranking) for ranking in RANKINGS] + [
     ("empty_month", name) for name, one in RANKINGS.items() if one.covers != "day"
 ]
-#: The refusals that are left out lead to a question, so the catalogue has no text for them.
-_REFUSALS = (
-    _arguments({"Refused", "Unreadable", "IllegalMove"}, 0, "bot/**/*.py", "cogs/**/*.py")
-    | _arguments({"__init__"}, 0, "bot/errors.py")
-) - {
-    "confirm_foul",
-    "confirm_handover",
-    "confirm_resign",
-}
 _LABELS = {
     *(button.label for button in buttons.ALL.values() if button.label),
     *_arguments({"but"}, 0, "cogs/**/*.py"),
@@ -103,8 +96,8 @@ SHAPES = {
     "asked.{}": set(Ask) - {Ask.NOTHING},
     "asked_help.{}": (*_PICKED, Ask.BURST),
     "button.{}": _LABELS,
-    "choose.resign_{}": {"rated", "unrated", *(mode.counts for mode in MODES.values())} - {"results", None},
-    "choose.{}": set(MODES) - {"puzzle"},
+    "choose.resign_{}": {"rated", "unrated", "daily", "tournament"},
+    "choose.{}": set(OCCASIONS) - {"puzzle"},
     "column.{}": {name for names in COLUMNS.values() for name in names},
     "every.{}": WEEKDAYS,
     "tournament.format.{}": FORMATS,
@@ -123,7 +116,6 @@ SHAPES = {
     "moderate.is_{}": ("hide", "bar"),
     "moderate.usage_{}": ("month", "last_month", "all"),
     "no_expert.{}": expert.CAUSES,
-    "occasion.{}": [kind for kind, mode in MODES.items() if mode.seating == "draw" or not mode.has_board],
     "option.rounds.{}": ("most_rounds", "lowest_total"),
     "option.{}.help": ("preset", *CHOICES),
     "option.{}.name": ("preset", *CHOICES),
@@ -142,7 +134,7 @@ SHAPES = {
     "preset.{}": PRESETS,
     "preset_note.{}": PRESETS,
     "rating.{}": ("hint", "ceiling", "repeat"),
-    "refused.{}": {*_REFUSALS, *(f"needs_{name}" for name in ("passing", "card_penalty", "pot", "rounds"))},
+    "refused.{}": get_args(Reason),
     "review.{}": (*get_args(get_type_hints(Verdict)["kind"]), "handed"),
     "stats.period.{}": PERIODS,
     "stats.ranking.{}": RANKINGS,
@@ -164,8 +156,6 @@ SHAPES = {
         for part in ("label", "note")
     },
 }
-# A daily deal and a puzzle have titles of their own.
-SHAPES["occasion.{}"] = set(SHAPES["occasion.{}"]) - {"daily", "puzzle"}
 
 
 def _is_key(text):
@@ -181,6 +171,7 @@ def shapes_in_source():
 def all_keys():
     written = {word for node in _nodes("cogs/**/*.py") for word in _words(node) if _is_key(word)}
     written = {word for word in written if not word.endswith("_")}  # the start of a shape
+    written |= {key for one in _OCCASIONS for key in (one.label, one.title) if key}
     written -= {"board.png", "rating.png", "policy.language", "tournament.format", "stats.period", "stats.ranking"}
     filled = ((shape, fill if isinstance(fill, tuple) else (fill,)) for shape in SHAPES for fill in SHAPES[shape])
     return written | {shape.format(*fill) for shape, fill in filled}

@@ -6,8 +6,9 @@ from hypothesis import strategies as st
 from bot.game.match import Match
 from bot.game.rules import MatchRules
 from bot.render.emojis import EMOJIS
-from bot.tables.modes import Kind
-from bot.tables.table import Table
+from bot.tables.occasions import Hosted
+from bot.tables.stages import Play
+from bot.tables.table import Place, Table
 from cogs.buttons import read_id
 from cogs.screens.common.cards import Suits
 from tests.support import payloads
@@ -30,9 +31,11 @@ def assert_fits(screen):
     return components
 
 
-def table_for(round_, seats, options, kind=Kind.TABLE, **more):
-    match = Match.begin(options.match, len(seats))
-    return Table(kind, 1, 1, options, seats, BIGGEST, match=match, round=round_, round_number=1, due_at=2e9, **more)
+def table_for(round_, seats, options, occasion=None, **more):
+    play = Play.begin(Match.begin(options.match, len(seats)), round_)
+    return Table(occasion or Hosted(), Place(1, 1), play, options, seats, BIGGEST, due_at=2e9, **more).with_stage(
+        first_move=0
+    )
 
 
 def any_rules(players):

@@ -10,8 +10,8 @@ from sqlalchemy import text
 from bot.cpu.levels import Level, choose
 from bot.services import Services
 from bot.tables import lobby, play
-from bot.tables.new_games import Solo
 from bot.tables.table import Caller
+from bot.tournaments.director import Director
 from db.shards import Shards
 from db.storage.engine import Database
 from db.storage.migrate import migrate
@@ -52,8 +52,12 @@ async def process(database_url, migrated_file, time, seeded):
         await services.close()
 
 
+async def change(services, table, action, caller=None):
+    return (await services.tables.change(table.id, action, caller)).state
+
+
 async def act(services, table, caller, action, *args):
-    return await services.tables.change(table.id, lambda latest: action(latest, caller, *args), caller)
+    return await change(services, table, lambda latest: action(latest, caller, *args), caller)
 
 
 def a_move(table, level=Level.HARD):
@@ -64,7 +68,7 @@ def a_move(table, level=Level.HARD):
 
 async def finish(services, table, level=Level.HARD):
     while not table.ending:
-        table = await services.tables.change(table.id, play.expire if table.turn is None else a_move(table, level))
+        table = await change(services, table, play.expire if table.turn is None else a_move(table, level))
     return table
 
 
@@ -79,13 +83,12 @@ async def play_out(services, table, pick=first_legal_move):
         return play.expire(latest) if latest.turn is None else play.after(latest, pick(latest))
 
     while not table.ending:
-        table = await services.tables.change(table.id, step)
+        table = await change(services, table, step)
     return table
 
 
 async def solo(services, caller, level, cpus, changes):
-    options = await services.new_games.options_for(caller, cpus + 1, changes)
-    return await services.new_games.begin_solo(caller, Solo(level, cpus, options))
+    return await services.new_games.begin_solo(caller, await services.setups.solo(caller, level, cpus, changes, False))
 
 
 async def pair(services, host=ANN, **options):
@@ -97,3 +100,23 @@ async def pair(services, host=ANN, **options):
 async def rows(services, query):
     async with services.database.read() as connection:
         return (await connection.execute(text(query))).all()
+
+
+class Unheard:
+    """A tournament's announcer, with no Discord to tell."""
+
+    async def departed(self, guild_id, people):
+        return set()
+
+    async def open_thread(self, tournament, bout, summons_id):
+        return tournament.place.channel_id
+
+    async def summon(self, *_):
+        return 0
+
+    show_notice = remind = name_winners = summon
+
+
+async def direct(services, tournament_id):
+    """Take a tournament's steps that are due. Returns whether it goes on."""
+    return await Director(services.tables, services.tournaments, Unheard()).run(tournament_id) is not None

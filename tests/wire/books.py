@@ -13,11 +13,11 @@ from pathlib import Path
 from discord import PartialEmoji
 
 from bot.game.records import from_record
-from bot.services import HOOKS
-from bot.tables.store import TableStore
+from bot.services import Services
 from cogs.screens.common.cards import Suits
 from cogs.screens.tables.board import board
 from cogs.screens.tables.hand import hand
+from db.shards import Shards
 from db.storage.engine import Database
 from db.storage.urls import parse_url
 from tests.support import payloads
@@ -49,7 +49,7 @@ def _load(path, game_id, _version):
     async def load():
         database = Database(parse_url(f"sqlite:///{path}"), patience=10)
         try:
-            return await TableStore(database, time.time, HOOKS, lambda _table: None).load(game_id)
+            return await Services(database, Shards(), time.time).tables.get(game_id)
         finally:
             await database.close()
 

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support import payloads
 from tests.support.english import say
-from tests.wire.books import board_is_current, hand_is_current, newest_table, shows, sql, stored_table
+from tests.wire.books import board_is_current, hand_is_current, newest_table, shows, sql
 from tests.wire.messages import EPHEMERAL
 from tests.wire.people import Channel, text, until
 from tests.wire.process import altered
@@ -93,7 +93,7 @@ async def test_a_friend_accepts_plays_reviews_and_asks_again_by_buttons_alone(di
 async def test_the_daily_deal_is_played_and_shared_under_a_user_install(discord, bot):
     ann = Channel.user_install(discord).person()
     await (await ann.slash("daily")).answer
-    while not stored_table(1).ending:
+    while not newest_table(ann.channel).ending:
         await ann.play()
     assert ann.channel.public() == []
     shared = await press(ann, ann.hand(), "share")

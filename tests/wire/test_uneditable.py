@@ -80,4 +80,4 @@ async def test_the_frozen_board_of_a_game_that_cannot_be_read_is_replaced_by_the
     await ann.play()
     await until(lambda: list(map(text, channel.boards())) == [say("refused.unreadable")])
     assert old not in channel.boards()
-    bot.lines[:] = [line for line in bot.lines if "is set aside" not in line]
+    bot.lines[:] = [line for line in bot.lines if "is left as it is" not in line]

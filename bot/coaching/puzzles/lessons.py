@@ -36,7 +36,7 @@ LESSONS: Final = (
 
 def make(lesson: Lesson) -> Puzzle:
     position = _position(lesson)
-    duel = expert.load().solve(position.view())
+    duel = expert.loader.load().solve(position.view())
     pauses = range(0, 2 * lesson.taps, 2)
     return Puzzle(position, making.script_for(position, making.best_line(position, duel), pauses, duel))
 

@@ -2,12 +2,17 @@
 
 import json
 from collections import Counter
+from dataclasses import dataclass
 from typing import Final, NamedTuple, Self
 
 from bot.coaching.puzzles import bank
-from bot.tables.table import Ending, Table
+from bot.events import Event, Transaction
+from bot.tables.events import Ended, Opened
+from bot.tables.occasions import Occasion, Puzzle
+from bot.tables.stages import Ending
+from bot.tables.table import Table
 from db import puzzles
-from db.storage.engine import Connection, Row
+from db.storage.engine import Row
 
 #: Seconds until one of a person's own slips comes back as a puzzle.
 SLIP_RETURNS_AFTER: Final = 3 * 24 * 3600
@@ -46,40 +51,44 @@ class Progress(NamedTuple):
 
 
 def is_solved(table: Table) -> bool:
-    return table.dealt[1].winner == _own_seat(table)
+    return table.play.round.winner == _own_seat(table)
 
 
-async def puzzle_opened(connection: Connection, table: Table) -> None:
-    if table.script and table.script.source == "bank" and (user_id := table.seats[_own_seat(table)].user_id):
-        await puzzles.mark_seen(connection, user_id, table.script.number)
+@dataclass(frozen=True)
+class PuzzleCounted(Event):
+    """An answer has moved a person's puzzle rating. `run` is their right answers in a row."""
+
+    table: Table
+    run: int
 
 
-async def puzzle_ended(connection: Connection, table: Table, now: float) -> Progress | None:
-    """Record an answer. Returns the person's progress if it counted."""
-    script, own = table.script, table.seats[_own_seat(table)]
-    if script is None or (user_id := own.user_id) is None:
-        return None
+async def puzzle_opened(change: Transaction, event: Opened[Puzzle]) -> None:
+    table, script = event.table, event.occasion.script
+    if script.source == "bank" and (user_id := table.seats[_own_seat(table)].user_id):
+        await puzzles.mark_seen(change.connection, user_id, script.number)
+
+
+async def puzzle_ended(change: Transaction, event: Ended[Puzzle]) -> None:
+    table, script, connection = event.table, event.occasion.script, change.connection
+    own, solved = table.seats[_own_seat(table)], is_solved(table)
     # Giving up a puzzle that counts is a miss. One that was opened and forgotten for a week is not.
-    if table.ending is not Ending.PLAYED and (own.timeouts or not script.counts):
-        return None
-    solved = is_solved(table)
+    if own.user_id is None or (table.ending is not Ending.PLAYED and (own.timeouts or not script.counts)):
+        return
     if script.source == "slip":
-        await puzzles.put_off_slip(
-            connection, user_id, script.number, now, None if solved else now + SLIP_RETURNS_AFTER
-        )
-    if not script.counts or (listing := bank.listings().get(script.number)) is None:
-        return None
-    progress = Progress.of(await puzzles.progress_of(connection, user_id))
-    progress = progress.after(listing.rating, listing.theme, solved=solved)
-    await puzzles.save_progress(connection, user_id, progress._asdict())
-    return progress
+        returns_at = None if solved else change.now + SLIP_RETURNS_AFTER
+        await puzzles.put_off_slip(connection, own.user_id, script.number, change.now, returns_at)
+    if script.counts and (listing := bank.listings().get(script.number)):
+        progress = Progress.of(await puzzles.progress_of(connection, own.user_id))
+        progress = progress.after(listing.rating, listing.theme, solved=solved)
+        await puzzles.save_progress(connection, own.user_id, progress._asdict())
+        await change.record(PuzzleCounted(table, progress.run))
 
 
-async def keep_slips(connection: Connection, table: Table, now: float) -> None:
-    for seat in table.seats:
+async def keep_slips(change: Transaction, event: Ended[Occasion]) -> None:
+    for seat in event.table.seats:
         if seat.user_id and seat.report and seat.report.puzzle:
-            await puzzles.add_slip(connection, seat.user_id, table.id, now + SLIP_RETURNS_AFTER)
+            await puzzles.add_slip(change.connection, seat.user_id, event.table.id, change.now + SLIP_RETURNS_AFTER)
 
 
 def _own_seat(table: Table) -> int:
-    return table.first_move % 2
+    return table.play.first_move % 2

@@ -30,7 +30,7 @@ def in_deal(number: int) -> Puzzle | None:
     late = Round.deal(Rules(), 2, 1, rng)
     while len(late.view().hand) > MOST_CARDS:
         late = late.play(choose(Level.NORMAL, late.view(), rng))
-    duel, found = expert.load().solve(late.view()), []
+    duel, found = expert.loader.load().solve(late.view()), []
     for _ in range(_ENDINGS):
         for position in _played_on(late, rng):
             if making.is_puzzle(position, duel):

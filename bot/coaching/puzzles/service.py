@@ -13,11 +13,11 @@ from bot.errors import AlreadyOpen, Refused
 from bot.game.match import Match
 from bot.game.relabelling import shuffled_suits
 from bot.game.rules import MatchRules
-from bot.tables import play
-from bot.tables.modes import Kind
+from bot.tables import occasions, play
 from bot.tables.new_games import NewGames
 from bot.tables.options import Options
 from bot.tables.service import TableService
+from bot.tables.stages import Play
 from bot.tables.table import Caller, Seat, Table
 from db import puzzles
 from db.tables import games
@@ -47,7 +47,7 @@ class Puzzles:
                 return await self._tables.create(_table(puzzle, caller, f"puzzle {caller.id}"))
             except AlreadyOpen as race:
                 table = await self._tables.get(race.game_id)
-        return await self._tables.change(table.id, lambda latest: play.follow(latest, caller), caller)
+        return (await self._tables.change(table.id, lambda latest: play.follow(latest, caller), caller)).state
 
     async def _clear_away(self, caller: Caller) -> None:
         await self._database.commit(puzzles.clear_away, caller.id, self._tables.now() - _KEPT_FOR)
@@ -69,7 +69,7 @@ class Puzzles:
         """A puzzle that was posted. It does not count, since its answer may have been told."""
         if number not in bank.listings():
             raise Refused("bad_button")
-        if (table := await self._open(caller)) and table.script and table.script.number == number:
+        if (table := await self._open(caller)) and _puzzle_of(table).script.number == number:
             return await self.next(caller)
         puzzle = bank.by_id(number)
         suits = suits or shuffled_suits(puzzle.position.rules, random.SystemRandom())
@@ -84,20 +84,26 @@ class Puzzles:
         puzzle = bank.lesson(index)
         return await self._aside(puzzle._replace(script=puzzle.script._replace(source="lesson", number=index)), caller)
 
-    async def finished(self, caller: Caller, game_id: int) -> Puzzle:
-        """The puzzle of one of the caller's tables that is over."""
+    async def finished(self, caller: Caller, game_id: int) -> tuple[Table, Puzzle]:
+        """One of the caller's puzzles that is over, with its table."""
         table = await self._tables.get(game_id, caller)
-        if table.script is None or table.ending is None:
+        if table.ending is None:
             raise Refused("not_over")
-        return Puzzle(table.dealt[1].before(table.first_move), table.script)
+        return table, _puzzle_of(table)
 
     async def again(self, caller: Caller, game_id: int) -> Table:
-        puzzle = await self.finished(caller, game_id)
+        _, puzzle = await self.finished(caller, game_id)
         return await self._aside(puzzle._replace(script=puzzle.script._replace(counts=False)), caller)
 
     async def _aside(self, puzzle: Puzzle, caller: Caller) -> Table:
         await self._clear_away(caller)
         return await self._new_games.create_instead(_table(puzzle, caller, f"puzzle aside {caller.id}"))
+
+
+def _puzzle_of(table: Table) -> Puzzle:
+    if not isinstance(table.occasion, occasions.Puzzle):  # a button's id can name any game
+        raise Refused("not_over")
+    return Puzzle(table.play.round.before(table.play.first_move), table.occasion.script)
 
 
 def _slip(old: Table, caller: Caller) -> Puzzle:
@@ -111,18 +117,5 @@ def _slip(old: Table, caller: Caller) -> Puzzle:
 def _table(puzzle: Puzzle, caller: Caller, slot: str) -> Table:
     position, options = puzzle.position, Options(MatchRules(puzzle.position.rules))
     seats = [Seat(caller.id, caller.name) if seat == position.turn else Seat(level=Level.EXPERT) for seat in (0, 1)]
-    return Table(
-        Kind.PUZZLE,
-        caller.guild_id,
-        caller.channel_id,
-        options,
-        tuple(seats),
-        match=Match.begin(options.match, 2),
-        round=position,
-        round_number=1,
-        slot=slot,
-        tokens_only=caller.tokens_only,
-        language=caller.language,
-        first_move=len(position.history),
-        script=puzzle.script,
-    )
+    stage = Play.begin(Match.begin(options.match, 2), position)
+    return Table(occasions.Puzzle(puzzle.script), caller.place, stage, options, tuple(seats), slot=slot)

@@ -22,5 +22,5 @@ def puzzle_in(found: Review, unchosen: Collection[int]) -> Puzzle | None:
             dealt = Round.begin(Rules(ace=rules.ace), 1, (round_.dealt[first], round_.dealt[1 - first]))
             position = dealt.play_all(round_.moves[:at])
             if len(position.view().hand) <= MOST_CARDS:
-                return making.make(position, expert.load().solve(position.view()))
+                return making.make(position, expert.loader.load().solve(position.view()))
     return None

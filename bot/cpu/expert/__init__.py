@@ -1,4 +1,4 @@
-"""The expert. Its kernels need Numba, which is large and slow to import, so they are reached through `load()`."""
+"""The expert. Its kernels need Numba, which is large and slow to import, so they are reached through `loader`."""
 
 import importlib.util
 import os
@@ -20,14 +20,6 @@ PARTS: Final = {FAN_TAN: __name__, REGIONAL: f"{__name__}.regional"}
 UNTAUGHT: Final = "untaught"
 CAUSES: Final = ("off", "missing", "killed", "failed")
 
-_lock = threading.Lock()
-_loaded: "Expert | None" = None
-_failure: str | None = None
-_failed_parts: dict[str, str] = {}
-_killed: set[str] = set()
-_warm: set[str] = set()
-_allowed = True
-
 
 class ExpertUnavailable(RuntimeError):
     """This machine cannot run the expert. The message says why."""
@@ -39,66 +31,74 @@ def part_for(rules: Rules) -> str:
     return REGIONAL if rules.game in taught.REGIONAL_GAMES else FAN_TAN
 
 
-def allow(allowed: bool) -> None:
-    """Turn every part on or off, for the whole process."""
-    global _allowed
-    _allowed = allowed
+class Loader:
+    """Whether the expert can run in this process, and which of its parts are loaded."""
+
+    def __init__(self) -> None:
+        self._lock = threading.Lock()
+        self._allowed = True
+        self._loaded: Expert | None = None
+        self._failure: str | None = None
+        self._failed_parts: dict[str, str] = {}
+        self._killed: set[str] = set()
+        self._warm: set[str] = set()
+
+    def allow(self, allowed: bool) -> None:
+        """Turn every part on or off, for the whole process."""
+        self._allowed = allowed
+
+    def why_unavailable(self, part: str = FAN_TAN) -> str | None:
+        """The reason that the expert is off, if it is. This imports nothing."""
+        if part == UNTAUGHT:
+            return "it has not been taught these rules"
+        if not self._allowed:
+            return "its host has set EXPERT=off"
+        if self._loaded is None and importlib.util.find_spec("numba") is None:
+            machine = f"{platform.system()} {platform.machine()}, Python {platform.python_version()}"
+            return f"Numba is not installed, or has no build for this machine ({machine})"
+        return self._failure or self._failed_parts.get(FAN_TAN) or self._failed_parts.get(part)
+
+    def cause(self, part: str = FAN_TAN) -> str:
+        """Which of `CAUSES` turned the expert off, for those who do not read English."""
+        if not self._allowed:
+            return "off"
+        if self._failure or not self._failed_parts:
+            return "missing"
+        return "killed" if self._killed & {FAN_TAN, part} else "failed"
+
+    def fail(self, part: str, reason: str, *, killed: bool = False) -> ExpertUnavailable:
+        """Turn a part off until the next start. Returns the error to raise."""
+        self._failed_parts[part] = reason
+        if killed:
+            self._killed.add(part)
+        return ExpertUnavailable(reason)
+
+    def load(self) -> "Expert":
+        """Import the kernels, once. The first call is slow, so keep it off the event loop."""
+        with self._lock:
+            if self._loaded is None:
+                if reason := self.why_unavailable():
+                    raise ExpertUnavailable(reason)
+                # Nothing here multiplies matrices, and NumPy would start a thread for each of a large host's cores.
+                os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+                try:
+                    from bot.cpu.expert.player import Expert
+                except (ImportError, OSError) as error:
+                    self._failure = f"Numba does not load on this machine ({type(error).__name__})"
+                    raise ExpertUnavailable(self._failure) from error
+                self._loaded = Expert()
+            return self._loaded
+
+    def warm_up(self, part: str = FAN_TAN) -> None:
+        """Load all of a part's kernels into this process, compiling any that are not in the cache."""
+        self.load().warm_up()
+        if part != FAN_TAN:
+            self.load().regional.warm_up()
+        self._warm.update((FAN_TAN, part))
+
+    def is_warm(self, part: str) -> bool:
+        return part in self._warm and not self.why_unavailable(part)
 
 
-def why_unavailable(part: str = FAN_TAN) -> str | None:
-    """The reason that the expert is off, if it is. This imports nothing."""
-    if part == UNTAUGHT:
-        return "it has not been taught these rules"
-    if not _allowed:
-        return "its host has set EXPERT=off"
-    if _loaded is None and importlib.util.find_spec("numba") is None:
-        machine = f"{platform.system()} {platform.machine()}, Python {platform.python_version()}"
-        return f"Numba is not installed, or has no build for this machine ({machine})"
-    return _failure or _failed_parts.get(FAN_TAN) or _failed_parts.get(part)
-
-
-def cause(part: str = FAN_TAN) -> str:
-    """Which of `CAUSES` turned the expert off, for those who do not read English."""
-    if not _allowed:
-        return "off"
-    if _failure or not _failed_parts:
-        return "missing"
-    return "killed" if _killed & {FAN_TAN, part} else "failed"
-
-
-def fail(part: str, reason: str, *, killed: bool = False) -> ExpertUnavailable:
-    """Turn a part off until the next start. Returns the error to raise."""
-    _failed_parts[part] = reason
-    if killed:
-        _killed.add(part)
-    return ExpertUnavailable(reason)
-
-
-def load() -> "Expert":
-    """Import the kernels, once. The first call is slow, so keep it off the event loop."""
-    global _loaded, _failure
-    with _lock:
-        if _loaded is None:
-            if reason := why_unavailable():
-                raise ExpertUnavailable(reason)
-            # Nothing here multiplies matrices, and NumPy would start a thread for each of a large host's cores.
-            os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
-            try:
-                from bot.cpu.expert.player import Expert
-            except (ImportError, OSError) as error:
-                _failure = f"Numba does not load on this machine ({type(error).__name__})"
-                raise ExpertUnavailable(_failure) from error
-            _loaded = Expert()
-        return _loaded
-
-
-def warm_up(part: str = FAN_TAN) -> None:
-    """Load all of a part's kernels into this process, compiling any that are not in the cache."""
-    load().warm_up()
-    if part != FAN_TAN:
-        load().regional.warm_up()
-    _warm.update((FAN_TAN, part))
-
-
-def is_warm(part: str) -> bool:
-    return part in _warm and not why_unavailable(part)
+#: Compiled code belongs to a process, so there is one of these.
+loader = Loader()

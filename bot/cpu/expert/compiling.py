@@ -46,20 +46,24 @@ class Compiler:
             try:
                 child = self._child = _launch(part)
             except OSError as error:
-                raise expert.fail(part, f"its compiler could not be started ({error.strerror})") from error
+                raise expert.loader.fail(part, f"its compiler could not be started ({error.strerror})") from error
         with child:
             try:
                 said = child.communicate(timeout=TIME_LIMIT)[0].replace(_STILL_THERE, b"").decode(errors="replace")
             except subprocess.TimeoutExpired:
                 child.kill()
-                raise expert.fail(part, f"its compilation did not finish in {TIME_LIMIT / 60:g} minutes") from None
+                raise expert.loader.fail(
+                    part, f"its compilation did not finish in {TIME_LIMIT / 60:g} minutes"
+                ) from None
         status = child.returncode
         if self.stopped:
             raise Stopped
         if status < 0 or "MemoryError" in said:
-            raise expert.fail(part, "its first compilation was killed, most likely for lack of memory", killed=True)
+            raise expert.loader.fail(
+                part, "its first compilation was killed, most likely for lack of memory", killed=True
+            )
         if status:
-            raise expert.fail(part, "its first compilation failed") from RuntimeError(said.strip()[-2000:])
+            raise expert.loader.fail(part, "its first compilation failed") from RuntimeError(said.strip()[-2000:])
 
     def stop(self) -> None:
         with self._lock:
@@ -149,7 +153,7 @@ def _give_way() -> None:
 def _compile(part: str) -> None:
     _give_way()
     circumstances = _circumstances(part)
-    expert.warm_up(part)
+    expert.loader.warm_up(part)
     from bot.cpu.expert.jit import cache_files
 
     _receipt(part).write_text(json.dumps({"for": circumstances, "files": cache_files()}), encoding="utf-8")

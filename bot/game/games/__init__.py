@@ -6,12 +6,12 @@ from bot.game.games.badam_satti import BadamSatti
 from bot.game.games.fan_tan import FanTan
 from bot.game.games.pai_qi import PaiQi
 from bot.game.games.ristiseiska import Ristiseiska
-from bot.game.games.sevens import Game
+from bot.game.games.sevens import Rulebook
 from bot.game.games.shichi_narabe import ShichiNarabe
 from bot.game.games.sjuan import Sjuan
 
 #: The default comes first.
-GAMES: Final[dict[str, Game]] = {
+GAMES: Final[dict[str, Rulebook]] = {
     "fan_tan": FanTan(),
     "badam_satti": BadamSatti(),
     "shichi_narabe": ShichiNarabe(),

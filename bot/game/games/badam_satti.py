@@ -4,10 +4,10 @@ from collections.abc import Sequence
 
 from bot.game.cards import SEVEN, Card, Suit, pips
 from bot.game.games.positions import FinishedRound
-from bot.game.games.sevens import Game
+from bot.game.games.sevens import Rulebook
 
 
-class BadamSatti(Game):
+class BadamSatti(Rulebook):
     name = "Badam Satti"
     lead = Card(Suit.HEARTS, SEVEN)
     score_kind = "pips"

@@ -4,15 +4,18 @@ from collections.abc import Iterable, Sequence
 
 from bot.game.cards import PASS, SEVEN_OF_DIAMONDS, Card, Move
 from bot.game.games.positions import Mover
-from bot.game.games.sevens import Game
+from bot.game.games.sevens import Rulebook
 from bot.game.house_rules import HouseRules
 from bot.game.layout import Layout
 from bot.game.turns import IllegalMove, Turn
 
 
-class FanTan(Game):
+class FanTan(Rulebook):
     name = "Fan-Tan"
-    options = ("ace", "opening", "runs", "scoring", "passing", "card_penalty", "teams", "target", "pot", *Game.options)
+    options = (
+        *("ace", "opening", "runs", "scoring", "passing", "card_penalty", "teams", "target", "pot"),
+        *Rulebook.options,
+    )
 
     def lead_card(self, rules: HouseRules) -> Card | None:
         return SEVEN_OF_DIAMONDS if rules.opening == "seven_of_diamonds" else None

@@ -4,11 +4,11 @@ from collections.abc import Iterable, Sequence
 
 from bot.game.cards import SEVEN, Card, Suit, pips
 from bot.game.games.positions import FinishedRound, Mover
-from bot.game.games.sevens import Game
+from bot.game.games.sevens import Rulebook
 from bot.game.turns import Act, IllegalMove, Turn
 
 
-class PaiQi(Game):
+class PaiQi(Rulebook):
     name = "Pai Qi"
     lead = Card(Suit.SPADES, SEVEN)
     score_kind = "pips"

@@ -13,7 +13,7 @@ MIN_SEATS: Final = 2
 MAX_SEATS: Final = 8
 
 
-class Game:
+class Rulebook:
     """Aces are low and the lead card opens. Play if you can, and pass if you cannot."""
 
     name: str
@@ -78,7 +78,7 @@ class Game:
         return None
 
 
-class RaceForPlaces(Game):
+class RaceForPlaces(Rulebook):
     """Play goes on until one seat has cards, and a seat scores its place less one."""
 
     score_kind = "places"

@@ -2,7 +2,7 @@
 
 from bot.game.cards import SEVEN, SEVEN_OF_DIAMONDS, Card, Hand, Line, Suit
 from bot.game.games.positions import Mover
-from bot.game.games.sevens import Game, RaceForPlaces
+from bot.game.games.sevens import RaceForPlaces, Rulebook
 from bot.game.house_rules import HouseRules
 from bot.game.layout import Layout
 from bot.game.turns import Act, IllegalMove, Turn
@@ -10,7 +10,7 @@ from bot.game.turns import Act, IllegalMove, Turn
 
 class ShichiNarabe(RaceForPlaces):
     name = "Shichi Narabe"
-    options = ("tunnel", *Game.options)
+    options = ("tunnel", *Rulebook.options)
     lead = SEVEN_OF_DIAMONDS
     laid_at_deal = tuple(Card(suit, SEVEN) for suit in Suit)
     pass_limit = 3

@@ -44,12 +44,11 @@ async def moderate(request: Request, action: str, target: int, sure: bool) -> No
         )
         return
     if action == "end":
-        request.touch(await moderation.end(request.caller, target))
+        await moderation.end(request.caller, target)
     else:
         await moderation.do(
             request.caller, action, target, await _person(request, target) if action in ABOUT_PEOPLE else None
         )
-        await request.services.tournaments.look_again(request.caller.guild_id)
     await _show_panel(request, request.say("moderate.done"))
 
 
@@ -64,7 +63,7 @@ async def _described(request: Request, action: str, target: int) -> dict[str, An
     if action in ("end", "void"):
         say, look_up = request.say, moderation.game_to_end if action == "end" else moderation.game
         table = await look_up(request.caller, target)
-        note = if_ended(table, say) if action == "end" else table.fixture and say("moderate.points_stay")
+        note = if_ended(table, say) if action == "end" else table.occasion.tournament_id and say("moderate.points_stay")
         return {"number": target, "names": say.listed(seat_names(table, say)), "note": note}
     if action == "undo":
         past = await moderation.past_action(request.caller, target)

@@ -34,10 +34,7 @@ async def ask_to_erase(request: Request) -> None:
 async def erase(request: Request, user_id: int) -> None:
     if user_id != request.caller.id:
         raise Refused("not_yours")
-    entered = await request.services.tournaments.entered_by(user_id)
-    for table in await request.services.privacy.erase(request.caller):
-        request.touch(table)
-    request.services.tournaments.person_erased(entered)
+    await request.services.privacy.erase(request.caller)
     await request.reply.replace(layout(request.say("privacy.erased")))
 
 

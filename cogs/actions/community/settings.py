@@ -37,7 +37,7 @@ async def settings(
         return
     switches = {name: value for name, value in changes.items() if name in policy.SWITCHES}
     rules = {name: value for name, value in changes.items() if name not in (*switches, "language")}
-    before = await request.services.servers.defaults(request.caller.guild_id)
+    before = await request.services.setups.defaults(request.caller.guild_id)
     defaults = await request.services.servers.set_defaults(request.caller, rules)
     if language := changes.get("language"):
         await request.services.servers.set_language(request.caller, None if language == ANY else str(language))
@@ -171,7 +171,6 @@ async def set_daily_channel(request: Request) -> None:
             raise Refused("cannot_post_there")
     await request.services.servers.set_daily_channel(request.caller.guild_id, channel_id)
     await request.reply.replace(await _policy_screen(request, chosen))
-    request.context.bot.dispatch("daily_channel_chosen")
 
 
 async def show_preferences(request: Request, changes: Mapping[str, Value]) -> None:

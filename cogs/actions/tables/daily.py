@@ -17,12 +17,7 @@ from cogs.screens.tables.daily import daily_outcome, shared
 @buttons.daily.route
 async def daily(request: Request) -> None:
     table = await request.services.new_games.daily(request.caller)
-    open_games = await request.services.tables.all_games_of(request.caller)
-    older = [
-        request.say.day(other.day)
-        for other in open_games
-        if other.mode.counts == "daily" and other.day and other.day != table.day
-    ]
+    older = [request.say.day(day) for day in await request.services.new_games.unfinished_dailies(request.caller, table)]
     notice = request.say("daily.unfinished", days=request.say.listed(older), count=len(older)) if older else None
     await show_hand(request, table, fresh=True, notice=notice)
 

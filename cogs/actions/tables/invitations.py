@@ -8,7 +8,8 @@ import discord
 from bot.errors import AlreadyOpen, Refused
 from bot.game.rules import Value
 from bot.tables import lobby
-from bot.tables.table import DIRECT_MESSAGES, Guest, Table
+from bot.tables.stages import Guest
+from bot.tables.table import DIRECT_MESSAGES, Table
 from cogs import buttons
 from cogs.actions.answers import post_board, update_lobby
 from cogs.requests.request import Request
@@ -62,11 +63,11 @@ async def announce(request: Request, table: Table, roles: Sequence[int] = ()) ->
     """Post a new lobby or challenge, and ping those who are invited: people who allow it, and these `roles`."""
     pinged = await _to_ping(request, table.guests, roles)
     if not pinged:
-        request.publisher.messages_of(table).public_board.ping_nobody()
+        await request.publisher.ping_nobody(table)
     await post_board(request, table)
-    if pinged and table.mode.seating == "lobby":  # a challenge's own message already pings the rival
-        await request.reply.public(invitations.summons(table, request.caller.name, pinged, words(table.language)))
-    if table.mode.seating == "lobby" and (quiet := _not_pinged(request, table.guests, pinged)):
+    if pinged and table.occasion.seating == "lobby":  # a challenge's own message already pings the rival
+        await request.reply.public(invitations.summons(table, request.caller.name, pinged, words(table.place.language)))
+    if table.occasion.seating == "lobby" and (quiet := _not_pinged(request, table.guests, pinged)):
         await request.reply.private(quiet)
 
 
@@ -103,12 +104,12 @@ async def decline(request: Request, game_id: int) -> None:
 async def same_as_last(request: Request, game_id: int) -> None:
     tables = request.services.tables
     before = await tables.get(game_id, request.caller)
-    table = await request.act(game_id, lobby.same_as, await tables.get(before.previous or 0))
+    table = await request.act(game_id, lobby.same_as, await tables.get(before.lobby.previous or 0))
     absent = [guest for guest in table.guests if not before.guest(guest.user_id) and table.find(guest.user_id) is None]
     pinged = await _to_ping(request, absent, [])
     await update_lobby(request, table)
     if pinged:
-        await request.reply.public(invitations.summons(table, request.caller.name, pinged, words(table.language)))
+        await request.reply.public(invitations.summons(table, request.caller.name, pinged, words(table.place.language)))
     if quiet := _not_pinged(request, absent, pinged):
         await request.reply.private(quiet)
 
@@ -133,7 +134,7 @@ async def invite(request: Request, game_id: int) -> None:
     pinged = await _to_ping(request, absent, roles)
     await request.reply.replace(invitations.guests_editor(table, request.say, _not_pinged(request, absent, pinged)))
     if pinged:
-        await request.reply.public(invitations.summons(table, request.caller.name, pinged, words(table.language)))
+        await request.reply.public(invitations.summons(table, request.caller.name, pinged, words(table.place.language)))
 
 
 def _resolved(request: Request, kind: str) -> dict[str, Any]:

@@ -3,8 +3,10 @@
 from collections.abc import Callable
 
 from bot.errors import Refused
+from bot.events import Question
 from bot.tables import leaving
-from bot.tables.table import Caller, Ending, Table
+from bot.tables.stages import Ending
+from bot.tables.table import Caller, Table
 from cogs import buttons
 from cogs.actions.answers import show_hand
 from cogs.requests.request import Request
@@ -31,22 +33,16 @@ async def end(request: Request, game_id: int, sure: bool = False) -> None:
     if own or not caller.moderator:
         await _act_or_confirm(request, game_id, leaving.end)
     elif sure:
-        await _report(request, request.touch(await moderation.end(caller, game_id)))
+        await _report(request, await moderation.end(caller, game_id))
     else:
         await request.reply.replace(
             questions.end_for_others(await moderation.game_to_end(caller, game_id), request.say)
         )
 
 
-async def _act_or_confirm(request: Request, game_id: int, action: Callable[[Table, Caller], Table]) -> None:
-    try:
-        table = await request.act(game_id, action)
-    except Refused as refusal:
-        if refusal.reason != "confirm_resign":
-            raise
-        await ways_out(request, game_id)
-    else:
-        await _report(request, table)
+async def _act_or_confirm(request: Request, game_id: int, action: Callable[[Table, Caller], Table | Question]) -> None:
+    done = await request.attempt(game_id, action)
+    await (ways_out(request, game_id) if done.question else _report(request, done.state))
 
 
 @buttons.ways_out.route
@@ -77,7 +73,7 @@ async def _report(request: Request, table: Table) -> None:
     """Tell the caller the outcome of their request to leave or end, judging by the stored table."""
     index = table.find(request.caller.id)
     own = None if index is None else table.seats[index]
-    if own and not table.mode.has_board:
+    if own and not table.occasion.has_board:
         await show_hand(request, table)
         return
     if own and own.wants_end and not table.ending:

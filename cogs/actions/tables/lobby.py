@@ -57,10 +57,10 @@ async def stand_up(request: Request, game_id: int) -> None:
 @buttons.deal.route
 async def deal(request: Request, game_id: int) -> None:
     table = await request.act(game_id, lobby.deal)
-    if not table.threaded or request.interaction.message is None:
+    if not table.place.threaded or request.interaction.message is None:
         await update_lobby(request, table)
         return
-    public = words(table.language)
+    public = words(table.place.language)
     name = public("thread.name", game=game_name(table.options, public), host=plain(request.caller.name, public))
     try:
         thread_id = await request.open_thread(request.interaction.message.id, name)
@@ -90,7 +90,9 @@ async def remove(request: Request, game_id: int) -> None:
     if isinstance(who, Level) or await request.publisher.tell(table, who, lambda say: Screen(say("lobby.removed"))):
         return
     # The removed person could not be told in private, so tell them in the channel.
-    await request.reply.public(Screen(words(table.language)("lobby.removed_publicly", mention=f"<@{who}>"), pings=who))
+    await request.reply.public(
+        Screen(words(table.place.language)("lobby.removed_publicly", mention=f"<@{who}>"), pings=who)
+    )
 
 
 @buttons.change_seat.route

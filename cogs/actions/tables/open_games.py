@@ -17,8 +17,13 @@ from cogs.screens.tables.questions import MOST_CHOICES, elsewhere, which_game
 async def _with_one(request: Request, tables: Sequence[Table], button: buttons.Button[Any], question: str) -> None:
     """Run `button`'s action if there is only one game, or else ask which. Leave and end also ask if it is not here."""
     if not tables:
+        await request.services.tables.require_none_paused(request.caller)
         raise Refused("no_game_here")
-    if len(tables) == 1 and button.handler and (button is buttons.bring or tables[0].is_in(request.caller.channel_id)):
+    if (
+        len(tables) == 1
+        and button.handler
+        and (button is buttons.bring or tables[0].place.includes(request.caller.channel_id))
+    ):
         await button.handler(request, tables[0].id)
     else:
         await request.reply.private(which_game(question, tables, request.caller.id, button.name, request.say))
@@ -31,7 +36,7 @@ def still_playing(request: Request, tables: Sequence[Table]) -> list[Table]:
 
 def _in_reach(request: Request, tables: Sequence[Table]) -> list[Table]:
     """The games in this channel, plus daily and duplicate-format deals, whose hands can be open in any channel."""
-    return [table for table in tables if table.is_in(request.caller.channel_id) or table.mode.same_replies]
+    return [table for table in tables if table.place.includes(request.caller.channel_id) or table.occasion.same_replies]
 
 
 async def hand_command(request: Request) -> None:
@@ -39,17 +44,20 @@ async def hand_command(request: Request) -> None:
     near = _in_reach(request, mine)
     others = still_playing(request, [table for table in mine if table not in near])
     waiting = [table for table in others if table.clocked and table.turn == table.find(request.caller.id)]
-    if not any(table.fixture for table in near) and (event_id := await tournaments.deal_waiting(request)):
+    if not any(table.occasion.tournament_id for table in near) and (
+        tournament_id := await tournaments.deal_waiting(request)
+    ):
         await (
-            request.reply.private(questions.next_deal(near, request.caller.id, event_id, request.say))
+            request.reply.private(questions.next_deal(near, request.caller.id, tournament_id, request.say))
             if near
-            else tournaments.compete(request, event_id)
+            else tournaments.compete(request, tournament_id)
         )
         return
     if near or not others:
         await _with_one(request, still_playing(request, near) or near, buttons.bring, "choose.which")
     if waiting or (others and not near):
-        await request.reply.private(elsewhere(waiting if near else others, request.caller.id, request.say))
+        boards = await request.services.boards.of_lobbies(listed := waiting if near else others)
+        await request.reply.private(elsewhere(listed, boards, request.caller.id, request.say))
 
 
 async def leave_command(request: Request) -> None:
@@ -63,7 +71,7 @@ async def end_command(request: Request) -> None:
     if request.caller.moderator:
         others = await request.services.tables.games_in(request.caller.channel_id, MOST_CHOICES)
         # Other people's solo games are offered only when nothing else could be meant.
-        candidates |= {table.id: table for table in others if not table.mode.personal}
+        candidates |= {table.id: table for table in others if not table.occasion.personal}
         candidates = candidates or {table.id: table for table in others}
     await _with_one(request, list(candidates.values()), buttons.end, "choose.which_to_end")
 

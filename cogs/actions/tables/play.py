@@ -46,14 +46,16 @@ async def _move(
     notice: str | None = None,
 ) -> None:
     try:
-        table = await request.act(game_id, play.move, seat, position, chosen, foul_agreed)
+        made = await request.attempt(
+            game_id, lambda table, caller: play.move(table, caller, seat, position, chosen, foul_agreed)
+        )
     except Refused as refusal:
         if refusal.reason in ("not_your_hand", "busy"):
             raise
         await refuse_with_hand(request, game_id, refusal)
     else:
         request.context.allowance.refund(request.caller.id)
-        await show_hand(request, table, notice=notice)
+        await show_hand(request, made.state, notice=notice, confirm_foul=made.question is not None)
 
 
 @buttons.my_hand.route

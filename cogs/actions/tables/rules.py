@@ -15,7 +15,7 @@ async def rules(request: Request, game_id: int | None = None, game: str | None =
     """Show the rules of table `game_id`, or else of the caller's newest game here, or of what `start` would deal."""
     services, caller = request.services, request.caller
     tables = [await services.tables.get(game_id, caller)] if game_id else await services.tables.games_of(caller)
-    options = tables[-1].options if tables else await services.servers.defaults(caller.guild_id)
+    options = tables[-1].options if tables else await services.setups.defaults(caller.guild_id)
     wishes = await services.profiles.preferences(caller.id)
     game = game or (None if tables or wishes.game == ANY else wishes.game)
     if game not in (None, options.rules.game):

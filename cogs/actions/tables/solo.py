@@ -3,8 +3,8 @@
 from bot.cpu.levels import Level
 from bot.game.games import GAMES
 from bot.game.games.sevens import MAX_SEATS
-from bot.tables.new_games import Solo
 from bot.tables.options import Options, usual_cpus
+from bot.tables.setups import SoloSetup
 from cogs import buttons
 from cogs.actions.tables import start
 from cogs.requests.request import Request
@@ -14,7 +14,7 @@ from cogs.screens.tables.options import read_choice, side_effects
 
 @buttons.solo.route
 async def choose(request: Request, level: Level, cpus: int, options: Options) -> None:
-    await request.reply.replace(screens.choices(Solo(level, cpus, options), request.say))
+    await request.reply.replace(screens.choices(SoloSetup(level, cpus, options), request.say))
 
 
 @buttons.solo_choice.route
@@ -31,14 +31,14 @@ async def change_choice(request: Request, level: Level, cpus: int, options: Opti
 
 @buttons.solo_rules.route
 async def open_rules(request: Request, level: Level, cpus: int, options: Options) -> None:
-    await request.reply.replace(screens.house_rules(Solo(level, cpus, options), None, request.say))
+    await request.reply.replace(screens.house_rules(SoloSetup(level, cpus, options), None, request.say))
 
 
 @buttons.solo_rule.route
 async def change_rule(request: Request, level: Level, cpus: int, options: Options, name: str) -> None:
     changes = {name: read_choice(name, request.choice)}
     changed = options.changed(changes)
-    wanted = Solo(level, cpus if cpus in screens.cpu_counts(changed) else usual_cpus(changed), changed)
+    wanted = SoloSetup(level, cpus if cpus in screens.cpu_counts(changed) else usual_cpus(changed), changed)
     notice = side_effects(options, changed, changes, request.say)
     await request.reply.replace(screens.house_rules(wanted, notice, request.say))
 
@@ -47,4 +47,4 @@ async def change_rule(request: Request, level: Level, cpus: int, options: Option
 async def play(request: Request, level: Level, cpus: int, options: Options) -> None:
     options.check_seats(min(cpus, MAX_SEATS) + 1)
     wishes = await request.services.profiles.preferences(request.caller.id)
-    await start.begin(request, Solo(level, cpus, options, wishes.private))
+    await start.begin(request, SoloSetup(level, cpus, options, wishes.private))

@@ -3,15 +3,13 @@
 from collections.abc import Mapping
 from functools import partial
 
-from bot.cpu import expert
 from bot.cpu.levels import Level
 from bot.errors import AlreadyOpen, Refused
 from bot.game.games.sevens import MAX_SEATS
 from bot.game.rules import Value
 from bot.tables import leaving, rematches
-from bot.tables.new_games import Solo, same_again
-from bot.tables.options import Options, usual_cpus
-from bot.tables.preferences import ANY
+from bot.tables.options import Options
+from bot.tables.setups import SoloSetup, same_again
 from bot.tables.table import Table
 from cogs import buttons
 from cogs.actions import sharing
@@ -19,29 +17,15 @@ from cogs.actions.answers import bring_back, post_board, show_hand, update_lobby
 from cogs.actions.tables import invitations
 from cogs.requests.request import Request
 from cogs.screens.common.parts import layout
-from cogs.screens.tables.board import board, shared_result
+from cogs.screens.tables.board import shared_result
 from cogs.screens.tables.questions import carry_on_or_resign
 from cogs.screens.tables.result import level_below, next_level
-from cogs.wording import words
 
 
 async def start(
     request: Request, level: Level | None, cpus: int | None, changes: Mapping[str, Value], private: bool | None = None
 ) -> None:
-    await begin(request, await usual_solo(request, level, cpus, changes, private))
-
-
-async def usual_solo(
-    request: Request, level: Level | None, cpus: int | None, changes: Mapping[str, Value], private: bool | None = None
-) -> Solo:
-    """A game against CPUs. An argument that is None comes from the person's preferences or the game's default."""
-    wishes = await request.services.profiles.preferences(request.caller.id)
-    usual_game = None if wishes.game == ANY else wishes.game
-    options = await request.services.new_games.options_for(request.caller, cpus and cpus + 1, changes, usual_game)
-    if level is None:  # a preferred level that this machine cannot run must not prevent a game
-        lacks_expert = wishes.level == Level.EXPERT and expert.why_unavailable(expert.part_for(options.rules))
-        level = Level.HARD if lacks_expert else Level(wishes.level)
-    return Solo(level, cpus or usual_cpus(options), options, wishes.private if private is None else private)
+    await begin(request, await request.services.setups.solo(request.caller, level, cpus, changes, private))
 
 
 @buttons.play.route
@@ -50,7 +34,7 @@ async def play_now(request: Request, game: str | None = None) -> None:
     await start(request, None, None, {"game": game} if game else {})
 
 
-async def begin(request: Request, wanted: Solo) -> None:
+async def begin(request: Request, wanted: SoloSetup) -> None:
     why = None if wanted.private else await _why_private(request)
     if wanted.private or why:
         request.reply.expect_private()
@@ -61,7 +45,7 @@ async def begin(request: Request, wanted: Solo) -> None:
     except AlreadyOpen as playing:
         await request.reply.private(carry_on_or_resign(playing.game_id, wanted, say=request.say))
     else:
-        await (post_board(request, table) if table.mode.has_board else show_hand(request, table, why_private=why))
+        await (post_board(request, table) if table.occasion.has_board else show_hand(request, table, why_private=why))
 
 
 async def _why_private(request: Request) -> str | None:
@@ -78,7 +62,7 @@ async def resign_and_start(
 ) -> None:
     # Check that the new game can start before resigning the old one.
     options.check_seats(min(cpus, MAX_SEATS) + 1)
-    await request.services.new_games.require_rivals(wanted := Solo(level, cpus, options, private))
+    await request.services.new_games.require_rivals(wanted := SoloSetup(level, cpus, options, private))
     old = await request.services.tables.get(game_id, request.caller)
     if not old.ending:
         await request.act(game_id, leaving.leave)
@@ -106,7 +90,7 @@ async def rematch(request: Request, game_id: int) -> None:
     new_games = request.services.new_games
     old = await new_games.finished(game_id, request.caller)
     request.reply.keep_clicked()  # a result has the only Review and Share of a private game
-    if old.mode.personal:
+    if old.occasion.personal:
         await begin(request, same_again(old))
         return
     if (open_id := await new_games.open_rematch(old)) is None:
@@ -127,10 +111,10 @@ async def _ask_for_rematch(request: Request, old: Table) -> None:
 
 
 async def _join_rematch(request: Request, table: Table) -> None:
-    if not table.is_in(request.caller.channel_id):
-        raise Refused("rematch_elsewhere", channel=f"<#{table.channel_id}>")
+    if not table.place.includes(request.caller.channel_id):
+        raise Refused("rematch_elsewhere", channel=f"<#{table.place.channel_id}>")
     if table.find(request.caller.id) is not None:
-        if table.in_lobby and table.mode.seating == "invitation":
+        if table.in_lobby and table.occasion.seating == "invitation":
             raise Refused("own_challenge")
         await bring_back(request, await request.act(table.id, leaving.return_if_away))
     elif not table.in_lobby:
@@ -145,7 +129,7 @@ async def _join_rematch(request: Request, table: Table) -> None:
 @buttons.fresh_start.route
 async def fresh_start(request: Request, game_id: int) -> None:
     table = await request.services.new_games.ask_for_fresh_start(game_id, request.caller)
-    await request.reply.update(board(table, request.suits, words(table.language)))
+    await request.reply.update(await request.context.pages.board(table))
 
 
 @buttons.share_result.route

@@ -10,12 +10,13 @@ from dataclasses import dataclass
 from typing import Any, Final, NamedTuple
 
 from bot.services import Services
+from bot.tables.boards import Messages
 from bot.tables.table import Table
 from cogs.delivery.calls import DiscordCalls, MessageHandle
 from cogs.delivery.channel_access import ChannelAccess
 from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.tables.chat import ChatCounter
-from cogs.screens.common.cards import Suits
+from cogs.pages import Pages
 from cogs.screens.common.parts import Screen
 
 log = logging.getLogger(__name__)
@@ -30,7 +31,7 @@ class DeliveryContext:
 
     services: Services
     calls: DiscordCalls
-    suits: Suits
+    pages: Pages
     chat: ChatCounter
 
 
@@ -49,30 +50,50 @@ class TableChannel:
         self._table = table
         self.context = context
         self.now = context.services.now
-        self.board = MessageHandle(table.board_id)
-        self.ping = MessageHandle(table.ping_id)
-        self.pinged = table.pinged
-        notes = json.loads(table.delivery or "{}")
+        self.board = MessageHandle()
+        self.ping = MessageHandle()
+        #: The turn that the ping is for.
+        self.pinged: str | None = None
+        #: A board has been sent. Only the first may ping the people whom it invites.
+        self.had_board = False
+        #: The board was posted before this object was made, perhaps before a restart.
+        self.inherited = False
         #: The result of a game played in its own thread has been posted in the parent channel.
-        self.reported: bool = notes.get("reported", False)
-        self.pictures: bool = not notes.get("no_pictures")
-        self.answers = [
-            PossibleBoard(
-                MessageHandle(None, context.calls.revive(token, table.channel_id), expires_at, original=True), after
-            )
-            for token, expires_at, after in notes.get("answers", ())
-        ]
-        #: The nonce of each post whose outcome is unknown, by what the post was for.
-        self.unsure: dict[str, str] = notes.get("unsure", {})
-        self._discarded = [MessageHandle(message_id) for message_id in notes.get("discarded", ())]
+        self.reported = False
+        #: Whether the bot may upload here, or None until that is known.
+        self.pictures: bool | None = None
+        self.answers: list[PossibleBoard] = []
+        #: The name of each post whose outcome is unknown, by what the post was for.
+        self.unsure: dict[str, str] = {}
+        self._discarded: list[MessageHandle] = []
         self._deleting: list[MessageHandle] = []
         #: The latest click's token. In a reply-only chat, its follow-ups are the only way to post.
         self._latest_click = MessageHandle()
         self._silent_until = 0.0
         self.gone = False
-        self._saved = (table.board_id, table.ping_id, table.pinged, table.delivery)
+        self._saved: Messages | None = None
         self._saving = asyncio.Lock()
-        self.table = table
+
+    async def load(self) -> None:
+        """Read what is stored about the game's messages, once. Call this before using the board or the ping."""
+        stored = self._saved or await self.context.services.boards.messages(self.table.id)
+        if self._saved is None:  # another task may have read them meanwhile
+            notes, self._saved, calls = json.loads(stored.delivery or "{}"), stored, self.context.calls
+            self.board, self.ping = MessageHandle(stored.board_id), MessageHandle(stored.ping_id)
+            self.had_board = self.inherited = stored.board_id is not None
+            self.pinged, self.reported = stored.pinged, notes.get("reported", False)
+            self.pictures = not notes.get("no_pictures") if self.pictures is None else self.pictures
+            if not self.gone:
+                self.unsure, self._discarded = (
+                    notes.get("unsure", {}),
+                    [*map(MessageHandle, notes.get("discarded", ()))],
+                )
+                for token, expires_at, after in notes.get("answers", ()):
+                    handle = MessageHandle(
+                        None, calls.revive(token, self.table.place.channel_id), expires_at, original=True
+                    )
+                    self.answers.append(PossibleBoard(handle, after))
+            self.table = self._table
 
     @property
     def table(self) -> Table:
@@ -82,7 +103,7 @@ class TableChannel:
     def table(self, table: Table) -> None:
         self._table = table
         # A board no newer than the thread is the lobby in the parent channel. Forget it, and leave it there.
-        if table.parent_id and self.board.message_id and self.board.message_id <= table.channel_id:
+        if table.place.parent_id and self.board.message_id and self.board.message_id <= table.place.channel_id:
             self.board, self.answers, self._discarded = MessageHandle(), [], []
 
     @property
@@ -93,11 +114,11 @@ class TableChannel:
     def can_post(self) -> bool:
         # Keep one follow-up in reserve, since the person who clicked may still be owed their hand.
         can_follow_up = self._latest_click.token(self.now()) is not None and self._latest_click.follow_ups_left > 1
-        return not self.silenced and (can_follow_up or not self.table.tokens_only)
+        return not self.silenced and (can_follow_up or not self.table.place.tokens_only)
 
     @property
     def can_post_until(self) -> float:
-        return (self._latest_click.expires_at if self.table.tokens_only else math.inf) if self.can_post else 0
+        return (self._latest_click.expires_at if self.table.place.tokens_only else math.inf) if self.can_post else 0
 
     @property
     def tidy(self) -> bool:
@@ -106,13 +127,13 @@ class TableChannel:
 
     def reaches(self, handle: MessageHandle) -> bool:
         """Whether a message can be edited or deleted."""
-        return handle.message_id is not None and (not self.table.tokens_only or bool(handle.token(self.now())))
+        return handle.message_id is not None and (not self.table.place.tokens_only or bool(handle.token(self.now())))
 
     def visited(self, access: ChannelAccess, handle: MessageHandle | None) -> None:
         """Learn from a request what the bot can do in the channel. `handle` has its token, if it was answered."""
-        if access.channel_id == self.table.channel_id and not access.private_only:
+        if access.channel_id == self.table.place.channel_id and not access.private_only:
             self.pictures = access.can_upload
-            if handle and self.table.tokens_only and access.shows_board:
+            if handle and self.table.place.tokens_only and access.shows_board:
                 self._latest_click = handle
 
     def fall_silent(self, failed: CallFailed) -> None:
@@ -122,20 +143,21 @@ class TableChannel:
     def speak_again(self) -> None:
         self._silent_until = math.inf if self.gone else 0
 
-    def go_dark(self) -> None:
+    def mark_gone(self) -> None:
+        """Make no more calls in the channel, because it is deleted or the bot has left its server."""
         self.gone, self._silent_until = True, math.inf
         self.answers, self.unsure, self._discarded = [], {}, []
 
     async def post(self, purpose: str, screen: Screen, channel_id: int | None = None) -> MessageHandle:
         """Post one message for `purpose`, even across retries. The caller must store the handle, then call `save`."""
-        if self.table.tokens_only:
+        if self.table.place.tokens_only:
             return await self._follow_up(screen)
-        nonce = self.unsure.setdefault(purpose, secrets.token_hex(8))
+        name = self.unsure.setdefault(purpose, secrets.token_hex(8))
         await self.save()
         try:
-            message_id = await self.context.calls.post(channel_id or self.table.channel_id, screen, nonce)
+            message_id = await self.context.calls.post(channel_id or self.table.place.channel_id, screen, name)
         except CallFailed as failed:
-            if failed.kind is not Failure.PASSING:
+            if failed.kind is not Failure.TRANSIENT:
                 self.unsure.pop(purpose, None)
             raise
         self.unsure.pop(purpose, None)
@@ -157,13 +179,13 @@ class TableChannel:
     async def edit(self, handle: MessageHandle, screen: Screen) -> None:
         calls, message_id = self.context.calls, handle.message_id or 0
         token = handle.token(self.now())
-        if token is None and self.table.tokens_only:
+        if token is None and self.table.place.tokens_only:
             raise CallFailed(Failure.EXPIRED, "the token is too old")
         with calls.edits.making(message_id):
             if token:
                 await calls.edit_by_token(token, handle, screen)
             else:
-                await calls.edit(self.table.channel_id, message_id, screen)
+                await calls.edit(self.table.place.channel_id, message_id, screen)
 
     def discard(self, handle: MessageHandle) -> None:
         if self.reaches(handle) and not self.gone:
@@ -185,9 +207,9 @@ class TableChannel:
         """Returns False if the deletion should be tried again later."""
         try:
             if self.reaches(handle):
-                await self.context.calls.delete(self.table.channel_id, handle)
+                await self.context.calls.delete(self.table.place.channel_id, handle)
         except CallFailed as failed:
-            if failed.kind is Failure.PASSING:
+            if failed.kind is Failure.TRANSIENT:
                 raise
             if failed.kind is Failure.EXPIRED and handle.interaction:
                 handle.interaction = None
@@ -197,8 +219,11 @@ class TableChannel:
 
     async def save(self) -> None:
         async with self._saving:
-            while (state := (self.board.message_id, self.ping.message_id, self.pinged, self._notes())) != self._saved:
-                await self.context.services.boards.set_messages(self.table.id, *state, unfinished=not self.tidy)
+            while (
+                state := Messages(self.board.message_id, self.ping.message_id, self.pinged, self._notes())
+            ) != self._saved:
+                unfinished = {} if self.tidy else {"stale": True}
+                await self.context.services.boards.set_messages(self.table.id, **state._asdict(), **unfinished)
                 self._saved = state
 
     def _notes(self) -> str | None:

@@ -1,74 +1,15 @@
 """Keeping each person's private hand up to date, and marking their older hand messages as replaced."""
 
 from collections.abc import Callable
-from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import Any, Final
 
-from bot.coaching.puzzles.progress import Progress
-from bot.cpu import expert
-from bot.days import day_of
-from bot.game.rules import Rules
-from bot.services import Services
-from bot.tables.script import Script
-from bot.tables.table import Caller, Table
+from bot.tables.table import Caller
 from cogs.delivery.calls import MessageHandle
-from cogs.delivery.failures import CallFailed, Failure
+from cogs.delivery.failures import CallFailed
 from cogs.delivery.languages import words_for
-from cogs.delivery.tables.channel import DeliveryContext, TableChannel
-from cogs.screens.coaching import puzzles
+from cogs.delivery.tables.channel import TableChannel
 from cogs.screens.common.parts import Screen
-from cogs.screens.tables.hand import hand, replaced
-from cogs.screens.tables.result import Offers
-from cogs.wording import Words
-from db.errors import StorageUnavailable
-
-_WORTH_RETRYING: Final = (Failure.PASSING, Failure.BAD_EMOJI)
-
-
-async def hand_screen(
-    context: DeliveryContext, table: Table, seat: int, say: Words, reader: Caller | None = None, **extras: Any
-) -> Screen:
-    """A seat's hand. A finished game's result also needs facts about its `reader` that the table does not hold."""
-    user_id = table.seats[seat].user_id or 0
-    reader = reader or Caller(user_id, "", table.guild_id, table.channel_id)
-    if table.script:
-        return await _puzzle_screen(context, table, table.script, reader, say, extras.get("notice"))
-    if table.ending and user_id:
-        if table.day:
-            extras["daily"] = await context.services.stats.daily_result(user_id, table.day)
-            extras["first_attempt"] = await context.services.stats.first_attempt(user_id, table.day)
-        with suppress(StorageUnavailable):  # the result is stored, and matters more than what it offers next
-            extras["offers"] = await _offers(context.services, table, seat, reader)
-    return hand(table, seat, context.suits, say, **extras)
-
-
-async def _puzzle_screen(
-    context: DeliveryContext, table: Table, script: Script, reader: Caller, say: Words, notice: str | None
-) -> Screen:
-    if not table.ending:
-        return puzzles.position(table, script, context.suits.at(table), say, notice)
-    progress = None
-    if script.counts:
-        progress = Progress(*table.progress) if table.progress else await context.services.puzzles.progress(reader.id)
-    share = script.counts and await _may_share(context.services, reader)
-    return puzzles.outcome(table, script, progress, context.suits.at(table), say, share=share)
-
-
-async def _offers(services: Services, table: Table, seat: int, reader: Caller) -> Offers:
-    # The lessons teach Fan-Tan, and some of them are false in the other games.
-    lost = table.sheet.lines[seat].outcome == "loss" and table.options.rules.game == Rules().game
-    return Offers(
-        daily=not expert.why_unavailable()
-        and not await services.stats.first_attempt(reader.id, day_of(services.now())),
-        share=not table.mode.has_board and await _may_share(services, reader),
-        learn=lost and await services.stats.is_first_loss(reader.id, table.id),
-    )
-
-
-async def _may_share(services: Services, reader: Caller) -> bool:
-    policy = await services.servers.recent_policy(reader.guild_id)
-    return not policy.private and policy.allows(reader)
+from cogs.screens.tables.hand import replaced
 
 
 @dataclass(slots=True)
@@ -77,7 +18,7 @@ class PrivateHands:
 
     channel: TableChannel
     #: Called to ask for another sync: after a new hand is sent, or when a person can be reached only by a ping.
-    nudge: Callable[[], None]
+    sync_again: Callable[[], None]
     #: Each person's current hand, by user id. A handle with no message id can send the hand once the cards are dealt.
     live: dict[int, MessageHandle] = field(default_factory=dict)
     _replaced: dict[int, list[MessageHandle]] = field(default_factory=dict)
@@ -102,7 +43,7 @@ class PrivateHands:
         for handles in self._replaced.values():
             handles[:] = [handle for handle in handles if handle.message_id != message_id]
 
-    def doubt(self, message_id: int) -> bool:
+    def mark_for_redraw(self, message_id: int) -> bool:
         """Mark a message for redrawing. Returns whether it is a current or replaced hand of this game."""
         handles = [handle for handle in self._all() if handle.message_id == message_id]
         for handle in handles:
@@ -142,7 +83,8 @@ class PrivateHands:
         if handle is None or table.round is None or handle.shown >= table.version:
             return
         say = words_for(self.channel.table, user_id, handle)
-        screen = replaced(table, say) if seat is None else await hand_screen(self.channel.context, table, seat, say)
+        reader = Caller(user_id, "", table.place.guild_id, table.place.channel_id)
+        screen = replaced(table, say) if seat is None else await self.channel.context.pages.hand(table, reader, say)
         if self.live.get(user_id) is not handle:
             return
         promised = handle.message_id is None
@@ -150,11 +92,11 @@ class PrivateHands:
             handle.shown = table.version
             if promised:
                 self.keep(user_id, handle)
-                self.nudge()
+                self.sync_again()
         elif self.live.get(user_id) is handle:
             # Not an error: private messages vanish when a client reloads. The turn ping will offer a new hand.
             del self.live[user_id]
-            self.nudge()
+            self.sync_again()
 
     async def _send(self, handle: MessageHandle, screen: Screen) -> bool:
         """Returns False if this handle can never again send or edit the message."""
@@ -168,7 +110,7 @@ class PrivateHands:
                 with calls.edits.making(handle.message_id):
                     await calls.edit_by_token(token, handle, screen)
         except CallFailed as failed:
-            if failed.kind in _WORTH_RETRYING:
+            if not failed.lasting:
                 raise
             return False
         return True

@@ -11,30 +11,52 @@ from cogs.delivery.tables.channel import DeliveryContext, TableChannel
 from cogs.delivery.tables.hands import PrivateHands
 from cogs.delivery.tables.ping import TurnPing
 
+#: One of a game's messages: `board`, `ping`, or the user id of the person whose hand it is.
+Part = str | int
+
 
 class TableMessages:
-    """Holds a game's board, hands and ping. Each has a `sync` method that brings it up to date with `table`."""
-
-    def __init__(self, table: Table, context: DeliveryContext, nudge: Callable[[Table], None]) -> None:
+    def __init__(self, table: Table, context: DeliveryContext, publish: Callable[[Table], None]) -> None:
         self.channel = channel = TableChannel(table, context)
         self.public_board = PublicBoard(channel)
-        self.private_hands = PrivateHands(channel, lambda: nudge(channel.table))
-        self.turn_ping = TurnPing(channel, self.private_hands, lambda: nudge(channel.table))
+        self.private_hands = PrivateHands(channel, lambda: publish(channel.table))
+        self.turn_ping = TurnPing(channel, self.private_hands)
+        self._publish = publish
+        #: The parts that are waiting to be synced, and those that are being synced.
+        self.waiting: set[Part] = set()
+        self.syncing: set[Part] = set()
 
     @property
     def table(self) -> Table:
         return self.channel.table
 
-    @table.setter
-    def table(self, table: Table) -> None:
-        self.channel.table = table
-
     @property
     def settled(self) -> bool:
         """Whether a restart now would leave nothing undone."""
-        if self.channel.silenced or not self.table.mode.has_board:
+        if self.waiting or self.syncing:
+            return False
+        if self.channel.silenced or not self.table.occasion.has_board:
             return True
         return self.public_board.settled and not self.turn_ping.owed and not self.channel.answers
+
+    def hands_behind(self) -> set[Part]:
+        return {*self.private_hands.behind(), *(self.private_hands.live.keys() & self.syncing)}
+
+    async def sync(self, part: Part) -> float | None:
+        """Bring one message up to date with `table`. Returns the seconds after which it needs another look."""
+        self.waiting.discard(part)
+        self.syncing.add(part)
+        try:
+            if isinstance(part, int):
+                await self.private_hands.sync(part)
+                return None
+            await self.channel.load()
+            return await (self.public_board if part == "board" else self.turn_ping).sync()
+        except BaseException:
+            self.waiting.add(part)
+            raise
+        finally:
+            self.syncing.discard(part)
 
     def release(self, message_id: int) -> None:
         """Stop drawing on a message, because the answer to a click has put something else in it."""
@@ -42,14 +64,11 @@ class TableMessages:
         if self.channel.board.message_id == message_id:
             self.public_board.give_up()
 
-    def doubt(self, message_id: int) -> bool:
-        """Mark a message for redrawing. Returns whether it is this game's board or one of its hands."""
+    def redraw(self, message_id: int) -> bool:
+        """Draw a message again. Returns False if it is neither this game's board nor one of its hands."""
         if self.channel.board.message_id == message_id:
             self.channel.board.shown = -1
-            return True
-        return self.private_hands.doubt(message_id)
-
-    def go_dark(self) -> None:
-        """Give up on all of the game's messages, because the channel has been deleted."""
-        self.channel.go_dark()
-        self.private_hands.forget()
+        elif not self.private_hands.mark_for_redraw(message_id):
+            return False
+        self._publish(self.table)
+        return True

@@ -2,14 +2,12 @@
 
 import logging
 import time
-from collections.abc import Callable
 from contextlib import suppress
 from typing import Final
 
 from discord.utils import snowflake_time
 
 from bot.tables.table import Position, Table
-from cogs.background.work import Alarm
 from cogs.delivery.calls import MessageHandle
 from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.tables.channel import SILENCE, TableChannel
@@ -24,27 +22,19 @@ log = logging.getLogger(__name__)
 QUIET_BEFORE_PING: Final = 15
 
 
-def _purpose(position: Position) -> str:
-    return f"ping {position.round} {position.moves}"
-
-
 class TurnPing:
-    def __init__(self, channel: TableChannel, hands: PrivateHands, nudge: Callable[[], None]) -> None:
+    def __init__(self, channel: TableChannel, hands: PrivateHands) -> None:
         self._channel = channel
         self._hands = hands
-        self._nudge = nudge
         self._refused_until = 0.0
         self._waiting_at: Position | None = None
-        self._quiet = Alarm()
+        self._quiet_until = 0.0
         #: The deadline shown in the ping, or None if that is unknown, as after a restart.
         self._due_shown: float | None = None
 
     @property
     def owed(self) -> bool:
-        return self._whom(self._channel.table) is not None and self._channel.pinged != self._channel.table.position
-
-    def close(self) -> None:
-        self._quiet.cancel()
+        return self._whom(self._channel.table) is not None and self._channel.pinged != _turn(self._channel.table)
 
     @staticmethod
     def _whom(table: Table) -> int | None:
@@ -53,33 +43,35 @@ class TurnPing:
         seat = table.seats[table.turn]
         return seat.user_id if seat.preferences.pings else None
 
-    async def sync(self) -> None:
+    async def sync(self) -> float | None:
         channel, table = self._channel, self._channel.table
         user_id = self._whom(table)
-        if user_id is None:
-            self._quiet.cancel()
-        elif self._waiting_at != table.position:
-            self._waiting_at = table.position
-            self._quiet.set(QUIET_BEFORE_PING, self._nudge)
-        if user_id is not None and channel.pinged == table.position:
+        if self._waiting_at != table.position:
+            self._waiting_at, self._quiet_until = table.position, time.monotonic() + QUIET_BEFORE_PING
+        if user_id is not None and channel.pinged == _turn(table):
             await self._correct_deadline(table, user_id)
-            return
+            return None
         channel.discard(channel.ping)
         channel.ping = MessageHandle()
-        wanted = _purpose(table.position) if user_id else None
-        for purpose in [purpose for purpose in channel.unsure if purpose.startswith("ping") and purpose != wanted]:
-            # This ping's turn is over, but it may have been posted. Repeat its nonce, pinging nobody, to learn its id.
+        wanted = f"ping {_turn(table)}"
+        for purpose in [one for one in channel.unsure if one.startswith("ping") and (one != wanted or not user_id)]:
+            # This ping's turn is over, but it may have been posted. Repeat its name, pinging nobody, to learn its id.
             channel.discard(await self._post(purpose, Screen("…")))
         with suppress(CallFailed):  # tried again below, so that it does not hold up the new ping
             await channel.clear_away()
-        if user_id is not None and (
-            wanted in channel.unsure or not (self._quiet.is_set and self._hands.reaches(user_id))
-        ):
-            channel.ping = await self._post(_purpose(table.position), ping(table, user_id, words(table.language)))
-            channel.pinged, self._due_shown = table.position, table.due_at
+        quiet = (
+            wanted not in channel.unsure and self._hands.reaches(user_id or 0) and time.monotonic() < self._quiet_until
+        )
+        if user_id is not None and not quiet:
+            channel.ping = await self._post(wanted, ping(table, user_id, words(table.place.language)))
+            if time.monotonic() >= self._refused_until:
+                channel.pinged, self._due_shown = _turn(table), table.due_at
             await channel.save()
         await channel.clear_away()
         await channel.save()
+        return (
+            max((self._quiet_until if quiet else self._refused_until) - time.monotonic(), 0.01) if self.owed else None
+        )
 
     async def _correct_deadline(self, table: Table, user_id: int) -> None:
         """Edit a posted ping whose deadline has moved, as it does after an outage."""
@@ -88,9 +80,9 @@ class TurnPing:
             self._due_shown = table.due_at
         if self._due_shown != table.due_at and channel.reaches(channel.ping) and not channel.silenced:
             try:
-                await channel.edit(channel.ping, ping(table, user_id, words(table.language)))
+                await channel.edit(channel.ping, ping(table, user_id, words(table.place.language)))
             except CallFailed as failed:
-                if failed.kind in (Failure.PASSING, Failure.CHANNEL_GONE):
+                if failed.kind in (Failure.TRANSIENT, Failure.CHANNEL_GONE):
                     raise
                 channel.discard(channel.ping)  # better no ping than one with a deadline that seems to have passed
                 channel.ping = MessageHandle()
@@ -106,12 +98,16 @@ class TurnPing:
         except CallFailed as failed:
             # A follow-up has no nonce, so it is not retried: a missed ping is better than a duplicate.
             if failed.kind is Failure.CHANNEL_GONE or (
-                failed.kind is Failure.PASSING and not channel.table.tokens_only
+                failed.kind is Failure.TRANSIENT and not channel.table.place.tokens_only
             ):
                 raise
-            if failed.kind not in (Failure.PASSING, Failure.EXPIRED):
+            if failed.kind not in (Failure.TRANSIENT, Failure.EXPIRED):
                 # Sending needs a permission that editing does not, so the board may be fine.
                 log.warning("Game %d: its channel refused a turn ping (%s)", channel.table.id, failed)
                 self._refused_until = time.monotonic() + SILENCE
         channel.unsure.pop(purpose, None)
         return MessageHandle()
+
+
+def _turn(table: Table) -> str:
+    return "{} {}".format(*table.position)

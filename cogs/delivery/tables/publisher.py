@@ -1,98 +1,129 @@
 """Updating every game's messages in the background. After a burst of moves, only the newest state is drawn."""
 
 import asyncio
-import logging
-from collections.abc import Awaitable, Callable
-from contextlib import suppress
-from dataclasses import dataclass, field
-from functools import partial
+from collections.abc import Awaitable, Callable, Iterable, Iterator
+from contextlib import contextmanager, suppress
 from typing import Final
 from weakref import WeakValueDictionary
 
-from cachetools import TTLCache
+from cachetools import LRUCache, TTLCache
 
+from bot.errors import Reason
 from bot.tables.table import Table
-from cogs.background.work import Alarm, Work
+from cogs.background.worker import Urgency, Worker
 from cogs.delivery.calls import MessageHandle
 from cogs.delivery.channel_access import ChannelAccess
-from cogs.delivery.edits import Redo
-from cogs.delivery.failures import CallFailed, Failure
+from cogs.delivery.failures import CallFailed, Failure, tolerating
 from cogs.delivery.languages import own_locale
+from cogs.delivery.reply import Reply, despite_emojis
 from cogs.delivery.tables.channel import DeliveryContext
-from cogs.delivery.tables.messages import TableMessages
+from cogs.delivery.tables.messages import Part, TableMessages
 from cogs.screens.common.parts import Screen
+from cogs.screens.tables.board import paused
 from cogs.wording import Words, words
 from db.errors import StorageUnavailable
 
-log = logging.getLogger(__name__)
-
 #: Seconds to keep an idle game's TableMessages. By then its tokens have expired, and the database has all the rest.
 _REMEMBER: Final = 20 * 60
-#: Seconds before each successive retry of a failed sync.
-_RETRY_AFTER: Final = (1, 3, 10, 30, 120, 600)
-_FLUSH_AFTER: Final = 2
+_SAVE_AFTER: Final = 2
 _WAIT_FOR_BOARD: Final = 3
-_CATCH_UP_AGAIN: Final = 10
-#: Boards redrawn per second when catching up. Each may need three calls, and Discord allows the whole bot 50 a second.
-_CATCH_UP_RATE: Final = 12
-
-_Sync = Callable[[], Awaitable[None]]
-
-
-@dataclass(slots=True)
-class _Job:
-    messages: TableMessages
-    #: For each message being synced, whether the table has changed since that began.
-    running: dict[object, bool] = field(default_factory=dict)
-    tasks: dict[object, asyncio.Task[None]] = field(default_factory=dict)
-    failures: int = 0
-    retry: Alarm = field(default_factory=Alarm)
+#: Games loaded each second when catching up. Each may need three calls, which is about what the pacer allows.
+_CATCH_UP_RATE: Final = 10
 
 
 class Publisher:
-    def __init__(self, context: DeliveryContext, work: Work) -> None:
+    def __init__(self, context: DeliveryContext, worker: Worker) -> None:
         self._context = context
         self._services = context.services
-        self._work = work
-        self._jobs = TTLCache[int, _Job](100_000, _REMEMBER, self._services.now)
+        self._worker = worker
+        #: A game has one TableMessages for as long as either cache below, or one of the worker's jobs, holds it.
+        self._messages = WeakValueDictionary[int, TableMessages]()
+        self._recent = TTLCache[int, TableMessages](100_000, _REMEMBER, self._services.now)
         # Finished games are kept briefly, so that a slow answer with an older position is replaced by the final one.
-        self._finished = TTLCache[int, _Job](100_000, 120, self._services.now)
-        #: By message id, the TableMessages that last drew on that message.
-        self._owners = WeakValueDictionary[int, TableMessages]()
-        self._retrying: dict[int, _Job] = {}
+        self._finished = TTLCache[int, TableMessages](100_000, 120, self._services.now)
+        #: By the task that is answering a request, the tables that it has changed or shown.
+        self._requests: dict[object, dict[int, Table]] = {}
         self._shown: dict[int, int] = {}
-        self._flush = Alarm()
-        self._catch_up_again = Alarm()
-        context.calls.edits.on_covered = self._covered
-        context.calls.edits.on_crossed = lambda message_id, redo: work.start(
-            self._redraw_after_overlap(message_id, redo)
-        )
+        self._behind: list[int] = []
+        self._paused = LRUCache[int, bool](10_000)
 
-    def messages_of(self, table: Table) -> TableMessages:
-        return self._job_for(table).messages
+    @contextmanager
+    def answering(self, reply: Reply, access: ChannelAccess) -> Iterator[dict[int, Table]]:
+        """Put off whatever this task publishes until it has answered, so that no message is drawn twice."""
+        touched = self._requests[task := asyncio.current_task()] = {}
+        try:
+            yield touched
+        finally:
+            del self._requests[task]
+            for table in touched.values():
+                self._of(table).channel.visited(access, reply.handle() if reply.shown else None)
+                self.publish(table)
 
-    def board_sent(self, table: Table, handle: MessageHandle) -> None:
-        """Record that an interaction's answer has just shown `table` as a public board."""
-        handle.shown = -1 if handle.hurried else table.version
-        messages = self.messages_of(table)
-        messages.public_board.adopt(handle)
-        self._own(messages)
+    def publish(self, table: Table, urgency: Urgency = Urgency.GAME) -> None:
+        if (touched := self._requests.get(asyncio.current_task())) is not None:
+            if table.id not in touched or table.version >= touched[table.id].version:
+                touched[table.id] = table
+            return
+        messages = self._of(table)
+        public = ("board",) if table.occasion.personal else ("board", "ping")
+        self._sync_soon(messages, [*messages.hands_behind(), *public * table.occasion.has_board], urgency)
+
+    async def board_id(self, table: Table) -> int | None:
+        return (await self._loaded(table)).channel.board.message_id
+
+    async def needs_new_board(self, table: Table) -> bool:
+        """Whether the board is buried in chat, or cannot be edited."""
+        return await (await self._loaded(table)).public_board.out_of_sight()
+
+    async def check_board(self, table: Table) -> None:
+        """Draw the board again, which reveals whether it was deleted."""
+        (await self._loaded(table)).channel.board.shown = -1
+
+    async def ping_nobody(self, table: Table) -> None:
+        """Have a new lobby's board ping none of the people whom it invites."""
+        (await self._loaded(table)).channel.had_board = True
+
+    async def answer_with_board(
+        self,
+        table: Table,
+        answer: Callable[[Screen], Awaitable[MessageHandle]],
+        original: MessageHandle | None = None,
+        after: int = 0,
+    ) -> None:
+        """Answer an interaction with the board. If that makes a new board, give the handle of its `original` answer."""
+        messages = await self._loaded(table)
+
+        async def send() -> MessageHandle:
+            return await answer(await messages.public_board.screen(table))
+
+        async with messages.public_board.answering(original, after):
+            handle = await despite_emojis(send)
+            handle.shown = -1 if handle.hurried else table.version
+            messages.public_board.adopt(handle)
+            self._claim(messages)
+
+    async def post_board(self, table: Table) -> None:
+        """Post a new board, and wait a little for it, so that what is sent next comes below it."""
+        messages = await self._loaded(table)
+        messages.public_board.move()
+        if task := self._worker.want(self._sync, messages, "board", urgency=Urgency.GAME):
+            await asyncio.wait([task], timeout=_WAIT_FOR_BOARD)
 
     def hand_sent(self, table: Table, user_id: int, handle: MessageHandle) -> None:
         """Record that an answer has shown a hand. A `handle` with no message id is kept to send the hand later."""
         # A hand of a game that ended long ago has nothing to replace, and will never change.
-        if handle.superseded or (table.ending and table.id not in self._jobs and table.id not in self._finished):
+        if handle.superseded or (table.ending and table.id not in self._messages):
             return
         handle.shown = table.version if handle.message_id else -1
-        job = self._job_for(table)
-        job.messages.private_hands.keep(user_id, handle)
-        self._own(job.messages)
+        messages = self._of(table)
+        messages.private_hands.keep(user_id, handle)
+        self._claim(messages)
         if table.ending:
-            self._start(job, self._hand_syncs(job))
+            self._sync_soon(messages, messages.hands_behind(), Urgency.GAME)
 
     async def tell(self, table: Table, user_id: int, screen: Callable[[Words], Screen]) -> bool:
         """Send someone a last private message, using their last click's token. Returns whether it was sent."""
-        handle = self.messages_of(table).private_hands.live.pop(user_id, None)
+        handle = self._of(table).private_hands.live.pop(user_id, None)
         if handle and (token := handle.token(self._services.now())):
             with suppress(CallFailed, StorageUnavailable):
                 say = words(own_locale(await self._services.profiles.language(user_id), token.locale))
@@ -100,158 +131,99 @@ class Publisher:
                 return True
         return False
 
-    def visited(self, table: Table, access: ChannelAccess, handle: MessageHandle | None) -> None:
-        """Update a table's messages after a request for it ends. `handle` has its token, if it was answered."""
-        job = self._job_for(table)
-        job.messages.channel.visited(access, handle)
-        self._publish(job)
+    def show_pause(self, game_id: int, reason: Reason) -> None:
+        """Put a notice on the board of a game that cannot be read, so that it does not look playable."""
+        if game_id not in self._paused:
+            self._paused[game_id] = True
+            self._worker.want(self._show_pause, game_id, reason)
 
-    def publish(self, table: Table) -> None:
-        self._publish(self._job_for(table))
+    async def _show_pause(self, game_id: int, reason: Reason) -> None:
+        if where := await self._services.boards.where(game_id):
+            screen = paused(reason, words(await self._services.boards.language(game_id)))
+            with tolerating(Failure.CHANNEL_GONE):
+                board_id = await self._context.calls.edit_or_post(*where, screen, f"paused {game_id}")
+                await self._services.boards.set_messages(game_id, board_id=board_id)
 
-    async def post_board(self, table: Table) -> None:
-        """Post a new board, and wait a little for it, so that what is sent next comes below it."""
-        job = self._job_for(table)
-        job.messages.public_board.move()
-        self._start(job, {"board": job.messages.public_board.sync})
-        await asyncio.wait([job.tasks["board"]], timeout=_WAIT_FOR_BOARD)
+    async def watch_channels(self) -> None:
+        self._context.chat.watch(await self._services.boards.channels())
 
-    def _publish(self, job: _Job) -> None:
-        table, syncs = job.messages.table, self._hand_syncs(job)
-        if table.mode.has_board:
-            syncs["board"] = job.messages.public_board.sync
-            if table.mode.clocked:
-                syncs["ping"] = job.messages.turn_ping.sync
-        self._start(job, syncs)
-
-    def _hand_syncs(self, job: _Job) -> dict[object, _Sync]:
-        messages = job.messages
-        people = messages.private_hands.behind() | (messages.private_hands.live.keys() & job.running.keys())
-        return {user_id: partial(messages.private_hands.sync, user_id) for user_id in people}
-
-    def _start(self, job: _Job, syncs: dict[object, _Sync]) -> None:
-        for key, sync in syncs.items():
-            if key not in job.running:
-                job.tasks[key] = asyncio.create_task(self._run(job, key, sync))
-                self._work.add(job.tasks[key])
-            job.running[key] = True
-        self._record_if_done(job)
-
-    def _own(self, messages: TableMessages) -> None:
-        for handle in (messages.channel.board, *messages.private_hands.live.values()):
-            if handle.message_id is not None:
-                self._owners.setdefault(handle.message_id, messages)
-
-    def _covered(self, message_id: int) -> None:
-        if messages := self._owners.pop(message_id, None):
-            messages.release(message_id)
-
-    async def _redraw_after_overlap(self, message_id: int, redo: Redo | None) -> None:
-        """Redraw a message after overlapping edits: from its game if it has one, or else as it was last answered."""
-        if (messages := self._owners.get(message_id)) and messages.doubt(message_id):
-            self.publish(messages.table)
-        elif redo:
-            with suppress(CallFailed), self._context.calls.edits.making(message_id):
-                await redo()
-
-    def catch_up(self) -> None:
+    async def catch_up(self) -> None:
         """Redraw the messages that a crash or an outage left out of date."""
-        self._work.start(self._catch_up())
+        failing = [game_id for game_id, messages in self._messages.items() if messages.waiting]
+        self._behind = [*failing, *await self._services.boards.left_behind()]
+        self._worker.want(self._catch_up_on_some)
 
-    async def _catch_up(self) -> None:
-        try:
-            waiting = [game_id for game_id, job in self._retrying.items() if not job.messages.table.mode.has_board]
-            for count, game_id in enumerate([*waiting, *await self._services.boards.left_behind()], 1):
-                if self._work.stopping:
-                    return
-                for table in await self._services.tables.readable([game_id]):
-                    self.publish(table)
-                if count % _CATCH_UP_RATE == 0:
-                    await asyncio.sleep(1)
-        except StorageUnavailable:
-            self._catch_up_again.set(_CATCH_UP_AGAIN, self.catch_up)
-
-    async def close(self) -> None:
-        for job in (*self._jobs.values(), *self._retrying.values()):
-            job.messages.turn_ping.close()
-            job.retry.cancel()
-        await self._save_shown()
-        self._flush.cancel()
-        self._catch_up_again.cancel()
-
-    def _job_for(self, table: Table) -> _Job:
-        job = self._jobs.get(table.id) or self._finished.pop(table.id, None) or self._retrying.get(table.id)
-        if job is None:
-            job = _Job(TableMessages(table, self._context, self.publish))
-            self._own(job.messages)
-        self._jobs[table.id] = job  # assigning again restarts the cache entry's lifetime
-        self._shown.pop(table.id, None)  # the game may be about to change, so do not mark it as shown
-        if table.version >= job.messages.table.version:
-            job.messages.table = table
-            if table.mode.has_board and not table.tokens_only:
-                self._context.chat.watch({table.id: table.channel_id})
-        return job
-
-    async def _run(self, job: _Job, key: object, sync: _Sync) -> None:
-        game_id = job.messages.table.id
-        try:
-            while job.running[key]:
-                job.running[key] = False
-                await sync()
-                self._own(job.messages)
-        except (CallFailed, StorageUnavailable) as error:
-            if isinstance(error, CallFailed) and error.kind is Failure.CHANNEL_GONE:
-                job.messages.go_dark()
-                self._work.start(self.close_games("channel_id", job.messages.table.channel_id))
-            elif not job.retry.is_set:
-                log.warning("Game %d: a message is not up to date yet (%s)", game_id, error)
-                self._retrying[game_id] = job
-                job.retry.set(_RETRY_AFTER[min(job.failures, len(_RETRY_AFTER) - 1)], partial(self._retry, job))
-                job.failures += 1
-        except Exception:
-            log.exception("Game %d could not be shown", game_id)
-        finally:
-            del job.running[key], job.tasks[key]
-        self._record_if_done(job)
-
-    def _retry(self, job: _Job) -> None:
-        self.publish(job.messages.table)
-        self._retrying.pop(job.messages.table.id, None)
+    async def _catch_up_on_some(self) -> float | None:
+        some = self._behind[:_CATCH_UP_RATE]
+        for table in await self._services.tables.readable(some):
+            self.publish(table, Urgency.OTHER if table.ending else Urgency.GAME)
+        if self._behind[:_CATCH_UP_RATE] == some:
+            del self._behind[:_CATCH_UP_RATE]
+        return 1 if self._behind else None
 
     async def close_games(self, place: str, place_id: int) -> None:
         """Close the games of a channel or server that is gone."""
-        with suppress(StorageUnavailable):  # their own deadlines will close them instead
-            for table in await self._services.tables.stop_all(place, place_id):
-                messages = self.messages_of(table)
-                # If the bot was only removed from the server, the hands still exist and their tokens may still work.
-                (messages.go_dark if place == "channel_id" else messages.channel.go_dark)()
-                self.publish(table)
+        for messages in list(self._messages.values()):
+            if getattr(messages.table.place, place) == place_id and not messages.table.place.tokens_only:
+                messages.channel.mark_gone()
+        for table in await self._services.tables.stop_all(place, place_id):
+            self._of(table).channel.mark_gone()
+            if place == "channel_id":  # if the bot was only removed from the server, the hands' tokens may still work
+                self._of(table).private_hands.forget()
 
-    def _record_if_done(self, job: _Job) -> None:
-        if job.running or job.retry.is_set:
-            return
-        table, job.failures = job.messages.table, 0
-        if not job.messages.settled:
-            return
-        if table.ending:
-            job.messages.turn_ping.close()
-            self._context.chat.forget(table.id)
-            self._jobs.pop(table.id, None)
-            self._finished[table.id] = job
-        if table.mode.has_board:
-            self._shown[table.id] = table.version
-            self._plan_flush()
+    async def save_shown(self) -> None:
+        """Shown versions are saved in batches, since losing a batch costs only a needless redraw."""
+        if shown := dict(self._shown):
+            await self._services.boards.mark_shown(shown)
+            self._shown = dict(self._shown.items() - shown.items())
 
-    def _plan_flush(self) -> None:
-        # Shown versions are saved in batches, since losing a batch costs only a needless redraw.
-        if not self._flush.is_set:
-            self._flush.set(_FLUSH_AFTER, lambda: self._work.start(self._save_shown()))
+    def _of(self, table: Table) -> TableMessages:
+        if (messages := self._messages.get(table.id)) is None:
+            messages = self._messages[table.id] = TableMessages(table, self._context, self.publish)
+        self._recent[table.id] = messages  # assigning again restarts the cache entry's lifetime
+        self._shown.pop(table.id, None)  # the game may be about to change, so do not mark it as shown
+        if table.version >= messages.table.version:
+            messages.channel.table = table
+            if table.occasion.has_board and not table.place.tokens_only:
+                self._context.chat.watch({table.id: table.place.channel_id})
+        return messages
 
-    async def _save_shown(self) -> None:
-        shown, self._shown = self._shown, {}
+    async def _loaded(self, table: Table) -> TableMessages:
+        self.publish(table)
+        await (messages := self._of(table)).channel.load()
+        self._claim(messages)
+        return messages
+
+    def _claim(self, messages: TableMessages) -> None:
+        for handle in (messages.channel.board, *messages.private_hands.live.values()):
+            if handle.message_id is not None:
+                self._context.calls.edits.owners.setdefault(handle.message_id, messages)
+
+    def _sync_soon(self, messages: TableMessages, parts: Iterable[Part], urgency: Urgency) -> None:
+        for part in parts:
+            messages.waiting.add(part)
+            self._worker.want(self._sync, messages, part, urgency=urgency)
+        self._note_if_settled(messages)
+
+    async def _sync(self, messages: TableMessages, part: Part) -> float | None:
         try:
-            if shown:
-                await self._services.boards.mark_shown(shown)
-        except StorageUnavailable:
-            self._shown = shown | self._shown
-            self._plan_flush()
+            wait = await messages.sync(part)
+        except CallFailed as failed:
+            if failed.kind is not Failure.CHANNEL_GONE:
+                raise
+            messages.channel.mark_gone()
+            self._worker.want(self.close_games, "channel_id", messages.table.place.channel_id)
+            return 1
+        self._claim(messages)
+        self._note_if_settled(messages)
+        return wait
+
+    def _note_if_settled(self, messages: TableMessages) -> None:
+        if messages.settled:
+            if (table := messages.table).ending:
+                self._context.chat.forget(table.id)
+                self._recent.pop(table.id, None)
+                self._finished[table.id] = messages
+            if table.occasion.has_board:
+                self._shown[table.id] = table.version
+                self._worker.want(self.save_shown, urgency=Urgency.GAME, after=_SAVE_AFTER)

@@ -29,7 +29,7 @@ def past_games(past: PastGames, user_id: int, say: Words) -> Screen:
 
 def unreviewed(table: Table, suits: Suits, say: Words) -> Screen:
     """A game's result and its record, for where the expert cannot review it."""
-    embed = board(table, suits, say).embed
+    embed = board(table, suits, say, None).embed
     return Screen(embed=embed.set_image(url=None) if embed else None, view=controls([buttons.record(say, table.id)]))
 
 
@@ -43,11 +43,5 @@ def _choice(table: Table, day: date, user_id: int, say: Words) -> discord.Select
     return discord.SelectOption(
         label=dotted(outcome, say.commas(plain(seat_name(table, at, say), say) for at in rivals)),
         value=str(table.id),
-        description=dotted(say.day(day), options.game_name(table.options, say), _occasion(table, say)),
+        description=dotted(say.day(day), options.game_name(table.options, say), options.occasion_label(table, say)),
     )
-
-
-def _occasion(table: Table, say: Words) -> str | None:
-    if table.day:
-        return say("occasion.practice" if table.practice else "past.daily")
-    return options.fixture(table, say) or (None if table.mode.has_board else say(f"occasion.{table.kind}"))

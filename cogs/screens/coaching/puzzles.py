@@ -11,7 +11,8 @@ from bot.cpu import hints
 from bot.game.cards import PASS
 from bot.game.round import Round
 from bot.tables.script import Script
-from bot.tables.table import Ending, Table
+from bot.tables.stages import Ending
+from bot.tables.table import Table
 from cogs import buttons
 from cogs.screens.coaching.review import harm_done
 from cogs.screens.common.cards import Suits, board_picture, in_row_order
@@ -25,8 +26,8 @@ from cogs.wording import Words
 
 
 def position(table: Table, script: Script, suits: Suits, say: Words, notice: str | None = None) -> Screen:
-    round_, names = table.dealt[1], _names(table, say)
-    view, begun = round_.view(), len(round_.history) > table.first_move
+    round_, names = table.play.round, _names(table, say)
+    view, begun = round_.view(), len(round_.history) > table.play.first_move
     wishes = table.seats[view.seat].preferences
     suits = suits.for_reader(wishes)
     rows, legend = rows_and_legend(view, wishes.rows, suits, say)
@@ -36,7 +37,7 @@ def position(table: Table, script: Script, suits: Suits, say: Words, notice: str
     else:
         top = [say("puzzle.again" if begun else "puzzle.title"), small(_origin(script, say))]
     # Of the moves before the first tap, only a pass by the rival tells the player anything.
-    since = table.last_tap(view.seat) if begun else len(view.history) - (round_.moves[-1] is PASS)
+    since = table.play.taps[view.seat] if begun else len(view.history) - (round_.moves[-1] is PASS)
     explain = (script.source, script.number) == ("lesson", 0) or (script.source != "lesson" and table.has_newcomer)
     lines = [
         *top,
@@ -74,19 +75,21 @@ def outcome(
     onward = _onward(script, say)
     if table.ending is not Ending.PLAYED:
         return closed(say, script.number if script.source == "lesson" else None)
-    round_, names, seat = table.dealt[1], _names(table, say), table.first_move % 2
+    round_, names, seat = table.play.round, _names(table, say), table.play.first_move % 2
     wishes, solution = table.seats[seat].preferences, script.lines[0]
-    suits, made = suits.for_reader(wishes), round_.moves[table.first_move :]
+    suits, made = suits.for_reader(wishes), round_.moves[table.play.first_move :]
     standing = _standing(progress, say) if progress else []
     sharing = [buttons.share_puzzle(say, table.id)] if progress and share else []
     if is_solved(table):
-        praise = _praise(taken_back(round_, table.first_move), script, names, suits, say)
-        reply = moves_between(round_.view(seat), table.last_tap(seat) + 1, table.last_tap(seat) + 2, names, suits, say)
+        praise = _praise(taken_back(round_, table.play.first_move), script, names, suits, say)
+        reply = moves_between(
+            round_.view(seat), table.play.taps[seat] + 1, table.play.taps[seat] + 2, names, suits, say
+        )
         praise.insert(1, in_one_line(reply, names, say))
         return layout(paragraphs(praise, standing), [onward, *sharing])
 
     at = next(at for at, move in enumerate(made) if move != solution[at])
-    before = taken_back(round_, table.first_move + at)
+    before = taken_back(round_, table.play.first_move + at)
     view = before.view()
     lines = [
         say("puzzle.wrong", card=suits.move(view, made[at], say)),

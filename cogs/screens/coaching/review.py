@@ -6,7 +6,8 @@ from bot.cpu import hints
 from bot.cpu.review import Review
 from bot.game.cards import Move
 from bot.game.round import Round
-from bot.tables.table import Ending, Table
+from bot.tables.stages import Ending
+from bot.tables.table import Table
 from cogs import buttons
 from cogs.screens.common.cards import Suits, board_picture, in_row_order
 from cogs.screens.common.names import bold, seat_names
@@ -35,7 +36,7 @@ def review_step(
     names, moves, deck = seat_names(table, say), len(review.verdicts), table.seats[review.seat].preferences.deck
     index = min(step, moves) - 1 if step else review.turning_point
     suits = suits.for_reader(table.seats[review.seat].preferences) if own else suits.in_deck(deck)
-    unchosen = table.unchosen if number == table.round_number else ()  # only the last round's are stored
+    unchosen = table.play.unchosen if number == table.play.round_number else ()  # only the last round's are stored
     movers = [
         say("deed.automatic", deed=names[turn.seat]) if at in unchosen else names[turn.seat]
         for at, turn in enumerate(review.round.history)
@@ -44,7 +45,7 @@ def review_step(
     turn = after.history[-1].seen_by(review.seat)
     line = "review.turning_point" if review.key_moves and index == review.turning_point else "review.step"
     held = suits.cards(in_row_order(before.layout, before.hands[review.seat]))
-    untold = index == moves - 1 or (number == table.round_number and index > table.last_tap(review.seat))
+    untold = index == moves - 1 or (number == table.play.round_number and index > table.play.taps[review.seat])
     text = paragraphs(
         [
             say("review.title_round" if rounds > 1 else "review.title", number=number, rounds=rounds),

@@ -38,7 +38,7 @@ class Suits:
 
     def at(self, table: Table) -> "Suits":
         """The suits for a table. A game dealt without emojis stays in text to its end."""
-        return Suits() if table.without_emojis else self
+        return Suits() if table.play.without_emojis else self
 
     def icon(self, suit: Suit) -> str:
         emoji = self.known.get(suit_name(suit, self.two_colours))

@@ -15,7 +15,7 @@ from cogs import buttons
 from cogs.screens.common.names import bold, plain, seat_name, shown_name
 from cogs.screens.common.parts import Control, Screen, dotted, layout, menu, paragraphs
 from cogs.screens.schedules import series_menu
-from cogs.screens.tables.options import fixture, game_name
+from cogs.screens.tables.options import game_name, occasion_label
 from cogs.wording import Words
 
 
@@ -72,7 +72,7 @@ def _about(table: Table, say: Words) -> str:
     return dotted(
         say("moderate.game_number", number=table.id),
         game_name(table.options, say),
-        fixture(table, say),
+        occasion_label(table, say),
         say("moderate.lobby") if table.in_lobby else None,
     )
 

@@ -39,8 +39,8 @@ def _figure(figures: Mapping[str, Any], column: str) -> int | None:
     return int(figures[column])
 
 
-def standings_rows(event: Tournament, say: Words) -> list[Sequence[object]]:
-    standings = FORMATS[event.format].standings(event)
-    names = distinct_names([event.identity(one.entry) for one in standings], say)
+def standings_rows(tournament: Tournament, say: Words) -> list[Sequence[object]]:
+    standings = FORMATS[tournament.terms.format].standings(tournament)
+    names = distinct_names([tournament.identity(one.entry) for one in standings], say)
     rows = [(one.place, name, one.points, one.played) for one, name in zip(standings, names, strict=True)]
     return [(say("column.place"), say("column.name"), say("column.points"), say("column.played")), *rows]

@@ -5,7 +5,10 @@ from collections.abc import Sequence
 import discord
 
 from bot.cpu import expert
-from bot.tables.table import Ending, Table
+from bot.errors import Reason
+from bot.tables.running_score import RunningScore
+from bot.tables.stages import Ending
+from bot.tables.table import Table
 from cogs import buttons
 from cogs.screens.common.cards import Suits, board_picture
 from cogs.screens.common.names import seat_names
@@ -17,7 +20,7 @@ from cogs.screens.tables.seats import time_left, votes
 from cogs.wording import Words
 
 
-def board(table: Table, suits: Suits, say: Words) -> Screen:
+def board(table: Table, suits: Suits, say: Words, score: RunningScore | None = None) -> Screen:
     """The table's public message, whatever its state."""
     if table.round is None:
         return lobby(table, say)
@@ -26,17 +29,21 @@ def board(table: Table, suits: Suits, say: Words) -> Screen:
     top = [
         headline(table, names, say),
         scoresheet.pot(table, table.sheet, names, say),
-        None if table.ending else scoresheet.series(table, names, say),
+        None if table.ending else scoresheet.score_so_far(table, score, names, say),
     ]
     colour = GREY if table.ending is Ending.STOPPED else GREEN if in_play else GOLD
     embed = discord.Embed(
-        title=dotted(options.game_name(table.options, say), options.fixture(table, say), seats.round_of(table, say)),
+        title=dotted(
+            options.game_name(table.options, say),
+            options.occasion_label(table, say) if table.occasion.tournament_id else None,
+            seats.round_of(table, say),
+        ),
         colour=colour,
     )
     embed.set_footer(text=_small_print(table, say))
-    if table.ending and table.mode.personal:
+    if table.ending and table.occasion.personal:
         embed.description = paragraphs([*top, *scoresheet.lines(table, names, suits, say)])
-        return Screen(embed=embed, view=controls(_buttons(table, say)))
+        return Screen(embed=embed, view=controls(_buttons(table, score, say)))
 
     latest = [turn.seen_by(None) for turn in round_.history[-round_.players if in_play else -1 :]]
     if in_play:
@@ -47,22 +54,28 @@ def board(table: Table, suits: Suits, say: Words) -> Screen:
             _titled(
                 "board.standings" if table.ending else "board.scores", scoresheet.lines(table, names, suits, say), say
             ),
-            [scoresheet.series(table, names, say) or ""] if table.ending else [],
+            [scoresheet.score_so_far(table, score, names, say) or ""] if table.ending else [],
         ]
     embed.description = paragraphs([*top, votes(table, names, say)], suits.rows(round_.layout, say), *details)
-    deck = table.seats[0].preferences.deck if table.mode.personal else "four"
+    deck = table.seats[0].preferences.deck if table.occasion.personal else "four"
     picture = board_picture(round_.layout, latest, table.options.board, deck, say=say)
-    return Screen(embed=embed.set_image(url=picture.url), view=controls(_buttons(table, say)), attachment=picture)
+    return Screen(
+        embed=embed.set_image(url=picture.url), view=controls(_buttons(table, score, say)), attachment=picture
+    )
 
 
 def shared_result(table: Table, suits: Suits, say: Words) -> Screen:
     """A private game's result, for the channel."""
-    return Screen(embed=board(table, suits, say).embed, view=controls([buttons.play(say)]))
+    return Screen(embed=board(table, suits, say, None).embed, view=controls([buttons.play(say)]))
 
 
 def ping(table: Table, user_id: int, say: Words) -> Screen:
     text = say("board.ping", mention=f"<@{user_id}>", due=round(table.due_at or 0))
     return Screen(text, view=controls([buttons.my_hand(say, table.id)]), pings=user_id)
+
+
+def paused(reason: Reason, say: Words) -> Screen:
+    return Screen(embed=discord.Embed(description=say(f"refused.{reason}"), colour=GREY))
 
 
 def headline(table: Table, names: Sequence[str], say: Words) -> str:
@@ -74,10 +87,10 @@ def headline(table: Table, names: Sequence[str], say: Words) -> str:
 
 def review_button(table: Table, say: Words) -> Control:
     """Review, which has the game's record. Where the expert cannot review the game, only the record."""
-    if expert.why_unavailable(expert.part_for(table.options.rules)):
+    if expert.loader.why_unavailable(expert.part_for(table.options.rules)):
         return buttons.record(say, table.id)
     # A round that ended before its first move has nothing to review.
-    return buttons.review(say, table.id, max(table.round_number - (not table.position.moves), 1), 0, "open")
+    return buttons.review(say, table.id, max(table.play.round_number - (not table.position.moves), 1), 0, "open")
 
 
 def _titled(title: str, lines: Sequence[str], say: Words) -> list[str]:
@@ -87,14 +100,18 @@ def _titled(title: str, lines: Sequence[str], say: Words) -> list[str]:
 def _small_print(table: Table, say: Words) -> str:
     return dotted(
         options.in_brief(table.options, len(table.seats), say),
-        say("board.unrated") if not table.rated else say("board.hinted") if table.hinted and not table.ending else None,
-        None if table.ending else say("board.no_pings") if table.clocked and table.tokens_only else None,
+        say("board.unrated")
+        if not table.rated
+        else say("board.hinted")
+        if table.play.hinted and not table.ending
+        else None,
+        None if table.ending else say("board.no_pings") if table.clocked and table.place.tokens_only else None,
         None if table.ending or table.clocked or table.has_newcomer else say("board.patience"),
     )
 
 
 def _players(table: Table, names: Sequence[str], say: Words) -> list[str]:
-    round_, sheet = table.dealt[1], table.sheet
+    round_, sheet = table.play.round, table.sheet
     return [
         f"`{index + 1}` "
         + ("▸ " if index == table.turn else "")
@@ -110,18 +127,15 @@ def _players(table: Table, names: Sequence[str], say: Words) -> list[str]:
     ]
 
 
-def _buttons(table: Table, say: Words) -> list[Control]:
+def _buttons(table: Table, score: RunningScore | None, say: Words) -> list[Control]:
     if table.ending:
-        onward = (
-            buttons.ranks(say, table.fixture.tournament_id, 1, "open")
-            if table.fixture
-            else buttons.rematch(say, table.id)
-        )
-        return [onward, review_button(table, say), *fresh_start_button(table, say)]
+        tournament_id = table.occasion.tournament_id
+        onward = buttons.ranks(say, tournament_id, 1, "open") if tournament_id else buttons.rematch(say, table.id)
+        return [onward, review_button(table, say), *fresh_start_button(table, score, say)]
     row: list[Control] = [buttons.my_hand(say, table.id), buttons.rules(say, table.id)]
     if table.between_rounds:
-        row = [buttons.next_round(say, table.id, table.round_number), row[0], review_button(table, say)]
+        row = [buttons.next_round(say, table.id, table.play.round_number), row[0], review_button(table, say)]
     if seats.voting(table):
         row.append(buttons.agree(say, table.id))
     # Friends who have not installed the app have no commands to leave with.
-    return [*row, buttons.ways_out(say, table.id)] if table.mode.clocked else row
+    return [*row, buttons.ways_out(say, table.id)] if not table.occasion.personal else row

@@ -1,5 +1,6 @@
 """The end of a daily deal, and sharing it."""
 
+from datetime import date
 from typing import Final
 
 from bot.days import end_of
@@ -15,31 +16,32 @@ from cogs.wording import Words
 _SQUARES: Final = {"r": "✅", "w": "🟥", "-": "⬜"}
 
 
-def attempt_outcome(won: bool, held: int, say: Words) -> str:
-    """`held` counts the person's own moves. They move first, and screens number the moves of both players."""
-    return say("daily.won" if won else "daily.held" if held else "daily.held_none", number=2 * held + 1)
+def attempt_outcome(won: bool, good_moves: int, say: Words) -> str:
+    """`good_moves` counts the person's own that kept the win. They move first, and screens number both players'."""
+    return say("daily.won" if won else "daily.held" if good_moves else "daily.held_none", number=2 * good_moves + 1)
 
 
 def daily_outcome(result: DailyResult, say: Words) -> dict[str, str]:
     """Text values that describe a first attempt without revealing any card."""
-    return {"outcome": attempt_outcome(result.won, result.held, say), "days": say("count.days", count=result.streak)}
+    return {
+        "outcome": attempt_outcome(result.won, result.moves_keeping_win, say),
+        "days": say("count.days", count=result.streak),
+    }
 
 
-def daily_lines(table: Table, first: DailyResult | None, say: Words) -> list[str]:
-    if table.day is None:
-        return []
+def daily_lines(day: date, first: DailyResult | None, say: Words) -> list[str]:
     counted = [say("daily.result", **daily_outcome(first, say))] if first else []
-    return [*counted, say("daily.next", due=round(end_of(table.day)))]
+    return [*counted, say("daily.next", due=round(end_of(day)))]
 
 
-def daily_controls(table: Table, first_attempt: int | None, say: Words, *, share: bool) -> list[list[Control]]:
-    if table.day is None:
-        return []
-    more: list[Control] = [buttons.practise(say, table.day)]
+def daily_controls(
+    table: Table, day: date, first_attempt: int | None, say: Words, *, share: bool
+) -> list[list[Control]]:
+    more: list[Control] = [buttons.practise(say, day)]
     if first_attempt not in (None, table.id):
         more.append(buttons.review.but("review_first")(say, first_attempt or 0, 1, 0, "open"))
-    sharing = [buttons.share(say, table.day)] if share else []
-    return [[*sharing, review_button(table, say), buttons.days_results(say, table.day)], more]
+    sharing = [buttons.share(say, day)] if share else []
+    return [[*sharing, review_button(table, say), buttons.days_results(say, day)], more]
 
 
 def shared(result: DailyResult, report: Report | None, name: str, say: Words) -> Screen:

@@ -6,7 +6,6 @@ from bot.cpu.hints import Hint
 from bot.game.cards import PASS, Card, pips
 from bot.game.turns import Ask
 from bot.game.view import SeatView
-from bot.stats.service import DailyResult
 from bot.tables import leaving, play
 from bot.tables.table import Table
 from cogs import buttons
@@ -17,7 +16,7 @@ from cogs.screens.tables import options, scoresheet, seats
 from cogs.screens.tables.hand_controls import FULL_HAND, all_controls
 from cogs.screens.tables.hints import hint_text
 from cogs.screens.tables.recent_moves import moves_since_tap
-from cogs.screens.tables.result import NO_OFFERS, Offers, result
+from cogs.screens.tables.result import Aftermath, result
 from cogs.screens.tables.rows import own_rows, rows_in_words
 from cogs.wording import Words
 
@@ -31,18 +30,16 @@ def hand(
     notice: str | None = None,
     hint: Hint | None = None,
     confirm_foul: bool = False,
-    daily: DailyResult | None = None,
-    first_attempt: int | None = None,
     why_private: str | None = None,
-    offers: Offers = NO_OFFERS,
+    after: Aftermath | None = None,
 ) -> Screen:
     """A seat's hand, or the result once the round is over."""
     wishes = table.seats[seat].preferences
     suits = suits.at(table).for_reader(wishes)
     if table.turn is None:
-        return result(table, seat, suits, notice, daily, first_attempt, say, offers)
+        return result(table, seat, suits, notice, after or Aftermath(), say)
 
-    view, names = table.dealt[1].view(seat), seat_names(table, say)
+    view, names = table.play.round.view(seat), seat_names(table, say)
     if hint:
         notice = hint_text(hint, view, names, suits, say)
     if confirm_foul:
@@ -97,7 +94,7 @@ def _seats(table: Table, view: SeatView, names: Sequence[str], suits: Suits, say
     sheet, side = table.sheet, view.rules.side(view.seat, view.players)
     moves = moves_since_tap(table, view, names, suits, say)
     # A full hand with the first turn's help overflows a phone, and the player's own line says nothing yet.
-    crowded = len(view.hand) >= FULL_HAND and table.round_number == 1 and view.seat not in moves
+    crowded = len(view.hand) >= FULL_HAND and table.play.round_number == 1 and view.seat not in moves
     return [
         dotted(
             say("name.you_bold") if index == view.seat else names[index],
@@ -127,7 +124,7 @@ def _notes(table: Table, view: SeatView, names: Sequence[str], suits: Suits, say
         _timed_out(table, view.seat, say) if own.timeouts and not own.away and table.clocked else None,
         say("hand.still_a_loss") if own.quit else say("hand.come_back") if own.away else None,
         say("hand.may_claim") if leaving.can_claim(table, view.seat) else None,
-        say("daily.decided") if table.decided else None,
+        say("daily.decided") if table.play.decided else None,
     ]
 
 
@@ -144,19 +141,19 @@ def _timed_out(table: Table, seat: int, say: Words) -> str:
 def _last_round(table: Table, view: SeatView, names: Sequence[str], say: Words) -> str | None:
     """The last round's score, which this player may have missed, since a table deals its next round by itself."""
     score = table.seats[view.seat].last_score
-    if score is None or table.last_tap(view.seat) >= 0 or not table.clocked or view.rules.score_kind == "none":
+    if score is None or table.play.taps[view.seat] >= 0 or not table.clocked or view.rules.score_kind == "none":
         return None
     return small(say("hand.last_round", score=scoresheet.figure(table.sheet, score, say)))
 
 
 def _help(table: Table, view: SeatView, asked: Ask, legend: str, say: Words, *, roomy: bool) -> list[str | None]:
     """Help for this turn. Until the first tap it includes the goal and the legend, if `roomy` (there is no notice)."""
-    legal, first = view.legal_moves(), table.round_number == 1 and table.last_tap(view.seat) < 0
+    legal, first = view.legal_moves(), table.play.round_number == 1 and table.play.taps[view.seat] < 0
     runs = view.rules.runs and any(move is not PASS and len(view.layout.path_to(move)) > 1 for move in legal)
     return [
         say(f"game.{view.rules.game}.goal") if first and roomy else None,
         say(legend) if first and roomy else None,
-        say("daily.promise") if first and table.mode.counts == "daily" else None,
+        say("daily.promise") if first and table.occasion.counts == "daily" else None,
         say(f"asked_help.{asked}") if asked in (Ask.GIVE, Ask.DISCARD, Ask.BURST) else None,
         say("hand.how_runs") if runs else None,
     ]
@@ -164,4 +161,4 @@ def _help(table: Table, view: SeatView, asked: Ask, legend: str, say: Words, *, 
 
 def _hint_cost(table: Table, view: SeatView, say: Words) -> str | None:
     costly = table.rated and play.hints_allowed(table) and len(view.legal_moves()) > 1
-    return say("hand.hinted" if table.hinted else "hand.hint_cost") if costly else None
+    return say("hand.hinted" if table.play.hinted else "hand.hint_cost") if costly else None

@@ -76,7 +76,7 @@ def _other_looks(table: Table, view: SeatView, asked: Ask, say: Words) -> list[C
     turns = sum(turn.seat == view.seat for turn in view.history)
     # Half the deck, a label and the first turn's help fill a phone, so there these buttons come a turn later.
     first_turn = int(view.players == 2 and bool(options.occasion(table, say)))
-    opening = table.round_number == 1
+    opening = table.play.round_number == 1
     if own.away or (opening and turns < first_turn) or not (own.newcomer or (opening and turns == first_turn)):
         return []
     looks = ["cards" if own.preferences.rows == "text" else "text"]
@@ -117,13 +117,13 @@ def other_controls(table: Table, view: SeatView, asked: Ask, confirm_foul: bool,
         row.append(buttons.always_pass(say, *at))
     elif play.hints_allowed(table):
         row.append(buttons.hint(say, table.id, len(view.history)))
-    if table.decided:
+    if table.play.decided:
         row.append(buttons.finish(say, table.id))
     elif leaving.can_claim(table, view.seat):
         row.append(buttons.claim(say, table.id))
     elif seats.voting(table):
         row.append((buttons.withdraw if own.wants_end else buttons.agree)(say, table.id))
-    elif not table.mode.has_board and _is_early(table, view) and asked is not Ask.PASS:
+    elif not table.occasion.has_board and _is_early(table, view) and asked is not Ask.PASS:
         row.append(buttons.rules(say, table.id))
     return row
 
@@ -131,7 +131,7 @@ def other_controls(table: Table, view: SeatView, asked: Ask, confirm_foul: bool,
 def _is_early(table: Table, view: SeatView) -> bool:
     """Whether the player is in their first few turns, and the hand has room for another button."""
     turns = sum(turn.seat == view.seat for turn in view.history)
-    return table.round_number == 1 and turns < 4 and len(view.hand) <= FULL_HAND
+    return table.play.round_number == 1 and turns < 4 and len(view.hand) <= FULL_HAND
 
 
 def _passing(table: Table, view: SeatView, asked: Ask, say: Words) -> list[Control]:
@@ -153,4 +153,4 @@ def _offers_auto_pass(table: Table, view: SeatView) -> bool:
     """Whether to offer auto-pass: at a player's first forced pass of a game, if they have not set the preference."""
     passed = any(turn.seat == view.seat and not turn.cards and not turn.act and not turn.foul for turn in view.history)
     undecided = table.seats[view.seat].preferences.auto_pass is None
-    return undecided and table.round_number == 1 and not passed and play.passes_can_be_automatic(table)
+    return undecided and table.play.round_number == 1 and not passed and play.passes_can_be_automatic(table)

@@ -6,7 +6,8 @@ from typing import Any
 import discord
 from discord import ui
 
-from bot.tables.table import Ending, Guest, Table
+from bot.tables.stages import Ending, Guest
+from bot.tables.table import Table
 from cogs import buttons
 from cogs.screens.common.names import bold, seat_names
 from cogs.screens.common.parts import GREEN, GREY, Screen, controls, layout, paragraphs
@@ -20,7 +21,7 @@ def challenge(table: Table, say: Words) -> Screen:
         text = say("challenge.declined" if table.ending is Ending.DECLINED else "challenge.closed", name=name)
         return Screen(embed=discord.Embed(title=title, description=text, colour=GREY))
     rival = table.guests[0] if table.guests else None
-    score = rival and rival.series_wins is not None and f"{table.seats[0].series_wins}–{rival.series_wins}"
+    score = rival and rival.earlier_wins is not None and f"{table.seats[0].earlier_wins}–{rival.earlier_wins}"
     text = paragraphs(
         [
             say.sentences(say(f"game.{table.options.rules.game}.aim"), say("challenge.deals")),
@@ -29,7 +30,7 @@ def challenge(table: Table, say: Words) -> Screen:
         options.summary(table, 2, say),
         say("challenge.expires", due=round(table.due_at or 0)),
     )
-    asks = "challenge.open" if rival is None else "challenge.rematch" if table.series else "challenge.named"
+    asks = "challenge.open" if rival is None else "challenge.rematch" if table.first_game else "challenge.named"
     row = [
         buttons.join.but("accept")(say, table.id),
         buttons.decline.but(None if rival else "take_down")(say, table.id),
@@ -64,7 +65,7 @@ def summons(table: Table, name: str, pinged: Sequence[Guest], say: Words) -> Scr
     """Pings those who were invited."""
     mentions = " ".join(f"<@{'&' if guest.role else ''}{guest.user_id}>" for guest in pinged)
     return Screen(
-        say("lobby.rematch_summons" if table.series else "lobby.summons", mentions=mentions, name=bold(name, say)),
+        say("lobby.rematch_summons" if table.first_game else "lobby.summons", mentions=mentions, name=bold(name, say)),
         also_pings=tuple(guest.user_id for guest in pinged if not guest.role),
         pings_roles=tuple(guest.user_id for guest in pinged if guest.role),
     )

@@ -15,7 +15,7 @@ from cogs.wording import Words
 
 
 def lobby(table: Table, say: Words) -> Screen:
-    if table.mode.seating == "invitation":
+    if table.occasion.seating == "invitation":
         return challenge(table, say)
     game = options.game_name(table.options, say)
     if table.ending:
@@ -30,7 +30,7 @@ def lobby(table: Table, say: Words) -> Screen:
         say.sentences(say(f"game.{table.options.rules.game}.aim"), invite),
         [f"**{say('lobby.seats', count=len(seats))}**", *seats, guest_list(table, say)],
         options.summary(table, len(seats), say),
-        [say("lobby.threaded") if table.threaded else None, say("lobby.closes", due=round(table.due_at or 0))],
+        [say("lobby.threaded") if table.place.threaded else None, say("lobby.closes", due=round(table.due_at or 0))],
     )
     row = [
         make(say, table.id) for make in (buttons.join, buttons.stand, buttons.deal, buttons.house_rules, buttons.guests)
@@ -40,7 +40,7 @@ def lobby(table: Table, say: Words) -> Screen:
         embed=embed,
         view=controls(
             row,
-            [buttons.same_as_last(say, table.id)] if table.previous else [],
+            [buttons.same_as_last(say, table.id)] if table.lobby.previous else [],
             _seat_menu(table, say),
             [_cpu_menu(table, say)],
             _removal_menu(table, say),
@@ -50,7 +50,7 @@ def lobby(table: Table, say: Words) -> Screen:
 
 def moved_to_thread(table: Table, say: Words) -> Screen:
     """What the lobby's message shows once its table has moved to a thread."""
-    text = say("lobby.moved", thread=f"<#{table.channel_id}>")
+    text = say("lobby.moved", thread=f"<#{table.place.channel_id}>")
     embed = discord.Embed(title=options.game_name(table.options, say), description=text, colour=GREY)
     return Screen(embed=embed, view=controls([buttons.my_hand(say, table.id)]))
 
@@ -85,7 +85,7 @@ def _cpu_menu(table: Table, say: Words) -> Control:
             description=say(f"level_note.{level}"),
         )
         for level in Level
-        if level is not Level.EXPERT or not expert.why_unavailable(expert.part_for(table.options.rules))
+        if level is not Level.EXPERT or not expert.loader.why_unavailable(expert.part_for(table.options.rules))
     ]
     return menu(say("lobby.add_cpu"), choices, buttons.add_cpu.id(table.id))
 

@@ -62,21 +62,17 @@ def game_name(options: Options, say: Words) -> str:
     return label("game", options.rules.game, say)
 
 
-def fixture(table: Table, say: Words) -> str | None:
-    return say(f"occasion.{table.kind}", number=table.fixture.stage) if table.fixture else None
+def occasion_label(table: Table, say: Words) -> str | None:
+    return say(table.occasion.label, **table.occasion.details()) if table.occasion.label else None
 
 
 def occasion(table: Table, say: Words, why_private: str | None = None) -> str:
     """The label that says which game a hand belongs to, where there is no board or the game is not the default."""
-    if table.day:
-        return say("daily.practice" if table.practice else "daily.title", day=table.day)
+    which = table.occasion
     game = game_name(table.options, say) if table.options.rules.game != CHOICES["game"][0] else None
-    if table.fixture:
-        return dotted(game, fixture(table, say))
-    if table.mode.has_board:
-        return dotted(game)
-    patience = say("board.patience") if table.mode.counts and not (table.ending or table.has_newcomer) else None
-    return dotted(game, why_private or say(f"occasion.{table.kind}"), patience)
+    forfeitable = not which.has_board and which.counts == "results" and not (table.ending or table.has_newcomer)
+    title = why_private or (say(which.title, **which.details()) if which.title else None)
+    return dotted(game, title, say("board.patience") if forfeitable else None)
 
 
 def in_plain_words(
@@ -101,13 +97,13 @@ def summary(table: Table, seats: int, say: Words) -> list[str]:
         label("preset", options.preset, say) if options.preset else game_name(options, say) if options.rated else None
     )
     clock = say(
-        "lobby.clock" if table.mode.seating == "lobby" else "option.clock.rule",
+        "lobby.clock" if table.occasion.seating == "lobby" else "option.clock.rule",
         value=label("clock", options.clock, say),
     )
     return [
         f"**{say('lobby.rules', preset=name or say('lobby.own_rules'))}**",
         *in_plain_words(options, seats, say),
-        "• " + say.sentences(clock, say("lobby.no_pings") if table.tokens_only else None),
+        "• " + say.sentences(clock, say("lobby.no_pings") if table.place.tokens_only else None),
     ]
 
 

@@ -1,19 +1,19 @@
 """Private questions: which game is meant, and whether to resign."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from typing import Any, Final
 
 from discord import ui
 
 from bot.tables import leaving
-from bot.tables.new_games import Solo
+from bot.tables.setups import SoloSetup
 from bot.tables.table import Table
 from bot.tournaments.formats import FULL_MARKS
 from cogs import buttons
 from cogs.screens.common.fitting import shortened
 from cogs.screens.common.names import plain, seat_name, seat_names
 from cogs.screens.common.parts import Control, Screen, dotted, layout, paragraphs, small
-from cogs.screens.tables.options import fixture, game_name
+from cogs.screens.tables.options import game_name, occasion_label
 from cogs.screens.tables.seats import time_left
 from cogs.wording import Words
 
@@ -27,11 +27,11 @@ def which_game(question: str, tables: Sequence[Table], user_id: int, action: str
     return layout(say(question), *([choice] for choice in choices) if len(choices) <= 8 else [choices])
 
 
-def next_deal(tables: Sequence[Table], user_id: int, event_id: int, say: Words) -> Screen:
+def next_deal(tables: Sequence[Table], user_id: int, tournament_id: int, say: Words) -> Screen:
     """A tournament's next deal, beside the games that are open here."""
     return layout(
         say("choose.which"),
-        [buttons.compete.but("next_deal")(say, event_id)],
+        [buttons.compete.but("next_deal")(say, tournament_id)],
         _game_buttons(tables, user_id, buttons.bring.name, say),
     )
 
@@ -48,22 +48,23 @@ def _label(table: Table, number: int, user_id: int, say: Words) -> str:
         plain(seat_name(table, index, say), say) for index, seat in enumerate(table.seats) if seat.user_id != user_id
     ]
     label = say(
-        f"choose.{table.kind}" if others else "choose.alone", number=number, names=say.commas(others), day=table.day
+        f"choose.{table.occasion.kind}" if others else "choose.alone",
+        number=number,
+        names=say.commas(others),
+        **table.occasion.details(),
     )
     return shortened(label, _LONGEST_LABEL)
 
 
-def where_it_waits(table: Table, user_id: int, say: Words) -> str:
+def where_it_waits(table: Table, board_id: int | None, user_id: int, say: Words) -> str:
     """A line that says where one of a person's games is, and against whom."""
     seat = table.find(user_id)
     rivals = [name for index, name in enumerate(seat_names(table, say)) if index != seat]
-    place = f"<#{table.channel_id}>" if table.guild_id > 0 else say("choose.direct")
+    place = f"<#{table.place.channel_id}>" if table.place.guild_id > 0 else say("choose.direct")
     waits = dotted(say("choose.your_turn"), time_left(table, say)) if table.round and table.turn == seat else None
     if table.in_lobby:
-        server = table.guild_id if table.guild_id > 0 else "@me"
-        place = (
-            f"https://discord.com/channels/{server}/{table.channel_id}/{table.board_id}" if table.board_id else place
-        )
+        server = table.place.guild_id if table.place.guild_id > 0 else "@me"
+        place = f"https://discord.com/channels/{server}/{table.place.channel_id}/{board_id}" if board_id else place
         waits = say("moderate.lobby")
     return "• " + dotted(place, say.listed(rivals[:2]) + ("…" if rivals[2:] else "") if rivals else None, waits)
 
@@ -72,18 +73,19 @@ def most_urgent_first(tables: Sequence[Table], user_id: int) -> list[Table]:
     return sorted(tables, key=lambda table: (table.turn != table.find(user_id), table.due_at))
 
 
-def elsewhere(tables: Sequence[Table], user_id: int, say: Words) -> Screen:
+def elsewhere(tables: Sequence[Table], boards: Mapping[int, int | None], user_id: int, say: Words) -> Screen:
     """List a person's games in other chats, those on their turn first. A game with no board can be resumed here."""
     ordered = most_urgent_first(tables, user_id)
     more = say("choose.more", count=len(ordered) - _MOST_LISTED) if len(ordered) > _MOST_LISTED else None
-    lines = [where_it_waits(table, user_id, say) for table in ordered[:_MOST_LISTED]]
+    lines = [where_it_waits(table, boards.get(table.id), user_id, say) for table in ordered[:_MOST_LISTED]]
     text = paragraphs([say("choose.elsewhere"), *lines, more])
     return layout(
-        text, _game_buttons([table for table in ordered if not table.mode.has_board], user_id, buttons.bring.name, say)
+        text,
+        _game_buttons([table for table in ordered if not table.occasion.has_board], user_id, buttons.bring.name, say),
     )
 
 
-def carry_on_or_resign(game_id: int, wanted: Solo, *, say: Words) -> Screen:
+def carry_on_or_resign(game_id: int, wanted: SoloSetup, *, say: Words) -> Screen:
     """Ask whether to resume an open game or resign it. Resigning also starts the `wanted` game."""
     resign = buttons.resign_and_start(say, game_id, wanted.level, wanted.cpus, wanted.private, wanted.options)
     return layout(say("choose.already_playing"), [buttons.bring(say, game_id), resign])
@@ -91,16 +93,18 @@ def carry_on_or_resign(game_id: int, wanted: Solo, *, say: Words) -> Screen:
 
 def if_ended(table: Table, say: Words) -> str | None:
     """What a game that ends with no result is worth in its tournament."""
-    if table.fixture is None:
+    if not table.occasion.tournament_id:
         return None
     return (
-        say("tournament.if_ended", marks=FULL_MARKS // 2) if table.mode.has_board else say("choose.resign_tournament")
+        say("tournament.if_ended", marks=FULL_MARKS // 2)
+        if table.occasion.has_board
+        else say("choose.resign_tournament")
     )
 
 
 def end_for_others(table: Table, say: Words) -> Screen:
     question = say("moderate.confirm_end", number=table.id, names=say.listed(seat_names(table, say)))
-    about = dotted(game_name(table.options, say), fixture(table, say))
+    about = dotted(game_name(table.options, say), occasion_label(table, say))
     return layout(
         paragraphs([question, small(about)], if_ended(table, say)),
         [buttons.end(say, table.id, True), buttons.cancel.but("no")(say)],
@@ -114,7 +118,7 @@ def ways_out(table: Table, seat: int, say: Words) -> Screen:
         return layout(say("choose.claim"), [buttons.claim(say, table.id), play_on, buttons.resign(say, table.id)])
     row: list[Control] = [play_on, buttons.resign(say, table.id)]
     if leaving.alone(table, own.user_id):
-        cost = "rated" if table.rated else "unrated" if table.mode.counts == "results" else table.mode.counts
+        cost = "rated" if table.rated else "unrated" if table.occasion.counts == "results" else table.occasion.counts
         return layout(say(f"choose.resign_{cost}"), row)
     if all(other.wants_end for other in table.seats if other.present and other is not own) and not own.quit:
         return layout(

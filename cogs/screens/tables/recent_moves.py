@@ -17,7 +17,7 @@ _MANY: Final = 12
 
 def moves_since_tap(table: Table, view: SeatView, names: Sequence[str], suits: Suits, say: Words) -> dict[int, str]:
     """Each seat's moves in a few words, from the player's own last tap on. The player's automatic moves are marked."""
-    tapped = table.last_tap(view.seat)
+    tapped = table.play.taps[view.seat]
     return moves_between(view, max(tapped, 0), len(view.history), names, suits, say, tapped=tapped)
 
 

@@ -1,13 +1,17 @@
 """The hand once a round or a game is over: how it went, and what to do next."""
 
 from collections.abc import Sequence
+from functools import singledispatch
 from typing import Final, NamedTuple
 
 from bot.cpu import expert
 from bot.cpu.levels import Level
 from bot.stats.service import DailyResult
 from bot.tables import leaving
-from bot.tables.table import Ending, Report, Seat, Table
+from bot.tables.occasions import DailyDeal, Occasion, Practice, TournamentGame
+from bot.tables.running_score import RunningScore
+from bot.tables.stages import Ending
+from bot.tables.table import Report, Seat, Table
 from cogs import buttons
 from cogs.screens.common.cards import Suits
 from cogs.screens.common.names import seat_names
@@ -27,29 +31,28 @@ _MOST_OFFERS: Final = 2
 _MOST_MOVES_TOLD: Final = 4
 
 
-class Offers(NamedTuple):
-    """What a result may offer, judging by facts that the table does not hold."""
+class Aftermath(NamedTuple):
+    """What a finished game's result shows or offers that the table does not hold."""
 
     #: The person has yet to try today's deal.
-    daily: bool = False
-    share: bool = True
+    offer_daily: bool = False
+    offer_share: bool = True
     #: It is the person's first loss.
-    learn: bool = False
+    offer_lessons: bool = False
+    score: RunningScore | None = None
+    #: For a daily deal: the result and the id of the attempt that counted.
+    daily: DailyResult | None = None
+    first_attempt: int | None = None
 
 
-NO_OFFERS: Final = Offers()
+#: The lines and the rows of buttons that follow a result.
+_Sequel = tuple[list[str], list[list[Control]]]
 
 
-def result(
-    table: Table,
-    seat: int,
-    suits: Suits,
-    notice: str | None,
-    daily: DailyResult | None,
-    first_attempt: int | None,
-    say: Words,
-    offers: Offers = NO_OFFERS,
-) -> Screen:
+def result(table: Table, seat: int, suits: Suits, notice: str | None, after: Aftermath, say: Words) -> Screen:
+    lines, rows = (
+        _sequel(table.occasion, table, seat, after, say) if table.ending else ([], [_between_rounds(table, seat, say)])
+    )
     names, own = seat_names(table, say), table.seats[seat]
     yours = [say("name.you_bold") if index == seat else name for index, name in enumerate(names)]
     sheet = [
@@ -57,33 +60,30 @@ def result(
         small(dotted(options.occasion(table, say), seats.round_of(table, say))),
         *scoresheet.lines(table, yours, suits, say),
         scoresheet.pot(table, table.sheet, names, say),
-        scoresheet.series(table, names, say),
+        scoresheet.score_so_far(table, after.score, names, say),
         small(_last_moves(table, seat, names, yours, suits, say)),
     ]
     coach = [
         # The line about a first attempt at the daily deal already names the slip.
         _coaching(table, seat, own.report, say)
-        if own.report and not (table.id == first_attempt and own.report.own_slip)
+        if own.report and not (table.id == after.first_attempt and own.report.own_slip)
         else None,
         _milestone(table, own, say),
-        *daily_lines(table, daily, say),
-        say("result.counts_nowhere") if table.mode.counts is None and not table.day else None,
+        *lines,
         say("hand.waiting_for_others") if _waits_for_others(table, own) else None,
         seats.next_deal(table, say),
         seats.votes(table, names, say),
         f"> {notice}" if notice else None,
     ]
-    return layout(
-        paragraphs(sheet, coach), *_controls(table, seat, first_attempt, offers, say), _study(table, own, offers, say)
-    )
+    return layout(paragraphs(sheet, coach), *rows, _study(table, own, after, say))
 
 
 def _last_moves(
     table: Table, seat: int, names: Sequence[str], yours: Sequence[str], suits: Suits, say: Words
 ) -> str | None:
-    view, tapped = table.dealt[1].view(seat), table.last_tap(seat)
+    view, tapped = table.play.round.view(seat), table.play.taps[seat]
     if len(view.history) - tapped - 1 > _MOST_MOVES_TOLD:
-        has_review = not expert.why_unavailable(expert.part_for(view.rules))
+        has_review = not expert.loader.why_unavailable(expert.part_for(view.rules))
         return say("result.many_moves", first=tapped + 2, last=len(view.history)) if has_review else None
     moves = moves_between(view, tapped + 1, len(view.history), names, suits, say, tapped=tapped)
     return say("result.last_moves", moves=in_one_line(moves, yours, say)) if moves else None
@@ -93,13 +93,13 @@ def _heading(table: Table, seat: int, names: Sequence[str], say: Words) -> str:
     if table.sheet.lines[seat].outcome == "win":
         return say("hand.won")
     if table.ending is Ending.FORFEITED and table.against_cpus and not table.seats[seat].timeouts:
-        return say("hand.resigned" if table.mode.counts else "hand.lost")
+        return say("hand.resigned" if table.occasion.counts else "hand.lost")
     return "### " + scoresheet.outcome(table, names, say).removeprefix("🏆 ")
 
 
 def _coaching(table: Table, seat: int, report: Report, say: Words) -> str | None:
     """The one thing most worth knowing about the round. Review has the rest."""
-    round_, judged = table.dealt[1], report.marks.replace("-", "")
+    round_, judged = table.play.round, report.marks.replace("-", "")
     if report.turning_point and report.own_slip:
         key = "coach.turned_estimated" if report.winnable is None else "coach.turned_own"
     elif round_.winner is None or any(one.forfeits for one in table.seats):
@@ -125,31 +125,21 @@ def _milestone(table: Table, own: Seat, say: Words) -> str | None:
 
 
 def next_level(table: Table) -> Level | None:
-    above = list(Level)[table.top_level.rung + 1 :] if table.top_level and table.mode.personal else []
-    lacks_expert = expert.why_unavailable(expert.part_for(table.options.rules))
+    above = list(Level)[table.top_level.rung + 1 :] if table.top_level and table.occasion.personal else []
+    lacks_expert = expert.loader.why_unavailable(expert.part_for(table.options.rules))
     return above[0] if above and not (above[0] is Level.EXPERT and lacks_expert) else None
 
 
 def level_below(table: Table) -> Level | None:
-    below = list(Level)[: table.top_level.rung] if table.top_level and table.mode.personal else []
+    below = list(Level)[: table.top_level.rung] if table.top_level and table.occasion.personal else []
     return below[-1] if below else None
 
 
-def _controls(table: Table, seat: int, first_attempt: int | None, offers: Offers, say: Words) -> list[list[Control]]:
+@singledispatch
+def _sequel(_occasion: Occasion, table: Table, seat: int, after: Aftermath, say: Words) -> _Sequel:
     own = table.seats[seat]
-    if not table.ending:
-        return [_between_rounds(table, seat, say)]
-    if table.mode.sequel == "daily":
-        return daily_controls(table, first_attempt, say, share=offers.share)
-    if table.fixture:
-        event_id, seated = table.fixture.tournament_id, table.mode.has_board
-        onward = buttons.compete.but("my_table" if seated else "next_deal")(say, event_id)
-        look_back = review_button(table, say) if seated else buttons.compare(say, event_id)
-        return [[onward, buttons.ranks(say, event_id, 1, "open"), look_back]]
-    if table.mode.sequel == "review":
-        return [[buttons.play.but("new_game")(say), review_button(table, say)]]
     row: list[Control] = [buttons.rematch(say, table.id), review_button(table, say)]
-    if not table.mode.has_board and offers.share:
+    if not table.occasion.has_board and after.offer_share:
         row.append(buttons.share_result(say, table.id))
     more: list[Control] = []
     outgrown = own.win and ((own.win.at_level or 0) >= WINS_BEFORE_NEXT_LEVEL or own.rating_note == "ceiling")
@@ -157,17 +147,35 @@ def _controls(table: Table, seat: int, first_attempt: int | None, offers: Offers
         more.append(buttons.harder.but(level=say(f"level.{level}"))(say, table.id))
     if table.sheet.lines[seat].outcome == "loss" and (level := level_below(table)):
         more.append(buttons.easier.but(level=say(f"level.{level}"))(say, table.id))
-    if offers.daily:
+    if after.offer_daily:
         more.append(buttons.daily.but("daily", style=buttons.PLAIN)(say))
     if own.report and own.report.winnable is False and not own.win:
-        more.append(buttons.swap_hands(say, table.id, table.round_number))
-    return [row, more[:_MOST_OFFERS]]
+        more.append(buttons.swap_hands(say, table.id, table.play.round_number))
+    return [], [row, more[:_MOST_OFFERS]]
 
 
-def _study(table: Table, own: Seat, offers: Offers, say: Words) -> list[Control]:
+@_sequel.register
+def _after_daily(deal: DailyDeal, table: Table, _seat: int, after: Aftermath, say: Words) -> _Sequel:
+    rows = daily_controls(table, deal.day, after.first_attempt, say, share=after.offer_share)
+    return daily_lines(deal.day, after.daily, say), rows
+
+
+@_sequel.register
+def _after_tournament_game(game: TournamentGame, table: Table, _seat: int, _after: Aftermath, say: Words) -> _Sequel:
+    onward = buttons.compete.but("my_table" if game.has_board else "next_deal")(say, game.tournament_id)
+    look_back = review_button(table, say) if game.has_board else buttons.compare(say, game.tournament_id)
+    return [], [[onward, buttons.ranks(say, game.tournament_id, 1, "open"), look_back]]
+
+
+@_sequel.register
+def _after_practice(_practice: Practice, table: Table, _seat: int, _after: Aftermath, say: Words) -> _Sequel:
+    return [say("result.counts_nowhere")], [[buttons.play.but("new_game")(say), review_button(table, say)]]
+
+
+def _study(table: Table, own: Seat, after: Aftermath, say: Words) -> list[Control]:
     return [
         *([buttons.own_slip(say, table.id)] if own.report and own.report.puzzle else []),
-        *([buttons.learn(say, 0)] if offers.learn else []),
+        *([buttons.learn(say, 0)] if after.offer_lessons else []),
     ]
 
 
@@ -180,7 +188,7 @@ def _between_rounds(table: Table, seat: int, say: Words) -> list[Control]:
     if own.away:
         return [buttons.take_back(say, table.id)]
     row = [
-        buttons.next_round.but(enabled=not _waits_for_others(table, own))(say, table.id, table.round_number),
+        buttons.next_round.but(enabled=not _waits_for_others(table, own))(say, table.id, table.play.round_number),
         review_button(table, say),
     ]
     if leaving.can_claim(table, seat):

@@ -33,6 +33,5 @@ def _figure(score: RunningScore, line: Line, say: Words) -> str:
     return say("running.place", place=say.number(line.average_place))
 
 
-def fresh_start_button(table: Table, say: Words) -> list[Control]:
-    score = table.running_score
+def fresh_start_button(table: Table, score: RunningScore | None, say: Words) -> list[Control]:
     return [buttons.fresh_start(say, table.id)] if score and len(score.asked_afresh) < len(score.lines) else []

@@ -3,9 +3,11 @@
 from collections.abc import Sequence
 
 from bot.game import scoring
-from bot.tables.rematches import is_duel, series_score
+from bot.tables.rematches import is_duel, wins_so_far
+from bot.tables.running_score import RunningScore
 from bot.tables.scoresheet import ScoreSheet
-from bot.tables.table import Ending, Seat, Table
+from bot.tables.stages import Ending
+from bot.tables.table import Seat, Table
 from cogs.screens.common.cards import Suits, in_row_order
 from cogs.screens.common.parts import dotted
 from cogs.screens.tables.running_score import running_score_text
@@ -59,9 +61,9 @@ def outcome(table: Table, names: Sequence[str], say: Words) -> str:
     if table.ending is None:
         out = [
             say("deed.automatic", deed=names[seat]) if table.seats[seat].away else names[seat]
-            for seat in scoring.winners(table.dealt[1])
+            for seat in scoring.winners(table.play.round)
         ]
-        return say("board.round_won", names=say.listed(out), count=len(out), number=table.round_number)
+        return say("board.round_won", names=say.listed(out), count=len(out), number=table.play.round_number)
     if table.ending is Ending.STOPPED:
         return say("board.stopped")
     if table.ending is Ending.FORFEITED:
@@ -86,13 +88,13 @@ def pot(table: Table, sheet: ScoreSheet, names: Sequence[str], say: Words) -> st
     return say("board.pot_lost", chips=chips) if sheet.pot and table.ending is not Ending.STOPPED else None
 
 
-def series(table: Table, names: Sequence[str], say: Words) -> str | None:
+def score_so_far(table: Table, score: RunningScore | None, names: Sequence[str], say: Words) -> str | None:
     """The score so far of people who keep playing each other. During a game, only a pair's is shown."""
     if table.ending:
-        return running_score_text(table, table.running_score, names, say) if table.running_score else None
-    if table.series is None or not is_duel(table) or table.seats[0].series_wins is None:
+        return running_score_text(table, score, names, say) if score else None
+    if table.first_game is None or not is_duel(table) or table.seats[0].earlier_wins is None:
         return None
-    first, second = series_score(table)
+    first, second = wins_so_far(table)
     return say("board.series", first=names[0], second=names[1], score=f"{first}–{second}")
 
 
@@ -128,7 +130,7 @@ def _place(table: Table, sheet: ScoreSheet, index: int, say: Words) -> str:
 
 def _totals(table: Table, sheet: ScoreSheet, side: Sequence[int], say: Words) -> list[str | None]:
     line = sheet.lines[side[0]]
-    unscored_yet = not table.dealt[0].rounds_played and sheet.method.chips(line) is None
+    unscored_yet = not table.play.match.rounds_played and sheet.method.chips(line) is None
     if not sheet.scored or unscored_yet or not _has_result(table, sheet, side[0]):
         return []
     parted = len(side) == 1 and table.options.rules.teams
@@ -160,17 +162,17 @@ def _own(table: Table, sheet: ScoreSheet, index: int, suits: Suits, say: Words) 
 
 def _cards_left(table: Table, index: int, suits: Suits, say: Words) -> str | None:
     """What a seat has left. After a round the cards are named if they fit, unless gifts or a sealed deal hide them."""
-    round_ = table.dealt[1]
+    round_ = table.play.round
     hand, down = round_.hands[index], round_.face_down[index]
     if not hand:
         if round_.game.has_discards:
-            shown = () if round_.winner is None or table.mode.sealed else round_.view(index).discards
+            shown = () if round_.winner is None or table.occasion.sealed else round_.view(index).discards
             count = say("seat.face_down", count=down)
             return say.setting(count, suits.cards(in_row_order(round_.layout, shown))) if shown else count
         if index in round_.burst:
             return say("seat.burst")
         return None if table.single_round and table.sheet.lines[index].outcome == "win" else say("board.out")
     left = say("board.cards_left", count=len(hand))
-    if round_.winner is None or round_.players > 4 or len(hand) > 8 or round_.game.has_gifts or table.mode.sealed:
+    if round_.winner is None or round_.players > 4 or len(hand) > 8 or round_.game.has_gifts or table.occasion.sealed:
         return left
     return say.setting(left, suits.cards(in_row_order(round_.layout, hand)))

@@ -23,7 +23,7 @@ def holding(public: Public, counts: Sequence[int], index: int, say: Words) -> st
 
 def awaited(table: Table, names: Sequence[str], say: Words) -> str:
     """Whose move it is, and of what kind, as far as everyone knows."""
-    round_ = table.dealt[1]
+    round_ = table.play.round
     name = names[round_.turn or 0]
     if round_.receiver is not None:
         return say("board.to_give", name=name, receiver=names[round_.receiver])
@@ -57,4 +57,4 @@ def round_of(table: Table, say: Words) -> str | None:
     if table.single_round or table.ending:
         return None
     key = "board.round_to" if rules.round.scoring == "points" else "board.round_of"
-    return say(key, number=table.round_number, rounds=rules.rounds, target=rules.target)
+    return say(key, number=table.play.round_number, rounds=rules.rounds, target=rules.target)

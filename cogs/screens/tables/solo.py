@@ -8,8 +8,8 @@ from bot.cpu import expert
 from bot.cpu.levels import Level
 from bot.game.games import GAMES
 from bot.game.rules import TEAM_SEATS
-from bot.tables.new_games import Solo
 from bot.tables.options import Options
+from bot.tables.setups import SoloSetup
 from cogs import buttons
 from cogs.screens.common.parts import Control, Screen, layout, menu, paragraphs, small
 from cogs.screens.tables.options import editor, in_brief
@@ -20,7 +20,7 @@ def cpu_counts(options: Options) -> list[int]:
     return [seats - 1 for seats in options.rules.rulebook.seats if seats in TEAM_SEATS or not options.rules.teams]
 
 
-def choices(wanted: Solo, say: Words) -> Screen:
+def choices(wanted: SoloSetup, say: Words) -> Screen:
     level, cpus, options = state = wanted[:3]
 
     def choose(name: str, title: str, chosen: object, rows: Iterable[tuple[object, str, str | None]]) -> list[Control]:
@@ -32,7 +32,7 @@ def choices(wanted: Solo, say: Words) -> Screen:
         ]
         return [menu(title, listed, buttons.solo_choice.id(*state, name))]
 
-    has_expert = not expert.why_unavailable(expert.part_for(options.rules))
+    has_expert = not expert.loader.why_unavailable(expert.part_for(options.rules))
     games = [(game, say(f"game.{game}.name"), say(f"game.{game}.note")) for game in GAMES]
     levels = [
         (one, say(f"level.{one}"), say(f"level_note.{one}")) for one in Level if has_expert or one is not Level.EXPERT
@@ -46,7 +46,7 @@ def choices(wanted: Solo, say: Words) -> Screen:
     )
 
 
-def house_rules(wanted: Solo, notice: str | None, say: Words) -> Screen:
+def house_rules(wanted: SoloSetup, notice: str | None, say: Words) -> Screen:
     return editor(
         say("home.solo_rules"),
         wanted.options,

@@ -11,7 +11,7 @@ from bot.coaching.puzzles.progress import Progress
 from bot.cpu.levels import Level
 from bot.errors import Refused
 from bot.services import Services
-from bot.tables import lobby
+from bot.tables import lobby, running_score
 from bot.tables.table import Caller
 from bot.tournaments import transitions
 from bot.tournaments.tournament import State
@@ -24,7 +24,7 @@ from tests.support.games import DATA
 from tests.support.in_process import call_main
 from tests.support.paths import RELEASED
 from tests.support.puzzles import answered
-from tests.support.services import act, play_out, solo
+from tests.support.services import act, direct, play_out, rows, solo
 from tests.support.tournaments import moment
 
 FINISHED_ROUNDS = {"release-1.0.0": 2, "release-1.1.0": 3, "release-1.2.0": 8}
@@ -56,13 +56,13 @@ async def finish_tournament(services, event_id):
     tournaments = services.tournaments
     if (await tournaments.get(event_id)).state is State.OPEN:
         await tournaments.change(event_id, lambda latest: transitions.move_on(latest, latest.due_at))
-    while (event := await tournaments.advance(event_id)).state is State.RUNNING:
-        for bouts in await tournaments.undealt(event):
-            await tournaments.deal(event, bouts, event.channel_id)
+    while await direct(services, event_id):
+        event = await tournaments.get(event_id)
         for entry in event.active:
             with suppress(Refused):  # they have nothing to play just now
-                caller = Caller(entry.user_id, "", event.guild_id, event.channel_id)
+                caller = Caller(entry.user_id, "", event.place.guild_id, event.place.channel_id)
                 await finish_game(services, await tournaments.next_game(await tournaments.get(event_id), caller))
+    event = await tournaments.get(event_id)
     assert event.state is State.FINISHED
     assert all(bout.done for bout in event.bouts)
 
@@ -72,7 +72,7 @@ async def finish_everything(url):
     async with opened(url) as services:
         tables = await services.tables.readable(range(1, 30))
         first = tables[0]
-        person = Caller(first.seats[0].user_id, "Ann", first.guild_id, first.channel_id)
+        person = Caller(first.seats[0].user_id, "Ann", first.place.guild_id, first.place.channel_id)
         before = (await services.stats.player(person, person.id, "all")).totals["games"]
         assert before > 0
         for table in tables:
@@ -111,7 +111,7 @@ async def test_results_from_before_there_were_other_games_are_fan_tans():
     shutil.copy(DATA / "release-1.0.0.db", "fantan.db")
     async with opened("sqlite:///fantan.db") as services:
         first = await services.tables.get(1)
-        ann = Caller(first.seats[0].user_id, "Ann", first.guild_id, first.channel_id)
+        ann = Caller(first.seats[0].user_id, "Ann", first.place.guild_id, first.place.channel_id)
         boards = [
             await services.stats.leaderboard(ann, "wins", "all", 1, game=game) for game in (None, "fan_tan", "sjuan")
         ]
@@ -138,7 +138,7 @@ SLIPPED_AND_SHARED, OPEN_PUZZLE, SCORED, LAST_TABLE, MONDAY_CUP = 4, 11, 15, 16,
 
 async def ann_and_bob(services):
     table = await services.tables.get(SCORED)
-    return [Caller(seat.user_id, seat.name, table.guild_id, table.channel_id) for seat in table.seats]
+    return [Caller(seat.user_id, seat.name, table.place.guild_id, table.place.channel_id) for seat in table.seats]
 
 
 async def test_puzzles_slips_shares_and_forgiven_streaks_carry_on(url_of_1_2_0):
@@ -153,9 +153,9 @@ async def test_puzzles_slips_shares_and_forgiven_streaks_carry_on(url_of_1_2_0):
         assert [(one.who.stored_name, one.figures["puzzle_run"]) for one in runs.entries] == [("Bob", 3)]
 
         slip = await services.puzzles.next(ann)
-        assert (slip.script.source, slip.script.number) == ("slip", SLIPPED_AND_SHARED)
+        assert (slip.occasion.script.source, slip.occasion.script.number) == ("slip", SLIPPED_AND_SHARED)
         await answered(services, slip)
-        assert (await services.puzzles.next(ann)).script.source == "bank"
+        assert (await services.puzzles.next(ann)).occasion.script.source == "bank"
 
         with pytest.raises(Refused, match="shared_already"):
             async with services.sharing.once(SLIPPED_AND_SHARED, ann.channel_id, "result"):
@@ -172,33 +172,38 @@ async def test_a_series_keeps_its_notice_its_zone_and_its_champion(url_of_1_2_0)
         ann, bob = await ann_and_bob(services)
         assert await services.servers.timezone(ann.guild_id) == "Europe/Paris"
         assert await services.servers.champion_role(ann.guild_id) == 1456074443980800179
-        assert await services.servers.champions(ann.guild_id) == [bob.id]
+        assert await rows(services, "SELECT role_id, user_id FROM role_holders") == [(1456074443980800179, bob.id)]
+        assert await services.champions.to_give_and_take(ann.guild_id) == ([], [])
         (series,) = await services.schedules.in_server(ann.guild_id)
         assert (series.repeat, series.weekday, series.minute, series.zone) == ("weekly", 0, 20 * 60, "Europe/Paris")
         event = await services.tournaments.get(MONDAY_CUP)
-        assert (event.name, event.schedule_id, event.due_at) == ("Monday cup", series.id, moment("2026-01-05 19:00"))
-        assert event.notice_id == 1457162427144601604
+        assert (event.terms.name, event.schedule_id, event.due_at) == (
+            "Monday cup",
+            series.id,
+            moment("2026-01-05 19:00"),
+        )
+        assert event.posted.notice_id == 1457162427144601604
         assert [entry.user_id for entry in event.active] == [ann.id, bob.id]
         await finish_tournament(services, MONDAY_CUP)
 
     async with opened(url_of_1_2_0, moment("2026-01-10 19:00")) as services:
         for _ in range(2):
-            await services.clock.tick(lambda _table: None, None, math.inf)
-        (event_id,) = await services.tournaments.live_in("channel_id", series.channel_id)
+            await services.clock.tick(None, math.inf)
+        (event_id,) = await services.tournaments.live_in("channel_id", series.place.channel_id)
         event = await services.tournaments.get(event_id)
-        assert (event.name, event.due_at) == ("Monday cup", moment("2026-01-12 19:00"))
+        assert (event.terms.name, event.due_at) == ("Monday cup", moment("2026-01-12 19:00"))
 
 
 async def test_a_family_keeps_its_score_its_vote_and_its_last_table(url_of_1_2_0):
     async with opened(url_of_1_2_0, SAVED_AT) as services:
         ann, bob = await ann_and_bob(services)
-        score = (await services.tables.get(SCORED)).running_score
+        score = await services.database.fetch(running_score.after, await services.tables.get(SCORED))
         assert (score.games, score.unit, score.asked_afresh) == (3, "chips", [bob.id])
         assert {who: (line.wins, line.total) for who, line in score.lines.items()} == {ann.id: (2, 8), bob.id: (1, -8)}
 
         table = await services.new_games.host(ann, {})
-        assert table.previous == LAST_TABLE
+        assert table.lobby.previous == LAST_TABLE
         await services.new_games.ask_for_fresh_start(SCORED, ann)
         await act(services, table, bob, lobby.join)
         await finish_game(services, await act(services, table, ann, lobby.deal))
-        assert (await services.tables.get(table.id)).running_score is None
+        assert await services.database.fetch(running_score.after, await services.tables.get(table.id)) is None

@@ -6,8 +6,8 @@ import json
 import pytest
 
 from bot.stats import totals
-from bot.tables import lobby
-from bot.tables.table import Guest
+from bot.tables import lobby, store
+from bot.tables.stages import Guest
 from db.community import people, privacy, servers
 from db.models import metadata
 from db.tables import games
@@ -60,7 +60,7 @@ async def test_accepting_a_challenge_and_an_erasure_do_not_deadlock(process, mon
             await people.lock(connection, BOB.id)
             await privacy.erase(connection, BOB.id, [])
 
-    erased = interrupt(monkeypatch, joiner.tables._store, "_write_details", erase_rows)
+    erased = interrupt(monkeypatch, store, "_write_details", erase_rows)
     await act(joiner, table, BOB, lobby.join)
     await erased()
     await assert_no_trace(eraser, BOB)
@@ -73,7 +73,7 @@ async def test_two_managers_changing_different_defaults_both_get_theirs(process,
     )
     await first.servers.set_defaults(manager, {"clock": 30})
     await other()
-    defaults = await first.servers.defaults(manager.guild_id)
+    defaults = await first.setups.defaults(manager.guild_id)
     assert defaults.board == "compact"
     assert defaults.clock == 30
 

@@ -22,17 +22,17 @@ def test_a_kernel_is_cached_under_another_name_when_a_file_beside_it_changes(tmp
 
 
 def test_a_compiler_that_fails_turns_off_its_own_part_only(monkeypatch):
-    monkeypatch.setattr(expert, "_failed_parts", {})
+    monkeypatch.setattr(expert.loader, "_failed_parts", {})
     monkeypatch.setenv("PYTHONHASHSEED", "no number")  # Python refuses to start with this value
     with pytest.raises(expert.ExpertUnavailable, match="compilation failed"):
         compiling.Compiler().fill_cache(expert.REGIONAL)
-    assert expert.why_unavailable() is None
-    assert expert.why_unavailable(expert.REGIONAL) == "its first compilation failed"
+    assert expert.loader.why_unavailable() is None
+    assert expert.loader.why_unavailable(expert.REGIONAL) == "its first compilation failed"
 
 
 @pytest.mark.slow
 def test_fan_tan_does_not_load_the_regional_kernels_which_are_cached_apart(compiled, compiled_regional):
-    program = "import sys; from bot.cpu import expert; expert.warm_up(); print(*sys.modules)"
+    program = "import sys; from bot.cpu import expert; expert.loader.warm_up(); print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True, check=True).stdout
     assert b"expert.solver" in loaded
     assert b"expert.regional.search" not in loaded
@@ -41,7 +41,7 @@ def test_fan_tan_does_not_load_the_regional_kernels_which_are_cached_apart(compi
 
 def test_a_compiler_that_hangs_is_given_up_on(monkeypatch):
     hanging = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"], stdout=subprocess.PIPE)
-    monkeypatch.setattr(expert, "_failed_parts", {})
+    monkeypatch.setattr(expert.loader, "_failed_parts", {})
     monkeypatch.setattr(compiling, "_launch", lambda _part: hanging)
     monkeypatch.setattr(compiling, "TIME_LIMIT", 0.1)
     with pytest.raises(expert.ExpertUnavailable, match="did not finish"):

@@ -198,7 +198,7 @@ def test_regional_training_repeats_from_its_seed():
 @pytest.mark.slow
 def test_fan_tan_s_expert_does_not_import_the_regional_kernels(compiled):
     program = (
-        "import random, sys; from bot.cpu.arena import *; from bot.cpu import expert; expert.load().warm_up();"
+        "import random, sys; from bot.cpu.arena import *; from bot.cpu import expert; expert.loader.load().warm_up();"
         "Arena((Level.EXPERT,) * 3, Rules(), 1).play(0); print([name for name in sys.modules if 'expert.' in name])"
     )
     loaded = subprocess.run([sys.executable, "-c", program], capture_output=True, text=True, check=True).stdout

@@ -10,7 +10,7 @@ from bot.cpu.pool import require_expert
 from bot.errors import Refused
 from bot.game.cards import ACE, KING, Card, Suit, pips
 from bot.game.games import GAMES
-from bot.game.games.sevens import Game
+from bot.game.games.sevens import Rulebook
 from bot.game.round import Round
 from bot.game.rules import ALL_CHOICES, Rules
 from bot.render.board import draw_board
@@ -18,7 +18,7 @@ from cogs.screens.common.cards import Suits
 from tests.support.english import say
 
 
-class MadeUp(Game):
+class MadeUp(Rulebook):
     name = "Made Up"
     score_kind = "pips"
 

@@ -8,9 +8,10 @@ import pytest
 from bot.cpu.levels import Level
 from bot.days import day_of
 from bot.tables.options import Options
+from bot.tables.table import Place
 from bot.tables.uptime import Outages
 from bot.tournaments import transitions
-from bot.tournaments.tournament import State, Tournament
+from bot.tournaments.tournament import State, Terms, Tournament
 from db.shards import Shards
 from tests.support.services import ANN, BOB, GUILD, finish, pair, rows, solo
 
@@ -29,7 +30,7 @@ class Host:
 
     async def tick(self):
         clock = self.services.clock
-        self._planned = await clock.tick(lambda _: None, self._planned, math.inf) or clock.next_tick(float("inf"))
+        self._planned = await clock.tick(self._planned, math.inf) or clock.next_tick(float("inf"))
 
     async def run(self, seconds):
         end = self._time.now + seconds
@@ -62,7 +63,9 @@ async def host(process, time):
 
 
 async def called(services, format_, wait, *, scheduled=False, entrants=(ANN, BOB), window=HOUR):
-    event = Tournament(GUILD, ANN.channel_id, ANN.id, format_, Options(), Level.EASY, 1, window, scheduled)
+    event = Tournament(
+        Place(GUILD, ANN.channel_id), ANN.id, Terms(format_, Options(), Level.EASY, 1, window), scheduled
+    )
     for caller in entrants:
         event = transitions.join(event, caller)
     return await services.tournaments.create(replace(event, due_at=services.now() + wait))
@@ -208,10 +211,10 @@ async def test_a_clock_that_goes_slow_makes_no_days_post_due_again(host, time):
     await host.crash(60)
     await host.run(3 * DAY)
     await servers.set_daily_channel(GUILD, 7)
-    await servers.claim_daily_post(GUILD, day_of(time.now))
+    await servers.note_daily_post(GUILD, day_of(time.now))
     for jump in -DAY, DAY:
         await host.jump(jump)
-        assert await servers.daily_posts_due(Shards(), day_of(time.now)) == {}
+        assert await servers.daily_post_due_in(GUILD, day_of(time.now)) is None
 
 
 async def test_a_machine_that_falls_asleep_during_a_tick_is_not_taken_to_have_been_up(host, time, monkeypatch):
@@ -223,8 +226,8 @@ async def test_a_machine_that_falls_asleep_during_a_tick_is_not_taken_to_have_be
     beat = clock.beat
     with monkeypatch.context() as patch:
         patch.setattr(clock, "beat", beat_and_sleep)
-        await clock.tick(lambda _: None, None, math.inf)
-    await clock.tick(lambda _: None, None, math.inf)
+        await clock.tick(None, math.inf)
+    await clock.tick(None, math.inf)
     assert not await has_run_out(host.services)
 
 
@@ -261,15 +264,15 @@ async def test_a_clock_that_jumps_ahead_erases_no_server_early(host):
 async def test_a_fast_clock_leaves_no_day_posted_and_no_invitation_waiting(host, time):
     servers, today = host.services.servers, day_of(time.now)
     await servers.set_daily_channel(GUILD, 7)
-    await servers.claim_daily_post(GUILD, today)
+    await servers.note_daily_post(GUILD, today)
     await pair(host.services)
     await host.jump(YEAR)
-    await servers.claim_daily_post(GUILD, day_of(time.now))
+    await servers.note_daily_post(GUILD, day_of(time.now))
     assert await host.services.invitations.send(ANN.id, [BOB.id]) == (BOB.id,)
     await host.jump(-YEAR)
-    assert await servers.daily_posts_due(Shards(), today) == {}
+    assert await servers.daily_post_due_in(GUILD, today) is None
     time.now += DAY
-    assert await servers.daily_posts_due(Shards(), day_of(time.now)) == {GUILD: 7}
+    assert await servers.daily_post_due_in(GUILD, day_of(time.now)) == 7
     assert await host.services.invitations.send(ANN.id, [BOB.id]) == (BOB.id,)
 
 

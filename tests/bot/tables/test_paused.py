@@ -12,7 +12,8 @@ from bot.cpu.levels import Level
 from bot.errors import AlreadyOpen, Unreadable
 from bot.services import Services
 from bot.tables import leaving, store
-from bot.tables.table import SOLO_WAIT, Ending
+from bot.tables.stages import Ending
+from bot.tables.table import SOLO_WAIT
 from db.shards import Shards
 from db.storage.engine import Database
 from db.storage.migrate import migrate
@@ -32,9 +33,9 @@ async def stored(services):
 
 async def run_clock(services, time, seconds):
     """Let time pass in which people could play."""
-    await services.clock.tick(lambda _table: None, None, math.inf)
+    await services.clock.tick(None, math.inf)
     time.now += seconds
-    await services.clock.tick(lambda _table: None, None, math.inf)
+    await services.clock.tick(None, math.inf)
 
 
 @pytest.mark.parametrize("bug", [TypeError, KeyError, AttributeError])
@@ -112,7 +113,7 @@ async def test_a_reopened_game_costs_nobody_anything_unless_they_play_on(process
     table = await services.tables.get(table.id)
     assert [game.id for game in await services.tables.all_games_of(BOB)] == [table.id]
     if played_on:
-        table = await services.tables.change(table.id, a_move(table))
+        table = (await services.tables.change(table.id, a_move(table))).state
         assert table.due_at == time.now + 60
         assert (await finish(services, table)).ending is Ending.PLAYED
     else:

@@ -12,7 +12,8 @@ from bot.game.round import Round
 from bot.game.rules import MatchRules, Rules
 from bot.tables import leaving, lobby, play
 from bot.tables.scoresheet import Finish, standings
-from bot.tables.table import Caller, Ending
+from bot.tables.stages import Ending
+from bot.tables.table import Caller
 from cogs.screens.common.cards import Suits
 from cogs.screens.stats.leaderboards import leaderboard
 from cogs.screens.stats.players import player_page
@@ -134,10 +135,10 @@ async def test_every_screen_shows_what_was_stored(process):
 async def test_a_match_that_ends_level_is_a_draw_and_nobodys_win(process):
     services, ann, rng = process(), Caller(1, "Ann", 1, 1), random.Random(0)
     table = None
-    while not (table and table.match.rounds_won == (1, 1)):
+    while not (table and table.play.match.rounds_won == (1, 1)):
         table = await solo(services, ann._replace(guild_id=rng.getrandbits(40)), Level.EASY, 1, {"rounds": 2})
         table = await play_out(services, table, lambda t: rng.choice(t.round.legal_moves()))
-    ann = ann._replace(guild_id=table.guild_id)
+    ann = ann._replace(guild_id=table.place.guild_id)
     assert all("It is a draw" in words(screen) for screen in (board(table, Suits(), say), hand(table, 0, Suits(), say)))
     page = words(player_page(await services.stats.player(ann, ann.id, "all"), is_caller=True, puzzles=None, say=say))
     assert all(part in page for part in ("0 wins in 1 game", "easy CPU: 0 of 1", "A draw against easy CPU"))

@@ -12,9 +12,9 @@ from bot.days import day_of
 from bot.errors import AlreadyOpen, Refused
 from bot.stats import results
 from bot.tables import leaving, lobby
-from bot.tables.table import Ending
+from bot.tables.stages import Ending
 from db.shards import Shards
-from tests.support.services import ANN, BOB, CY, GUILD, a_move, act, finish, pair, rows, solo
+from tests.support.services import ANN, BOB, CY, GUILD, a_move, act, change, finish, pair, rows, solo
 
 
 async def test_what_was_committed_is_what_another_process_reads(process):
@@ -30,9 +30,9 @@ async def test_processes_that_take_turns_never_act_on_what_they_remember(process
     processes = [process(), process()]
     table = await pair(processes[0])
     for services in processes * 4:
-        table = await services.tables.change(table.id, a_move(table))
+        table = await change(services, table, a_move(table))
     await act(processes[0], table, ANN, leaving.vote_to_end)
-    assert len((await processes[1].tables.change(table.id, lambda same: same)).round.history) == 8
+    assert len((await change(processes[1], table, lambda same: same)).round.history) == 8
     assert (await act(processes[1], table, BOB, leaving.vote_to_end)).ending is Ending.STOPPED
 
 
@@ -56,7 +56,7 @@ async def test_a_click_racing_the_clock_makes_one_move(process, time, head_start
         await asyncio.sleep(head_start)
         return await clicker.tables.change(table.id, a_move(table))
 
-    clicked, _ = await asyncio.gather(click(), timer.clock.tick(lambda _: None, None, math.inf), return_exceptions=True)
+    clicked, _ = await asyncio.gather(click(), timer.clock.tick(None, math.inf), return_exceptions=True)
     after = await clicker.tables.get(table.id)
     assert len(after.round.history) == 1
     assert after.seats[table.turn].timeouts == isinstance(clicked, Refused)
@@ -113,9 +113,9 @@ async def test_a_process_runs_the_clocks_of_its_own_shards_only(process, time):
         assert await services.boards.left_behind() == [table.id]
     time.now += 121
     for services, table in zip(owners, tables, strict=True):
-        changed = []
-        await services.clock.tick(changed.append, None, math.inf)
-        assert [one.id for one in changed] == [table.id]
+        before = [await services.tables.get(one.id) for one in tables]
+        await services.clock.tick(None, math.inf)
+        assert [one.id for one in before if await services.tables.get(one.id) != one] == [table.id]
 
 
 @pytest.mark.parametrize("cause", ["a crash", "a new shard count", "a machine asleep"])
@@ -123,14 +123,14 @@ async def test_an_outage_is_added_to_the_deadline_once(process, time, cause):
     services = process()
     table = await pair(services)
     time.now += 50
-    planned = await services.clock.tick(lambda _: None, None, math.inf)
+    planned = await services.clock.tick(None, math.inf)
     time.now += 1000
     if cause != "a machine asleep":
         services, planned = process(Shards(2, (0, 1)) if cause == "a new shard count" else None), None
-    await services.clock.tick(lambda _: None, planned, math.inf)
+    await services.clock.tick(planned, math.inf)
     assert (await services.tables.get(table.id)).due_at == table.due_at + 1000
     time.now += 71
-    await services.clock.tick(lambda _: None, None, math.inf)
+    await services.clock.tick(None, math.inf)
     assert len((await services.tables.get(table.id)).round.history) == 1
 
 

@@ -4,8 +4,9 @@ from dataclasses import replace
 
 from bot.cpu.levels import Level
 from bot.tables.options import Options
+from bot.tables.table import Place
 from bot.tournaments.formats import FORMATS
-from bot.tournaments.tournament import Bout, Entrant, State, Tournament
+from bot.tournaments.tournament import Bout, Entrant, State, Terms, Tournament
 
 
 def points(*scores, removed=()):
@@ -16,7 +17,7 @@ def points(*scores, removed=()):
         for number, own in enumerate(scores, 1)
         for stage, score in enumerate(own, 1)
     )
-    event = Tournament(1, 1, 1, "duplicate", Options(), Level.EASY, len(scores[0]))
+    event = Tournament(Place(1, 1), 1, Terms("duplicate", Options(), Level.EASY, len(scores[0])))
     event = FORMATS["duplicate"].finish(replace(event, state=State.RUNNING, entries=entries, bouts=bouts))
     return {one.entry.number: one.points for one in FORMATS["duplicate"].standings(event)}
 

@@ -6,16 +6,17 @@ from dataclasses import replace
 
 from bot.cpu.levels import Level
 from bot.tables.options import Options
+from bot.tables.table import Place
 from bot.tournaments import transitions
 from bot.tournaments.schedule import repeating
-from bot.tournaments.tournament import Tournament
+from bot.tournaments.tournament import Terms, Tournament
 from db.community import privacy
 from db.shards import Shards
 from tests.support.services import ANN, BOB, GUILD, rows
 from tests.support.tournaments import moment
 
 BOSS = ANN._replace(moderator=True, manager=True)
-EVENT = Tournament(GUILD, BOSS.channel_id, BOSS.id, "tables", Options(), Level.EASY, 1)
+EVENT = Tournament(Place(GUILD, BOSS.channel_id), BOSS.id, Terms("tables", Options(), Level.EASY, 1))
 FIRST, SECOND, THIRD = "2027-03-21 19:00", "2027-03-28 18:00", "2027-04-04 18:00"
 
 
@@ -31,7 +32,7 @@ async def sundays(services, time):
 async def tick(time, utc, *processes):
     time.now = moment(utc)
     for _ in range(2):  # the first tick after a gap only notes the outage
-        await asyncio.gather(*(services.clock.tick(lambda _table: None, None, math.inf) for services in processes))
+        await asyncio.gather(*(services.clock.tick(None, math.inf) for services in processes))
 
 
 async def starts(services):
@@ -90,8 +91,8 @@ async def test_a_series_outlives_its_erased_organiser_and_no_entrant_takes_it_ov
     assert len((await services.database.fetch(privacy.everything, BOSS.id))["series_organised"]) == 1
     await services.privacy.erase(BOSS)
     await tick(time, "2027-03-27 12:00", services)
-    event = await services.tournaments.change(2, lambda latest: transitions.join(latest, BOB), BOB)
-    assert event.organiser_id is None
+    joined = await services.tournaments.change(2, lambda latest: transitions.join(latest, BOB), BOB)
+    assert joined.state.organiser_id is None
     assert await rows(services, "SELECT organiser_id FROM schedules") == [(None,)]
 
 
@@ -100,7 +101,7 @@ async def test_changing_a_series_as_its_tournament_ends_loses_neither_change(pro
     await sundays(one, time)
     await tick(time, "2027-03-27 12:00", one)
     await asyncio.gather(
-        one.schedules.change(1, BOSS, lambda schedule: replace(schedule, rounds=5)),
+        one.schedules.change(1, BOSS, lambda schedule: replace(schedule, terms=schedule.terms._replace(legs=5))),
         other.tournaments.change(2, transitions.call_off),
     )
     assert await rows(one, "SELECT rounds, missed FROM schedules") == [(5, 2)]

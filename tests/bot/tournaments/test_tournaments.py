@@ -13,14 +13,14 @@ from bot.game.relabelling import inverse, relabel, relabelled, shuffled_suits
 from bot.game.round import Round
 from bot.game.rules import Rules
 from bot.tables.options import Options
-from bot.tables.table import Caller
+from bot.tables.table import Caller, Place
 from bot.tournaments import seating, transitions
 from bot.tournaments.formats import FORMATS, _share_beaten
-from bot.tournaments.tournament import Bout, Entrant, State, Tournament
+from bot.tournaments.tournament import Bout, Entrant, State, Terms, Tournament
 from cogs.screens.tournaments import standings_page
 from cogs.wording import ENGLISH
 from tests.support.games import played_at_random
-from tests.support.services import play_out, rows
+from tests.support.services import direct, play_out, rows
 
 
 def three_stages(people):
@@ -77,29 +77,26 @@ def test_a_round_in_other_suits_is_the_same_round(rules):
 
 async def begun(services, format_, people, level=Level.EASY):
     callers = [Caller(number, f"P{number}", 7, 8) for number in range(1, people + 1)]
-    event = await services.tournaments.create(Tournament(7, 8, 1, format_, Options(), level, 2))
+    event = await services.tournaments.create(Tournament(Place(7, 8), 1, Terms(format_, Options(), level, 2)))
     await asyncio.gather(
         *(
             services.tournaments.change(event.id, lambda e, c=caller: transitions.join(e, c), caller)
             for caller in callers
         )
     )
-    return await services.tournaments.change(
-        event.id, lambda e: transitions.start(e, callers[0], services.now())
-    ), callers
+    started = await services.tournaments.change(event.id, lambda e: transitions.start(e, callers[0], services.now()))
+    return started.state, callers
 
 
 async def test_racing_processes_seat_and_score_each_round_once(process):
     first, second = process(), process()
     event, _ = await begun(first, "tables", 6)
     while event.state is State.RUNNING:
-        for bouts in await first.tournaments.undealt(event):
-            dealt = await asyncio.gather(
-                *(one.tournaments.deal(event, bouts, 8) for one in (first, second)), return_exceptions=True
-            )
-            (table,) = [one for one in dealt if not isinstance(one, Exception)]
-            await play_out(second, table)
-        event, _ = await asyncio.gather(*(one.tournaments.advance(event.id) for one in (first, second)))
+        await asyncio.gather(*(direct(one, event.id) for one in (first, second)), return_exceptions=True)
+        await direct(first, event.id)
+        for (game_id,) in await rows(first, "SELECT id FROM games WHERE ending IS NULL"):
+            await play_out(second, await second.tables.get(game_id))
+        event = await first.tournaments.get(event.id)
     assert await rows(first, "SELECT count(*) FROM games") == [(4,)]
     assert [standing.played for standing in FORMATS["tables"].standings(event)] == [2] * 6
 
@@ -110,7 +107,7 @@ async def test_in_a_duplicate_even_a_random_cpu_answers_the_same_moves_the_same_
     played = []
     for caller in callers:
         table = await services.tournaments.next_game(event, caller)
-        back = inverse(table.suits)
+        back = inverse(table.occasion.suits)
         table = await play_out(
             services, table, lambda t, back=back: min(t.round.legal_moves(), key=lambda m: str(relabel(m, back)))
         )
@@ -134,7 +131,12 @@ def test_a_tie_break_is_shown_only_where_it_parted_equal_points(scores, lines):
     ]
     entries = tuple(Entrant(number, number + 1) for number in range(len(scores)))
     event = Tournament(
-        1, 1, 1, "tables", Options(), Level.EASY, 2, state=State.FINISHED, entries=entries, bouts=tuple(bouts)
+        Place(1, 1),
+        1,
+        Terms("tables", Options(), Level.EASY, 2),
+        state=State.FINISHED,
+        entries=entries,
+        bouts=tuple(bouts),
     )
     shown = standings_page(event, 1, 99, ENGLISH)
     text = shown.embed.description if shown.embed else shown.view.children[0].content

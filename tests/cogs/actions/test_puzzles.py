@@ -1,5 +1,6 @@
 import json
 import re
+from dataclasses import replace
 
 import pytest
 
@@ -7,7 +8,6 @@ from bot.coaching import practice
 from bot.coaching.puzzles import bank
 from bot.coaching.puzzles.lessons import LESSONS
 from bot.cpu import expert
-from bot.tables.modes import Kind
 from bot.tables.table import Caller
 from cogs import buttons
 from cogs.screens.common.cards import in_row_order
@@ -45,8 +45,10 @@ async def slip_up(club):
     )
     seats = practice.practice(dealt, puzzle.position, caller, puzzle.position.turn).seats
     with club.env._bot_scope():
-        await services.tables.change(dealt.id, lambda table: table.changed(round=puzzle.position, seats=seats))
-    assert club.game("kind") == Kind.PRIVATE
+        await services.tables.change(
+            dealt.id, lambda table: replace(table, seats=seats).with_stage(round=puzzle.position)
+        )
+    assert club.game("kind") == "private"
     await club.slash(club.ann, "hand")
     await miss(club, club.ann)
     await club.finish(club.ann)
@@ -114,8 +116,8 @@ async def test_asking_again_gives_the_same_puzzle_and_an_old_message_cannot_answ
 
 
 async def test_puzzles_and_lessons_play_with_the_expert_off_and_in_a_direct_message(club, monkeypatch):
-    monkeypatch.setattr(expert, "_allowed", False)
-    monkeypatch.setattr(expert, "load", lambda: pytest.fail("the expert was loaded"))
+    expert.loader.allow(False)
+    monkeypatch.setattr(expert.loader, "load", lambda: pytest.fail("the expert was loaded"))
     user = club.ann.user
     shown = (await user.slash("fantan puzzle")).response
     while not club.game("ending"):

@@ -1,11 +1,14 @@
 """Share, for a private game's result, a daily deal and a position from Review."""
 
+from dataclasses import replace
+
 import pytest
 
 from bot.days import day_of
 from bot.errors import Refused
 from bot.game.relabelling import relabelled
 from bot.game.round import Round
+from bot.tables.occasions import Solo
 from bot.tables.table import Caller
 from cogs import buttons
 from tests.support.club import DAY, private_answer, text
@@ -111,7 +114,9 @@ async def test_todays_deal_is_known_with_its_seats_and_suits_exchanged_as_in_a_p
     table = await services.tables.get(club.game("id"))
     disguised = relabelled(Round.begin(table.round.rules, 1, table.round.dealt[::-1]), "HDCS")
     with club.env._bot_scope(), pytest.raises(Refused, match="daily_still_open"):
-        await services.sharing.require_no_secret(table.changed(id=0, day=None, round=disguised), caller)
+        await services.sharing.require_no_secret(
+            replace(table, id=0, occasion=Solo()).with_stage(round=disguised), caller
+        )
 
 
 async def test_a_sealed_deal_is_neither_shared_nor_practised(club):

@@ -84,13 +84,32 @@ async def test_the_manager_is_told_what_the_bot_lacks(club):
     assert "until my own role is above it" in private_answer(await club.slash(owner, "settings", champion_role=high))
 
 
-async def test_a_refusal_from_discord_is_reported_and_holds_up_no_result(club, role):
+@pytest.mark.parametrize("method", ["PUT", "DELETE"])
+@pytest.mark.parametrize("error", [{"status": 503}, {"status": 403, "code": 50013}], ids=["503", "403"])
+async def test_a_refusal_from_discord_holds_up_no_result_and_the_role_passes_later(club, role, method, error):
     await name_role(club, role)
-    club.env.inject_error("PUT", "*/roles/*", status=403, code=50013, times=None)
+    await cup(club, club.bob, club.ann)
+    club.env.inject_error(method, "*/roles/*", **error)
     notice = await cup(club, club.ann, club.bob)
     assert "**Ann** wins the tournament" in text(notice)
-    assert "would not let me pass on" in text(club.messages()[-1])
-    assert club.sql("SELECT state, stale FROM tournaments") == [("finished", 0)]
+    assert holders(club, role) != [club.ann.id]
+    await club.env.advance_time(40)
+    assert holders(club, role) == [club.ann.id]
+
+
+async def test_naming_another_role_moves_the_champion_to_it(club, role):
+    await name_role(club, role)
+    await cup(club, club.ann, club.bob)
+    await name_role(club, other := club.guild.create_role("Victor"))
+    assert (holders(club, role), holders(club, other)) == ([], [club.ann.id])
+
+
+async def test_an_erased_champion_loses_the_role_and_then_leaves_no_trace(club, role):
+    await name_role(club, role)
+    await cup(club, club.ann, club.bob)
+    await club.press(club.ann, (await club.slash(club.ann, "privacy")).response, f"ft:erase:{club.ann.id}")
+    assert holders(club, role) == []
+    assert str(club.ann.id) not in club.dump()
 
 
 async def hidden_channel(club, key):
@@ -155,7 +174,10 @@ async def test_tapping_again_makes_no_second_role_unless_the_first_is_gone(club)
 
 async def test_two_taps_at_once_make_one_role(club):
     guild, services = club.env.bot.get_guild(club.guild.id), club.env.bot.services
-    caller, calls = Caller(1, "Boss", guild.id, club.channel.id, manager=True), DiscordCalls(club.env.bot, Suits())
+    caller, calls = (
+        Caller(1, "Boss", guild.id, club.channel.id, manager=True),
+        DiscordCalls(club.env.bot, Suits(), None),
+    )
     taps = [champions.make_role(services.servers, calls, caller, guild.me, "Fan-Tan champion") for _ in range(2)]
     _, second = await asyncio.gather(*taps, return_exceptions=True)
     await club.env.settle()

@@ -173,8 +173,8 @@ async def test_a_flood_from_one_person_is_turned_away_but_their_moves_are_free(c
 
 async def test_without_numba_the_bot_plays_on_and_says_what_is_off(club, monkeypatch):
     await club.slash(club.ann, "start", level="expert")
-    monkeypatch.setattr(expert, "_failure", "Numba has no build for this machine")
-    monkeypatch.setattr(expert, "_loaded", None)
+    monkeypatch.setattr(expert.loader, "_failure", "Numba has no build for this machine")
+    monkeypatch.setattr(expert.loader, "_loaded", None)
     assert "💡" in private_answer(await club.ann.click(club.hand(club.ann), label="Hint"))
     await club.finish(club.ann, every_tap=True)
     assert club.file((await club.ann.click(club.board(), label="Record")).response).count(b"\n") == 1

@@ -18,13 +18,14 @@ from bot.game.round import Round
 from bot.game.rules import PRESETS, MatchRules, Rules
 from bot.game.turns import Phase
 from bot.tables import play
-from bot.tables.modes import Kind
+from bot.tables.occasions import Daily, Solo
 from bot.tables.options import Options
 from bot.tables.preferences import Preferences
-from bot.tables.table import Caller, Ending, RatingChange, Seat
+from bot.tables.stages import Ending, Lobby
+from bot.tables.table import Caller, Place, RatingChange, Seat
 from bot.tournaments import transitions
 from bot.tournaments.formats import FORMATS
-from bot.tournaments.tournament import MOST_ENTRANTS, Tournament
+from bot.tournaments.tournament import MOST_ENTRANTS, Terms, Tournament
 from cogs import buttons
 from cogs.buttons import read_id
 from cogs.router import ACTIONS
@@ -52,15 +53,8 @@ async def test_every_shape_of_26_card_hand_fits():
     for shape in shapes:
         cards = [card for card in DECK if card.rank - 2 < shape[card.suit]]
         round_ = Round.begin(Rules(), 1, [cards, set(DECK) - set(cards)])
-        kind, day = (Kind.DAILY, date(2026, 1, 1)) if shape[0] >= shape[1] else (Kind.SOLO, None)
-        assert (
-            len(
-                payloads.move_buttons(
-                    assert_fits(hand(table_for(round_, seats, Options(), kind, day=day), 0, SUITS, say))
-                )
-            )
-            == 27
-        )
+        table = table_for(round_, seats, Options(), Daily(date(2026, 1, 1)) if shape[0] >= shape[1] else Solo())
+        assert len(payloads.move_buttons(assert_fits(hand(table, 0, SUITS, say)))) == 27
     assert len(shapes) == 1834
 
 
@@ -82,7 +76,7 @@ async def test_every_message_of_any_game_fits(language, people_and_rules, seed):
     rating, options = RatingChange(-1000, -100, True), Options(rules, clock=86_400, auto_pass=True)
     seats = tuple(Seat(BIGGEST - n, name, quit=n > 0, wants_end=True, rating=rating) for n, name in enumerate(people))
     table = table_for(Round.deal(rules.round, len(seats), 0, rng), seats, options, host_id=BIGGEST)
-    assert_fits(board(replace(table, round=None, match=None), SUITS, say))
+    assert_fits(board(replace(table, stage=Lobby()), SUITS, say))
     assert_fits(editor("House rules", options, len(seats), "option", BIGGEST, notice=None, say=say))
     assert_fits(guide(options, len(seats), "four", playing=None, say=say))
     assert_fits(which_game("choose.which", [replace(table, id=n) for n in range(30)], 1, "end", say))
@@ -97,8 +91,8 @@ async def test_every_message_of_any_game_fits(language, people_and_rules, seed):
             assert_fits(hand(table, rng.randrange(len(seats)), SUITS, notice=say("refused.stale"), say=say))
         table = play.after(table, move)
     for ending in (None, Ending.PLAYED, Ending.FORFEITED, Ending.STOPPED):
-        assert_fits(board(replace(table, ending=ending), SUITS, say))
-        assert_fits(hand(replace(table, ending=ending), 0, SUITS, say=say))
+        assert_fits(board(table.with_stage(ending=ending), SUITS, say))
+        assert_fits(hand(table.with_stage(ending=ending), 0, SUITS, say=say))
 
 
 @given(names | st.sampled_from(["@everyone", "<@1>", "<t:1:R>", "[a](http://b.cd)", "discord.gg/x", "a\n# b", "x\\"]))
@@ -173,7 +167,9 @@ async def test_redealing_all_that_a_seat_has_not_seen_changes_neither_its_hand_n
 async def test_the_screens_of_the_largest_tournament_fit(language, format_):
     say, event = (
         words(language),
-        Tournament(1, 1, BIGGEST, format_, Options(MatchRules(PRESETS["chips"])), Level.EXPERT, 10, id=BIGGEST),
+        Tournament(
+            Place(1, 1), BIGGEST, Terms(format_, Options(MatchRules(PRESETS["chips"])), Level.EXPERT, 10), id=BIGGEST
+        ),
     )
     for number in range(MOST_ENTRANTS):
         event = transitions.join(event, Caller(BIGGEST - number, "*" * 32, 1, 1))

@@ -15,6 +15,7 @@ import pytest
 from bot.coaching.puzzles import bank, puzzle
 from bot.cpu.levels import Level
 from bot.game.records import to_record
+from bot.tables.table import Caller
 from cogs import buttons
 from db.models import metadata
 from tests.support.puzzles import miss, solve
@@ -82,6 +83,7 @@ PERSONAL = [
     own("players", "guild_id name"),
     own("preferences", "choices"),
     own("guests", "game_id role barred name usual_seat series_wins"),
+    own("role_holders", "guild_id role_id confirmed"),
     own("fresh_starts", "game_id"),
     own("dailies", "day game_id guild_id streak forgiven won held"),
     own("puzzle_progress", "rating change answers run best_run misses"),
@@ -154,7 +156,7 @@ PERSONAL = [
         own_id="organiser_id",
         secret_cards="deals",
         not_about_them="id version stage table_size scheduled stale clock_from notice_id slot due_at"
-        " schedule_id reminded",
+        " schedule_id reminded announced",
     ),
     Rows(
         "schedules",
@@ -168,7 +170,7 @@ PERSONAL = [
 ]
 IMPERSONAL = {
     "servers": "guild_id options greeted policy removed_at season daily_channel_id daily_posted timezone"
-    " champion_role_id made_role_id language",
+    " champion_role_id made_role_id language greet_by",
     "last_tables": "channel_id game_id",
     "heartbeats": "shards shard_count seen_at",
     "outages": "shards began ended",
@@ -198,7 +200,7 @@ async def slip_up(club):
     position = next(one for one in map(bank.by_id, bank.listings()) if one.position.turn == 0).position
     await club.slash(club.ann, "start", level="expert", private=True)
     with club.env._bot_scope():
-        await club.env.bot.services.tables.change(club.game("id"), lambda table: table.changed(round=position))
+        await club.env.bot.services.tables.change(club.game("id"), lambda table: table.with_stage(round=position))
     await club.slash(club.ann, "hand")
     await miss(club, club.ann)
     await club.finish(club.ann)
@@ -223,15 +225,17 @@ async def a_full_life(club):
     await solve(club, ann)
     await club.click(ann, club.hand(ann), "pose")
     await club.slash(ann, "puzzle")
+    boss = Caller(mod.id, "", club.guild.id, club.channel.id, manager=True)
+    await club.env.bot.services.servers.set_champion_role(boss, club.guild.create_role("Champion").id)
     await tournament(club, [ann, bob], rounds=1)
     await win_by_claim(club, ann, bob)
-    await club.env.bot.services.servers.set_champion(club.guild.id, ann.id, True)
     await club.slash(ann, "tournament", time="20:00", repeat="weekly", play=False)
     await club.slash(ann, "challenge", player=club.member("Cy"))
     await club.slash(club.member("Di"), "challenge", player=ann)
     for moderator, person in (ann, bob), (mod, ann):
         await moderate(club, moderator, "hide", person)
         await moderate(club, moderator, "undo", club.sql("SELECT max(id) FROM moderations")[0][0])
+    club.env.inject_error("DELETE", "*/roles/*", status=503)  # so that she keeps the role for now
     await moderate(club, mod, "hide", ann)
 
 

@@ -13,7 +13,7 @@ from bot.cpu.expert.regional.rows import SHAPES
 from bot.cpu.expert.search import Estimate
 from bot.game import deduction, tracing
 from bot.game.cards import PASS, Move, pips
-from bot.game.games.sevens import Game
+from bot.game.games.sevens import Rulebook
 from bot.game.turns import Act, Phase
 from bot.game.view import SeatView
 
@@ -47,7 +47,7 @@ def estimate(view: SeatView, seed: int, *, thorough: bool = False) -> list[Estim
     return sorted(estimates, key=lambda estimate: -estimate.gain)
 
 
-def worth(game: Game) -> Floats:
+def worth(game: Rulebook) -> Floats:
     """What each figure of a play-out's outcome adds to a move's gain."""
     return np.array([-1.0, -PIPS_A_PLACE if game.score_kind == "pips" else 0.0, 0.0])
 

@@ -45,23 +45,23 @@ async def test_a_miss_ends_the_run_and_the_best_run_stays_on_the_leaderboard(pro
 
 async def test_puzzles_follow_the_rating_with_their_suits_shuffled_and_never_repeat(process):
     tables = await try_puzzles(process(), *[True] * 8)
-    puzzles = [bank.by_id(table.script.number) for table in tables]
+    puzzles = [bank.by_id(table.occasion.script.number) for table in tables]
     assert len({puzzle.id for puzzle in puzzles}) == 8
     assert puzzles[-1].rating > puzzles[0].rating + 150
-    assert [table.script.lines for table in tables] != [puzzle.script.lines for puzzle in puzzles]
+    assert [table.occasion.script.lines for table in tables] != [puzzle.script.lines for puzzle in puzzles]
 
 
 async def test_a_puzzle_that_was_shared_with_someone_is_never_one_that_counts_for_them(process, monkeypatch):
     monkeypatch.setattr(bank, "_NEAREST", 1)
-    services, first = process(), (await process().puzzles.next(BOB)).script.number
+    services, first = process(), (await process().puzzles.next(BOB)).occasion.script.number
     await services.puzzles.shared(ANN, first, None)
-    assert (await services.puzzles.next(ANN)).script.number != first
+    assert (await services.puzzles.next(ANN)).occasion.script.number != first
 
 
 async def test_the_open_puzzle_cannot_be_rehearsed_from_a_share(process):
     services = process()
     table = await services.puzzles.next(ANN)
-    assert (await services.puzzles.shared(ANN, table.script.number, None)).id == table.id
+    assert (await services.puzzles.shared(ANN, table.occasion.script.number, None)).id == table.id
     with pytest.raises(Refused, match="not_over"):
         await services.puzzles.again(ANN, table.id)
 
@@ -70,7 +70,7 @@ async def test_two_processes_open_one_puzzle_and_count_one_answer(process):
     both = process(), process()
     tables = await asyncio.gather(*(services.puzzles.next(ANN) for services in both))
     assert tables[0].id == tables[1].id
-    wrong = tables[0].script.lines[1][0]
+    wrong = tables[0].occasion.script.lines[1][0]
     taps = (act(one, tables[0], ANN, play.move, tables[0].turn, tables[0].position, wrong, False) for one in both)
     await asyncio.gather(*taps, return_exceptions=True)
     assert (await both[0].puzzles.progress(ANN.id)).answers == 1
@@ -88,7 +88,7 @@ async def test_a_puzzle_that_is_forgotten_until_it_closes_costs_nothing(process)
     services = process()
     await try_puzzles(services, True)
     before = await services.puzzles.progress(ANN.id)
-    assert (await services.tables.change((await services.puzzles.next(ANN)).id, play.expire)).ending
+    assert (await services.tables.change((await services.puzzles.next(ANN)).id, play.expire)).state.ending
     assert await services.puzzles.progress(ANN.id) == before
 
 

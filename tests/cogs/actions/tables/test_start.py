@@ -3,6 +3,7 @@ import json
 import discord
 import pytest
 
+from bot.cpu import expert
 from bot.cpu.levels import Level
 from bot.game.cards import names
 from bot.game.records import from_record
@@ -247,7 +248,7 @@ async def test_suit_emojis_are_uploaded_once_and_text_stands_in_when_they_fail(c
 
 async def test_hard_stands_in_for_a_usual_level_that_this_host_has_turned_off(club, monkeypatch):
     await club.prefer(club.ann, level="expert")
-    monkeypatch.setattr("bot.cpu.expert._allowed", False)
+    expert.loader.allow(False)
     assert "EXPERT=off" in private_answer(await club.slash(club.ann, "start", level="expert"))
     assert "CPU (hard)" in text((await club.slash(club.ann, "start")).response)
 

@@ -72,9 +72,9 @@ async def test_a_final_board_outlasts_a_long_outage_at_discord(club):
     await club.slash(club.ann, "start")
     club.env.inject_error("PATCH", "*/@original", status=503, times=9)
     await club.slash(club.ann, "leave")
-    await club.env.advance_time(1200)
+    await club.env.advance_time(120)
     assert "resigned" not in text(club.board())
-    await club.env.advance_time(3600)
+    await club.env.advance_time(600)
     assert "resigned" in text(club.board())
     assert club.game("stale") == 0
 
@@ -213,5 +213,5 @@ async def test_trouble_that_comes_back_during_a_tick_does_not_set_the_clock_spin
     club.sql("UPDATE games SET due_at = due_at - 60, version = version + 1")
     with monkeypatch.context() as patch:
         patch.setattr(clock, "beat", beat_and_fail)
-        assert await clock.tick(lambda _table: None, None, math.inf) > services.now() + 1
+        assert await clock.tick(None, math.inf) > services.now() + 1
     assert club.round().history == ()

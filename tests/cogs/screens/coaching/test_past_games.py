@@ -1,6 +1,7 @@
 """My games."""
 
 from bot.coaching import service
+from bot.cpu import expert
 from tests.support.club import private_answer, text
 from tests.support.payloads import labels, walk
 
@@ -59,7 +60,7 @@ async def test_the_personal_page_leads_to_ones_own_games_page_by_page(club, monk
 
 async def test_without_the_expert_a_past_game_opens_as_its_result_and_record(club, monkeypatch):
     await club.resign(club.ann)
-    monkeypatch.setattr("bot.cpu.expert._allowed", False)
+    expert.loader.allow(False)
     shown = (await club.pick(club.ann, await my_games(club, club.ann), "past", "1")).response
     assert "**Ann** resigned" in text(shown)
     assert labels(shown.components) == ["Record"]

@@ -35,7 +35,7 @@ def never_tapped(rules, names, seed):
     """Each position of a round in which no seat has tapped, so that each hand lists every move so far."""
     rng = random.Random(seed)
     seats = tuple(Seat(BIGGEST - n, name, quit=n > 0, wants_end=True, timeouts=1) for n, name in enumerate(names))
-    table = table_for(Round.deal(rules.round, len(seats), 0, rng), seats, Options(rules), taps=(-1,) * len(seats))
+    table = table_for(Round.deal(rules.round, len(seats), 0, rng), seats, Options(rules))
     while table.turn is not None:
         yield table
         table = play.after(table, rng.choice(table.round.legal_moves()))

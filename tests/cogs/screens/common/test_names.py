@@ -29,7 +29,7 @@ MAY_MENTION = {
 MAY_READ = {
     "screens/common/names.py": "`shown_name` itself",
     "actions/tournaments.py": "asks about the person whom the organiser has just picked",
-    "delivery/tournaments.py": "takes the names out for AutoMod",
+    "delivery/announcer.py": "takes the names out for AutoMod",
 }
 
 

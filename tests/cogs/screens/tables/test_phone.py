@@ -169,7 +169,7 @@ def tallest_puzzles():
 
 async def tap_the_answer(club):
     table = await club.env.bot.services.tables.get(club.game("id"))
-    await club.tap(club.ann, table.script.lines[0][table.position.moves - table.first_move])
+    await club.tap(club.ann, table.occasion.script.lines[0][table.position.moves - table.play.first_move])
 
 
 async def puzzles_and_lessons(club, monkeypatch):

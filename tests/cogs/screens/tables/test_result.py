@@ -2,7 +2,6 @@
 
 import random
 import re
-from dataclasses import replace
 
 import pytest
 
@@ -11,9 +10,10 @@ from bot.cpu.review import review
 from bot.game.round import Round
 from bot.game.rules import Rules
 from bot.game.turns import Act
-from bot.tables.modes import Kind
+from bot.tables.occasions import Solo
 from bot.tables.options import Options
-from bot.tables.table import Ending, Report, Seat
+from bot.tables.stages import Ending
+from bot.tables.table import Report, Seat
 from cogs.screens.tables.hand import hand
 from tests.support.club import private_answer, text
 from tests.support.english import say
@@ -38,7 +38,7 @@ async def test_the_coach_says_one_sentence(won, report, sentence):
     round_ = played_at_random(Round.deal(Rules(), 2, 0, random.Random(0)), random.Random(0))
     seat, seats = round_.winner if won else 1 - round_.winner, [Seat(level=Level.EASY)] * 2
     seats[seat] = Seat(1, "Ann", report=report)
-    table = replace(table_for(round_, tuple(seats), Options(), Kind.SOLO), ending=Ending.PLAYED)
+    table = table_for(round_, tuple(seats), Options(), Solo()).with_stage(ending=Ending.PLAYED)
     assert words(None, [], hand(table, seat, SUITS, say).view.to_components()).split("\n\n")[1] == sentence
 
 

@@ -1,0 +1,106 @@
+"""How far a table has got: it is in its lobby, or in play. Either stage is finished once it has an `ending`."""
+
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import Any, NamedTuple
+
+from bot.game.match import Match
+from bot.game.round import Round
+
+
+class Ending(StrEnum):
+    PLAYED = "played"
+    #: Every person resigned, left or stopped answering.
+    FORFEITED = "forfeited"
+    #: The other people left, and the one who stayed took the win.
+    CLAIMED = "claimed"
+    #: Stopped by a moderator, by agreement, or because the game's channel is gone.
+    STOPPED = "stopped"
+    NEVER_DEALT = "never_dealt"
+    DECLINED = "declined"
+
+
+class Guest(NamedTuple):
+    """A person or role invited to a lobby, or a person barred from it."""
+
+    user_id: int
+    name: str | None = None
+    role: bool = False
+    barred: bool = False
+    usual_seat: int | None = None
+    earlier_wins: int | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Lobby:
+    ending: Ending | None = None
+    guests: tuple[Guest, ...] = ()
+    #: In a rematch for two, the seat that is to move first.
+    opener: int | None = None
+    #: The game that was last dealt in this channel, whose rules and people the host can bring back.
+    previous: int | None = None
+    #: There are partners only because that is usual here, so the table plays without if the seats do not suit them.
+    teams_optional: bool = False
+
+    @classmethod
+    def read(cls, row: Any, ending: Ending | None, guests: tuple[Guest, ...]) -> "Lobby":
+        return cls(ending, guests, row.opener, row.previous, row.teams_optional)
+
+    def columns(self) -> dict[str, Any]:
+        return {"opener": self.opener, "previous": self.previous, "teams_optional": self.teams_optional}
+
+
+@dataclass(frozen=True, slots=True)
+class Play:
+    match: Match
+    round: Round
+    #: For each seat, the index of the last move that its owner tapped this round, or -1.
+    taps: tuple[int, ...]
+    #: The seat that moved first in the first round.
+    opener: int | None
+    #: How many of the round's moves had been made when the game began, as a practice or a puzzle does part-way.
+    first_move: int
+    round_number: int = 1
+    ending: Ending | None = None
+    #: The indexes of this round's moves that were made for a person: on a timeout, by a stand-in or by Finish.
+    unchosen: tuple[int, ...] = ()
+    hinted: bool = False
+    #: No choice that is left can change the result.
+    decided: bool = False
+    #: The person asked for the rest to be played for them. That ends the game, so it is never stored.
+    finishing: bool = False
+    #: The game was dealt while the emojis were being uploaded, and is shown without them to the end.
+    without_emojis: bool = False
+    #: Its players were told that it counts for nobody, so until one of them moves, its deadline only closes it.
+    reopened: bool = False
+
+    @classmethod
+    def begin(cls, match: Match, round_: Round) -> "Play":
+        return cls(match, round_, _last_moves(round_), round_.turn, len(round_.history))
+
+    @classmethod
+    def read(cls, row: Any, ending: Ending | None, match: Match, round_: Round) -> "Play":
+        taps = _numbers(row.taps) or _last_moves(round_)  # release 1.0.0 stored none
+        flags = {name: getattr(row, name) for name in ("hinted", "decided", "without_emojis", "reopened")}
+        return cls(
+            match, round_, taps, row.opener, row.first_move, row.round_number, ending, _numbers(row.unchosen), **flags
+        )
+
+    def columns(self) -> dict[str, Any]:
+        """All but the record, which `TableStore` keeps a cache of."""
+        plain = ("opener", "first_move", "round_number", "hinted", "decided", "without_emojis", "reopened")
+        return {name: getattr(self, name) for name in plain} | {
+            "rounds_played": self.match.rounds_played,
+            "pot": self.match.pot,
+            "taps": " ".join(map(str, self.taps)),
+            "unchosen": " ".join(map(str, self.unchosen)),
+        }
+
+
+def _numbers(text: str | None) -> tuple[int, ...]:
+    return tuple(map(int, (text or "").split()))
+
+
+def _last_moves(round_: Round) -> tuple[int, ...]:
+    last = {turn.seat: at for at, turn in enumerate(round_.history)}
+    return tuple(last.get(seat, -1) for seat in range(round_.players))

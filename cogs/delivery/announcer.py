@@ -1,0 +1,96 @@
+"""A tournament's calls to Discord. `bot.tournaments.director` decides which are due."""
+
+import logging
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import replace
+
+import discord
+
+from bot.app import FanTanBot
+from bot.tournaments.formats import FORMATS
+from bot.tournaments.tournament import Bout, Tournament
+from cogs.delivery.calls import DiscordCalls
+from cogs.delivery.champions import ChampionsRole
+from cogs.delivery.departed_members import DepartedMembers
+from cogs.delivery.failures import CallFailed, Failure
+from cogs.screens import tournaments as screens
+from cogs.screens.common.parts import Screen
+from cogs.wording import Words, words
+
+log = logging.getLogger(__name__)
+
+
+class DiscordAnnouncer:
+    def __init__(self, bot: FanTanBot, calls: DiscordCalls, members: DepartedMembers, role: ChampionsRole) -> None:
+        self._bot = bot
+        self._calls = calls
+        self._members = members
+        self._role = role
+
+    async def departed(self, guild_id: int, people: Sequence[int]) -> set[int]:
+        return await self._members.among(guild_id, people)
+
+    async def show_notice(self, tournament: Tournament) -> int | None:
+        def show(screen: Screen) -> Awaitable[int]:
+            return self._calls.edit_or_post(
+                tournament.place.channel_id, tournament.posted.notice_id, screen, f"notice {tournament.id}"
+            )
+
+        return await _sent(tournament, screens.notice, show) or tournament.posted.notice_id
+
+    async def remind(self, tournament: Tournament) -> None:
+        await self._post(tournament, screens.reminder, f"reminder {tournament.due_at}")
+
+    async def summon(self, tournament: Tournament, bouts: Sequence[Bout]) -> int:
+        def summons(tournament: Tournament, say: Words) -> Screen:
+            seated = FORMATS[tournament.terms.format].seats_people
+            return screens.summons(tournament, bouts, say) if seated else screens.call_to_play(tournament, say)
+
+        return await self._post(tournament, summons, f"summons {bouts[0].leg} {bouts[0].table_number}")
+
+    async def open_thread(self, tournament: Tournament, bout: Bout, summons_id: int) -> int:
+        if summons_id and self._may_open_threads(tournament.place.channel_id):
+            name = words(tournament.place.language)("tournament.thread", round=bout.leg, table=bout.table_number)
+            try:
+                return await self._calls.open_thread(tournament.place.channel_id, summons_id, name)
+            except CallFailed as failed:
+                if failed.kind is Failure.CHANNEL_GONE:
+                    raise
+                log.warning(
+                    "Tournament %d: table %d plays in the channel (%s)", tournament.id, bout.table_number, failed
+                )
+        return tournament.place.channel_id
+
+    async def name_winners(self, tournament: Tournament) -> None:
+        await self._post(tournament, screens.winner, "winners")
+        if tournament.winners and (problem := await self._role.obstacle_in(tournament.place.guild_id)):
+            await self._post(tournament, lambda _event, say: Screen(say(problem)), "role")
+
+    async def _post(self, tournament: Tournament, draw: Callable[[Tournament, Words], Screen], name: str) -> int:
+        return await _sent(
+            tournament,
+            draw,
+            lambda screen: self._calls.post(tournament.place.channel_id, screen, f"{tournament.id} {name}"),
+        )
+
+    def _may_open_threads(self, channel_id: int) -> bool:
+        channel = self._bot.get_channel(channel_id)
+        if not isinstance(channel, discord.TextChannel):
+            return channel is None  # if it is not cached, try, and let Discord refuse
+        granted = channel.permissions_for(channel.guild.me)
+        return granted.create_public_threads and granted.send_messages_in_threads
+
+
+async def _sent(
+    tournament: Tournament, draw: Callable[[Tournament, Words], Screen], send: Callable[[Screen], Awaitable[int]]
+) -> int:
+    """The message's id, or 0 if Discord will never take it. A failure that may pass is raised."""
+    try:
+        return await send(draw(tournament, words(tournament.place.language)))
+    except CallFailed as failed:
+        if failed.kind in (Failure.TRANSIENT, Failure.FORBIDDEN, Failure.CHANNEL_GONE):
+            raise
+        if failed.kind is Failure.AUTOMOD and (tournament.names or tournament.terms.name):
+            return await _sent(replace(tournament, terms=tournament.terms._replace(name=None), names=()), draw, send)
+        log.warning("Tournament %d: Discord rejected a message (%s)", tournament.id, failed)
+        return 0

@@ -1,0 +1,39 @@
+"""Keeping under Discord's limit of 50 calls a second for the whole bot. Calls with an interaction's token are free."""
+
+import asyncio
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from typing import Final
+
+from cogs.background.worker import URGENCY, Urgency
+
+#: How many places may be taken before a call waits. Less urgent work stops sooner, which leaves room for the rest.
+PLACES: Final = {Urgency.CLICK: 46, Urgency.GAME: 42, Urgency.OTHER: 32}
+#: A call that has not ended after this many seconds is taken to have reached Discord.
+_ARRIVES_WITHIN: Final = 2.0
+_LOOK_EVERY: Final = 0.05
+
+
+class Pacer:
+    """A call holds a place until a second after it ends, so delays on the way cannot bunch calls up at Discord."""
+
+    def __init__(self, share: float) -> None:
+        """`share` is this process's part of the limit, where several run the bot."""
+        self._share = share
+        self._free_at: dict[object, float] = {}
+
+    @asynccontextmanager
+    async def turn(self) -> AsyncIterator[None]:
+        while self._taken() >= max(1, int(self._share * PLACES[URGENCY.get()])):  # noqa: ASYNC110
+            await asyncio.sleep(_LOOK_EVERY)
+        self._free_at[call := object()] = latest = time.perf_counter() + _ARRIVES_WITHIN + 1
+        try:
+            yield
+        finally:
+            self._free_at[call] = min(time.perf_counter() + 1, latest)
+
+    def _taken(self) -> int:
+        now = time.perf_counter()
+        self._free_at = {call: free_at for call, free_at in self._free_at.items() if free_at > now}
+        return len(self._free_at)

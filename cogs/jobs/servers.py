@@ -1,0 +1,102 @@
+"""What each server is owed (a greeting, the daily post and the champion's role), and the other jobs of each day."""
+
+from datetime import date, timedelta
+from typing import Final
+
+import discord
+from discord.ext import commands
+
+from bot.cpu import expert
+from bot.days import day_of
+from bot.runtime.backups import back_up_daily
+from bot.tables.table import Caller
+from cogs.context import BotContext
+from cogs.delivery.failures import CallFailed, Failure
+from cogs.delivery.languages import server_words
+from cogs.screens.community.welcome import hello
+from cogs.screens.stats.post import daily_post
+
+#: Seconds before another look at a job that needs Discord to have sent a server's details.
+_WHILE_UNAVAILABLE: Final = 30
+
+
+class ServerJobs(commands.Cog):
+    def __init__(self, context: BotContext) -> None:
+        self._context = context
+        self._bot, self._servers, self._worker = context.bot, context.services.servers, context.worker
+        self._now = context.services.now
+
+    def start_day(self, today: date) -> None:
+        self._worker.want(self._check_all)
+        if 0 in self._bot.settings.shards.ids:  # processes that share a file need only one copy of it
+            self._worker.want(self._back_up, today)
+
+    def check(self, guild_id: int) -> None:
+        for job in self._greet, self._post_daily, self._context.role.bring_up_to_date:
+            self._worker.want(job, guild_id)
+
+    @commands.Cog.listener()
+    async def on_ready(self) -> None:
+        self._worker.want(self._check_all)
+
+    @commands.Cog.listener()
+    async def on_guild_join(self, guild: discord.Guild) -> None:
+        self._worker.want(self._servers.joined, guild.id)
+
+    @commands.Cog.listener()
+    async def on_guild_remove(self, guild: discord.Guild) -> None:
+        self._worker.want(self._servers.removed, guild.id)
+
+    @commands.Cog.listener()
+    async def on_guild_role_update(self, _before: discord.Role, role: discord.Role) -> None:
+        self._worker.want(self._context.role.bring_up_to_date, role.guild.id)
+
+    async def _back_up(self, today: date) -> None:
+        await back_up_daily(self._bot.settings, self._context.services.database, today)
+
+    async def _check_all(self) -> None:
+        bot, shards = self._bot, self._bot.settings.shards
+        # The list of servers is emptied while the bot logs in afresh, and `on_ready` follows that.
+        if not (bot.is_ready() and bot.connected):
+            return
+        to_give, to_take = await self._context.services.champions.to_give_and_take(None)
+        for guild_id in {*await self._servers.owed_a_post(shards), *(one.guild_id for one in (*to_give, *to_take))}:
+            self.check(guild_id)
+        if days := bot.settings.forget_after_days:
+            await self._servers.forget_departed(shards, {guild.id for guild in bot.guilds}, days)
+
+    async def _greet(self, guild_id: int) -> None:
+        if (guild := self._bot.get_guild(guild_id)) and await self._servers.greeting_is_due(guild_id):
+            if channel := _greeting_channel(guild):
+                say = await server_words(self._servers, guild_id, guild.preferred_locale)
+                await self._context.calls.post(channel.id, hello(say), f"greeting {guild_id}")
+            await self._servers.note_greeted(guild_id)
+
+    async def _post_daily(self, guild_id: int) -> float | None:
+        services, today = self._context.services, day_of(self._now())
+        if expert.loader.why_unavailable() or not (
+            channel_id := await self._servers.daily_post_due_in(guild_id, today)
+        ):
+            return None
+        if guild_id in services.clock.uptime.servers_down:  # as every server is just after a log-in
+            return _WHILE_UNAVAILABLE
+        nobody, guild = Caller(0, "", guild_id, channel_id), self._bot.get_guild(guild_id)
+        yesterday = await services.stats.leaderboard(nobody, "today", "all", 1, today - timedelta(days=1))
+        say = await server_words(self._servers, guild_id, guild and guild.preferred_locale)
+        try:
+            screen = daily_post(today, yesterday, say, self._context.suits)
+            await self._context.calls.post(channel_id, screen, f"daily {today} {channel_id}")
+        except CallFailed as failed:
+            if failed.kind is not Failure.CHANNEL_GONE:
+                raise
+            await self._servers.set_daily_channel(guild_id, None)
+        else:
+            await self._servers.note_daily_post(guild_id, today)
+        return None
+
+
+def _greeting_channel(guild: discord.Guild) -> discord.TextChannel | None:
+    """The system channel, or else the first channel that everyone can write in, if the bot can write there too."""
+    public = [channel for channel in guild.text_channels if channel.permissions_for(guild.default_role).send_messages]
+    channels = [guild.system_channel] if guild.system_channel else []
+    return next((one for one in (*channels, *public) if one.permissions_for(guild.me).send_messages), None)
