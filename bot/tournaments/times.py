@@ -18,7 +18,8 @@ _TIME: Final = (
     r"(?:(?P<suffix>hs?)|uhr|(?<=[:.h時时点點][0-9]{2})(?:min|分)|o['’]?clock|बजे|鐘|整)?"
 )
 _DURATION: Final = (
-    r"(?:(?:in|dans|en|em|om|daquia|dentrode|\+)[0-9].*[0-9h]|\+[0-9]+|[^0-9]*[0-9]+(?:[.,][0-9]+)?"
+    r"(?:(?:in|dans|en|em|om|daquia|dentrode|\+)[0-9].*[0-9h]|\+[0-9]+|[1-7]h(?:[0-9]{2}(?:min)?)?"
+    r"|[^0-9]*[0-9]+(?:[.,][0-9]+)?"
     r"(?:m|min.*|hours?.*|hrs?|std.*|stunde.*|heures?|horas?|timm.*|tun[nt].*|分[^0-9]*|時間.*|個?小時.*|मिनट.*|घंट.*))"
 )
 _NOON: Final = "noon|midday|正午|中午|midi|(?:del)?mediod[ií]a|meio-?dia|mittags?|keskipäivä(?:llä)?"
@@ -45,7 +46,9 @@ _PERIODS: Final = {
 #: Other ways of writing a time, or a part of one, and what they stand for.
 _SPELLINGS: Final = {
     f"^(?:{_NOON})$": "12:00",
-    f"^(?:{_MIDNIGHT})$": "00:00",
+    "^midnight$": "00:00",
+    f"^(?:{_MIDNIGHT})$": "12midnight",
+    "^((?:[aà]s?|alas?)?(?:1[3-9]|2[0-3])(?::[0-9]{2})?)(?:heures?|horas?)": r"\1h",
     "半$": "30",
     "^午後0?0(?![0-9])": "下午12",
 }
@@ -69,7 +72,7 @@ def read_time(text: str, zone: str, weekday: int | None) -> int:
     clocks = sorted(f"{meant % 24:02}:{minute:02}" for meant in readings)
     if len(clocks) > 1:
         raise Refused("unclear_time", early=clocks[0], late=clocks[1])
-    if readings[0] >= 24 and weekday is not None:
+    if (readings[0] >= 24 or (period, hour, minute) == (_AM, 12, 0)) and weekday is not None:
         raise Refused("unclear_night", clock=clocks[0])
     return 60 * (readings[0] % 24) + minute
 

@@ -26,6 +26,14 @@ _WIDTHS: Final[tuple[Literal["long", "short"], ...]] = ("long", "short")
 _SEASONS: Final[tuple[Literal["generic", "standard", "daylight"], ...]] = ("generic", "standard", "daylight")
 #: The most zones that a refusal offers.
 _MOST_OFFERED: Final = 10
+#: Well-known places that share their name with a zone, and lie in another.
+_NAMESAKES: Final = {
+    "cordoba": {"Europe/Madrid"},
+    "la paz": {"America/Mazatlan"},
+    "san juan": {"America/Puerto_Rico"},
+    "victoria": {"America/Vancouver", "Australia/Melbourne"},
+}
+_OFFERED_FIRST: Final = {"gmt": ["UTC", "Europe/London"]}
 
 
 class _Index(NamedTuple):
@@ -56,7 +64,7 @@ def read_zone(text: str, language: str, now: float) -> str:
     if not clocks:
         raise Refused("bad_timezone")
     if not cities or len(clocks) > 1:
-        offered = _main_zones(clocks)[:_MOST_OFFERED]
+        offered = list(dict.fromkeys(_OFFERED_FIRST.get(wanted, []) + _main_zones(clocks)))[:_MOST_OFFERED]
         raise Refused("unclear_timezone", zones=" · ".join(f"`{name}`" for name in offered))
     return _best_first(cities)[0]
 
@@ -68,6 +76,7 @@ def suggest(text: str, language: str, now: float) -> list[str]:
     known = chain(index.cities.items(), index.regions.items())
     by_likelihood = (
         [_names()[wanted]] if wanted in _names() else [],
+        _OFFERED_FIRST.get(wanted, []),
         _main_zones(_by_clock(named, now)),
         _best_first(named),
         _best_first(zone for name, zones in known if f" {wanted}" in f" {name}" for zone in zones),
@@ -128,7 +137,11 @@ def _index(language: str) -> _Index:
     """Built on first use, since it reads every zone's file and Babel's data for two languages."""
     index, locales = _Index({}, {}), [Locale.parse(code, sep="-") for code in {"en", language}]
     for plain, name in _names().items():
-        index.cities.setdefault(plain.rpartition("/")[2], set()).add(name)
+        # The other names are old spellings, or end in words such as East.
+        kind = index.cities if name in _listed_in("zone.tab") else index.regions
+        kind.setdefault(plain.rpartition("/")[2], set()).add(name)
+    for place, namesakes in _NAMESAKES.items():
+        index.regions.setdefault(place, set()).update(namesakes)
     for name in _listed_in("zone.tab"):
         zone = load(name)
         for locale in locales:

@@ -6,7 +6,8 @@ from tests.support.tournaments import moment
 
 READINGS = {
     "20:00": "20:00|8pm|20.00|20h| 8 P.M. |20h00|20 Uhr|2000|２０時|20hs|午後8時|晚上8點|klo 20|kl 20|20 00|२०:००|٢٠:٠٠"
-    "|8 at night|8 Uhr abends|8 de la noche|8 da noite|8h du soir|klo 8 illalla|8 på kvällen|रात ८ बजे|夜8時|às 20h",
+    "|8 at night|8 Uhr abends|8 de la noche|8 da noite|8h du soir|klo 8 illalla|8 på kvällen|रात ८ बजे|夜8時|às 20h"
+    "|20 heures|a las 20 horas",
     "00:00": "12am|midnight|午前0時|晚上12點|凌晨12點|夜12時|12 Uhr nachts|12 de la noche|12 da noite|minuit|रात 12 बजे"
     "|klo 12 yöllä|12 på natten|12 midnight|0時|午夜",
     "12:00": "12pm|noon|12:00|午後0時|中午12點|下午12點|正午|12 Uhr mittags|12 del mediodía|meio-dia|midi|दोपहर 12 बजे"
@@ -19,13 +20,13 @@ READINGS = {
     "12:30": "午後0時30分|12:30pm",
     "13:00": "中午1點|दोपहर 1 बजे",
     "20:05": "20時5分",
-    "20:30": "20時半|20h30min|20點30分|晚上20:30",
+    "20:30": "20時半|20 heures 30|20:30 horas|20h30min|20點30分|晚上20:30",
 }
 REFUSALS = {
     "unclear_time": "8|8:30|12|8 Uhr|8時|10時30分|klo 8|८ बजे|8 o'clock"
     "|午前12時|午後12時|上午12點|12 in the morning|5 Uhr nachts",
     "time_is_duration": "15 min|15m|15分|15分後|15分鐘|2 hours|in 2h|em 2h|dans 2h|+15"
-    "|2時間|2小時|20 Minuten|१५ मिनट|1,5 tuntia",
+    "|2h|1h30|2 heures|2時間|2小時|20 Minuten|१५ मिनट|1,5 tuntia",
     "bad_time": "25:00|8:75|13pm|0am|soon||1 5|20:00 CET|8pm EST|20:00 UTC+2|20:00Z|20:00 AMT|晚上14點|24:00",
 }
 
@@ -69,3 +70,8 @@ def test_a_time_that_the_clocks_skip_or_repeat_comes_once_and_is_refused_for_a_s
     with pytest.raises(Refused) as raised:
         times.require_single(start, "Europe/Paris", 150)
     assert raised.value.details == {"early": "00:30 UTC", "late": "01:30 UTC"}
+
+
+@pytest.mark.parametrize("typed", ["minuit", "12am", "午夜"])
+def test_twelve_at_night_is_refused_on_a_weekday(typed):
+    assert refusal(typed, "UTC", 4).reason == "unclear_night"

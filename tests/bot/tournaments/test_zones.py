@@ -70,3 +70,24 @@ def test_a_name_for_zones_that_differ_in_any_season_is_refused_with_each(typed, 
 @pytest.mark.parametrize("typed", ["GMT+2", "Etc/GMT+2", "Mars", " ", "../zones"])
 def test_an_unknown_or_misleading_name_is_refused(typed):
     assert refusal(typed).reason == "bad_timezone"
+
+
+@pytest.mark.parametrize(
+    ("typed", "zone"),
+    [
+        ("East", "Brazil/East"),
+        ("North", "Australia/North"),
+        ("South", "Australia/South"),
+        ("Eastern", "Canada/Eastern"),
+        ("Victoria", "America/Vancouver"),
+        ("San Juan", "America/Puerto_Rico"),
+        ("Córdoba", "Europe/Madrid"),
+    ],
+)
+def test_a_word_that_is_no_city_or_is_several_is_not_taken(typed, zone):
+    assert f"`{zone}`" in refusal(typed).details["zones"]
+
+
+def test_gmt_offers_utc_and_london_first():
+    assert zones.suggest("GMT", "en", SUMMER)[:2] == ["UTC", "Europe/London"]
+    assert refusal("GMT").details["zones"].startswith("`UTC` · `Europe/London`")
