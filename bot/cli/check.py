@@ -17,12 +17,12 @@ from bot.cpu import expert
 from bot.runtime import installs, network, wiped_disks
 from bot.runtime.health import is_port
 from bot.runtime.settings import Settings
-from db.storage import contents
+from db.storage import contents, write_log
 from db.storage.copies import Copies, made_at
 from db.storage.engine import Database
 from db.storage.faults import denied_access
 from db.storage.files import inspect_file
-from db.storage.migrate import is_current, migrate
+from db.storage.migrate import is_current, migrate, stored_revision
 from db.storage.urls import describe, sqlite_path
 
 
@@ -36,7 +36,7 @@ def check(args: argparse.Namespace) -> int:
     if warning:
         print(f"Warning: {warning}")
     path = sqlite_path(settings.database_url)
-    asyncio.run(_check_file(settings, path) if path else _check_server(settings))
+    asyncio.run(_check_file(settings, path) if path else _check_server(settings, may_upgrade=args.offline))
     expert.loader.allow(settings.expert)
     reason = expert.loader.why_unavailable()
     print(f"Expert CPU: off: {reason}" if reason else "Expert CPU: installed")
@@ -67,30 +67,58 @@ async def _check_file(settings: Settings, path: Path) -> None:
         print(f"Database: none yet. The bot will start a new one, with no games, at {path}")
     else:
         print(f"Database: fine, {path}" + ("" if current else ". The bot will upgrade it at its next start."))
-        await _print_contents(settings)
+        await _print_contents(settings, revision)
+    if not write_log.has_room(path):
+        print(f"Warning: the disk of {path} is full, so the bot cannot play. Make room there.")
     copies = Copies(path, settings.backup_dir)
+    if warning := copies.loss_warning():
+        print(f"Warning: {warning}")
     plan = f"The bot makes one each day in {copies.folder}" if settings.backup_days else "BACKUP_DAYS is 0"
     found = copies.newest_first()
     print(f"Last copy: made {made_at(found[0])}, {found[0]}" if found else f"Last copy: none yet. {plan}")
 
 
-async def _check_server(settings: Settings) -> None:
-    # This is how the owner makes or upgrades the tables for a role that may not.
-    await migrate(settings.database_url)
-    print(f"Database: fine, {describe(settings.database_url)}")
-    await _print_contents(settings)
+async def _check_server(settings: Settings, *, may_upgrade: bool) -> None:
+    name, revision = describe(settings.database_url), await _revision(settings)
+    current = is_current(revision, name)
+    if current or may_upgrade:
+        # This tests the role's privileges. It is also how the owner prepares the tables for a role that may not.
+        await migrate(settings.database_url)
+        done = f". This check {'upgraded' if revision else 'made'} its tables."
+        print(f"Database: fine, {name}" + ("" if current else done))
+        revision = await _revision(settings)
+    elif revision is None:
+        print(f"Database: none yet. The bot will make its tables, with no games, in {name}")
+    else:
+        print(f"Database: fine, {name}. An upgrade is due, which the bot will make at its next start.")
+    if revision:
+        await _print_contents(settings, revision)
     print("Last copy: the bot makes none of a PostgreSQL database. Use your provider's backups, or pg_dump.")
 
 
-async def _print_contents(settings: Settings) -> None:
+async def _revision(settings: Settings) -> str | None:
+    database = Database(settings.database_url, patience=30, read_only=True)
+    try:
+        return await stored_revision(database)
+    finally:
+        await database.close()
+
+
+async def _print_contents(settings: Settings, revision: str) -> None:
     database = Database(settings.database_url, patience=30, read_only=True)
     try:
         held = await database.fetch(contents.count)
+        paused = await database.fetch(contents.count_paused, revision)
     finally:
         await database.close()
     print(
         f"Stored: {counted(held.servers, 'server')}, {counted(held.players, 'player')}, {counted(held.games, 'game')}"
     )
+    if paused:
+        print(
+            f"Paused: {counted(paused, 'game')} that the bot could not read. Its log says why. "
+            "Upgrade the bot, or restore a copy from before the damage. Each start tries again."
+        )
 
 
 async def _identify(token: str, settings: Settings) -> tuple[str, discord.AppInfo]:

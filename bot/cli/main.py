@@ -40,7 +40,9 @@ def parser() -> argparse.ArgumentParser:
 
     check = command("check", "check", "check the settings, the database and the token, and print the invite link")
     how_far = check.add_mutually_exclusive_group()
-    how_far.add_argument("--offline", action="store_true", help="stop before the token is sent anywhere")
+    how_far.add_argument(
+        "--offline", action="store_true", help="send the token nowhere; on PostgreSQL, also make or upgrade the tables"
+    )
     how_far.add_argument(
         "--channel", metavar="ID", type=_discord_id, help="also post, edit and delete sample messages in this channel"
     )

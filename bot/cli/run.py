@@ -18,6 +18,8 @@ from bot.cli.unreachable import GatewayUnreachable, discord_explained
 from bot.runtime import installs, last_database, wiped_disks
 from bot.runtime.settings import load_settings
 from bot.runtime.single_copy import AlreadyRunning, ShardLock
+from db.storage.copies import Copies
+from db.storage.urls import sqlite_path
 
 log = logging.getLogger(__name__)
 
@@ -34,6 +36,8 @@ def run(_args: argparse.Namespace) -> int:
     token, settings = require_token(settings), last_database.found(settings)
     start_logging(settings)
     if warning := wiped_disks.require_lasting(settings):
+        log.warning("%s", warning)
+    if (path := sqlite_path(settings.database_url)) and (warning := Copies(path, settings.backup_dir).loss_warning()):
         log.warning("%s", warning)
     bot = create_bot(settings)
     with discord_explained(settings):
@@ -88,7 +92,7 @@ async def _play(bot: FanTanBot, token: str) -> None:
     await log_in(bot, token)
     last_database.remember(bot.settings)
     for line in installs.advice(bot.application) if bot.application else ():
-        log.warning("%s", line)
+        log.log(logging.INFO if line.startswith(installs.USER_INSTALLS_OFF) else logging.WARNING, "%s", line)
     await bot.log_ins.wait_for_allowance()
     # Garbage collection pauses every click. Exempt start-up's objects, and collect seldom, so a click's are gone first.
     gc.freeze()

@@ -13,11 +13,11 @@ from sqlalchemy import URL
 from bot.cli.exits import BAD_CONFIGURATION, OK, Stop
 from bot.cli.failures import explained
 from bot.runtime import last_database
-from bot.runtime.settings import Settings, load_settings
+from bot.runtime.settings import ENV_FILE, Settings, load_settings
 from db.errors import UnusableDatabase
 from db.storage import files
 from db.storage import transfer as transferring
-from db.storage.copies import Copies
+from db.storage.copies import Copies, best_of
 from db.storage.engine import Database
 from db.storage.migrate import is_current, stored_revision
 from db.storage.urls import describe, parse_url, sqlite_path
@@ -65,7 +65,6 @@ def backup(args: argparse.Namespace) -> int:
     path = _sqlite_file(settings)
     _require_games(path, thorough=False)  # the copy is checked instead
     if target.is_dir() or args.file.endswith(("/", os.sep)):
-        files.create_private_folder(target)
         target /= Copies(path, settings.backup_dir).dated_name()
     files.back_up(path, target)
     print(f"Copied {path} to {target.resolve()}")
@@ -74,7 +73,19 @@ def backup(args: argparse.Namespace) -> int:
 
 @explained()
 def restore(args: argparse.Namespace) -> int:
-    path = _sqlite_file(host_settings(to_restore=True))
+    settings = host_settings(to_restore=True)
+    path, here = _sqlite_file(settings), _sqlite_file(load_settings())
+    if args.file.is_dir():
+        best = best_of(one for one in args.file.resolve().glob("*.db") if one != path and one.is_file())
+        raise Stop(f"{args.file.resolve()} is a folder, so nothing was restored. {best or 'It has no good copy.'}")
+    if path != here and path.exists():
+        raise Stop(
+            f"This bot's database is in another folder, so nothing was restored. Say which you mean, with one of these "
+            f"lines in {ENV_FILE.resolve()}, and run this again.\n"
+            f"# To replace the bot's database\nDATABASE_URL=sqlite:///{path}\n"
+            f"# To restore into this folder\nDATABASE_URL=sqlite:///{here}",
+            BAD_CONFIGURATION,
+        )
     try:
         _require_games(args.file, thorough=True)
     except UnusableDatabase as error:

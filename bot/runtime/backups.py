@@ -18,14 +18,15 @@ async def back_up_daily(settings: Settings, database: Database, today: date) -> 
     # A bot that has moved to PostgreSQL may have left copies of its file behind.
     copies = Copies(database.path or Path.cwd() / DEFAULT_FILE, settings.backup_dir)
     try:
-        try:
-            wanted = database.path and settings.backup_days
-            if wanted and (made := await copies.make_daily(database, today, settings.backup_days)):
-                log.info("Made today's copy of the database: %s", made)
-        finally:
-            await asyncio.to_thread(copies.delete_old, today)
+        wanted = database.path and settings.backup_days
+        if wanted and (made := await copies.make_daily(database, today, settings.backup_days)):
+            log.info("Made today's copy of the database: %s", made)
     except DamagedDatabase as error:
         log.error("%s Stop the bot. %s", error, await asyncio.to_thread(copies.how_to_restore))
     except OSError as error:
-        log.warning("Today's copy of the database was not made, or an old one was not deleted. %s", error)
+        log.warning("The daily copy of the database failed. %s", error)
+    try:
+        await asyncio.to_thread(copies.delete_old, today)
+    except OSError as error:
+        log.warning("Deleting the old copies of the database failed. %s", error)
     return True

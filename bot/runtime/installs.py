@@ -12,6 +12,9 @@ PERMISSIONS: Final = discord.Permissions(
 #: What the invite link asks for: PERMISSIONS, and creating a thread for a table.
 INVITE_PERMISSIONS: Final = PERMISSIONS | discord.Permissions(create_public_threads=True)
 
+#: How the one piece of advice begins that is about a choice, and not a fault.
+USER_INSTALLS_OFF: Final = "User installs are off"
+
 _SCOPES: Final = ("bot", "applications.commands")
 
 
@@ -54,7 +57,7 @@ def advice(application: discord.AppInfo) -> list[str]:
     found = []
     if not installs.user:
         found.append(
-            "User installs are off, so /fantan works only where the bot has been added. "
+            f"{USER_INSTALLS_OFF}, so /fantan works only where the bot has been added. "
             f"{on_the_page} Installation Contexts, tick User Install; then restart the bot."
         )
     if not installs.guild:

@@ -9,8 +9,8 @@ from pathlib import Path
 
 from bot.runtime.envfile import BadSettings
 from bot.runtime.settings import ENV_FILE, Settings
-from db.storage.copies import Copies
-from db.storage.files import create_private_folder, has_games
+from db.storage.copies import Copies, made_at
+from db.storage.files import count_games, create_private_folder, has_games
 from db.storage.urls import describe, sqlite_path
 
 log = logging.getLogger(__name__)
@@ -47,9 +47,13 @@ def _recall(settings: Settings) -> str | None:
 def found(settings: Settings, *, to_restore: bool = False) -> Settings:
     """The settings with this bot's own database, if DATABASE_URL is unset. Raises BadSettings if that is in doubt."""
     here = sqlite_path(settings.database_url)
-    if settings.names_database or here is None or not (last := _recall(settings)):
+    if settings.names_database or here is None:
         return settings
     choose = f"set DATABASE_URL in {ENV_FILE.resolve()}"
+    if not (last := _recall(settings)):
+        if to_restore or _is_there(here) or not Copies(here, settings.backup_dir).of_lost_games():
+            return settings
+        last = str(here)
     if last.startswith("postgresql://"):
         raise BadSettings(f"This bot last ran on {last}, and DATABASE_URL is not set. To go on with it, {choose}.")
     earlier = Path(last)
@@ -57,7 +61,7 @@ def found(settings: Settings, *, to_restore: bool = False) -> Settings:
         if _is_there(earlier) and not earlier.samefile(here):
             raise BadSettings(
                 f"This bot last ran on {earlier}, and there is another database here, {here}. "
-                f"To choose one, {choose}, as in DATABASE_URL=sqlite:///{earlier}"
+                f"To choose one, {choose}, with one of these lines.\n{_offer(earlier)}\n{_offer(here)}"
             )
         return settings  # the folder has been moved
     if _is_there(earlier) or (to_restore and earlier.parent.is_dir()):
@@ -65,10 +69,15 @@ def found(settings: Settings, *, to_restore: bool = False) -> Settings:
     if to_restore:
         return settings
     raise BadSettings(
-        f"This bot last ran on {earlier}, which is gone. Put that file back, or run the bot in the folder where it is "
-        f"now. {Copies(earlier, settings.backup_dir).how_to_restore()}\n"
+        f"This bot last ran on {earlier}, which is {'empty' if earlier.is_file() else 'gone'}. Put that file back, "
+        f"or run the bot in the folder where it is now. {Copies(earlier, settings.backup_dir).how_to_restore()}\n"
         f"To start again with no games, {choose}, as in DATABASE_URL=sqlite:///{here}"
     )
+
+
+def _offer(path: Path) -> str:
+    games = count_games(path)
+    return f"# {games:,} game{'s' * (games != 1)}, last written {made_at(path)}\nDATABASE_URL=sqlite:///{path}"
 
 
 def _is_there(path: Path) -> bool:

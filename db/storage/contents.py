@@ -1,8 +1,8 @@
-"""How much a database holds. It reads only columns that every schema has."""
+"""How much a database holds. `count` reads only columns that every schema has."""
 
 from typing import NamedTuple
 
-from sqlalchemy import Select, distinct, func, select, union
+from sqlalchemy import Select, distinct, func, select, true, union
 
 from db.models import games, players, servers
 from db.storage.engine import Connection
@@ -23,3 +23,9 @@ async def count(connection: Connection) -> Contents:
         select(func.count()).where(games.c.record.is_not(None), games.c.kind != "puzzle"),
     ]
     return Contents(*[await connection.scalar(query) or 0 for query in queries])
+
+
+async def count_paused(connection: Connection, revision: str) -> int:
+    if revision < "0009":
+        return 0
+    return await connection.scalar(select(func.count()).where(games.c.paused == true(), games.c.ending.is_(None))) or 0

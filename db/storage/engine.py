@@ -11,6 +11,7 @@ from contextvars import Context
 from functools import cache
 from pathlib import Path
 from typing import Any, Concatenate, Final, NoReturn, ParamSpec, TypeVar
+from urllib.parse import parse_qsl
 
 import sqlalchemy
 from sqlalchemy import URL, Table, event, exc, text
@@ -229,20 +230,27 @@ class Database:
 
     async def flush_log(self) -> bool:
         """Empty SQLite's log now, since it keeps deleted rows. If that is blocked, it is done as soon as it can be."""
-        with suppress(StorageUnavailable), _sorted_errors():
-            async with self._writer:
-                return self._log is None or (not self._held_still and await _to_the_end(self._log.empty))
-        return False
+        return await self._try_to_empty_log() is None
+
+    async def _try_to_empty_log(self) -> str | None:
+        """Returns what stood in the way, if anything did."""
+        try:
+            with _sorted_errors():
+                async with self._writer:
+                    emptied = self._log is None or (not self._held_still and await _to_the_end(self._log.empty))
+        except StorageUnavailable as error:
+            return str(error)
+        return None if emptied else "another program is reading it"
 
     async def _empty_log_soon(self) -> None:
         """Make the file the whole database again, since a host may copy it alone at any time."""
         try:
             for tries in itertools.count(1):
                 await asyncio.sleep(_EMPTY_LOG_AFTER)
-                if await self.flush_log():
+                if (cause := await self._try_to_empty_log()) is None:
                     return
                 if tries % _TRIES_BEFORE_A_WARNING == 0 and not self._held_still:
-                    log.warning("The newest changes are only in %s-wal, until another program stops reading", self.path)
+                    log.warning("The newest changes are only in %s-wal, which cannot be emptied: %s", self.path, cause)
         finally:
             self._emptier = None
 
@@ -278,8 +286,8 @@ class Database:
 
 
 def _for_reading(url: URL, path: Path) -> URL:
-    name, _, value = write_log.reading_parameters(path).partition("=")
-    return url.set(database=path.as_uri(), query={"uri": "true", name: value})
+    parameters = dict(parse_qsl(write_log.reading_parameters(path)))
+    return url.set(database=path.as_uri(), query={"uri": "true", **parameters})
 
 
 async def _to_the_end(blocking: Callable[[], _T]) -> _T:

@@ -14,7 +14,7 @@ from pathlib import Path
 from typing import Final
 
 from db.errors import UnusableDatabase
-from db.storage import write_log
+from db.storage import raw, write_log
 from db.storage.faults import file_trouble
 from db.storage.write_log import Log
 
@@ -26,6 +26,9 @@ _CHECKED_WHOLE: Final = 50_000_000
 OLDEST_SQLITE: Final = (3, 24)
 #: Pages that are copied between flushes to the disk. One great flush at the end would hold up the bot's commits.
 _PAGES_AT_ONCE: Final = 1000
+#: Bytes that a copy beside the database leaves free for the log of the moves that follow.
+_ROOM_TO_PLAY: Final = 5_000_000
+_DEALT: Final = "FROM games WHERE record IS NOT NULL"
 
 
 def require_recent_sqlite() -> None:
@@ -106,6 +109,73 @@ def has_games(path: Path) -> bool:
     return True
 
 
+def count_games(path: Path) -> int:
+    """The games that were dealt, in a file of any schema. One that cannot be read has none."""
+    with suppress(sqlite3.Error), _reading(path) as connection:
+        columns = {column[1] for column in connection.execute("PRAGMA table_info(games)")}
+        no_puzzles = " AND kind != 'puzzle'" if "kind" in columns else ""
+        return int(connection.execute(f"SELECT count(*) {_DEALT}{no_puzzles}").fetchone()[0])
+    return 0
+
+
+def is_of_another_database(copy: Path, path: Path) -> bool:
+    """Whether a copy has games, and the database at `path` has none of its first or last hundred."""
+    ids: list[tuple[int]] = []
+    with suppress(sqlite3.Error), _reading(copy) as connection:
+        for order in ("ASC", "DESC"):
+            ids += connection.execute(f"SELECT id {_DEALT} ORDER BY id {order} LIMIT 100")
+    if not ids or not path.is_file() or not path.stat().st_size:
+        return bool(ids)
+    with suppress(sqlite3.Error), _reading(path) as connection:
+        return not any(connection.execute("SELECT 1 FROM games WHERE id = ?", one).fetchone() for one in ids)
+    return False  # it is damaged, not new
+
+
+def is_ours(path: Path) -> bool:
+    """Whether a file is a Fan-Tan database, and not another program's."""
+    with suppress(sqlite3.Error), write_log.connect(path, "immutable=1") as connection:
+        connection.execute("SELECT games.record, seats.game_id FROM games, seats, alembic_version LIMIT 0")
+        return True
+    return False
+
+
+def require_room_to_copy(path: Path) -> None:
+    """Raise OSError if a copy beside the database would leave its disk too full to play."""
+    size = sum(one.stat().st_size for one in (path, write_log.log_of(path)) if one.exists())
+    if (lacking := size + _ROOM_TO_PLAY - shutil.disk_usage(path.parent).free) > 0:
+        raise OSError(
+            "a copy would leave the disk too full to play. "
+            f"Make room for {lacking // 1_000_000 + 1} MB in {path.parent}."
+        )
+
+
+def keep_doubtful_log(path: Path) -> None:
+    """Copy a file and its log as they are, if the log is about to be applied and cannot be shown to be the file's."""
+    if not path.exists() or write_log.whose_log(path) is not Log.UNSTAMPED:
+        return
+    aside = _unused_aside(path)
+    try:
+        require_room_to_copy(path)
+        with raw.opened(path) as file, write_log.log_of(path).open("rb") as its_log:
+            for source, target in (file, aside), (its_log, write_log.log_of(aside)):
+                create_private(target)
+                with target.open("wb") as copy:
+                    shutil.copyfileobj(source, copy)
+                    copy.flush()
+                    os.fsync(copy.fileno())
+    except OSError as error:
+        for target in aside, write_log.log_of(aside):
+            target.unlink(missing_ok=True)
+        raise OSError(f"{path} is copied before the log beside it is applied, and that failed: {error}") from error
+    log.warning(
+        "Applying the log that an earlier release or another program left beside %s. That is right unless you have "
+        "since copied a backup over the file: if so, stop the bot and run fantan restore with that backup. "
+        "The file and the log are kept as they were for a month, as %s and its -wal",
+        path,
+        aside,
+    )
+
+
 def set_foreign_log_aside(path: Path) -> None:
     """Keep SQLite from applying the log that a killed bot left to a backup that was copied into place."""
     if path.exists() and write_log.whose_log(path) is Log.FOREIGN:
@@ -118,6 +188,12 @@ def set_foreign_log_aside(path: Path) -> None:
 
 def _aside(path: Path) -> Path:
     return path.with_name(f"{path.name}.replaced-{time.strftime('%Y%m%d-%H%M%S')}")
+
+
+def _unused_aside(path: Path) -> Path:
+    while (aside := _aside(path)).exists() or write_log.log_of(aside).exists():
+        time.sleep(0.2)
+    return aside
 
 
 def back_up(source: Path, target: Path) -> None:
@@ -178,10 +254,8 @@ class Copy:
             yield
         except (OSError, sqlite3.OperationalError) as error:
             reason = getattr(error, "strerror", None) or error
-            remedy = "Let this user write there" if isinstance(error, PermissionError) else "Make room"
-            raise OSError(
-                f"{self._target.resolve()} cannot be written ({reason}). {remedy}, or use another folder."
-            ) from error
+            remedy = "Let this user write there" if isinstance(error, PermissionError) else "Make room there"
+            raise OSError(f"{self._target.resolve()} cannot be written ({reason}). {remedy}.") from error
         except sqlite3.DatabaseError as error:
             raise file_trouble(self._source, error) from error
 
@@ -199,10 +273,7 @@ def restore(backup: Path, target: Path) -> Path | None:
     with suppress(sqlite3.DatabaseError):  # damage is what a restore is for
         set_foreign_log_aside(target)
     _require_idle(target)
-    incoming, aside = target.with_name(f"{target.name}.incoming"), _aside(target)
-    if aside.exists() or write_log.log_of(aside).exists():
-        time.sleep(1)
-        aside = _aside(target)
+    incoming, aside = target.with_name(f"{target.name}.incoming"), _unused_aside(target)
     if backup.resolve() != incoming.resolve():
         incoming.unlink(missing_ok=True)  # from a restore that was killed
     back_up(backup, incoming)

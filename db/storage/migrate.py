@@ -19,7 +19,15 @@ from db.errors import StorageUnavailable, UnusableDatabase
 from db.storage import privileges
 from db.storage.engine import Database
 from db.storage.faults import denied_access, driver_error, file_trouble
-from db.storage.files import back_up, create_private, inspect_file, remove_unfinished, set_foreign_log_aside
+from db.storage.files import (
+    back_up,
+    create_private,
+    inspect_file,
+    keep_doubtful_log,
+    remove_unfinished,
+    require_room_to_copy,
+    set_foreign_log_aside,
+)
 
 log = logging.getLogger(__name__)
 
@@ -72,6 +80,7 @@ async def _migrate_file(database: Database, path: Path) -> None:
         raise denied
     create_private(path)  # the file holds hidden cards and people's names
     set_foreign_log_aside(path)
+    keep_doubtful_log(path)
     try:
         await _open_file(database)
         async with database.write() as connection:
@@ -127,6 +136,7 @@ def _copy_before_upgrade(path: Path, revision: str) -> None:
     try:
         remove_unfinished(path.parent, f"{glob.escape(path.name)}.schema-*")
         copy.unlink(missing_ok=True)
+        require_room_to_copy(path)
         back_up(path, copy)
     except OSError as error:
         raise OSError(f"it is copied before an upgrade, and {error}") from error

@@ -8,6 +8,8 @@ name for the file's present contents. `application_id` is the name of the conten
 import os
 import secrets
 import sqlite3
+import tempfile
+import threading
 from collections.abc import Iterator
 from contextlib import ExitStack, closing, contextmanager, suppress
 from enum import Enum, auto
@@ -15,9 +17,12 @@ from pathlib import Path
 from typing import Final, NamedTuple
 
 from db.errors import FileReplaced
+from db.storage import raw
 
 #: Seconds for which emptying the log waits for readers. Writes are blocked for that time too.
 _FOR_READERS: Final = 0.1
+#: Bytes in the index, `fantan.db-shm`, that SQLite makes even to read.
+_INDEX_SIZE: Final = 32 * 1024
 
 
 class Log(Enum):
@@ -27,7 +32,7 @@ class Log(Enum):
     OWN = auto()
     #: It belongs to another file, or to another state of this one.
     FOREIGN = auto()
-    #: It is being emptied into the file, or a program that stamps no logs began it.
+    #: A program that stamps no logs began it, so it may be either.
     UNSTAMPED = auto()
 
 
@@ -57,20 +62,57 @@ def connect(path: Path, parameters: str, timeout: float = 10) -> closing[sqlite3
 def whose_log(path: Path) -> Log:
     if is_empty(path):
         return Log.NONE
-    with connect(path, "mode=ro") as with_log, connect(path, "immutable=1") as alone:
+    with connect(path, _read_only(path)) as with_log, connect(path, "immutable=1") as alone:
         with_log.execute("BEGIN")  # so that the file cannot move on to another log before it is read
         logged, filed = _stamp_of(with_log), _stamp_of(alone)
-    if filed.begun_on == logged.begun_on:
-        return Log.UNSTAMPED
-    return Log.OWN if filed.contents == logged.begun_on else Log.FOREIGN
+        if filed.begun_on != logged.begun_on:
+            return Log.OWN if filed.contents == logged.begun_on else Log.FOREIGN
+        if is_empty(path) or (logged.begun_on and _begins_with_header(path)):
+            return Log.OWN  # it is being emptied into the file
+        if _keeps_no_log(path):
+            return Log.FOREIGN
+        return Log.OWN if logged.contents and _begins_with_header(path) else Log.UNSTAMPED
+
+
+def _begins_with_header(path: Path) -> bool:
+    """Whether the first page in the log is page 1, as it is in a stamped one. SQLite holds no locks on a log."""
+    with log_of(path).open("rb") as log:
+        return int.from_bytes(log.read(36)[32:]) == 1
+
+
+def _keeps_no_log(path: Path) -> bool:
+    """Whether a file is in rollback-journal mode, as a backup is. SQLite will not say so while a log lies beside it."""
+    with raw.opened(path) as file:
+        return file.read(20)[18:] == b"\x01\x01"
 
 
 def reading_parameters(path: Path) -> str:
     """The URI parameters that read a database as the bot would serve it, and that change and leave nothing."""
     if not log_of(path).exists():
         # Reading makes a log, and only a connection that may write removes it again.
-        return "mode=rw" if os.access(path, os.W_OK) and os.access(path.parent, os.W_OK) else "immutable=1"
-    return "immutable=1" if whose_log(path) is Log.FOREIGN else "mode=ro"
+        return "mode=rw" if os.access(path, os.W_OK) and has_room(path) else "immutable=1"
+    return "immutable=1" if whose_log(path) is Log.FOREIGN else _read_only(path)
+
+
+def has_room(path: Path) -> bool:
+    """Whether a log's index can be made beside a file. It is tried, since free space says nothing of a quota."""
+    with suppress(OSError):
+        with tempfile.TemporaryFile(dir=path.parent) as trial:
+            trial.write(bytes(_INDEX_SIZE))
+        return True
+    return False
+
+
+def _read_only(path: Path) -> str:
+    """The parameters that read a file with its log. On a full disk, they keep the log's index in memory."""
+    try:
+        with connect(path, "mode=ro") as connection:
+            _stamp_of(connection)
+    except sqlite3.OperationalError as error:
+        if not error.sqlite_errorname.startswith("SQLITE_IOERR_SHM"):
+            raise
+        return "mode=ro&readonly_shm=1"
+    return "mode=ro"
 
 
 def _stamp_of(connection: sqlite3.Connection) -> _Stamp:
@@ -89,6 +131,40 @@ def disown_logs(copy: sqlite3.Connection) -> None:
     _rename_contents(copy)
 
 
+class _Witness:
+    """Notices a copy over a file whose log is empty: the stamp changes, though SQLite has seen no process commit."""
+
+    def __init__(self, path: Path) -> None:
+        self._path = path
+        self._turn = threading.Lock()
+        self._connection: sqlite3.Connection | None = None
+        self._closed = False
+        self._version: int | None = None
+        self._stamp: _Stamp | None = None
+
+    def saw_a_copy(self) -> bool:
+        with self._turn:
+            if self._closed or not log_of(self._path).exists() or not is_empty(self._path):
+                return False
+            self._connection = self._connection or sqlite3.connect(
+                f"{self._path.resolve().as_uri()}?mode=ro", uri=True, isolation_level=None, check_same_thread=False
+            )
+            (version,) = self._connection.execute("PRAGMA data_version").fetchone()
+            with connect(self._path, "immutable=1") as alone:
+                stamp = _stamp_of(alone)
+            if not is_empty(self._path) or self._connection.execute("PRAGMA data_version").fetchone() != (version,):
+                return False  # a write came in between
+            if version != self._version:
+                self._version, self._stamp = version, stamp
+            return stamp != self._stamp
+
+    def close(self) -> None:
+        with self._turn:
+            self._closed = True
+            if self._connection:
+                self._connection.close()
+
+
 class WriteLog:
     """The log of a file that this process writes to."""
 
@@ -96,6 +172,7 @@ class WriteLog:
         self._path = path
         self._patience = patience
         self._inode: int | None = None
+        self._witness = _Witness(path)
 
     def is_empty(self) -> bool:
         return is_empty(self._path)
@@ -119,12 +196,20 @@ class WriteLog:
         with connect(self._path, "mode=rw", _FOR_READERS) as connection:
             connection.execute("PRAGMA fullfsync=ON")
             connection.execute("PRAGMA synchronous=NORMAL")  # a checkpoint still flushes the log, and then the file
-            _rename_contents(connection)  # a copy made part-way through this log has the earlier name
-            return not connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+            try:
+                _rename_contents(connection)  # a copy made part-way through this log has the earlier name
+            except sqlite3.OperationalError as error:
+                # On a full disk, it is the checkpoint that makes room.
+                if not error.sqlite_errorname.startswith(("SQLITE_FULL", "SQLITE_IOERR")):
+                    raise
+            held = connection.execute("PRAGMA wal_checkpoint(TRUNCATE)").fetchone()[0]
+        self.require_same_file()  # which notes the file's new stamp
+        return not held
 
     @contextmanager
     def while_closing(self) -> Iterator[None]:
         """Close the other connections in this block. The last one that may write applies the log, whoever's it is."""
+        self._witness.close()
         with ExitStack() as last:
             with suppress(OSError, sqlite3.Error):
                 if whose_log(self._path) is Log.FOREIGN:
@@ -138,7 +223,7 @@ class WriteLog:
         except FileNotFoundError:
             inode = None
         self._inode = self._inode or inode
-        if inode != self._inode or (inode and whose_log(self._path) is Log.FOREIGN):
+        if inode != self._inode or (inode and (whose_log(self._path) is Log.FOREIGN or self._witness.saw_a_copy())):
             raise FileReplaced(
                 f"{self._path} was moved, deleted or replaced while the bot ran, and the last moves may be lost. "
                 "Start the bot again once the file that you want is there."

@@ -138,3 +138,14 @@ async def test_a_download_that_discord_refuses_says_why(discord, bot, channel, c
     discord.fail("POST", "*", 403, code, uploads=True)
     page = await (await (ann := channel.person()).slash("privacy")).answer
     assert said in text(await (await ann.click(page, "ft:export")).answer)
+
+
+async def test_a_daily_copy_put_over_an_idle_bots_file_stops_it(bot):
+    await until(lambda: "Made today's copy" in bot.log and not Path("fantan.db-wal").stat().st_size)
+    shutil.copy(next(Path("backups").iterdir()), "fantan.db")
+    assert await bot.exit_status() == 78
+
+
+async def test_user_installs_being_off_is_no_warning(bot):
+    (line,) = [line for line in bot.log.splitlines() if "User installs are off" in line]
+    assert "INFO" in line

@@ -4,6 +4,8 @@ import os
 import shutil
 import sqlite3
 import stat
+import subprocess
+from contextlib import closing
 from pathlib import Path
 
 import pytest
@@ -121,3 +123,32 @@ def test_a_wiped_disk_is_refused_only_where_the_default_file_is_on_it(monkeypatc
     assert wiped_disks.require_lasting(Settings(database_url="postgres://db.example/cards")) is None
     monkeypatch.setattr(os.path, "ismount", lambda _: True)
     assert wiped_disks.require_lasting(Settings()) is None
+
+
+@pytest.mark.parametrize("killed", [False, True])
+def test_a_database_on_a_full_disk_can_be_read_and_rescued(killed):
+    if subprocess.run(["unshare", "-rm", "true"], check=False).returncode:
+        pytest.skip("needs to mount a small disk")
+    for folder in "disk", "left":
+        Path(folder).mkdir()
+    shutil.copy(DATA / "release-1.2.0.db", "whole.db")
+    with closing(sqlite3.connect("whole.db", isolation_level=None)) as bot:
+        bot.executescript("PRAGMA journal_mode=WAL; INSERT INTO players VALUES (7, 1, 'Zed')")
+        for suffix in ("", "-wal") if killed else ("",):
+            shutil.copy(f"whole.db{suffix}", f"left/fantan.db{suffix}")
+    script = (
+        "mount -t tmpfs -o size=2m none disk && cp left/* disk && cd disk && ! cat /dev/zero >filler && "
+        '"$0" backup ../out.db && "$0" check --offline && "$0" export >../rounds && ls >../files'
+    )
+    done = fantan(program=["unshare", "-rm", "sh", "-c", script, FANTAN], **TOKEN)
+    assert done.returncode == 0, done.stderr
+    assert f"{3 + killed} players, 16 games" in done.stdout
+    assert "is full" in done.stdout
+    assert Path("rounds").read_text().count("\n") == 8
+    assert f"{3 + killed} players" in fantan("check", "--offline", DATABASE_URL="sqlite:///out.db", **TOKEN).stdout
+    assert killed or Path("files").read_text().split() == ["fantan.db", "filler"]
+
+
+def test_a_restore_that_does_not_fit_suggests_no_other_folder():
+    done = fantan("restore", DATA / "release-1.2.0.db", program=["prlimit", "--fsize=40000", FANTAN])
+    assert done.stderr.endswith("Make room there.\n")

@@ -52,11 +52,21 @@ def test_an_empty_file_here_is_passed_over_and_a_played_one_is_asked_about(earli
     shutil.copy(earlier, here)
     assert (done := check()).returncode == 78
     assert f"last ran on {earlier}, and there is another database here, {here}" in done.stderr
+    assert done.stderr.count("# 16 games, last written 20") == 2
+    assert {f"DATABASE_URL=sqlite:///{path}" for path in (earlier, here)} <= set(done.stderr.splitlines())
+
+
+def test_a_restore_replaces_no_database_in_another_folder_unasked(earlier):
+    before = earlier.read_bytes()
+    assert (done := call_main("restore", RELEASED[0], DISCORD_TOKEN=TOKEN)).returncode == 78
+    choices = {f"DATABASE_URL=sqlite:///{path}" for path in (earlier, Path("fantan.db").resolve())}
+    assert choices <= set(done.stderr.splitlines())
+    assert earlier.read_bytes() == before
 
 
 def test_a_file_that_was_cut_to_nothing_is_no_new_database(earlier):
     earlier.write_bytes(b"")
-    assert f"{earlier}, which is gone" in check().stderr
+    assert f"{earlier}, which is empty" in check().stderr
 
 
 def test_a_bot_that_ran_on_postgresql_starts_no_file_in_its_place():
@@ -78,7 +88,9 @@ def test_a_command_that_only_reads_makes_and_changes_nothing(held):
     assert not Path.home().exists()
 
 
-async def test_an_export_makes_no_tables_on_postgresql(postgres_url):
+async def test_only_an_offline_check_makes_tables_on_postgresql(postgres_url):
     for _ in range(2):
         assert "There is no Fan-Tan database" in call_main("export", DATABASE_URL=postgres_url).stderr
-    assert "Stored: 0 servers, 0 players, 0 games" in check(DATABASE_URL=postgres_url).stdout
+        assert "Database: none yet" in call_main("check", DATABASE_URL=postgres_url).stdout
+    assert "made its tables.\nStored: 0 servers, 0 players, 0 games" in check(DATABASE_URL=postgres_url).stdout
+    assert "its tables" not in check(DATABASE_URL=postgres_url).stdout

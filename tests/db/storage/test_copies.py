@@ -3,9 +3,11 @@
 import logging
 import os
 import shutil
+import sqlite3
 import stat
 import sys
 import time
+from contextlib import closing
 from datetime import date, timedelta
 from pathlib import Path
 from types import SimpleNamespace
@@ -14,9 +16,11 @@ import pytest
 
 from bot.runtime.backups import back_up_daily
 from bot.runtime.settings import Settings
+from db.errors import StorageUnavailable
 from db.storage import copies
 from db.storage.engine import Database
 from db.storage.files import inspect_file
+from db.storage.migrate import migrate
 from tests.support.command import fantan
 from tests.support.in_process import call_main
 from tests.support.paths import RELEASED
@@ -69,9 +73,58 @@ async def test_two_bots_can_share_a_folder():
     assert len(names("safe")) == 2
 
 
-async def test_a_copy_from_a_fast_clock_does_not_take_the_place_of_real_ones():
-    await run_job(400, 0, 1, backup_days=2)
-    assert names() == daily(0, 1)
+async def test_a_copy_from_a_fast_clock_does_not_take_the_place_of_real_ones_or_live_for_ever():
+    await run_job(400)
+    os.utime(Path("backups", *daily(400)), (time.time() + 400 * 24 * 3600,) * 2)
+    await run_job(0, 1, backup_days=2)
+    assert names() == daily(0, 1, 400)
+    await run_job(*range(2, 29), backup_days=0)
+    assert daily(400)[0] not in names()
+
+
+async def test_a_slow_clock_costs_no_copy():
+    await run_job(0, 1, -20, backup_days=2)
+    assert names() == daily(-20, 0, 1)
+
+
+async def test_copies_are_deleted_after_the_folder_or_the_databases_name_has_changed():
+    await run_job(0)
+    await run_job(0, backup_dir="first")
+    Path("first/notes-daily-2020-01-01.db").write_text("another program's")
+    await run_job(29, backup_dir="second", database_url="sqlite:///renamed.db")
+    assert (names(), names("first")) == ([], ["notes-daily-2020-01-01.db"])
+
+
+@pytest.mark.parametrize("state", ["gone", "empty"])
+async def test_a_new_database_is_pointed_out_and_its_copies_replace_none_of_the_earlier_ones(state, migrated_file):
+    await run_job(0)
+    Path("fantan.db").unlink() if state == "gone" else Path("fantan.db").write_bytes(b"")
+    advice = f"has 16 games. To restore it, run: fantan restore {Path('backups', *daily(0)).resolve()}"
+    named = {"DATABASE_URL": "sqlite:///fantan.db", **TOKEN}
+    assert (done := call_main(**TOKEN)).returncode == 78
+    assert f"which is {state}" in done.stderr
+    assert advice in done.stderr
+    assert advice in call_main("check", "--offline", **named).stdout
+    shutil.copy(migrated_file, "fantan.db")
+    await run_job(1, 2, 3, backup_days=2)
+    assert names() == daily(0, 2, 3)
+    assert advice in call_main("restore", "backups").stderr
+
+
+@pytest.mark.slow
+async def test_a_named_database_starts_anew_with_a_warning():
+    await run_job(0)
+    Path("fantan.db").unlink()
+    said = fantan(DATABASE_URL="sqlite:///fantan.db", **TOKEN).stderr
+    assert "has 16 games. To restore it" in said
+    assert "Discord cannot be reached" in said
+
+
+async def test_the_warning_says_which_job_failed(caplog):
+    Path("backups", *daily(-40)).mkdir(parents=True)
+    await run_job(0)
+    assert "Deleting the old copies of the database failed" in caplog.text
+    assert "daily copy" not in caplog.text
 
 
 async def test_a_copy_never_fills_the_disk_and_never_costs_the_newest_one(monkeypatch, caplog):
@@ -146,9 +199,25 @@ async def test_check_counts_what_is_stored_and_dates_the_last_copy():
     assert f"Last copy: made 2027-01-15 at 08:00 UTC, {copy}\n" in said
 
 
-@pytest.mark.parametrize("folder", [".", "new/"])
-def test_backup_gives_a_dated_name_in_a_folder(folder):
+def test_backup_gives_a_dated_name_in_a_folder_and_makes_no_folder():
     shutil.copy(RELEASED[-1], "fantan.db")
-    assert call_main("backup", folder).returncode == 0
-    (copy,) = Path(folder).glob("fantan-20??-??-??-??????.db")
+    assert "does not exist" in call_main("backup", "usb/sub/").stderr
+    assert call_main("backup", ".").returncode == 0
+    (copy,) = Path().rglob("fantan-20??-??-??-??????.db")
     assert inspect_file(copy) == "0008"
+
+
+async def test_the_copy_before_an_upgrade_leaves_room_to_play(monkeypatch):
+    size = Path(shutil.copy(RELEASED[-1], "fantan.db")).stat().st_size
+    monkeypatch.setattr(shutil, "disk_usage", lambda _folder: SimpleNamespace(free=size + 100_000))
+    with pytest.raises(StorageUnavailable, match=r"too full to play\. Make room"):
+        await migrate(Settings().database_url)
+    assert inspect_file(Path("fantan.db")) == "0008"
+
+
+async def test_check_counts_paused_games():
+    shutil.copy(RELEASED[-1], "fantan.db")
+    await migrate(Settings().database_url)
+    with closing(sqlite3.connect("fantan.db")) as connection, connection:
+        connection.execute("UPDATE games SET paused = 1 WHERE id = (SELECT min(id) FROM games WHERE ending IS NULL)")
+    assert "Paused: 1 game that" in call_main("check", "--offline", **TOKEN).stdout

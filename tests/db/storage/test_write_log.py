@@ -11,7 +11,7 @@ import pytest
 from sqlalchemy import text
 
 from db.errors import DamagedDatabase, FileReplaced, StorageUnavailable
-from db.storage import engine, files
+from db.storage import engine, files, write_log
 from db.storage.engine import Database
 from db.storage.migrate import migrate
 from db.storage.urls import parse_url
@@ -160,3 +160,77 @@ async def test_the_file_stays_one_whole_state_while_it_is_held_still(database):
         await add_people(database, 5)
         assert not await database.flush_log()
         assert people_in(shutil.copy("fantan.db", "copy.db")) == 5
+
+
+@pytest.mark.parametrize("make_copy", [files.back_up, by_sqlite])
+async def test_a_copy_over_a_file_whose_log_is_empty_stops_the_bot(database, make_copy):
+    await add_people(database, 3)
+    make_copy(Path("fantan.db"), Path("backup.db"))
+    await add_people(database, 30)
+    assert await database.flush_log()
+    shutil.copy("backup.db", "fantan.db")
+    with pytest.raises(FileReplaced):
+        await asyncio.wait_for(database.watch_file(), 5)
+    with pytest.raises(StorageUnavailable, match="replaced"):
+        await add_people(database)
+    await database.close()
+    assert Path("fantan.db").read_bytes() == Path("backup.db").read_bytes()
+
+
+async def test_another_shards_writes_are_not_taken_for_a_copy(database):
+    other = Database(parse_url(URL), patience=10)
+    for one in database, other, other, database, other, database:
+        await add_people(one)
+        assert await one.flush_log()
+    await other.close()
+    assert people_in("fantan.db") == 6
+
+
+def killed_with_an_unstamped_log():
+    with closing(sqlite3.connect("fantan.db", isolation_level=None)) as old_bot:
+        old_bot.execute("PRAGMA journal_mode=WAL")
+        old_bot.execute("INSERT INTO players VALUES (1, 1, 'Ann')")
+        old_bot.execute("INSERT INTO preferences VALUES (1, '{}')")
+        return as_a_kill_leaves_it("killed")
+
+
+async def test_a_log_with_no_stamp_is_applied_once_it_and_the_file_are_copied(database, caplog):
+    killed = killed_with_an_unstamped_log()
+    before = [Path(f"{killed}{suffix}").read_bytes() for suffix in ("", "-wal")]
+    await migrate(parse_url(f"sqlite:///{killed}"))
+    kept = sorted(killed.parent.glob("*.replaced-*"))
+    assert [path.read_bytes() for path in kept] == before
+    assert str(kept[0]) in caplog.text
+    assert people_in(killed) == 1
+
+
+async def test_a_log_with_no_stamp_is_never_applied_to_a_backup(database):
+    files.back_up(Path("fantan.db"), Path("backup.db"))
+    with closing(sqlite3.connect("backup.db")) as backup:  # as 1.2.0 made them
+        backup.executescript("PRAGMA application_id = 0; PRAGMA user_version = 0")
+    shutil.copy("backup.db", "fantan.db")
+    shutil.copy("backup.db", killed := killed_with_an_unstamped_log())
+    await migrate(parse_url(f"sqlite:///{killed}"))
+    assert people_in(killed) == 0
+
+
+def no_room(_connection):
+    error = sqlite3.OperationalError("database or disk is full")
+    error.sqlite_errorname, error.sqlite_errorcode = "SQLITE_FULL", sqlite3.SQLITE_FULL
+    raise error
+
+
+async def test_a_log_with_no_room_for_its_last_stamp_is_still_emptied(database, monkeypatch):
+    await add_people(database)
+    monkeypatch.setattr(write_log, "_rename_contents", no_room)
+    assert await database.flush_log()
+    assert people_in(shutil.copy("fantan.db", "copy.db")) == 1
+
+
+async def test_the_warning_about_a_full_log_gives_the_cause(database, monkeypatch, caplog):
+    monkeypatch.setattr(engine, "_EMPTY_LOG_AFTER", 0.001)
+    monkeypatch.setattr(engine, "_TRIES_BEFORE_A_WARNING", 1)
+    monkeypatch.setattr(write_log.WriteLog, "empty", lambda log: bool(caplog.text) or no_room(log))
+    await add_people(database)
+    await asyncio.wait_for(database._emptier, 30)
+    assert "cannot be emptied: database or disk is full" in caplog.text
