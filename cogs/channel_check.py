@@ -75,7 +75,6 @@ class _Check:
                 self._report(f"{subject}: {await check()}")
             except _Failed:
                 fine = False
-        self._calls.emojis.close()
         return fine
 
     async def _emojis(self) -> str:

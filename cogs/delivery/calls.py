@@ -89,7 +89,7 @@ class DiscordCalls:
         #: The message that each recent post made, by its nonce.
         self._posted = LRUCache[str, int](20_000)
         self.edits = Edits(worker)
-        self.emojis = Emojis(bot, self, suits)
+        self.emojis = Emojis(bot, self, suits, worker)
         self.uploads = Uploads(lambda: time.monotonic())  # a lambda, so that a simulator can patch the clock
 
     async def as_bot(self, call: Coroutine[Any, Any, _T], seconds: float | None = None) -> _T:
