@@ -39,7 +39,8 @@ class Services:
             database, self.expert_pool, now, events, listeners.before_saving, lambda: self.front.lacks_emojis()
         )
         self.profiles = Profiles(self.tables)
-        self.privacy = Privacy(self.tables, self.profiles)
+        self.boards = Boards(database, shards)
+        self.privacy = Privacy(self.tables, self.profiles, self.boards)
         self.servers = Servers(self.tables, lambda guild_id, channel_id: self.front.is_deleted(guild_id, channel_id))
         self.champions = Champions(database, shards)
         self.invitations = Invitations(self.tables)
@@ -53,7 +54,6 @@ class Services:
         self.clock = Clock(self.tables, shards, self.tournaments.apply_rule, self.schedules.open_next)
         self.moderation = Moderation(self.tables)
         self.stats = Stats(database, now)
-        self.boards = Boards(database, shards)
 
     async def close(self) -> None:
         self.expert_pool.close()

@@ -10,7 +10,7 @@ from bot.stats.totals import read_rating
 
 _JSON: Final = ("record", "options", "choices", "misses")
 #: Columns that are written as strings, since JavaScript would round a 64-bit number.
-_IDS: Final = ("user_id", "guild_id", "channel_id", "parent_id")
+_IDS: Final = ("user_id", "guild_id", "role_id", "channel_id", "parent_id")
 _DAYS: Final = ("day", "daily_day", "daily_forgiven", "forgiven")
 _TIMES: Final = ("created_at", "finished_at", "done_at", "quiet_until", "due_at")
 

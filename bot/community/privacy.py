@@ -10,6 +10,7 @@ from bot.community.profiles import Profiles
 from bot.errors import Refused
 from bot.events import ServerChanged
 from bot.tables import leaving, lobby
+from bot.tables.boards import Boards
 from bot.tables.events import TableChanged
 from bot.tables.occasions import PERSONAL_KINDS
 from bot.tables.service import TableService
@@ -28,7 +29,8 @@ class Erasure(NamedTuple):
 
 
 class Privacy:
-    def __init__(self, tables: TableService, profiles: Profiles) -> None:
+    def __init__(self, tables: TableService, profiles: Profiles, boards: Boards) -> None:
+        self._boards = boards
         self._tables = tables
         self._database = tables.database
         self._profiles = profiles
@@ -47,6 +49,7 @@ class Privacy:
         left: dict[int, Table] = {}
         for _ in range(_ATTEMPTS):
             unreadable = await self._leave_everything(caller, left)
+            await self._boards.remember(left)
             async with self._database.write() as connection:
                 await people.lock(connection, caller.id)
                 # Retry if the person was seated or invited meanwhile: erasing would leave an empty seat or no rival.

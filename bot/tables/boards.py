@@ -1,7 +1,9 @@
 """Keeping track of which public messages show which games, so that a restart can carry on."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from typing import NamedTuple
+
+from cachetools import LRUCache
 
 from bot.tables.table import Table
 from db.shards import Shards
@@ -24,9 +26,15 @@ class Boards:
     def __init__(self, database: Database, shards: Shards) -> None:
         self._database = database
         self._shards = shards
+        self._of_deleted = LRUCache[int, Messages](1000)
 
     async def messages(self, game_id: int) -> Messages:
-        return Messages(*await self._database.fetch(boards.messages, game_id) or ())
+        row = await self._database.fetch(boards.messages, game_id)
+        return Messages(*row) if row else self._of_deleted.get(game_id, Messages())
+
+    async def remember(self, game_ids: Iterable[int]) -> None:
+        """Call this before deleting games whose boards are still to be drawn for the last time."""
+        self._of_deleted.update({game_id: await self.messages(game_id) for game_id in game_ids})
 
     async def of_lobbies(self, tables: Sequence[Table]) -> dict[int, int | None]:
         """Each lobby's message id, by its game's id."""

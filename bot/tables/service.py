@@ -118,7 +118,7 @@ class TableService:
 
     async def all_games_of(self, caller: Caller) -> list[Table]:
         rows = await self.database.fetch(games.open_for, caller.id)
-        return await self.readable([row.id for row in rows if row.is_game])
+        return [table for table in await self.readable([row.id for row in rows if row.is_game]) if not table.ending]
 
     async def require_none_paused(self, caller: Caller) -> None:
         """Raise Unreadable if the caller has an open game in this channel that cannot be read."""

@@ -64,9 +64,9 @@ class Director:
         await self._close_games(tournament)
         too_soon = tournament.posted.stale and not tournament.over and tournament.id in self._just_drawn
         try:
-            if not too_soon:
+            if tournament.posted.stale and not too_soon:
                 await self._show(tournament)
-        finally:  # a notice that Discord refuses holds up no game
+        finally:  # a notice that Discord refuses holds up nothing else
             await self._call_players(tournament)
         until_reminder = (tournament.remind_at or 0) - self._tables.now()
         waits = (
@@ -83,17 +83,15 @@ class Director:
         await self._close_games(tournament)
 
     async def _show(self, tournament: Tournament) -> None:
-        if tournament.posted.stale:
-            if (notice_id := await self._announcer.show_notice(tournament)) != tournament.posted.notice_id:
-                await self._note(tournament, notice_id=notice_id)
-                tournament = tournament.with_posted(notice_id=notice_id)
-            self._just_drawn[tournament.id] = True
-            await self._database.commit(tournaments.mark_shown, tournament.id, tournament.version)
+        if (notice_id := await self._announcer.show_notice(tournament)) != tournament.posted.notice_id:
+            await self._note(tournament, notice_id=notice_id)
+        self._just_drawn[tournament.id] = True
+        await self._database.commit(tournaments.mark_shown, tournament.id, tournament.version)
+
+    async def _call_players(self, tournament: Tournament) -> None:
         if tournament.state is State.FINISHED and not tournament.posted.announced:
             await self._announcer.name_winners(tournament)
             await self._note(tournament, announced=True)
-
-    async def _call_players(self, tournament: Tournament) -> None:
         if (tournament.remind_at or math.inf) <= (now := self._tables.now()):
             tournament = await self._still_welcome(tournament, _people(tournament))
             if tournament.active and now < (tournament.due_at or 0):

@@ -26,7 +26,8 @@ _Key = tuple[Callable[..., Awaitable[float | None]], tuple[Hashable, ...]]
 
 class Urgency(Enum):
     CLICK = auto()
-    #: The messages of a game that people are playing.
+    #: The messages of a game that people are playing. A hand is sent with a token, and so never waits to be paced.
+    HAND = auto()
     GAME = auto()
     OTHER = auto()
 
@@ -34,7 +35,7 @@ class Urgency(Enum):
 #: That of the running task. Whatever the worker did not start is answering a click.
 URGENCY: Final = ContextVar("urgency", default=Urgency.CLICK)
 #: Each urgency has places of its own, so that no amount of other work keeps a game waiting.
-_AT_ONCE: Final = {Urgency.GAME: 200, Urgency.OTHER: 6}
+_AT_ONCE: Final = {Urgency.HAND: 200, Urgency.GAME: 200, Urgency.OTHER: 6}
 #: A job that has failed for this many seconds is dropped. The database still wants it, so the next start tries again.
 _GIVE_UP_AFTER: Final = 2 * 24 * 3600
 
@@ -103,7 +104,7 @@ class Worker:
         self._start_waiting(state.urgency)
 
     def _start_waiting(self, urgency: Urgency) -> None:
-        if self._work.stopping and urgency is not Urgency.GAME:  # only the messages of the last moves are still sent
+        if self._work.stopping and urgency is Urgency.OTHER:  # only the messages of the last moves are still sent
             return
         while (waiting := self._waiting[urgency]) and self._running[urgency] < _AT_ONCE[urgency]:
             del waiting[key := next(iter(waiting))]
@@ -143,6 +144,7 @@ def _after_failure(key: _Key, state: _Job, error: Exception) -> float | None:
     if (failing := now - state.failing_since) > _GIVE_UP_AFTER:
         return None
     # Discord bans an address that is refused too often, so what is forbidden is tried more slowly.
+    # Any other retry comes within a minute, while Discord still remembers a post that may have arrived.
     slow = not expected or (isinstance(error, TryAgain) and error.lasting)
-    wait = min(max(failing / 2, 30), 3600) if slow else min(max(failing, 1), 600)
+    wait = min(max(failing / 2, 30), 3600) if slow else min(max(failing, 1), 60)
     return max(wait, error.retry_after if isinstance(error, TryAgain) else 0)

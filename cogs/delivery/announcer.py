@@ -3,8 +3,10 @@
 import logging
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
+from typing import Final
 
 import discord
+from cachetools import TTLCache
 
 from bot.app import FanTanBot
 from bot.tournaments.formats import FORMATS
@@ -19,6 +21,9 @@ from cogs.wording import Words, words
 
 log = logging.getLogger(__name__)
 
+#: Seconds for which a leg waits while the bot may not call its players. Then it is dealt, so that it can end.
+_HELD_UP: Final = 900
+
 
 class DiscordAnnouncer:
     def __init__(self, bot: FanTanBot, calls: DiscordCalls, members: DepartedMembers, role: ChampionsRole) -> None:
@@ -26,6 +31,7 @@ class DiscordAnnouncer:
         self._calls = calls
         self._members = members
         self._role = role
+        self._refused_at = TTLCache[int, float](10_000, 8 * _HELD_UP, bot.services.now)
 
     async def departed(self, guild_id: int, people: Sequence[int]) -> set[int]:
         return await self._members.among(guild_id, people)
@@ -46,7 +52,13 @@ class DiscordAnnouncer:
             seated = FORMATS[tournament.terms.format].seats_people
             return screens.summons(tournament, bouts, say) if seated else screens.call_to_play(tournament, say)
 
-        return await self._post(tournament, summons, f"summons {bouts[0].leg} {bouts[0].table_number}")
+        try:
+            return await self._post(tournament, summons, f"summons {bouts[0].leg} {bouts[0].table_number}")
+        except CallFailed as failed:
+            now = self._bot.services.now()
+            if failed.kind is not Failure.FORBIDDEN or now < self._refused_at.setdefault(tournament.id, now) + _HELD_UP:
+                raise
+            return 0
 
     async def open_thread(self, tournament: Tournament, bout: Bout, summons_id: int) -> int:
         if summons_id and self._may_open_threads(tournament.place.channel_id):

@@ -5,13 +5,14 @@ import logging
 import discord
 
 from bot.app import FanTanBot
+from bot.community.champions import Holding
 from bot.community.servers import Servers, require_manager
 from bot.errors import Refused
 from bot.tables.table import Caller
 from cogs.background.worker import TryAgain
 from cogs.delivery.calls import DiscordCalls
 from cogs.delivery.departed_members import DepartedMembers
-from cogs.delivery.failures import CallFailed
+from cogs.delivery.failures import CallFailed, Failure, tolerating
 
 log = logging.getLogger(__name__)
 
@@ -106,19 +107,30 @@ class ChampionsRole:
         if (guild := self._bot.get_guild(guild_id)) and guild.unavailable:
             raise TryAgain("its server is unavailable")
         to_give, to_take = await self._champions.to_give_and_take(guild_id)
-        for holding in to_take:
-            role = guild.get_role(holding.role_id) if guild else None
-            if role and role.guild.me.guild_permissions.manage_roles and role < role.guild.me.top_role:
+        try:
+            for holding in to_take:
+                await self._take(guild, holding)
+        finally:  # a role that cannot be taken does not keep it from the winner
+            if guild and to_give and not await self.obstacle_in(guild_id):
+                for holding in to_give:
+                    await self._give(guild, holding)
+
+    async def _take(self, guild: discord.Guild | None, holding: Holding) -> None:
+        """If the bot may not take a role, it does once it may. But an erased person's id is not kept for that."""
+        role, erased = guild and guild.get_role(holding.role_id), await self._champions.is_erased(holding)
+        if role and role.guild.me.guild_permissions.manage_roles and role < role.guild.me.top_role:
+            with tolerating(*[Failure.FORBIDDEN, Failure.REJECTED] * erased):
                 if member := await self._members.member(role.guild, holding.user_id):
                     await self._calls.as_bot(member.remove_roles(role))
-            elif (role or not guild) and not await self._champions.is_erased(holding):
-                continue  # it is taken once the bot is allowed to, but an erased person's id is not kept for that
-            await self._champions.note_taken(holding)
-        for holding in to_give if guild and to_give and not await self.obstacle_in(guild_id) else ():
-            if guild and (role := guild.get_role(holding.role_id)):
-                if member := await self._members.member(guild, holding.user_id):
-                    await self._champions.note_given(holding, confirmed=False)
-                    await self._calls.as_bot(member.add_roles(role))
-                    await self._champions.note_given(holding, confirmed=True)
-                else:
-                    await self._champions.note_departed(holding)
+        elif (role or not guild) and not erased:
+            return
+        await self._champions.note_taken(holding)
+
+    async def _give(self, guild: discord.Guild, holding: Holding) -> None:
+        if role := guild.get_role(holding.role_id):
+            if member := await self._members.member(guild, holding.user_id):
+                await self._champions.note_given(holding, confirmed=False)
+                await self._calls.as_bot(member.add_roles(role))
+                await self._champions.note_given(holding, confirmed=True)
+            else:
+                await self._champions.note_departed(holding)

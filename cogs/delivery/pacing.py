@@ -9,7 +9,9 @@ from typing import Final
 from cogs.background.worker import URGENCY, Urgency
 
 #: How many places may be taken before a call waits. Less urgent work stops sooner, which leaves room for the rest.
-PLACES: Final = {Urgency.CLICK: 46, Urgency.GAME: 42, Urgency.OTHER: 32}
+PLACES: Final = {Urgency.CLICK: 46, Urgency.HAND: 44, Urgency.GAME: 40, Urgency.OTHER: 32}
+#: So that games cannot stop all other work, it goes ahead of them while it has fewer places than this.
+_LEAST_FOR_OTHER: Final = 4
 #: A call that has not ended after this many seconds is taken to have reached Discord.
 _ARRIVES_WITHIN: Final = 2.0
 _LOOK_EVERY: Final = 0.05
@@ -21,19 +23,21 @@ class Pacer:
     def __init__(self, share: float) -> None:
         """`share` is this process's part of the limit, where several run the bot."""
         self._share = share
-        self._free_at: dict[object, float] = {}
+        self._free_at: dict[tuple[Urgency, object], float] = {}
 
     @asynccontextmanager
     async def turn(self) -> AsyncIterator[None]:
-        while self._taken() >= max(1, int(self._share * PLACES[URGENCY.get()])):  # noqa: ASYNC110
+        while not self._has_room(urgency := URGENCY.get()):  # noqa: ASYNC110
             await asyncio.sleep(_LOOK_EVERY)
-        self._free_at[call := object()] = latest = time.perf_counter() + _ARRIVES_WITHIN + 1
+        self._free_at[call := (urgency, object())] = latest = time.perf_counter() + _ARRIVES_WITHIN + 1
         try:
             yield
         finally:
             self._free_at[call] = min(time.perf_counter() + 1, latest)
 
-    def _taken(self) -> int:
+    def _has_room(self, urgency: Urgency) -> bool:
         now = time.perf_counter()
         self._free_at = {call: free_at for call, free_at in self._free_at.items() if free_at > now}
-        return len(self._free_at)
+        if urgency is Urgency.OTHER and sum(one is urgency for one, _ in self._free_at) < _LEAST_FOR_OTHER:
+            urgency = Urgency.HAND
+        return len(self._free_at) < max(1, int(self._share * PLACES[urgency]))

@@ -3,6 +3,7 @@
 import discord
 from discord.ext import commands
 
+from cogs.background.worker import Urgency
 from cogs.context import BotContext
 
 
@@ -13,7 +14,7 @@ class ChannelEvents(commands.Cog):
 
     @commands.Cog.listener()
     async def on_online(self) -> None:
-        self._worker.want(self._publisher.catch_up)
+        self._worker.want(self._publisher.catch_up, urgency=Urgency.GAME)
 
     @commands.Cog.listener()
     async def on_message(self, message: discord.Message) -> None:

@@ -10,6 +10,7 @@ from bot.cpu import expert
 from bot.days import day_of
 from bot.runtime.backups import back_up_daily
 from bot.tables.table import Caller
+from cogs.background.worker import TryAgain
 from cogs.context import BotContext
 from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.languages import server_words
@@ -54,19 +55,22 @@ class ServerJobs(commands.Cog):
     async def _back_up(self, today: date) -> None:
         await back_up_daily(self._bot.settings, self._context.services.database, today)
 
-    async def _check_all(self) -> None:
+    async def _check_all(self) -> float | None:
         bot, shards = self._bot, self._bot.settings.shards
-        # The list of servers is emptied while the bot logs in afresh, and `on_ready` follows that.
+        # The list of servers is emptied while the bot logs in afresh.
         if not (bot.is_ready() and bot.connected):
-            return
+            return _WHILE_UNAVAILABLE
         to_give, to_take = await self._context.services.champions.to_give_and_take(None)
         for guild_id in {*await self._servers.owed_a_post(shards), *(one.guild_id for one in (*to_give, *to_take))}:
             self.check(guild_id)
         if days := bot.settings.forget_after_days:
             await self._servers.forget_departed(shards, {guild.id for guild in bot.guilds}, days)
+        return None
 
     async def _greet(self, guild_id: int) -> None:
         if (guild := self._bot.get_guild(guild_id)) and await self._servers.greeting_is_due(guild_id):
+            if guild.unavailable or (guild.me and guild.me.is_timed_out()):
+                raise TryAgain("the bot cannot write in its server")
             if channel := _greeting_channel(guild):
                 say = await server_words(self._servers, guild_id, guild.preferred_locale)
                 await self._context.calls.post(channel.id, hello(say), f"greeting {guild_id}")

@@ -42,3 +42,7 @@ async def put(connection: Connection, guild_id: int, role_id: int, user_id: int,
 
 async def remove(connection: Connection, guild_id: int, role_id: int, user_id: int) -> None:
     await connection.execute(delete(role_holders).filter_by(guild_id=guild_id, role_id=role_id, user_id=user_id))
+
+
+async def unconfirm(connection: Connection, guild_id: int) -> None:
+    await connection.execute(role_holders.update().filter_by(guild_id=guild_id).values(confirmed=False))

@@ -19,7 +19,7 @@ async def channels(connection: Connection, shards: Shards) -> dict[int, int]:
 
 
 async def where(connection: Connection, game_id: int) -> tuple[int, int] | None:
-    query = select(games.c.channel_id, games.c.board_id).where(games.c.id == game_id, games.c.ending.is_(None), *_BY_ID)
+    query = select(games.c.channel_id, games.c.board_id).where(games.c.id == game_id, games.c.paused, *_BY_ID)
     row = (await connection.execute(query)).first()
     return (row.channel_id, row.board_id) if row else None
 

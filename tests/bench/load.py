@@ -28,10 +28,11 @@ async def warmed_up(discord, rate):
     return parties
 
 
-async def cost_of_a_click(discord, bot, folder, rate):
-    """The CPU time of a click in our bot and in the bare one. They take turns, as a shared machine's speed drifts."""
+async def cost_of_a_click(discord, bot, folder, rate, command):
+    """The CPU time of a click in our bot and in another. They take turns, as a shared machine's speed drifts."""
     async with StandIn() as other:
-        bare = Process(other, folder, BARE_BOT)
+        (folder := Path(folder, "other")).mkdir()
+        bare = Process(other, folder, command)
         try:
             sides = {await bare.start(): await warmed_up(other, rate), bot: await warmed_up(discord, rate)}
             spent, clicks, calls, rng = Counter(), Counter(), discord.count(), random.Random(1)
@@ -45,7 +46,7 @@ async def cost_of_a_click(discord, bot, folder, rate):
             await bare.kill()
     yardstick, ours = (1000 * spent[process] / clicks[process] for process in sides)
     calls = (discord.count() - calls) / clicks[bot]
-    print(f"CPU a click: bare {yardstick:.2f} ms, ours {ours:.2f} ms ({ours / yardstick:.2f}x), {calls:.2f} calls")
+    print(f"CPU a click: other {yardstick:.2f} ms, ours {ours:.2f} ms ({ours / yardstick:.2f}x), {calls:.2f} calls")
 
 
 async def steady(discord, bot, parties, args):
@@ -70,7 +71,7 @@ async def main(args, folder):
         try:
             await bot.start()
             await until(lambda: "expert is ready" in bot.log, 120)
-            await cost_of_a_click(discord, bot, folder, args.rate)
+            await cost_of_a_click(discord, bot, folder, args.rate, [args.against] if args.against else BARE_BOT)
             if not args.tables:
                 return
 
@@ -91,8 +92,9 @@ async def main(args, folder):
 
 if __name__ == "__main__":
     parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--against", help="another release's `fantan` command, to compare with in place of a bare bot")
     parser.add_argument("--tables", type=int, default=1000, help="0 measures only the cost of a click")
-    parser.add_argument("--rate", type=int, default=100, help="clicks a second")
+    parser.add_argument("--rate", type=int, default=150, help="clicks a second")
     parser.add_argument("--seconds", type=int, default=300)
     parser.add_argument("--overload", type=int, default=20, help="seconds at ten times the rate")
     gc.disable()  # a pause in this process would be counted against the bot

@@ -162,8 +162,8 @@ class Person:
         return await self._interact(3, {"custom_id": custom_id, "component_type": 2}, message)
 
     async def pick(self, message, action, *values):
-        """Choose texts, or people, from the menu whose custom id has `action` as one of its parts."""
-        menu = next(p for p in payloads.walk(message["components"]) if action in p.get("custom_id", "").split(":"))
+        """Choose texts, or people, from the menu whose custom id is `action`, or has it as one of its parts."""
+        menu = next(p for p in payloads.walk(message["components"]) if f":{action}:" in f":{p.get('custom_id')}:")
         people = [value for value in values if isinstance(value, Person)]
         picked = [str(value.id) if value in people else value for value in values]
         assert people or set(picked) <= {option["value"] for option in menu["options"]}

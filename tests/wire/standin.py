@@ -80,7 +80,7 @@ class StandIn(Messages):
         self._windows = {}
 
     async def __aenter__(self):
-        app = web.Application()
+        app = web.Application(client_max_size=10 << 20)
         app.add_routes([web.get("/gateway", self.gateway.serve), web.route("*", "/api/v10/{path:.*}", self._serve)])
         self._runner = web.AppRunner(app, access_log=None, shutdown_timeout=0.1)
         await self._runner.setup()

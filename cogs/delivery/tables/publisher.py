@@ -151,7 +151,7 @@ class Publisher:
         """Redraw the messages that a crash or an outage left out of date."""
         failing = [game_id for game_id, messages in self._messages.items() if messages.waiting]
         self._behind = [*failing, *await self._services.boards.left_behind()]
-        self._worker.want(self._catch_up_on_some)
+        self._worker.want(self._catch_up_on_some, urgency=Urgency.GAME)
 
     async def _catch_up_on_some(self) -> float | None:
         some = self._behind[:_CATCH_UP_RATE]
@@ -202,7 +202,7 @@ class Publisher:
     def _sync_soon(self, messages: TableMessages, parts: Iterable[Part], urgency: Urgency) -> None:
         for part in parts:
             messages.waiting.add(part)
-            self._worker.want(self._sync, messages, part, urgency=urgency)
+            self._worker.want(self._sync, messages, part, urgency=Urgency.HAND if isinstance(part, int) else urgency)
         self._note_if_settled(messages)
 
     async def _sync(self, messages: TableMessages, part: Part) -> float | None:

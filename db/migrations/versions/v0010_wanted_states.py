@@ -19,7 +19,7 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint(*keys, name="pk_role_holders"),
     )
     op.execute(
-        "INSERT INTO role_holders SELECT guild_id, champion_role_id, user_id, true FROM marks JOIN servers"
+        "INSERT INTO role_holders SELECT guild_id, champion_role_id, user_id, false FROM marks JOIN servers"
         " USING (guild_id) WHERE mark = 'champion' AND champion_role_id IS NOT NULL"
     )
 

@@ -173,7 +173,6 @@ async def test_a_series_keeps_its_notice_its_zone_and_its_champion(url_of_1_2_0)
         assert await services.servers.timezone(ann.guild_id) == "Europe/Paris"
         assert await services.servers.champion_role(ann.guild_id) == 1456074443980800179
         assert await rows(services, "SELECT role_id, user_id FROM role_holders") == [(1456074443980800179, bob.id)]
-        assert await services.champions.to_give_and_take(ann.guild_id) == ([], [])
         (series,) = await services.schedules.in_server(ann.guild_id)
         assert (series.repeat, series.weekday, series.minute, series.zone) == ("weekly", 0, 20 * 60, "Europe/Paris")
         event = await services.tournaments.get(MONDAY_CUP)

@@ -112,6 +112,33 @@ async def test_an_erased_champion_loses_the_role_and_then_leaves_no_trace(club, 
     assert str(club.ann.id) not in club.dump()
 
 
+async def test_a_champion_whose_role_was_taken_by_hand_gets_it_for_winning_again(club, role):
+    await name_role(club, role)
+    await cup(club, club.ann, club.bob)
+    club.env.backend.get_guild(club.guild.id).members[club.ann.id].role_ids.remove(role.id)
+    await cup(club, club.ann, club.bob)
+    assert holders(club, role) == [club.ann.id]
+
+
+async def test_naming_a_role_again_does_not_crown_someone_who_has_since_been_beaten(club, role):
+    await name_role(club, role)
+    await cup(club, club.ann, club.bob)
+    club.sql("UPDATE servers SET champion_role_id = NULL")
+    await cup(club, club.bob, club.ann)
+    await name_role(club, role)
+    assert holders(club, role) == []
+
+
+async def test_a_role_that_cannot_be_taken_is_still_given_and_keeps_no_erased_id(club, role):
+    await name_role(club, role)
+    await cup(club, club.ann, club.bob)
+    club.env.inject_error("DELETE", "*/roles/*", status=403, code=50013, times=None)
+    await cup(club, club.bob, club.ann)
+    assert club.bob.id in holders(club, role)
+    await club.press(club.ann, (await club.slash(club.ann, "privacy")).response, f"ft:erase:{club.ann.id}")
+    assert str(club.ann.id) not in club.dump()
+
+
 async def hidden_channel(club, key):
     """A private channel that `key` opens, which reaches the bot as Discord sends one that it cannot view."""
     everyone, shut = club.guild.default_role, discord.PermissionOverwrite(view_channel=False)
