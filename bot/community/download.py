@@ -13,6 +13,7 @@ _JSON: Final = ("record", "options", "choices", "misses")
 _IDS: Final = ("user_id", "guild_id", "role_id", "channel_id", "parent_id")
 _DAYS: Final = ("day", "daily_day", "daily_forgiven", "forgiven")
 _TIMES: Final = ("created_at", "finished_at", "done_at", "quiet_until", "due_at")
+_ENCODER: Final = json.JSONEncoder(ensure_ascii=False)
 
 
 def _report(report: dict[str, Any]) -> dict[str, Any]:
@@ -32,7 +33,7 @@ def as_json(data: dict[str, list[dict[str, Any]]]) -> bytes:
     """One line a row, so that a long history stays short enough to scroll."""
     sections = []
     for name, rows in data.items():
-        lines = ",".join(f"\n    {json.dumps(_readable(row), ensure_ascii=False)}" for row in rows)
+        lines = ",".join(f"\n    {_ENCODER.encode(_readable(row))}" for row in rows)
         sections.append(f'  "{name}": [{lines}\n  ]' if rows else f'  "{name}": []')
     return ("{\n" + ",\n".join(sections) + "\n}\n").encode()
 

@@ -5,7 +5,7 @@ import itertools
 import logging
 import math
 import sqlite3
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
 from contextlib import asynccontextmanager, contextmanager, nullcontext, suppress
 from contextvars import Context
 from functools import cache
@@ -326,6 +326,19 @@ async def _roll_back(connection: Connection) -> None:
             await connection.exec_driver_sql("ROLLBACK")
         except Exception:
             await connection.invalidate()
+
+
+async def rows_updated(connection: Connection, statement: sqlalchemy.Update, values: Mapping[str, Any]) -> int:
+    """For the statement that every move runs. This makes one trip to aiosqlite's thread, and `execute` makes three."""
+    if connection.dialect.name != "sqlite":
+        return (await connection.execute(statement, values)).rowcount
+    driver: Any = (await connection.get_raw_connection()).driver_connection
+    return int((await driver.execute(_as_text(statement, *values), values)).rowcount)
+
+
+@cache
+def _as_text(statement: sqlalchemy.Update, *names: str) -> str:
+    return str(statement.compile(dialect=sqlite.dialect(paramstyle="named"), column_keys=list(names)))
 
 
 def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:

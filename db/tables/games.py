@@ -7,7 +7,7 @@ from sqlalchemy import Label, Table, and_, bindparam, delete, false, func, selec
 
 from db.models import games, guests, last_tables, players, preferences, results, rounds, seats, servers
 from db.shards import Shards, owned
-from db.storage.engine import Connection, Row, upsert
+from db.storage.engine import Connection, Row, rows_updated, upsert
 from db.storage.ids import insert_with_new_id
 
 Values = Mapping[str, Any]
@@ -49,7 +49,7 @@ async def insert(connection: Connection, values: Values) -> int:
 
 async def change(connection: Connection, game_id: int, version: int, values: Values) -> bool:
     """Update a game's row if it is still at `version`. Returns whether it was."""
-    return (await connection.execute(_UPDATE_VERSION, {"game": game_id, "expected": version, **values})).rowcount == 1
+    return await rows_updated(connection, _UPDATE_VERSION, {"game": game_id, "expected": version, **values}) == 1
 
 
 async def replace_seats(connection: Connection, game_id: int, rows: Sequence[Values]) -> None:

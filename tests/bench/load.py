@@ -34,7 +34,9 @@ async def cost_of_a_click(discord, bot, folder, rate, command):
         (folder := Path(folder, "other")).mkdir()
         bare = Process(other, folder, command)
         try:
-            sides = {await bare.start(): await warmed_up(other, rate), bot: await warmed_up(discord, rate)}
+            await bare.start()
+            await until(lambda: command is BARE_BOT or "expert is ready" in bare.log, 120)
+            sides = {bare: await warmed_up(other, rate), bot: await warmed_up(discord, rate)}
             spent, clicks, calls, rng = Counter(), Counter(), discord.count(), random.Random(1)
             for _ in range(60):
                 for process, parties in sides.items():

@@ -1,9 +1,8 @@
 """Whatever befalls any one call that the bot makes by itself, Discord ends up as it would have without the trouble."""
 
 import asyncio
-import sqlite3
 from collections import Counter
-from contextlib import closing
+from unittest.mock import Mock
 
 import aiohttp
 import discord
@@ -11,6 +10,7 @@ import pytest
 from simcord.http.client import FakeHTTPClient, FakeWebhookAdapter
 
 from bot.tables.table import Caller
+from db.errors import StorageUnavailable
 from tests.support.club import text
 from tests.support.payloads import labels
 from tests.support.tournaments import tournament, win_by_claim
@@ -31,20 +31,19 @@ class Network:
 
     def __init__(self, club, monkeypatch):
         self.club, self.calls, self.trouble, self.at = club, [], None, None
-        self._by_nonce, self._left_by_the_kill = {}, None
+        self._by_nonce, self._dead = {}, None
         request, answer = FakeHTTPClient.request, FakeWebhookAdapter.request
 
         async def as_bot(client, route, **parts):
-            nonce = (parts.get("json") or {}).get("nonce") or _nonce_in(parts.get("form"))
-
             async def send():
+                nonce = (parts.get("json") or {}).get("nonce") or _nonce_in(parts.get("form"))
                 if not nonce or nonce not in self._by_nonce:
                     self._by_nonce[nonce] = await request(client, route, **parts)
                 return self._by_nonce[nonce]
 
             self._require_alive()
             if not route.path.startswith(("/channels", "/guilds")):
-                return await send()
+                return await request(client, route, **parts)
             self.calls.append(f"{route.method} {route.path}")
             return await (self.trouble(self, send) if len(self.calls) == self.at else send())
 
@@ -56,25 +55,17 @@ class Network:
         monkeypatch.setattr(FakeWebhookAdapter, "request", by_token)
 
     def _require_alive(self):
-        if self._left_by_the_kill:
+        if self._dead is self.club.env.bot:
             raise aiohttp.ServerDisconnectedError
 
     def kill(self):
-        """Nothing that the bot does from now on reaches Discord, or stays in the database."""
-        self._left_by_the_kill = sqlite3.connect(":memory:")
-        with closing(sqlite3.connect(self.club.path)) as database:
-            database.backup(self._left_by_the_kill)
+        """Nothing that this bot does from now on reaches Discord or the database."""
+        self._dead = self.club.env.bot
+        self._dead.services.database._turn_to_write = Mock(side_effect=StorageUnavailable("killed"))
         self._require_alive()
 
     async def recover(self):
-        if left := self._left_by_the_kill:
-
-            async def put_back():
-                with closing(sqlite3.connect(self.club.path)) as database, closing(left):
-                    left.backup(database)
-                self._left_by_the_kill = None
-
-            self.club.env.bot.before_close.insert(0, put_back)
+        if self._dead is self.club.env.bot:
             await self.club.restart()
         await self.club.env.advance_time(RECOVERY)
 
