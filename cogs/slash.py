@@ -41,6 +41,16 @@ def _subcommand(callback: Any) -> Any:
     return app_commands.command(description=translated(f"command.{callback.__name__}"))(callback)
 
 
+def _described(*names: str, **keys: str) -> Callable[[_Callback], _Callback]:
+    """Describe options from the catalogue's `argument` section, under their own `names` or under other `keys`."""
+    keys |= {name: name for name in names}
+    return app_commands.describe(**{name: translated(f"argument.{key}") for name, key in keys.items()})
+
+
+def _labelled(name: str, values: Iterable[Any]) -> list[Choice[Any]]:
+    return [Choice(name=translated(partial(label, name, value)), value=value) for value in values]
+
+
 def _choices(section: str, values: Iterable[str]) -> list[Choice[str]]:
     return [Choice(name=translated(f"{section}.{value}"), value=str(value)) for value in values]
 
@@ -60,9 +70,7 @@ def _house_rules(*, without: tuple[str, ...] = ()) -> Callable[[_Callback], _Cal
                 )
                 app_commands.describe(**{name: translated(f"option.{name}.help")})(callback)
                 if kind in (str, int):
-                    ordered: list[Any] = sorted(values) if kind is int else list(values)
-                    choices = [Choice(name=translated(partial(label, name, value)), value=value) for value in ordered]
-                    app_commands.choices(**{name: choices})(callback)
+                    app_commands.choices(**{name: _labelled(name, sorted(values) if kind is int else values)})(callback)
         callback.__signature__ = signature.replace(parameters=parameters)  # type: ignore[attr-defined]
         return callback
 
@@ -70,15 +78,14 @@ def _house_rules(*, without: tuple[str, ...] = ()) -> Callable[[_Callback], _Cal
 
 
 def _game_option(callback: _Callback) -> _Callback:
-    choices = [Choice(name=translated(partial(label, "game", game)), value=str(game)) for game in CHOICES["game"]]
+    choices = _labelled("game", CHOICES["game"])
     return app_commands.choices(game=choices)(app_commands.describe(game=translated("option.game.help"))(callback))
 
 
 def _language_option(callback: _Callback) -> _Callback:
     choices = [Choice(name=translated("preference.language.any.label"), value=ANY)]
     choices += [Choice(name=name, value=code) for code, name in language_names().items()]
-    describe = app_commands.describe(language=translated("argument.language"))
-    return app_commands.choices(language=choices)(describe(callback))
+    return app_commands.choices(language=choices)(_described("language")(callback))
 
 
 def _given(options: dict[str, Value | None]) -> dict[str, Value]:
@@ -101,9 +108,8 @@ class FanTanCommands(commands.GroupCog, group_name="fantan", group_description=t
         await self._serve(interaction, home.home)
 
     @_subcommand
-    @app_commands.describe(level=translated("argument.level"), cpus=translated("argument.cpus"))
+    @_described("level", "cpus", "private")
     @app_commands.choices(level=_choices("level", Level))
-    @app_commands.describe(private=translated("argument.private"))
     @_house_rules(without=("clock",))
     async def start(
         self,
@@ -114,14 +120,11 @@ class FanTanCommands(commands.GroupCog, group_name="fantan", group_description=t
         **options: Value | None,
     ) -> None:
         chosen = Level(level) if level else None
-        await self._serve(
-            interaction,
-            lambda request: start.start(request, chosen, cpus, _given(options), private),
-            public=not private,
-        )
+        action = partial(start.start, level=chosen, cpus=cpus, changes=_given(options), private=private)
+        await self._serve(interaction, action, public=not private)
 
     @_subcommand
-    @app_commands.describe(**{name: translated(f"argument.{name}") for name in ("thread", "invite", "invite_only")})
+    @_described("thread", "invite", "invite_only")
     @_house_rules()
     async def host(
         self,
@@ -136,7 +139,7 @@ class FanTanCommands(commands.GroupCog, group_name="fantan", group_description=t
         )
 
     @_subcommand
-    @app_commands.describe(player=translated("argument.rival"))
+    @_described(player="rival")
     @_house_rules(without=("teams", "board", "next_dealer", "auto_pass"))
     async def challenge(
         self, interaction: Interaction, player: discord.User | None = None, **options: Value | None
@@ -161,9 +164,7 @@ class FanTanCommands(commands.GroupCog, group_name="fantan", group_description=t
         await self._serve(interaction, open_games.end_command)
 
     @_subcommand
-    @app_commands.describe(
-        player=translated("argument.player"), by=translated("argument.by"), period=translated("argument.period")
-    )
+    @_described("player", "by", "period")
     @app_commands.choices(by=_choices("stats.ranking", RANKINGS), period=_choices("stats.period", PERIODS))
     @_game_option
     async def stats(
@@ -196,8 +197,7 @@ class FanTanCommands(commands.GroupCog, group_name="fantan", group_description=t
         return [Choice(name=zone, value=zone) for zone in found[:MOST_OPTIONS]]
 
     @_subcommand
-    @app_commands.describe(private=translated("argument.all_private"), thread=translated("argument.all_threads"))
-    @app_commands.describe(timezone=translated("argument.timezone"), champion_role=translated("argument.champion_role"))
+    @_described("timezone", "champion_role", private="all_private", thread="all_threads")
     @app_commands.autocomplete(timezone=_suggest_zones)
     @_language_option
     @_house_rules()
@@ -215,20 +215,10 @@ class FanTanCommands(commands.GroupCog, group_name="fantan", group_description=t
         await self._serve(interaction, lambda request: settings.settings(request, changes, timezone, champion_role))
 
     @_subcommand
-    @app_commands.describe(level=translated("argument.level"), rounds=translated("argument.rounds"))
-    @app_commands.describe(
-        **{
-            name: translated(f"argument.{name}")
-            for name in ("format", "start_in", "deadline", "play", "name", "day", "time", "repeat")
-        }
-    )
+    @_described("level", "rounds", "format", "start_in", "deadline", "play", "name", "day", "time", "repeat")
     @app_commands.choices(day=_choices("weekday", WEEKDAYS), repeat=_choices("repeat", REPEATS))
     @app_commands.choices(format=_choices("tournament.format", FORMATS), level=_choices("level", Level))
-    @app_commands.choices(
-        deadline=[
-            Choice(name=translated(partial(label, "clock", seconds)), value=seconds) for seconds in sorted(WINDOWS)
-        ]
-    )
+    @app_commands.choices(deadline=_labelled("clock", sorted(WINDOWS)))
     @_house_rules(without=(*MATCH_LENGTH, "board", "auto_pass"))
     async def tournament(
         self,
@@ -255,7 +245,7 @@ class FanTanCommands(commands.GroupCog, group_name="fantan", group_description=t
 
     @_subcommand
     @_language_option
-    @app_commands.describe(rows=translated("argument.rows"))
+    @_described("rows")
     @app_commands.choices(
         rows=[Choice(name=translated(f"preference.rows.{rows}.label"), value=rows) for rows in ("cards", "text")]
     )

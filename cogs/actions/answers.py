@@ -1,10 +1,11 @@
 """Answering with a hand or a board, and telling the publisher what is now on screen."""
 
+from collections.abc import Callable
 from typing import Any
 
 from bot.errors import Refused
 from bot.tables import leaving
-from bot.tables.table import Table
+from bot.tables.table import Caller, Table
 from cogs.delivery.calls import MessageHandle
 from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.reply import despite_emojis
@@ -21,6 +22,10 @@ async def show_hand(request: Request, table: Table, *, fresh: bool = False, **ex
     request.publisher.hand_sent(table, request.caller.id, await despite_emojis(send))
     if not table.ending:
         request.publisher.publish(table)  # someone else may have moved while the hand was being sent
+
+
+async def act_and_show_hand(request: Request, game_id: int, action: Callable[[Table, Caller], Table]) -> None:
+    await show_hand(request, await request.act(game_id, action))
 
 
 async def post_board(request: Request, table: Table) -> None:
@@ -54,17 +59,16 @@ async def update_lobby(request: Request, table: Table) -> None:
     async def redraw() -> MessageHandle:
         return await request.reply.update(await request.context.pages.board(table))
 
-    if source and not source.flags.ephemeral and table.place.parent_id == request.access.channel_id:
+    in_public, here = source and not source.flags.ephemeral, request.access.channel_id
+    if in_public and table.place.parent_id == here:
         # The game has moved into its thread. The lobby is left behind, showing how it began.
         await despite_emojis(redraw)
     elif source and source.id == known:
         await request.publisher.answer_with_board(table, request.reply.update)
-    elif source and source.flags.ephemeral and known and table.round and table.find(request.caller.id) is not None:
+    elif request.clicked_in_private and known and table.round and table.find(request.caller.id) is not None:
         await show_hand(request, table)
         return
-    elif (
-        source and not source.flags.ephemeral and known is None and table.place.channel_id == request.access.channel_id
-    ):
+    elif in_public and known is None and table.place.channel_id == here:
         await request.publisher.answer_with_board(table, request.reply.update, request.reply.handle(original=True))
     else:  # the click was on an old board that could not be deleted, or on a private message
         await post_board(request, table)

@@ -21,16 +21,8 @@ _MOST_PAGES: Final = 100_000
 @buttons.review.route
 async def review(request: Request, game_id: int, number: int, step: int, tag: str) -> None:
     table, found, rounds = await request.services.coaching.review(game_id, request.caller, number)
-    screen = review_step(
-        table,
-        found,
-        number,
-        rounds,
-        step,
-        request.suits.at(table),
-        request.say,
-        own=table.find(request.caller.id) is not None,
-    )
+    own = table.find(request.caller.id) is not None
+    screen = review_step(table, found, number, rounds, step, request.suits.at(table), request.say, own=own)
     await (request.reply.private(screen) if tag == "open" else request.reply.replace(screen))
 
 
@@ -79,26 +71,16 @@ async def hint(request: Request, game_id: int, moves: int | None = None) -> None
         await show_hand(request, table, hint=await request.services.coaching.hint(table, request.caller))
 
 
-@buttons.retry.route
-async def retry(request: Request, game_id: int, number: int, moves: int) -> None:
+async def retry(request: Request, game_id: int, number: int, moves: int, *, swapped: bool = False) -> None:
+    """Practise a round from after `moves` moves, with the caller's own hand, or `swapped` for another."""
     old, round_ = await request.services.coaching.round(game_id, request.caller, number)
-    positions = round_.positions()[:-1]
-    if moves >= len(positions):
+    if moves >= len(round_.moves) and not swapped:
         raise Refused("bad_button")
-    table = await request.services.new_games.create_instead(
-        practice.practice(old, positions[moves], request.caller, old.seat_of(request.caller))
-    )
-    await show_hand(request, table, fresh=True)
+    own = old.seat_of(request.caller)
+    seat = practice.other_seat(round_, own) if swapped else own
+    table = practice.practice(old, round_.positions()[moves], request.caller, seat)
+    await show_hand(request, await request.services.new_games.create_instead(table), fresh=True)
 
 
-@buttons.swap_hands.route
-async def swap_hands(request: Request, game_id: int, number: int) -> None:
-    old, round_ = await request.services.coaching.round(game_id, request.caller, number)
-    seat = practice.other_seat(round_, old.seat_of(request.caller))
-    await show_hand(
-        request,
-        await request.services.new_games.create_instead(
-            practice.practice(old, round_.positions()[0], request.caller, seat)
-        ),
-        fresh=True,
-    )
+buttons.retry.route(retry)
+buttons.swap_hands.route(partial(retry, moves=0, swapped=True))

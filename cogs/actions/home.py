@@ -1,5 +1,7 @@
 """`/fantan help`, and the buttons that do what a command would."""
 
+from functools import partial
+
 from bot.errors import Refused
 from bot.tables.stages import Guest
 from cogs import buttons
@@ -14,20 +16,15 @@ from cogs.screens import home as screens
 async def home(request: Request) -> None:
     services, caller = request.services, request.caller
     own = open_games.still_playing(request, await services.tables.all_games_of(caller))
-    tournament_id = (
-        None if any(table.occasion.tournament_id for table in own) else await tournaments.deal_waiting(request)
+    in_tournament = any(table.occasion.tournament_id for table in own)
+    tournament_id = None if in_tournament else await tournaments.deal_waiting(request)
+    usual, wishes = (
+        await services.setups.solo(caller, None, None, {}, None),
+        await services.profiles.preferences(caller.id),
     )
-    await request.reply.replace(
-        screens.home(
-            await request.services.setups.solo(request.caller, None, None, {}, None),
-            (await services.profiles.preferences(caller.id)).deck,
-            waiting := [*own, *await services.tables.challenges_to(caller)],
-            await services.boards.of_lobbies(waiting),
-            tournament_id,
-            caller,
-            request.say,
-        )
-    )
+    waiting = [*own, *await services.tables.challenges_to(caller)]
+    boards = await services.boards.of_lobbies(waiting)
+    await request.reply.replace(screens.home(usual, wishes.deck, waiting, boards, tournament_id, caller, request.say))
 
 
 @buttons.more.route
@@ -42,16 +39,6 @@ async def friends(request: Request) -> None:
     await request.reply.replace(screens.friends(request.caller, request.say))
 
 
-@buttons.open_table.route
-async def open_table(request: Request) -> None:
-    await lobby.host(request, {})
-
-
-@buttons.challenge_anyone.route
-async def challenge_anyone(request: Request) -> None:
-    await invitations.challenge(request, None, {})
-
-
 @buttons.pick_rival.route
 async def challenge(request: Request) -> None:
     user_id = request.picked_number()
@@ -59,16 +46,6 @@ async def challenge(request: Request) -> None:
     if name is None or user_id == request.caller.id:
         raise Refused("invite_bot" if name is None else "invite_self")
     await invitations.challenge(request, Guest(user_id, name), {})
-
-
-@buttons.call_tournament.route
-async def call_tournament(request: Request) -> None:
-    await tournaments.call(request, {})
-
-
-@buttons.my_preferences.route
-async def my_preferences(request: Request) -> None:
-    await settings.show_preferences(request, {})
 
 
 @buttons.my_stats.route
@@ -88,5 +65,9 @@ async def moderators_panel(request: Request) -> None:
     await moderation.panel(request)
 
 
+buttons.open_table.route(partial(lobby.host, changes={}))
+buttons.challenge_anyone.route(partial(invitations.challenge, rival=None, changes={}))
+buttons.call_tournament.route(partial(tournaments.call, changes={}))
+buttons.my_preferences.route(partial(settings.show_preferences, changes={}))
 buttons.my_data.route(privacy.privacy)
 buttons.end_a_game.route(open_games.end_command)

@@ -55,6 +55,14 @@ def _arguments(functions, position, *patterns):
     return {word for call in named for word in _words(call.args[position])}
 
 
+def _described():
+    calls = (node for node in _nodes("cogs/slash.py") if isinstance(node, ast.Call))
+    given = (
+        (*one.args, *(named.value for named in one.keywords)) for one in calls if ast.unparse(one.func) == "_described"
+    )
+    return {word for nodes in given for node in nodes for word in _words(node)}
+
+
 _WORDED = [(name, key(value)) for name, values in CHOICES.items() for value in values if type(value) is not int]
 _WORDED = [(name, value) for name, value in _WORDED if name != "game"]
 _MENUS = {
@@ -80,19 +88,7 @@ _LABELS = {
 
 SHAPES = {
     "advice.{}": Act,
-    "argument.{}": (
-        "thread",
-        "invite",
-        "invite_only",
-        "format",
-        "start_in",
-        "deadline",
-        "play",
-        "name",
-        "day",
-        "time",
-        "repeat",
-    ),
+    "argument.{}": _described(),
     "asked.{}": set(Ask) - {Ask.NOTHING},
     "asked_help.{}": (*_PICKED, Ask.BURST),
     "button.{}": _LABELS,

@@ -11,15 +11,13 @@ from cogs.screens.community import moderation as screens
 from cogs.screens.tables.questions import if_ended
 
 
-@buttons.panel.route
-async def panel(request: Request) -> None:
-    await _show_panel(request, None)
-
-
-async def _show_panel(request: Request, notice: str | None) -> None:
+async def panel(request: Request, notice: str | None = None) -> None:
     overview = await request.services.moderation.overview(request.caller)
     schedules = await request.services.schedules.in_server(request.caller.guild_id)
     await request.reply.replace(screens.panel(overview, request.say, notice, schedules))
+
+
+buttons.panel.route(panel)
 
 
 @buttons.dossier.route
@@ -39,17 +37,15 @@ async def moderate(request: Request, action: str, target: int, sure: bool) -> No
     moderation = request.services.moderation
     require_moderator(request.caller)
     if not sure:
-        await request.reply.replace(
-            screens.confirm(action, target, request.say, **await _described(request, action, target))
-        )
+        about = await _described(request, action, target)
+        await request.reply.replace(screens.confirm(action, target, request.say, **about))
         return
     if action == "end":
         await moderation.end(request.caller, target)
     else:
-        await moderation.do(
-            request.caller, action, target, await _person(request, target) if action in ABOUT_PEOPLE else None
-        )
-    await _show_panel(request, request.say("moderate.done"))
+        person = await _person(request, target) if action in ABOUT_PEOPLE else Person()
+        await moderation.do(request.caller, action, target, person)
+    await panel(request, request.say("moderate.done"))
 
 
 async def _person(request: Request, user_id: int) -> Person:

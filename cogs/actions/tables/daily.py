@@ -8,7 +8,7 @@ from bot.tables import play
 from bot.tables.table import DIRECT_MESSAGES
 from cogs import buttons
 from cogs.actions import sharing
-from cogs.actions.answers import show_hand
+from cogs.actions.answers import act_and_show_hand, show_hand
 from cogs.requests.request import Request
 from cogs.screens.stats.leaderboards import leaderboard
 from cogs.screens.tables.daily import daily_outcome, shared
@@ -27,9 +27,7 @@ async def practise(request: Request, day: date) -> None:
     await show_hand(request, await request.services.new_games.practise_daily(request.caller, day), fresh=True)
 
 
-@buttons.finish.route
-async def finish(request: Request, game_id: int) -> None:
-    await show_hand(request, await request.act(game_id, play.finish))
+buttons.finish.route(partial(act_and_show_hand, action=play.finish))
 
 
 @buttons.share.route

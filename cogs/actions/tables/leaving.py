@@ -1,6 +1,7 @@
 """Ending a game early: leaving, resigning, agreeing to stop, and claiming a win."""
 
 from collections.abc import Callable
+from functools import partial
 
 from bot.errors import Refused
 from bot.events import Question
@@ -8,15 +9,10 @@ from bot.tables import leaving
 from bot.tables.stages import Ending
 from bot.tables.table import Caller, Table
 from cogs import buttons
-from cogs.actions.answers import show_hand
+from cogs.actions.answers import act_and_show_hand, show_hand
 from cogs.requests.request import Request
 from cogs.screens.common.parts import layout
 from cogs.screens.tables import questions
-
-
-@buttons.leave.route
-async def leave(request: Request, game_id: int) -> None:
-    await _act_or_confirm(request, game_id, leaving.leave_unless_won)
 
 
 @buttons.resign.route
@@ -45,6 +41,9 @@ async def _act_or_confirm(request: Request, game_id: int, action: Callable[[Tabl
     await (ways_out(request, game_id) if done.question else _report(request, done.state))
 
 
+buttons.leave.route(partial(_act_or_confirm, action=leaving.leave_unless_won))
+
+
 @buttons.ways_out.route
 async def ways_out(request: Request, game_id: int) -> None:
     table = await request.act(game_id, leaving.return_if_away)
@@ -54,19 +53,9 @@ async def ways_out(request: Request, game_id: int) -> None:
     await request.reply.replace(questions.ways_out(table, table.seat_of(request.caller), request.say))
 
 
-@buttons.agree.route
-async def agree(request: Request, game_id: int) -> None:
-    await show_hand(request, await request.act(game_id, leaving.vote_to_end))
-
-
-@buttons.withdraw.route
-async def withdraw(request: Request, game_id: int) -> None:
-    await show_hand(request, await request.act(game_id, leaving.withdraw_vote))
-
-
-@buttons.claim.route
-async def claim(request: Request, game_id: int) -> None:
-    await show_hand(request, await request.act(game_id, leaving.claim))
+buttons.agree.route(partial(act_and_show_hand, action=leaving.vote_to_end))
+buttons.withdraw.route(partial(act_and_show_hand, action=leaving.withdraw_vote))
+buttons.claim.route(partial(act_and_show_hand, action=leaving.claim))
 
 
 async def _report(request: Request, table: Table) -> None:

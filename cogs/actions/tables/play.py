@@ -1,5 +1,7 @@
 """Making moves in a game."""
 
+from functools import partial
+
 from bot.errors import Refused
 from bot.game.cards import PASS, MalformedMove, Move, parse_card
 from bot.tables import leaving, play, preferences
@@ -9,42 +11,33 @@ from cogs.actions.answers import refuse_with_hand, show_hand
 from cogs.requests.request import Request
 
 
-@buttons.move.route
-async def move(
-    request: Request, game_id: int, seat: int, round_number: int, moves: int, chosen: Move, foul_agreed: bool = False
-) -> None:
-    await _move(request, game_id, seat, Position(round_number, moves), chosen, foul_agreed)
-
-
-@buttons.foul.route
-async def foul(request: Request, game_id: int, seat: int, round_number: int, moves: int, chosen: Move) -> None:
-    await _move(request, game_id, seat, Position(round_number, moves), chosen, True)
-
-
 @buttons.pick_card.route
 async def pick_card(request: Request, game_id: int, seat: int, round_number: int, moves: int, _menu: int) -> None:
     try:
         card = parse_card(request.choice)
     except MalformedMove:
         raise Refused("bad_option") from None
-    await _move(request, game_id, seat, Position(round_number, moves), card, False)
+    await move(request, game_id, seat, round_number, moves, card)
 
 
 @buttons.always_pass.route
 async def always_pass(request: Request, game_id: int, seat: int, round_number: int, moves: int) -> None:
     await request.services.profiles.set_preferences(request.caller.id, {"auto_pass": True})
-    await _move(request, game_id, seat, Position(round_number, moves), PASS, False, request.say("hand.will_pass"))
+    await move(request, game_id, seat, round_number, moves, PASS, notice=request.say("hand.will_pass"))
 
 
-async def _move(
+async def move(
     request: Request,
     game_id: int,
     seat: int,
-    position: Position,
+    round_number: int,
+    moves: int,
     chosen: Move,
-    foul_agreed: bool,
+    *,
+    foul_agreed: bool = False,
     notice: str | None = None,
 ) -> None:
+    position = Position(round_number, moves)
     try:
         made = await request.attempt(
             game_id, lambda table, caller: play.move(table, caller, seat, position, chosen, foul_agreed)
@@ -56,6 +49,10 @@ async def _move(
     else:
         request.context.allowance.refund(request.caller.id)
         await show_hand(request, made.state, notice=notice, confirm_foul=made.question is not None)
+
+
+buttons.move.route(move)
+buttons.foul.route(partial(move, foul_agreed=True))
 
 
 @buttons.my_hand.route

@@ -6,11 +6,6 @@ from cogs.requests.request import Request
 from cogs.screens.tables.rules import guide
 
 
-@buttons.rules.route
-async def how_to_play(request: Request, game_id: int | None = None) -> None:
-    await rules(request, game_id)
-
-
 async def rules(request: Request, game_id: int | None = None, game: str | None = None) -> None:
     """Show the rules of table `game_id`, or else of the caller's newest game here, or of what `start` would deal."""
     services, caller = request.services, request.caller
@@ -24,3 +19,6 @@ async def rules(request: Request, game_id: int | None = None, game: str | None =
     playing = table.id if table and table.turn is not None and table.find(caller.id) is not None else None
     seats = max(2, len(table.seats)) if table else 4
     await request.reply.private(guide(options, seats, wishes.deck, playing=playing, say=request.say))
+
+
+buttons.rules.route(rules)

@@ -1,6 +1,6 @@
 """Starting a game against CPUs, and playing again."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from functools import partial
 
 from bot.cpu.levels import Level
@@ -71,18 +71,15 @@ async def resign_and_start(
     await begin(request, wanted)
 
 
-@buttons.harder.route
-async def harder(request: Request, game_id: int) -> None:
+async def _at_other_level(request: Request, game_id: int, step: Callable[[Table], Level | None], last: Level) -> None:
+    """Play again at the level that `step` gives, or at the `last` in that direction if it gives none."""
     old = await request.services.new_games.finished(game_id, request.caller)
     request.reply.keep_clicked()
-    await begin(request, same_again(old)._replace(level=next_level(old) or Level.EXPERT))
+    await begin(request, same_again(old)._replace(level=step(old) or last))
 
 
-@buttons.easier.route
-async def easier(request: Request, game_id: int) -> None:
-    old = await request.services.new_games.finished(game_id, request.caller)
-    request.reply.keep_clicked()
-    await begin(request, same_again(old)._replace(level=level_below(old) or Level.EASY))
+buttons.harder.route(partial(_at_other_level, step=next_level, last=Level.EXPERT))
+buttons.easier.route(partial(_at_other_level, step=level_below, last=Level.EASY))
 
 
 @buttons.rematch.route
