@@ -232,16 +232,8 @@ async def call_off(request: Request, tournament_id: int, sure: bool) -> None:
 
 
 def _house_rules(request: Request, tournament: Tournament, notice: str | None = None) -> Screen:
-    action = (buttons.event_option.name, tournament.id)
-    return editor(
-        request.say("tournament.editor"),
-        tournament.terms.options,
-        4,
-        *action,
-        notice=notice,
-        without=transitions.MATCH_LENGTH,
-        say=request.say,
-    )
+    options, action = tournament.terms.options, buttons.event_option.id(tournament.id, "")
+    return editor("tournament.editor", options, action, notice, request.say, without=transitions.MATCH_LENGTH)
 
 
 @buttons.event_rules.route
@@ -254,8 +246,5 @@ async def set_option(request: Request, tournament_id: int, name: str) -> None:
     changes, before = {name: read_choice(name, request.choice)}, await _managed(request, tournament_id)
     action = partial(transitions.set_options, caller=request.caller, changes=changes)
     tournament = (await request.services.tournaments.change(tournament_id, action, request.caller)).state
-    await request.reply.replace(
-        _house_rules(
-            request, tournament, side_effects(before.terms.options, tournament.terms.options, changes, request.say)
-        )
-    )
+    notice = side_effects(before.terms.options, tournament.terms.options, changes, request.say)
+    await request.reply.replace(_house_rules(request, tournament, notice))

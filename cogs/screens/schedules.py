@@ -2,15 +2,14 @@
 
 from collections.abc import Iterable, Sequence
 
-import discord
-
 from bot.tournaments.schedule import Schedule
 from bot.tournaments.times import WEEKDAYS
 from bot.tournaments.tournament import MOST_ROUNDS
 from bot.tournaments.transitions import MATCH_LENGTH
 from cogs import buttons
 from cogs.screens.common.names import bold, plain
-from cogs.screens.common.parts import Control, Screen, dotted, layout, menu, paragraphs, small
+from cogs.screens.common.parts import Control, Screen, dotted, layout, paragraphs, small
+from cogs.screens.menus import Choice, menu_row
 from cogs.screens.tables import options
 from cogs.wording import Words
 
@@ -39,48 +38,31 @@ def series(schedule: Schedule, next_start: float, say: Words, *, can_change: boo
     if not can_change:
         return layout(text)
 
-    def choose(name: str, chosen: object, labels: Iterable[tuple[object, str]]) -> list[Control]:
-        listed = [
-            discord.SelectOption(label=label, value=str(value), default=value == chosen) for value, label in labels
-        ]
-        return [menu(say("series.title"), listed, buttons.series_choice.id(schedule.id, name), text)]
+    def choose(name: str, chosen: object, choices: Iterable[Choice]) -> list[Control]:
+        return menu_row(say("series.title"), choices, buttons.series_choice.id(schedule.id, name), text, chosen=chosen)
 
     hour, minute = divmod(schedule.minute, 60)
-    days = [(DAILY, say("repeat.daily")), *((day, say(f"every.{day}")) for day in WEEKDAYS)]
+    days = [Choice(DAILY, say("repeat.daily")), *(Choice(day, say(f"every.{day}")) for day in WEEKDAYS)]
     minutes = sorted({minute, *range(0, 60, 5)})
+    rounds = [Choice(one, say("count.rounds", count=one)) for one in range(1, MOST_ROUNDS + 1)]
     return layout(
         text,
         choose("day", DAILY if schedule.repeat == DAILY else WEEKDAYS[schedule.weekday], days),
-        choose("hour", hour, [(one, say.setting(say("series.hour"), f"{one:02}")) for one in range(24)]),
-        choose("minute", minute, [(one, say.setting(say("series.minute"), f"{one:02}")) for one in minutes]),
-        choose(
-            "rounds", schedule.terms.legs, [(one, say("count.rounds", count=one)) for one in range(1, MOST_ROUNDS + 1)]
-        ),
+        choose("hour", hour, [Choice(one, say.setting(say("series.hour"), f"{one:02}")) for one in range(24)]),
+        choose("minute", minute, [Choice(one, say.setting(say("series.minute"), f"{one:02}")) for one in minutes]),
+        choose("rounds", schedule.terms.legs, rounds),
         [buttons.series_rules(say, schedule.id), buttons.stop_series(say, schedule.id, False)],
     )
 
 
 def house_rules(schedule: Schedule, notice: str | None, say: Words) -> Screen:
-    return options.editor(
-        say("series.editor"),
-        schedule.terms.options,
-        4,
-        buttons.series_rule.name,
-        schedule.id,
-        notice=notice,
-        more=buttons.series.but("previous")(say, schedule.id, "back"),
-        without=MATCH_LENGTH,
-        say=say,
-    )
+    action, back = buttons.series_rule.id(schedule.id, ""), buttons.series.but("previous")(say, schedule.id, "back")
+    return options.editor("series.editor", schedule.terms.options, action, notice, say, more=back, without=MATCH_LENGTH)
 
 
 def series_menu(schedules: Sequence[Schedule], say: Words) -> list[Control]:
     choices = [
-        discord.SelectOption(
-            label=plain(one.terms.name, say) if one.terms.name else say("series.title"),
-            value=str(one.id),
-            description=_when(one, say),
-        )
+        Choice(one.id, plain(one.terms.name, say) if one.terms.name else say("series.title"), _when(one, say))
         for one in schedules
     ]
-    return [menu(say("series.pick"), choices, buttons.pick_series.id())] if choices else []
+    return menu_row(say("series.pick"), choices, buttons.pick_series.id())

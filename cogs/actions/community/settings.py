@@ -2,7 +2,6 @@
 
 import asyncio
 from collections.abc import Mapping
-from typing import Final
 
 import discord
 
@@ -22,9 +21,6 @@ from cogs.screens.community.settings import Club, languages, policy_editor, pref
 from cogs.screens.community.welcome import hello
 from cogs.screens.tables.options import editor, read_choice, side_effects
 from cogs.wording import language_names, words
-
-#: The number of seats assumed when the editor of a server's defaults estimates a match's length.
-_TYPICAL_SEATS: Final = 4
 
 
 async def settings(
@@ -52,16 +48,8 @@ async def settings(
             await request.reply.replace(await _policy_screen(request, chosen))
             return
     notice = side_effects(before, defaults, rules, request.say)
-    screen = editor(
-        request.say("settings.title"),
-        defaults,
-        _TYPICAL_SEATS,
-        buttons.default.name,
-        notice=notice,
-        more=buttons.where(request.say),
-        say=request.say,
-    )
-    await request.reply.replace(screen)
+    action, more = buttons.default.id(""), buttons.where(request.say)
+    await request.reply.replace(editor("settings.title", defaults, action, notice, request.say, more=more))
 
 
 @buttons.default.route

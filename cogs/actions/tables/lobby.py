@@ -101,15 +101,8 @@ async def change_seat(request: Request, game_id: int) -> None:
 
 
 def _house_rules(request: Request, table: Table, notice: str | None = None) -> Screen:
-    return editor(
-        request.say("lobby.editor"),
-        table.options,
-        len(table.seats),
-        buttons.option.name,
-        table.id,
-        notice=notice,
-        say=request.say,
-    )
+    action = buttons.option.id(table.id, "")
+    return editor("lobby.editor", table.options, action, notice, request.say, seats=len(table.seats))
 
 
 @buttons.house_rules.route

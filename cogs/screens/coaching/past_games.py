@@ -2,14 +2,13 @@
 
 from datetime import date
 
-import discord
-
 from bot.coaching.service import PastGames
 from bot.tables.table import Table
 from cogs import buttons
 from cogs.screens.common.cards import Suits
 from cogs.screens.common.names import plain, seat_name
-from cogs.screens.common.parts import Control, Screen, controls, dotted, layout, menu, paragraphs
+from cogs.screens.common.parts import Control, Screen, controls, dotted, layout, paragraphs
+from cogs.screens.menus import Choice, menu_row
 from cogs.screens.tables import options
 from cogs.screens.tables.board import board
 from cogs.wording import Words
@@ -23,7 +22,7 @@ def past_games(past: PastGames, user_id: int, say: Words) -> Screen:
     ]
     if not choices and not row:
         return layout(paragraphs([say("past.title"), say("past.none")]), [buttons.play(say), buttons.home(say)])
-    games = [menu(say("past.pick"), choices, buttons.past_game.id(), past.page)] if choices else []
+    games = menu_row(say("past.pick"), choices, buttons.past_game.id(), past.page)
     return layout(say("past.title"), games, [*row, buttons.home(say)])
 
 
@@ -33,15 +32,13 @@ def unreviewed(table: Table, suits: Suits, say: Words) -> Screen:
     return Screen(embed=embed.set_image(url=None) if embed else None, view=controls([buttons.record(say, table.id)]))
 
 
-def _choice(table: Table, day: date, user_id: int, say: Words) -> discord.SelectOption:
+def _choice(table: Table, day: date, user_id: int, say: Words) -> Choice:
     seat = table.find(user_id) or 0
     line, players = table.sheet.lines[seat], len(table.seats)
     placed = line.outcome == "loss" and players > 2
     outcome = say.place(line.place) if placed else say(f"past.{line.outcome or 'no_result'}")
     # People come before CPUs, since a long label is cut short.
     rivals = sorted((at for at in range(players) if at != seat), key=lambda at: table.seats[at].level is not None)
-    return discord.SelectOption(
-        label=dotted(outcome, say.commas(plain(seat_name(table, at, say), say) for at in rivals)),
-        value=str(table.id),
-        description=dotted(say.day(day), options.game_name(table.options, say), options.occasion_label(table, say)),
-    )
+    label = dotted(outcome, say.commas(plain(seat_name(table, at, say), say) for at in rivals))
+    about = dotted(say.day(day), options.game_name(table.options, say), options.occasion_label(table, say))
+    return Choice(table.id, label, about)

@@ -4,7 +4,6 @@ from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
 from typing import Any
 
-import discord
 from discord import ui
 
 from bot.community.moderation import Dossier, Overview
@@ -13,7 +12,8 @@ from bot.tables.table import Table
 from bot.tournaments.schedule import Schedule
 from cogs import buttons
 from cogs.screens.common.names import bold, plain, seat_name, shown_name
-from cogs.screens.common.parts import Control, Screen, dotted, layout, menu, paragraphs
+from cogs.screens.common.parts import Control, Screen, dotted, layout, paragraphs
+from cogs.screens.menus import Choice, menu_row
 from cogs.screens.schedules import series_menu
 from cogs.screens.tables.options import game_name, occasion_label
 from cogs.wording import Words
@@ -39,14 +39,11 @@ def panel(overview: Overview, say: Words, notice: str | None = None, schedules: 
         history and [say("moderate.history"), *history],
         notice and f"> {notice}",
     )
-    games = [
-        discord.SelectOption(label=people_at(table, say), value=str(table.id), description=_about(table, say))
-        for table in overview.newest
-    ]
+    games = [Choice(table.id, people_at(table, say), _about(table, say)) for table in overview.newest]
     person: ui.UserSelect[Any] = ui.UserSelect(custom_id=buttons.dossier.id(), placeholder=say("moderate.pick_person"))
     return layout(
         text,
-        [menu(say("moderate.pick_game"), games, buttons.pick_target.id("end"), text)] if games else [],
+        menu_row(say("moderate.pick_game"), games, buttons.pick_target.id("end"), text),
         [person],
         _undo_menu(overview.undoable, text, say),
         series_menu(schedules, say),
@@ -55,11 +52,8 @@ def panel(overview: Overview, say: Words, notice: str | None = None, schedules: 
 
 
 def _undo_menu(actions: Sequence[Mapping[str, Any]], state: object, say: Words) -> list[Control]:
-    choices = [
-        discord.SelectOption(label=deed(one, plain(_name(one, "user_id", say), say), say), value=str(one["id"]))
-        for one in actions
-    ]
-    return [menu(say("moderate.pick_undo"), choices, buttons.pick_target.id("undo"), state)] if choices else []
+    choices = [Choice(one["id"], deed(one, plain(_name(one, "user_id", say), say), say)) for one in actions]
+    return menu_row(say("moderate.pick_undo"), choices, buttons.pick_target.id("undo"), state)
 
 
 def people_at(table: Table, say: Words) -> str:
@@ -107,10 +101,10 @@ def person(dossier: Dossier, name: str, say: Words) -> Screen:
 
     states = [say(f"moderate.is_{action}") for action in dossier.in_force]
     results = [
-        discord.SelectOption(
-            label=say("moderate.result", number=row["game_id"], place=say.place(row["place"]), players=row["players"]),
-            value=str(row["game_id"]),
-            description=dotted(
+        Choice(
+            row["game_id"],
+            say("moderate.result", number=row["game_id"], place=say.place(row["place"]), players=row["players"]),
+            dotted(
                 say(f"game.{row['game']}.name"), f"{datetime.fromtimestamp(row['finished_at'], UTC):%Y-%m-%d %H:%M} UTC"
             ),
         )
@@ -119,7 +113,7 @@ def person(dossier: Dossier, name: str, say: Words) -> Screen:
     return layout(
         paragraphs([f"### {bold(name, say)}", say.listed(states) if states else say("moderate.is_free")]),
         [toggle("hide"), toggle("bar")],
-        [menu(say("moderate.pick_result"), results, buttons.pick_target.id("void"))] if results else [],
+        menu_row(say("moderate.pick_result"), results, buttons.pick_target.id("void")),
         _undo_menu(dossier.voided, None, say),
         [buttons.panel(say)],
     )

@@ -13,7 +13,8 @@ from bot.game.rules import Value
 from bot.tables import preferences
 from bot.tables.preferences import ANY, Preferences
 from cogs import buttons
-from cogs.screens.common.parts import Control, Screen, layout, menu, paragraphs
+from cogs.screens.common.parts import Control, Screen, layout, paragraphs
+from cogs.screens.menus import Choice, menu_row
 from cogs.screens.tables.options import key
 from cogs.wording import Words, language_names
 
@@ -23,15 +24,9 @@ def languages() -> tuple[Value, ...]:
 
 
 def preferences_editor(chosen: Preferences, say: Words) -> Screen:
+    offered = {**preferences.CHOICES, "language": languages()}
     rows = [
-        _menu(
-            f"preference.{name}",
-            preferences.CHOICES.get(name) or languages(),
-            value,
-            buttons.prefer.id(name),
-            chosen,
-            say,
-        )
+        _menu(f"preference.{name}", offered[name], value, buttons.prefer.id(name), chosen, say)
         for name, value in {"language": chosen.language, **chosen.values()}.items()
     ]
     return layout(say("preference.title"), *rows, [buttons.home(say)])
@@ -92,14 +87,9 @@ def _menu(
     section: str, values: tuple[Value, ...], chosen: Value, custom_id: str, state: object, say: Words
 ) -> list[Control]:
     title = say(f"{section}.name")
-    choices = [
-        discord.SelectOption(
-            label=say.setting(title, label), value=key(value), description=note, default=value == chosen
-        )
-        for value in values
-        for label, note in [_worded(section, value, say)]
-    ]
-    return [menu(title, choices, custom_id, state)]
+    worded = {key(value): _worded(section, value, say) for value in values}
+    choices = [Choice(value, say.setting(title, label), note) for value, (label, note) in worded.items()]
+    return menu_row(title, choices, custom_id, state, chosen=key(chosen))
 
 
 def _worded(section: str, value: Value, say: Words) -> tuple[str, str | None]:

@@ -12,7 +12,8 @@ from bot.stats.service import PERIODS, Leaderboard, LeaderboardRow
 from bot.stats.totals import read_rating
 from cogs import buttons
 from cogs.screens.common.names import bold_name
-from cogs.screens.common.parts import GREEN, Control, Screen, controls, dotted, menu, paragraphs
+from cogs.screens.common.parts import GREEN, Control, Screen, controls, dotted, paragraphs
+from cogs.screens.menus import Choice, menu_row
 from cogs.screens.tables.daily import attempt_outcome
 from cogs.screens.tables.scoresheet import net_chips
 from cogs.wording import Words
@@ -61,17 +62,14 @@ def leaderboard(board: Leaderboard, owner: int, say: Words) -> Screen:
                 times.append(buttons.stats.but(tag)(say, *here, target, 1, tag, game))
         if span.season and period != "season":
             times.append(buttons.stats.but("this_season")(say, *here, "season", 1, "season", game))
-    rankings = [
-        discord.SelectOption(label=say(f"stats.ranking.{name}"), value=name, default=name == ranking and not board.day)
-        for name in RANKINGS
-    ]
-    games = [
-        discord.SelectOption(label=game_title(one, say), value=one or EVERY_GAME, default=one == game)
-        for one in (GAMES if how.game else (None, *GAMES))
-    ]
-    by_ranking = menu(say("stats.rank_by"), rankings, buttons.rank.id(owner, period, game))
-    by_game = menu(say("option.game.name"), games, buttons.filter_games.id(*here, period))
-    return Screen(embed=embed, view=controls(row, times, [by_ranking], [by_game] if how.by_game else []))
+    rankings = [Choice(name, say(f"stats.ranking.{name}")) for name in RANKINGS]
+    games = [Choice(one, game_title(one, say)) for one in (GAMES if how.game else (EVERY_GAME, *GAMES))]
+    ranked_by = None if board.day else ranking
+    by_ranking = menu_row(say("stats.rank_by"), rankings, buttons.rank.id(owner, period, game), chosen=ranked_by)
+    by_game = menu_row(
+        say("option.game.name"), games, buttons.filter_games.id(*here, period), chosen=game or EVERY_GAME
+    )
+    return Screen(embed=embed, view=controls(row, times, by_ranking, by_game if how.by_game else []))
 
 
 def period_name(period: str, say: Words) -> str:

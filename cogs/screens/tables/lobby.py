@@ -2,13 +2,13 @@
 
 import discord
 
-from bot.cpu import expert
-from bot.cpu.levels import Level
+from bot.cpu.levels import available_levels
 from bot.game.rules import TEAM_SEATS
 from bot.tables.table import Table
 from cogs import buttons
 from cogs.screens.common.names import plain, seat_name, seat_names
-from cogs.screens.common.parts import GREEN, GREY, Control, Screen, controls, dotted, menu, paragraphs
+from cogs.screens.common.parts import GREEN, GREY, Control, Screen, controls, dotted, paragraphs
+from cogs.screens.menus import Choice, menu_row
 from cogs.screens.tables import options
 from cogs.screens.tables.invitations import challenge, guest_list
 from cogs.wording import Words
@@ -42,7 +42,7 @@ def lobby(table: Table, say: Words) -> Screen:
             row,
             [buttons.same_as_last(say, table.id)] if table.lobby.previous else [],
             _seat_menu(table, say),
-            [_cpu_menu(table, say)],
+            _cpu_menu(table, say),
             _removal_menu(table, say),
         ),
     )
@@ -65,29 +65,19 @@ def _hosts(table: Table, index: int) -> bool:
 
 
 def _seat_menu(table: Table, say: Words) -> list[Control]:
+    names = [plain(seat_name(table, index, say), say) for index in range(len(table.seats))]
     choices = [
-        discord.SelectOption(
-            label=say("lobby.swap_with", number=index + 1, name=plain(seat_name(table, index, say), say)),
-            value=str(index),
-            description=team(table, index, say),
-        )
-        for index in range(len(table.seats))
+        Choice(index, say("lobby.swap_with", number=index + 1, name=name), team(table, index, say))
+        for index, name in enumerate(names)
     ]
     # With two seats, neither is better, so there is no menu.
-    return [menu(say("lobby.change_seat"), choices, buttons.change_seat.id(table.id))] if len(choices) > 2 else []
+    return menu_row(say("lobby.change_seat"), choices if len(choices) > 2 else [], buttons.change_seat.id(table.id))
 
 
-def _cpu_menu(table: Table, say: Words) -> Control:
-    choices = [
-        discord.SelectOption(
-            label=say("name.cpu", level=say(f"level.{level}")),
-            value=level,
-            description=say(f"level_note.{level}"),
-        )
-        for level in Level
-        if level is not Level.EXPERT or not expert.loader.why_unavailable(expert.part_for(table.options.rules))
-    ]
-    return menu(say("lobby.add_cpu"), choices, buttons.add_cpu.id(table.id))
+def _cpu_menu(table: Table, say: Words) -> list[Control]:
+    levels = available_levels(table.options.rules)
+    choices = [Choice(one, say("name.cpu", level=say(f"level.{one}")), say(f"level_note.{one}")) for one in levels]
+    return menu_row(say("lobby.add_cpu"), choices, buttons.add_cpu.id(table.id))
 
 
 def _removal_menu(table: Table, say: Words) -> list[Control]:
@@ -97,5 +87,4 @@ def _removal_menu(table: Table, say: Words) -> list[Control]:
         for index, seat in enumerate(table.seats)
         if not _hosts(table, index)
     }
-    choices = [discord.SelectOption(label=label, value=value) for value, label in labels.items()]
-    return [menu(say("lobby.remove"), choices, buttons.remove.id(table.id))] if choices else []
+    return menu_row(say("lobby.remove"), (Choice(*one) for one in labels.items()), buttons.remove.id(table.id))

@@ -1,25 +1,25 @@
 """House rules in plain words, and the menus that change them."""
 
-from collections.abc import Collection, Iterator, Mapping
+from collections.abc import Collection, Mapping
 from functools import lru_cache
-
-import discord
 
 from bot.errors import Refused
 from bot.game.rules import ALL_ROUND_OPTIONS, PRESETS, Value
 from bot.tables.options import CHOICES, Options
 from bot.tables.table import Table
-from cogs import buttons
-from cogs.screens.common.parts import Control, Screen, dotted, layout, menu, paragraphs
+from cogs.screens.common.parts import Control, Screen, dotted, layout, paragraphs
+from cogs.screens.menus import Choice, menu_row
 from cogs.wording import Words
 
 #: Options that are stated even at their defaults, because a newcomer needs them.
 _ALWAYS_SAID = ("ace", "opening", "scoring", "passing", "target", "pot")
 #: Options that set up a table, and are left out when explaining how to play.
 _NOT_RULES = ("game", "board", "clock")
+#: The number of seats assumed when a match's length is estimated for no table in particular.
+_TYPICAL_SEATS = 4
 
 
-def key(value: Value) -> str:
+def key(value: Value | None) -> str:
     """A value as it is written in the catalogue and in menus."""
     return str(value).lower() if isinstance(value, bool) else str(value)
 
@@ -132,44 +132,34 @@ def side_effects(before: Options, after: Options, changes: Mapping[str, Value], 
 
 
 def editor(
-    heading: str,
+    title: str,
     options: Options,
-    seats: int,
-    *action: object,
+    action: str,
     notice: str | None,
+    say: Words,
+    *,
+    seats: int = _TYPICAL_SEATS,
     more: Control | None = None,
     without: Collection[str] = (),
-    say: Words,
 ) -> Screen:
-    """A menu for each option that applies. Each one's custom id is `action` and the option's name."""
-    text = paragraphs([heading, say("editor.rated" if options.rated else "editor.unrated"), notice and f"> {notice}"])
-    return layout(text, *([one] for one in _menus(options, seats, action, without, say)), [more] if more else [])
-
-
-def _menus(
-    options: Options, seats: int, action: tuple[object, ...], without: Collection[str], say: Words
-) -> Iterator[Control]:
+    """A menu for each option that applies. Each one's custom id is `action`, an id with no option, and its name."""
+    text = paragraphs(
+        [say(title), say("editor.rated" if options.rated else "editor.unrated"), notice and f"> {notice}"]
+    )
     current: dict[str, Value | None] = {"game": None, "preset": options.preset, **options.values()}
+    rows = []
     for name, chosen in current.items():
         if name in without or not options.applies(name) or (name == "next_dealer" and options.match.single_round):
             continue
-        title = say(f"option.{name}.name")
         values: list[Value] = list(PRESETS) if name == "preset" else list(CHOICES[name])
-        choices = [
-            discord.SelectOption(
-                label=_choice(options, name, value, say),
-                value=key(value),
-                description=say(f"preset_note.{value}")
-                if name == "preset"
-                else _rule(options, name, value, seats, say),
-                default=value == chosen,
-            )
-            for value in (sorted(values) if name == "clock" else values)
-        ]
-        yield menu(title, choices, buttons.write_id(str(action[0]), *action[1:], name), options)
+        choices = [_choice(options, name, one, seats, say) for one in (sorted(values) if name == "clock" else values)]
+        rows.append(menu_row(say(f"option.{name}.name"), choices, f"{action}:{name}", options, chosen=key(chosen)))
+    return layout(text, *rows, [more] if more else [])
 
 
-def _choice(options: Options, name: str, value: Value, say: Words) -> str:
+def _choice(options: Options, name: str, value: Value, seats: int, say: Words) -> Choice:
     unrates = name in ALL_ROUND_OPTIONS and options.rated and not options.changed({name: value}).rated
     text = say.setting(say(f"option.{name}.name"), label(name, value, say))
-    return say("format.aside", text=text, note=say("editor.makes_unrated")) if unrates else text
+    text = say("format.aside", text=text, note=say("editor.makes_unrated")) if unrates else text
+    note = say(f"preset_note.{value}") if name == "preset" else _rule(options, name, value, seats, say)
+    return Choice(key(value), text, note)

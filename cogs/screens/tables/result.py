@@ -5,7 +5,7 @@ from functools import singledispatch
 from typing import Final, NamedTuple
 
 from bot.cpu import expert
-from bot.cpu.levels import Level
+from bot.cpu.levels import Level, available_levels
 from bot.stats.service import DailyResult
 from bot.tables import leaving
 from bot.tables.occasions import DailyDeal, Occasion, Practice, TournamentGame
@@ -125,9 +125,9 @@ def _milestone(table: Table, own: Seat, say: Words) -> str | None:
 
 
 def next_level(table: Table) -> Level | None:
-    above = list(Level)[table.top_level.rung + 1 :] if table.top_level and table.occasion.personal else []
-    lacks_expert = expert.loader.why_unavailable(expert.part_for(table.options.rules))
-    return above[0] if above and not (above[0] is Level.EXPERT and lacks_expert) else None
+    levels = available_levels(table.options.rules)
+    above = levels[table.top_level.rung + 1 :] if table.top_level and table.occasion.personal else []
+    return above[0] if above else None
 
 
 def level_below(table: Table) -> Level | None:
@@ -193,6 +193,6 @@ def _between_rounds(table: Table, seat: int, say: Words) -> list[Control]:
     ]
     if leaving.can_claim(table, seat):
         row.append(buttons.claim(say, table.id))
-    elif seats.votes(table, seat_names(table, say), say):
+    elif seats.voting(table):
         row.append((buttons.withdraw if own.wants_end else buttons.agree)(say, table.id))
     return row

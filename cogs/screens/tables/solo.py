@@ -2,16 +2,14 @@
 
 from collections.abc import Iterable
 
-import discord
-
-from bot.cpu import expert
-from bot.cpu.levels import Level
+from bot.cpu.levels import available_levels
 from bot.game.games import GAMES
 from bot.game.rules import TEAM_SEATS
 from bot.tables.options import Options
 from bot.tables.setups import SoloSetup
 from cogs import buttons
-from cogs.screens.common.parts import Control, Screen, layout, menu, paragraphs, small
+from cogs.screens.common.parts import Control, Screen, layout, paragraphs, small
+from cogs.screens.menus import Choice, menu_row
 from cogs.screens.tables.options import editor, in_brief
 from cogs.wording import Words
 
@@ -24,19 +22,11 @@ def choices(wanted: SoloSetup, say: Words) -> Screen:
     level, cpus, options = state = wanted[:3]
 
     def choose(name: str, title: str, chosen: object, rows: Iterable[tuple[object, str, str | None]]) -> list[Control]:
-        listed = [
-            discord.SelectOption(
-                label=say.setting(title, label), value=str(value), description=note, default=value == chosen
-            )
-            for value, label, note in rows
-        ]
-        return [menu(title, listed, buttons.solo_choice.id(*state, name))]
+        listed = [Choice(value, say.setting(title, label), note) for value, label, note in rows]
+        return menu_row(title, listed, buttons.solo_choice.id(*state, name), chosen=chosen)
 
-    has_expert = not expert.loader.why_unavailable(expert.part_for(options.rules))
     games = [(game, say(f"game.{game}.name"), say(f"game.{game}.note")) for game in GAMES]
-    levels = [
-        (one, say(f"level.{one}"), say(f"level_note.{one}")) for one in Level if has_expert or one is not Level.EXPERT
-    ]
+    levels = [(one, say(f"level.{one}"), say(f"level_note.{one}")) for one in available_levels(options.rules)]
     return layout(
         paragraphs([say("home.solo"), say(f"game.{options.rules.game}.aim"), small(in_brief(options, cpus + 1, say))]),
         choose("game", say("option.game.name"), options.rules.game, games),
@@ -47,14 +37,9 @@ def choices(wanted: SoloSetup, say: Words) -> Screen:
 
 
 def house_rules(wanted: SoloSetup, notice: str | None, say: Words) -> Screen:
-    return editor(
-        say("home.solo_rules"),
-        wanted.options,
-        wanted.cpus + 1,
-        buttons.solo_rule.name,
-        *wanted[:3],
-        notice=notice,
-        more=buttons.solo.but("previous")(say, *wanted[:3]),
-        without=("game", "clock"),
-        say=say,
+    level, cpus, options = wanted[:3]
+    action, back = (
+        buttons.solo_rule.id(level, cpus, options, ""),
+        buttons.solo.but("previous")(say, level, cpus, options),
     )
+    return editor("home.solo_rules", options, action, notice, say, seats=cpus + 1, more=back, without=("game", "clock"))

@@ -77,7 +77,7 @@ async def test_every_message_of_any_game_fits(language, people_and_rules, seed):
     seats = tuple(Seat(BIGGEST - n, name, quit=n > 0, wants_end=True, rating=rating) for n, name in enumerate(people))
     table = table_for(Round.deal(rules.round, len(seats), 0, rng), seats, options, host_id=BIGGEST)
     assert_fits(board(replace(table, stage=Lobby()), SUITS, say))
-    assert_fits(editor("House rules", options, len(seats), "option", BIGGEST, notice=None, say=say))
+    assert_fits(editor("lobby.editor", options, f"ft:option:{BIGGEST}", None, say, seats=len(seats)))
     assert_fits(guide(options, len(seats), "four", playing=None, say=say))
     assert_fits(which_game("choose.which", [replace(table, id=n) for n in range(30)], 1, "end", say))
     while table.turn is not None:
