@@ -77,10 +77,10 @@ async def _void(connection: Connection, caller: Caller, game_id: int, on: bool) 
         raise Refused("no_such_result")
     if not caller.manager and any(row.user_id == caller.id for row in results):
         raise Refused("own_game")
-    await standings.set_void(connection, game_id, on)
+    await standings.change_results(connection, game_id, void=on)
     if results and not on:  # its season may have been undone while it was void, and another begun with that number
         season = await moderation.season_at(connection, caller.guild_id, results[0].finished_at)
-        await standings.set_season(connection, game_id, min(season, results[0].season))
+        await standings.change_results(connection, game_id, season=min(season, results[0].season))
     for user_id in sorted(row.user_id for row in results):
         await totals.recount(connection, caller.guild_id, user_id)
 
@@ -122,12 +122,9 @@ class Moderation:
         Recount one person per transaction, so games are not blocked and a crash can resume.
         """
         async with self._database.read() as connection:
-            server = await servers.load(connection, guild_id)
-            undone = 1 + (server.season if server else 0)
-            waiting = {
-                *await standings.members(connection, guild_id, totals.key(f"s{undone}", None)),
-                *await standings.with_puzzle_run(connection, guild_id, totals.key(f"s{undone}")),
-            }
+            undone = 1 + (await servers.load(connection, guild_id)).season
+            waiting = await standings.members(connection, guild_id, totals.key(f"s{undone}", None), "games")
+            waiting |= await standings.members(connection, guild_id, totals.key(f"s{undone}"), "puzzle_run")
         for user_id in sorted(waiting):
             async with self._database.write() as connection:
                 if (await servers.lock(connection, guild_id)).season < undone:
@@ -150,9 +147,7 @@ class Moderation:
                 for span in (spans if caller.manager else ())
             ]
         newest = await self._tables.readable(sorted(game_ids, reverse=True)[:MOST_GAMES])
-        return Overview(
-            server.season if server else 0, len(game_ids), newest, _dicts(history), _dicts(undoable), tuple(usage)
-        )
+        return Overview(server.season, len(game_ids), newest, _dicts(history), _dicts(undoable), tuple(usage))
 
     async def dossier(self, caller: Caller, user_id: int) -> Dossier:
         require_moderator(caller)
@@ -194,12 +189,9 @@ class Moderation:
     async def end(self, caller: Caller, game_id: int) -> Table:
         await self.game_to_end(caller, game_id)
         table = (await self._tables.change(game_id, leaving.stop)).state
-        await self.note_ending(caller, game_id)
-        return table
-
-    async def note_ending(self, caller: Caller, game_id: int) -> None:
         async with self._database.write() as connection:
             await self._log(connection, caller, "end", subject=game_id)
+        return table
 
     async def do(self, caller: Caller, action: str, target: int, person: Person | None) -> None:
         require_moderator(caller)
@@ -224,10 +216,10 @@ class Moderation:
             await _lock_people(connection, caller, row.action, getattr(row, column) or 0)
             await change(connection, caller, getattr(row, column) or 0, False)
             await people.add_name(connection, caller.guild_id, caller.id, caller.name)
-            await moderation.undo(connection, row.id, caller.id)
+            await moderation.change(connection, row.id, undone=True, undone_by=caller.id)
             if row.user_id is None or await people.name_of(connection, caller.guild_id, row.user_id) is not None:
                 return False
-            await moderation.forget_target(connection, row.id)
+            await moderation.change(connection, row.id, user_id=None)
             return True
 
     async def _commit(self, caller: Caller, action: str, target: int, name: str | None) -> None:
@@ -244,21 +236,11 @@ class Moderation:
 
     async def _log(self, connection: Connection, caller: Caller, action: str, **about: int) -> None:
         await people.add_name(connection, caller.guild_id, caller.id, caller.name)
-        now = self._tables.now()
-        await moderation.log(
-            connection,
-            guild_id=caller.guild_id,
-            moderator_id=caller.id,
-            action=action,
-            done_at=now,
-            undone=False,
-            by_manager=caller.manager,
-            **about,
-        )
+        who = {"guild_id": caller.guild_id, "moderator_id": caller.id, "by_manager": caller.manager}
+        await moderation.log(connection, action=action, done_at=self._tables.now(), undone=False, **who, **about)
 
-    async def departed(self, guild_id: int) -> Sequence[int]:
-        async with self._database.read() as connection:
-            return (await connection.scalars(marks.marked(guild_id, [marks.LEFT]))).all()
+    async def departed(self, guild_id: int) -> frozenset[int]:
+        return await self._database.fetch(marks.people_with, guild_id, marks.LEFT)
 
     async def set_departed(self, guild_id: int, user_id: int, departed: bool) -> None:
         async with self._database.write() as connection:

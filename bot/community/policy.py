@@ -1,9 +1,8 @@
 """A server's rules on where its games are played."""
 
 import json
-from collections.abc import Mapping
-from dataclasses import asdict, dataclass, replace
-from typing import Any, Final
+from dataclasses import asdict, dataclass
+from typing import Final
 
 from bot.errors import Refused
 from bot.tables.table import Caller
@@ -31,9 +30,6 @@ class Policy:
 
     def mentions(self) -> str:
         return " ".join(f"<#{channel}>" for channel in self.channels)
-
-    def changed(self, changes: Mapping[str, Any]) -> "Policy":
-        return replace(self, **changes)
 
     def dumps(self) -> str:
         return json.dumps(asdict(self))

@@ -3,6 +3,7 @@
 import logging
 import math
 from collections.abc import Callable, Collection, Mapping, Sequence
+from dataclasses import replace
 from datetime import date
 from typing import Any, Final
 
@@ -20,6 +21,7 @@ from bot.tables.service import TableService
 from bot.tables.table import Caller
 from bot.tables.uptime import outages_in
 from db.community import servers
+from db.community.servers import Server as Server
 from db.shards import Shards
 
 log = logging.getLogger(__name__)
@@ -51,17 +53,17 @@ class Servers:
         async with self._database.write() as connection:
             chosen = options.loads((await servers.lock(connection, caller.guild_id)).options).changed(changes)
             if changes:
-                await servers.set_server_options(connection, caller.guild_id, chosen.dumps())
+                await servers.change(connection, caller.guild_id, options=chosen.dumps())
         return chosen
 
+    async def stored(self, guild_id: int) -> Server:
+        return await self._database.fetch(servers.load, guild_id)
+
     async def policy(self, guild_id: int) -> Policy:
-        row = await self._database.fetch(servers.load, guild_id)
-        return self._without_deleted(guild_id, policy.loads(row.policy if row else None))
+        return self._without_deleted(guild_id, policy.loads((await self.stored(guild_id)).policy))
 
     def _without_deleted(self, guild_id: int, chosen: Policy) -> Policy:
-        return chosen.changed(
-            {"channels": tuple(one for one in chosen.channels if not self._is_deleted(guild_id, one))}
-        )
+        return replace(chosen, channels=tuple(one for one in chosen.channels if not self._is_deleted(guild_id, one)))
 
     async def recent_policy(self, guild_id: int) -> Policy:
         """For choosing which buttons to offer. Whatever enforces the policy must read it afresh."""
@@ -76,7 +78,7 @@ class Servers:
     async def set_policy(self, caller: Caller, changes: Mapping[str, Any]) -> Policy:
         require_manager(caller)
         async with self._database.write() as connection:
-            chosen = policy.loads((await servers.lock(connection, caller.guild_id)).policy).changed(changes)
+            chosen = replace(policy.loads((await servers.lock(connection, caller.guild_id)).policy), **changes)
             await servers.change(connection, caller.guild_id, policy=chosen.dumps())
         chosen = self._policies[caller.guild_id] = self._without_deleted(caller.guild_id, chosen)
         return chosen
@@ -86,32 +88,21 @@ class Servers:
         return await self._database.fetch(servers.language, guild_id)
 
     async def set_language(self, caller: Caller, language: str | None) -> None:
-        await self._set(caller, language=language)
+        await self.set(caller, language=language)
         self._tables.forget_names()
 
-    async def timezone(self, guild_id: int) -> str | None:
-        row = await self._database.fetch(servers.load, guild_id)
-        return row.timezone if row else None
-
-    async def set_timezone(self, caller: Caller, zone: str) -> None:
-        await self._set(caller, timezone=zone)
-
     async def champion_role(self, guild_id: int) -> int | None:
-        row = await self._database.fetch(servers.load, guild_id)
-        return row.champion_role_id if row else None
-
-    async def set_champion_role(self, caller: Caller, role_id: int | None) -> None:
-        await self._set(caller, champion_role_id=role_id)
+        return (await self.stored(guild_id)).champion_role_id
 
     async def made_role(self, guild_id: int) -> int | None:
         """The role that the bot last made for the champion, whether or not it is still used."""
-        row = await self._database.fetch(servers.load, guild_id)
-        return row.made_role_id if row else None
+        return (await self.stored(guild_id)).made_role_id
 
     async def set_made_role(self, caller: Caller, role_id: int) -> None:
-        await self._set(caller, made_role_id=role_id, champion_role_id=role_id)
+        await self.set(caller, made_role_id=role_id, champion_role_id=role_id)
 
-    async def _set(self, caller: Caller, **values: object) -> None:
+    async def set(self, caller: Caller, **values: object) -> None:
+        """Store fields of `Server` that a manager has chosen."""
         require_manager(caller)
         await self._change(caller.guild_id, **values)
 
@@ -120,10 +111,6 @@ class Servers:
             await servers.lock(change.connection, guild_id)
             await servers.change(change.connection, guild_id, **values)
             await change.record(ServerChanged(guild_id))
-
-    async def daily_channel(self, guild_id: int) -> int | None:
-        row = await self._database.fetch(servers.load, guild_id)
-        return row.daily_channel_id if row else None
 
     async def set_daily_channel(self, guild_id: int, channel_id: int | None) -> None:
         await self._change(guild_id, daily_channel_id=channel_id)
@@ -134,23 +121,22 @@ class Servers:
 
     async def daily_post_due_in(self, guild_id: int, day: date) -> int | None:
         """The channel that is still to get this day's post, if there is one."""
-        row = await self._database.fetch(servers.load, guild_id)
-        return row.daily_channel_id if row and (row.daily_posted or 0) < day.toordinal() else None
+        server = await self.stored(guild_id)
+        return server.daily_channel_id if (server.daily_posted or 0) < day.toordinal() else None
 
     async def note_daily_post(self, guild_id: int, day: date) -> None:
         await self._database.commit(servers.change, guild_id, daily_posted=day.toordinal())
 
     async def greeting_is_due(self, guild_id: int) -> bool:
-        row = await self._database.fetch(servers.load, guild_id)
-        return row is not None and (row.greet_by or 0) > self._tables.now()
+        return ((await self.stored(guild_id)).greet_by or 0) > self._tables.now()
 
     async def note_greeted(self, guild_id: int) -> None:
         await self._database.commit(servers.change, guild_id, greet_by=None)
 
     async def joined(self, guild_id: int) -> None:
         """Record that the bot is in this server. The first time, a greeting is due."""
-        row = await self._database.fetch(servers.load, guild_id)
-        first = {} if row and row.greeted else {"greeted": True, "greet_by": self._tables.now() + _GREET_WITHIN}
+        server = await self.stored(guild_id)
+        first = {} if server.greeted else {"greeted": True, "greet_by": self._tables.now() + _GREET_WITHIN}
         await self._change(guild_id, removed_at=None, **first)
 
     async def removed(self, guild_id: int) -> None:

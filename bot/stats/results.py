@@ -33,7 +33,7 @@ async def settle(change: Transaction, event: Ended[Occasion]) -> None:
     if not counted:
         return
     server = await servers.load(connection, table.place.guild_id)
-    shared = {"finished_at": now, "season": server.season if server else 0, "game": game}
+    shared = {"finished_at": now, "season": server.season, "game": game}
     every_key = list(totals.keys_of(shared | {"among_people": _no_cpus(table)}))
     found = await standings.lock(connection, table.place.guild_id, every_key, list(people.values()))
     lifetime = totals.key(standings.ALL_TIME, game)

@@ -123,8 +123,9 @@ class Stats:
         today, guild_id = day_of(self._now()), caller.guild_id
         day = day or today if how.covers == "day" else None
         async with self._database.read() as connection:
+            server = await servers.load(connection, guild_id)
             if how.by_game and how.game and not game:
-                game = options.loads(await servers.server_options(connection, guild_id) or "{}").rules.game
+                game = options.loads(server.options).rules.game
             game = game if how.by_game else how.game
             if how.covers == "present":
                 monthly = Span.of(period, today, 0, "").name != "all"
@@ -132,14 +133,14 @@ class Stats:
                 # A streak is ranked as if no day had passed while the bot was down.
                 today = await playable_day_before(connection, guild_id, today) + timedelta(days=1)
             else:
-                server = await servers.load(connection, guild_id)
                 first = await standings.first_period(connection, guild_id)
-                span = Span.of(period, today, server.season if server else 0, (first or "")[:7])
+                span = Span.of(period, today, server.season, (first or "")[:7])
             board = how.query(
                 guild_id, key(span.key, between_people(game) if how.people_only else game), (day or today).toordinal()
             )
             board = await leaderboards.as_listed(connection, board, guild_id)
-            size, hidden = await leaderboards.count(connection, board), await marks.hidden_in(connection, guild_id)
+            size = await leaderboards.count(connection, board)
+            hidden = await marks.people_with(connection, guild_id, marks.HIDDEN)
             pages = max(1, math.ceil(size / page_size))
             page = min(max(page, 1), pages)
             offset, entries = (page - 1) * page_size, list[LeaderboardRow]()
@@ -222,9 +223,8 @@ class Stats:
 
 def _row(place: int, row: Row, hidden: frozenset[int]) -> LeaderboardRow:
     figures = row._asdict()
-    return LeaderboardRow(
-        place, row.user_id, Identity(row.user_id, figures.pop("name"), row.user_id in hidden), figures
-    )
+    who = Identity(row.user_id, figures.pop("name"), row.user_id in hidden)
+    return LeaderboardRow(place, row.user_id, who, figures)
 
 
 async def _champions(connection: Connection, guild_id: int, span: str) -> list[Row]:
@@ -236,11 +236,8 @@ async def _champions(connection: Connection, guild_id: int, span: str) -> list[R
 
 
 async def _championships(connection: Connection, guild_id: int, user_id: int, today: date, season: int) -> list[str]:
-    played = sorted(
-        period.removesuffix(" *")
-        for period in await standings.periods_of(connection, guild_id, user_id)
-        if "*" in period
-    )
+    periods = await standings.periods_of(connection, guild_id, user_id)
+    played = sorted(period.removesuffix(" *") for period in periods if "*" in period)
     return [
         span
         for span in played

@@ -68,5 +68,5 @@ async def note_puzzle_run(change: Transaction, table: Table, run: int) -> None:
     """Put a run of right answers on the leaderboard of the server where its latest puzzle was opened."""
     if run:
         server = await servers.load(change.connection, table.place.guild_id)
-        spans = keys(day_of(change.now), server.season if server else 0, FIRST_GAME)
+        spans = keys(day_of(change.now), server.season, FIRST_GAME)
         await standings.raise_puzzle_run(change.connection, table.place.guild_id, spans, _player(table), run)

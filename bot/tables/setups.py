@@ -59,7 +59,7 @@ class Setups:
         return chosen
 
     async def defaults(self, guild_id: int) -> Options:
-        return options.loads(await self._database.fetch(servers.server_options, guild_id) or "{}")
+        return options.loads((await self._database.fetch(servers.load, guild_id)).options)
 
 
 def _resolved(

@@ -38,14 +38,10 @@ class Tournaments:
         """Take out those of the people `among` who are barred, and the `departed`."""
         if not among:
             return tournament
-        async with self._database.read() as connection:
-            barred = (await connection.scalars(marks.marked(tournament.place.guild_id, [marks.BARRED]))).all()
-        out = {*departed, *set(among).intersection(barred)}
-        return (
-            (await self.change(tournament.id, partial(transitions.leave_out, user_ids=out))).state
-            if out
-            else tournament
-        )
+        barred = await self._database.fetch(marks.people_with, tournament.place.guild_id, marks.BARRED)
+        if out := {*departed, *barred.intersection(among)}:
+            return (await self.change(tournament.id, partial(transitions.leave_out, user_ids=out))).state
+        return tournament
 
     async def create(self, tournament: Tournament) -> Tournament:
         """Store a new tournament, whose caller then calls `posted`. Raises AlreadyOpen if its channel has one."""

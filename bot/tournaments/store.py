@@ -41,7 +41,7 @@ async def load(connection: Connection, tournament_id: int, *, lock: bool = False
         entries=tuple(Entrant(*one[:-1]) for one in entries),
         bouts=tuple(Bout(*one) for one in bouts),
         names=tuple((one.number, one.name) for one in entries),
-        hidden=await marks.hidden_in(connection, row.guild_id),
+        hidden=await marks.people_with(connection, row.guild_id, marks.HIDDEN),
         **{name: getattr(row, name) for name in _PLAIN},
     )
 
@@ -50,7 +50,7 @@ async def create(change: Transaction, tournament: Tournament) -> Tournament:
     connection, tournament = change.connection, replace(tournament, clock_from=change.now, created_at=change.now)
     if await marks.has(connection, tournament.place.guild_id, tournament.organiser_id or 0, marks.BARRED):
         raise Refused("barred")
-    place, hidden = tournament.place, await marks.hidden_in(connection, tournament.place.guild_id)
+    place, hidden = tournament.place, await marks.people_with(connection, tournament.place.guild_id, marks.HIDDEN)
     values = {"guild_id": place.guild_id, "channel_id": place.channel_id, "language": place.language}
     tournament_id = await tournaments.insert(connection, _values(tournament) | values | {"created_at": change.now})
     place = place._replace(language=await servers.language(connection, place.guild_id) or place.language)

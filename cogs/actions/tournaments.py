@@ -66,7 +66,7 @@ async def call(
     terms = Terms(format_, options, level, rounds, window, " ".join((name or "").split()) or None)
     due_at = services.now() + (60 * start_in if start_in else ENTRY_WAIT)
     tournament = Tournament(caller.place, caller.id, terms, scheduled=bool(start_in or when.time), due_at=due_at)
-    zone = await services.servers.timezone(caller.guild_id) if when.time else None
+    zone = (await services.servers.stored(caller.guild_id)).timezone if when.time else None
     try:
         tournament = await _create(request, tournament, when, zone or "UTC", playing=playing)
     except AlreadyOpen as existing:

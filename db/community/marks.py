@@ -45,8 +45,8 @@ def marked(guild_id: int, wanted: Collection[str]) -> Select[int]:
     return select(marks.c.user_id).where(marks.c.guild_id == guild_id, marks.c.mark.in_(wanted))
 
 
-async def hidden_in(connection: Connection, guild_id: int) -> frozenset[int]:
-    return frozenset(await connection.scalars(marked(guild_id, [HIDDEN])))
+async def people_with(connection: Connection, guild_id: int, mark: str) -> frozenset[int]:
+    return frozenset(await connection.scalars(marked(guild_id, [mark])))
 
 
 async def erase(connection: Connection, user_id: int) -> None:

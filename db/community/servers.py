@@ -1,7 +1,7 @@
 """Queries on a server's own row, and on all that is stored about one server."""
 
 from collections.abc import Sequence
-from typing import Any, Final
+from typing import Any, Final, NamedTuple
 
 from sqlalchemy import bindparam, delete, exists, false, func, select, update
 
@@ -18,24 +18,40 @@ from db.models import (
     tournaments,
 )
 from db.shards import Shards, owned
-from db.storage.engine import Connection, Row, insert_if_new, upsert
-
-_LOAD: Final = select(servers).where(servers.c.guild_id == bindparam("guild"))
+from db.storage.engine import Connection, insert_if_new
 
 
-async def load(connection: Connection, guild_id: int) -> Row | None:
-    return (await connection.execute(_LOAD, {"guild": guild_id})).first()
+class Server(NamedTuple):
+    """What is stored about a server. The defaults are those of one that has no row."""
+
+    options: str = "{}"
+    policy: str | None = None
+    language: str | None = None
+    timezone: str | None = None
+    season: int = 0
+    champion_role_id: int | None = None
+    made_role_id: int | None = None
+    daily_channel_id: int | None = None
+    daily_posted: int | None = None
+    greeted: bool = False
+    greet_by: float | None = None
+
+
+_LOAD: Final = select(*servers.c[Server._fields]).where(servers.c.guild_id == bindparam("guild"))
+
+
+async def load(connection: Connection, guild_id: int) -> Server:
+    return Server(*(await connection.execute(_LOAD, {"guild": guild_id})).first() or ())
 
 
 async def language(connection: Connection, guild_id: int) -> str | None:
-    chosen: str | None = await connection.scalar(select(servers.c.language).where(servers.c.guild_id == guild_id))
-    return chosen
+    return (await load(connection, guild_id)).language
 
 
-async def lock(connection: Connection, guild_id: int) -> Row:
+async def lock(connection: Connection, guild_id: int) -> Server:
     """The server's row, made if need be and locked until the transaction ends."""
     await connection.execute(insert_if_new(connection, servers), {"guild_id": guild_id, "options": "{}"})
-    return (await connection.execute(select(servers).where(servers.c.guild_id == guild_id).with_for_update())).one()
+    return Server(*(await connection.execute(_LOAD.with_for_update(), {"guild": guild_id})).one())
 
 
 async def change(connection: Connection, /, guild_id: int, **values: Any) -> None:
@@ -89,16 +105,3 @@ async def erase(connection: Connection, guild_id: int) -> bool:
     for table in standings, players, servers, tournaments, schedules, marks, moderations, server_outages, role_holders:
         removed += (await connection.execute(delete(table).where(table.c.guild_id == guild_id))).rowcount
     return removed > 0
-
-
-async def server_options(connection: Connection, guild_id: int) -> str | None:
-    return (
-        await connection.execute(select(servers.c.options).where(servers.c.guild_id == guild_id))
-    ).scalar_one_or_none()
-
-
-async def set_server_options(connection: Connection, guild_id: int, options: str) -> None:
-    statement = upsert(connection, servers).on_conflict_do_update(
-        index_elements=["guild_id"], set_={"options": options}
-    )
-    await connection.execute(statement, {"guild_id": guild_id, "options": options})

@@ -166,12 +166,8 @@ async def history(connection: Connection, guild_id: int, user_id: int) -> Sequen
     return (await connection.execute(query.order_by(results.c.finished_at, results.c.game_id))).all()
 
 
-async def set_void(connection: Connection, game_id: int, void: bool) -> None:
-    await connection.execute(update(results).where(results.c.game_id == game_id).values(void=void))
-
-
-async def set_season(connection: Connection, game_id: int, season: int) -> None:
-    await connection.execute(update(results).where(results.c.game_id == game_id).values(season=season))
+async def change_results(connection: Connection, game_id: int, **values: Any) -> None:
+    await connection.execute(update(results).where(results.c.game_id == game_id).values(**values))
 
 
 async def move_season(connection: Connection, guild_id: int, user_id: int, season: int) -> None:
@@ -191,15 +187,10 @@ async def periods_of(connection: Connection, guild_id: int, user_id: int) -> Seq
     return (await connection.scalars(query)).all()  # the + 0 makes SQLite use the index on user_id
 
 
-async def with_puzzle_run(connection: Connection, guild_id: int, period: str) -> Sequence[int]:
-    here = (standings.c.guild_id == guild_id, standings.c.period == period, standings.c.puzzle_run > 0)
-    return (await connection.scalars(select(standings.c.user_id).where(*here))).all()
-
-
-async def members(connection: Connection, guild_id: int, period: str) -> Sequence[int]:
-    query = select(standings.c.user_id).where(standings.c.guild_id == guild_id, standings.c.period == period)
-    query = query.where(standings.c.games > 0)
-    return (await connection.scalars(query.order_by(standings.c.user_id))).all()
+async def members(connection: Connection, guild_id: int, period: str, counter: str) -> set[int]:
+    """The people whose `counter` is above 0 in a period."""
+    here = (standings.c.guild_id == guild_id, standings.c.period == period, standings.c[counter] > 0)
+    return set(await connection.scalars(select(standings.c.user_id).where(*here)))
 
 
 async def usage(connection: Connection, guild_id: int, period: str) -> Row:

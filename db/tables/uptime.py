@@ -82,8 +82,8 @@ async def ran_before(connection: Connection, shards: Shards, moment: float) -> b
     )
 
 
-async def record_outage(connection: Connection, shards: Shards, now: float, keep: float) -> list[tuple[float, float]]:
-    """Record the time since the last heartbeat as an outage. Keeps, and returns, the last `keep` seconds' outages."""
+async def record_outage(connection: Connection, shards: Shards, now: float, keep: float) -> None:
+    """Record the time since the last heartbeat as an outage. Keeps the last `keep` seconds' outages."""
     last = await last_beat(connection, shards)
     if last is not None and last < now:
         # Extend an outage that ended at the last heartbeat, so that lasting trouble does not add a row each time.
@@ -95,5 +95,3 @@ async def record_outage(connection: Connection, shards: Shards, now: float, keep
     # Age is counted from the last heartbeat, so that a clock which has jumped ahead deletes nothing.
     for table in outages, server_outages:
         await connection.execute(delete(table).where(table.c.ended < min(last or now, now) - keep))
-    rows = await connection.execute(select(outages).where(outages.c.shards == str(shards)))
-    return [(row.began, row.ended) for row in rows]

@@ -17,7 +17,7 @@ from cogs import buttons
 from cogs.delivery import champions
 from cogs.requests.request import Request, explain
 from cogs.screens.common.parts import Screen, layout
-from cogs.screens.community.settings import Club, languages, policy_editor, preferences_editor
+from cogs.screens.community.settings import languages, policy_editor, preferences_editor
 from cogs.screens.community.welcome import hello
 from cogs.screens.tables.options import editor, read_choice, side_effects
 from cogs.wording import language_names, words
@@ -38,14 +38,14 @@ async def settings(
     if language := changes.get("language"):
         await request.services.servers.set_language(request.caller, None if language == ANY else str(language))
     if zone:
-        await request.services.servers.set_timezone(request.caller, zone)
+        await request.services.servers.set(request.caller, timezone=zone)
         await request.services.schedules.zone_changed(request.caller.guild_id)
     if role:
-        await request.services.servers.set_champion_role(request.caller, role.id)
+        await request.services.servers.set(request.caller, champion_role_id=role.id)
     if switches or language or zone or role:
-        chosen = await request.services.servers.set_policy(request.caller, switches)
+        await request.services.servers.set_policy(request.caller, switches)
         if not rules:
-            await request.reply.replace(await _policy_screen(request, chosen))
+            await request.reply.replace(await _policy_screen(request))
             return
     notice = side_effects(before, defaults, rules, request.say)
     action, more = buttons.default.id(""), buttons.where(request.say)
@@ -59,9 +59,8 @@ async def set_default(request: Request, name: str) -> None:
 
 @buttons.where.route
 async def open_policy(request: Request) -> None:
-    await request.reply.private(
-        await _policy_screen(request, await request.services.servers.set_policy(request.caller, {}))
-    )
+    require_manager(request.caller)
+    await request.reply.private(await _policy_screen(request))
 
 
 @buttons.switch.route
@@ -81,16 +80,14 @@ async def set_language_from_greeting(request: Request) -> None:
     await request.reply.update(hello(words(language)))
 
 
-async def _policy_screen(request: Request, chosen: policy.Policy, role: discord.Role | None = None) -> Screen:
+async def _policy_screen(request: Request, role: discord.Role | None = None) -> Screen:
     """`role` is the champion's, if it is too new to be in the cache."""
     servers, guild_id = request.services.servers, request.caller.guild_id
+    server = await servers.stored(guild_id)
     if role is None and (guild := request.context.bot.get_guild(guild_id)):
-        role = guild.get_role(await servers.champion_role(guild_id) or 0)
-    obstacle = champions.obstacle(role, await servers.made_role(guild_id)) if role else None
-    club = Club(await servers.timezone(guild_id), role.id if role else None, obstacle)
-    return policy_editor(
-        chosen, await servers.daily_channel(guild_id), await servers.language(guild_id), request.say, club
-    )
+        role = guild.get_role(server.champion_role_id or 0)
+    obstacle = champions.obstacle(role, server.made_role_id) if role else None
+    return policy_editor(await servers.policy(guild_id), server, role.id if role else None, obstacle, request.say)
 
 
 def _manager(request: Request) -> discord.Member:
@@ -116,18 +113,18 @@ async def _accept_role(request: Request, role_id: int) -> bool:
 
 @buttons.champion_role.route
 async def set_champion_role(request: Request) -> None:
-    chosen = await request.services.servers.set_policy(request.caller, {})
+    require_manager(request.caller)
     role_id = next(iter(_picked_ids(request)), None)
     if role_id is None or await _accept_role(request, role_id):
-        await request.services.servers.set_champion_role(request.caller, role_id)
-        await request.reply.replace(await _policy_screen(request, chosen))
+        await request.services.servers.set(request.caller, champion_role_id=role_id)
+        await request.reply.replace(await _policy_screen(request))
 
 
 @buttons.make_role.route
 async def make_role(request: Request) -> None:
     servers, name = request.services.servers, (await request.public_words())("champion.role_name")
     role = await champions.make_role(servers, request.context.calls, request.caller, _manager(request), name)
-    await request.reply.replace(await _policy_screen(request, await servers.policy(request.caller.guild_id), role))
+    await request.reply.replace(await _policy_screen(request, role))
 
 
 def _picked_ids(request: Request) -> tuple[int, ...]:
@@ -139,26 +136,23 @@ def _picked_ids(request: Request) -> tuple[int, ...]:
 
 @buttons.channels.route
 async def set_channels(request: Request) -> None:
-    chosen = await request.services.servers.set_policy(request.caller, {"channels": _picked_ids(request)})
-    await request.reply.replace(await _policy_screen(request, chosen))
+    await request.services.servers.set_policy(request.caller, {"channels": _picked_ids(request)})
+    await request.reply.replace(await _policy_screen(request))
 
 
 @buttons.daily_channel.route
 async def set_daily_channel(request: Request) -> None:
-    chosen = await request.services.servers.set_policy(request.caller, {})
+    require_manager(request.caller)
     channel_id = next(iter(_picked_ids(request)), None)
     if channel_id:
         require_expert()
         channel = request.context.bot.get_channel(channel_id)
-        granted = (
-            channel.permissions_for(channel.guild.me)
-            if isinstance(channel, discord.TextChannel) and channel.guild.id == request.caller.guild_id
-            else None
-        )
-        if not (granted and granted.send_messages and granted.embed_links):
+        if not isinstance(channel, discord.TextChannel) or channel.guild.id != request.caller.guild_id:
+            raise Refused("cannot_post_there")
+        if not ((granted := channel.permissions_for(channel.guild.me)).send_messages and granted.embed_links):
             raise Refused("cannot_post_there")
     await request.services.servers.set_daily_channel(request.caller.guild_id, channel_id)
-    await request.reply.replace(await _policy_screen(request, chosen))
+    await request.reply.replace(await _policy_screen(request))
 
 
 async def show_preferences(request: Request, changes: Mapping[str, Value]) -> None:

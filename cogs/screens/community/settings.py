@@ -1,13 +1,13 @@
 """The editors of a person's preferences and of a server's policy: its language, and where games are played."""
 
-from collections.abc import Mapping
-from typing import Any, NamedTuple
+from typing import Any
 
 import discord
 from discord import ui
 
 from bot.community import policy
 from bot.community.policy import Policy
+from bot.community.servers import Server
 from bot.game.games import GAMES
 from bot.game.rules import Value
 from bot.tables import preferences
@@ -32,20 +32,12 @@ def preferences_editor(chosen: Preferences, say: Words) -> Screen:
     return layout(say("preference.title"), *rows, [buttons.home(say)])
 
 
-class Club(NamedTuple):
-    """A server's settings for tournaments."""
-
-    timezone: str | None = None
-    role_id: int | None = None
-    #: The key of a sentence that says why the bot cannot give the champion's role.
-    obstacle: str | None = None
-
-
-def policy_editor(chosen: Policy, daily_channel: int | None, language: str | None, say: Words, club: Club) -> Screen:
-    switches: Mapping[str, bool] = {name: getattr(chosen, name) for name in policy.SWITCHES}
+def policy_editor(chosen: Policy, server: Server, role_id: int | None, obstacle: str | None, say: Words) -> Screen:
+    """`role_id` is the champion's role, if it exists. `obstacle` is the key of a reason why the bot cannot give it."""
+    language, daily_channel = server.language, server.daily_channel_id
     rows = [
-        _menu(f"policy.{name}", (False, True), on, buttons.switch.id(name), chosen, say)
-        for name, on in switches.items()
+        _menu(f"policy.{name}", (False, True), getattr(chosen, name), buttons.switch.id(name), chosen, say)
+        for name in policy.SWITCHES
     ]
     rows.insert(0, _menu("policy.language", languages(), language or ANY, buttons.server_language.id(), language, say))
     channels: ui.ChannelSelect[Any] = ui.ChannelSelect(
@@ -66,7 +58,6 @@ def policy_editor(chosen: Policy, daily_channel: int | None, language: str | Non
         default_values=[discord.Object(daily_channel)] if daily_channel else [],
     )
     text += "\n" + say("policy.daily" if daily_channel else "policy.offer_daily", channel=f"<#{daily_channel}>")
-    zone, role_id, obstacle = club
     role: ui.RoleSelect[Any] = ui.RoleSelect(
         custom_id=buttons.champion_role.id(),
         placeholder=say("champion.none"),
@@ -75,7 +66,7 @@ def policy_editor(chosen: Policy, daily_channel: int | None, language: str | Non
     )
     lines = [
         text,
-        say("policy.timezone", zone=f"`{zone or 'UTC'}`"),
+        say("policy.timezone", zone=f"`{server.timezone or 'UTC'}`"),
         say("champion.passes", role=f"<@&{role_id}>") if role_id else None,
         f"> ⚠️ {say(obstacle)}" if obstacle else None,
     ]

@@ -69,7 +69,7 @@ async def test_accepting_a_challenge_and_an_erasure_do_not_deadlock(process, mon
 async def test_two_managers_changing_different_defaults_both_get_theirs(process, monkeypatch):
     first, second, manager = process(), process(), ANN._replace(manager=True)
     other = interrupt(
-        monkeypatch, servers, "set_server_options", lambda: second.servers.set_defaults(manager, {"board": "compact"})
+        monkeypatch, servers, "change", lambda: second.servers.set_defaults(manager, {"board": "compact"})
     )
     await first.servers.set_defaults(manager, {"clock": 30})
     await other()

@@ -23,7 +23,7 @@ FIRST, SECOND, THIRD = "2027-03-21 19:00", "2027-03-28 18:00", "2027-04-04 18:00
 async def sundays(services, time):
     """A series at 20:00 in Paris, where the clocks go forward before its second week. Its first is called off."""
     time.now = moment("2027-03-20 12:00")
-    await services.servers.set_timezone(BOSS, "Europe/Paris")
+    await services.servers.set(BOSS, timezone="Europe/Paris")
     schedule = repeating(EVENT, "weekly", "Europe/Paris", moment(FIRST), 20 * 60)
     event = await services.schedules.create(schedule, moment(FIRST), BOSS, playing=False)
     await services.tournaments.change(event.id, transitions.call_off)
@@ -79,7 +79,7 @@ async def test_a_notice_waits_for_the_channels_other_tournament(process, time):
 async def test_a_new_time_zone_moves_the_next_week_and_does_not_bring_this_one_back(process, time):
     services = process()
     await sundays(services, time)
-    await services.servers.set_timezone(BOSS, "America/New_York")
+    await services.servers.set(BOSS, timezone="America/New_York")
     await services.schedules.zone_changed(GUILD)
     (schedule,) = await services.schedules.in_server(GUILD)
     assert schedule.starts_at == moment("2027-03-29 00:00")

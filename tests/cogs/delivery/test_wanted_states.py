@@ -124,7 +124,7 @@ class Evening:
     async def prepare(self):
         club, boss = self.club, self.club.member("Boss", manage_guild=True)
         manager = Caller(boss.id, "Boss", club.guild.id, club.channel.id, manager=True)
-        await club.env.bot.services.servers.set_champion_role(manager, self.role.id)
+        await club.env.bot.services.servers.set(manager, champion_role_id=self.role.id)
         await tournament(club, [club.bob, club.ann], rounds=1)
         await win_by_claim(club, club.bob, club.ann)
         notice = (await club.slash(boss, "tournament", time="20:00", repeat="daily", rounds=1, play=False)).response

@@ -32,13 +32,14 @@ from cogs.router import ACTIONS
 from cogs.screens import tournaments
 from cogs.screens.common.names import bold, plain
 from cogs.screens.community import moderation
-from cogs.screens.community.settings import Club, policy_editor, preferences_editor
+from cogs.screens.community.settings import policy_editor, preferences_editor
 from cogs.screens.tables.board import board
 from cogs.screens.tables.hand import hand
 from cogs.screens.tables.options import editor
 from cogs.screens.tables.questions import which_game
 from cogs.screens.tables.rules import guide
 from cogs.wording import LANGUAGES, words
+from db.community.servers import Server
 from tests.support import payloads
 from tests.support.english import say
 from tests.support.games import REGIONAL, label, random_rounds, redealt, seeds
@@ -191,4 +192,8 @@ async def test_the_fullest_settings_and_moderators_screens_fit(language):
     actions = [{"id": n, "action": "bar", "done_at": 2e9, "undone": True, **names_, **ids_} for n in range(25)]
     assert_fits(moderation.panel(Overview(9, 9, [], actions[:10], actions, (Usage(10**6, 10**6),) * 3), say))
     assert_fits(preferences_editor(Preferences(), say))
-    assert_fits(policy_editor(Policy(channels=tuple(range(BIGGEST - 25, BIGGEST))), BIGGEST, None, say, Club()))
+    assert_fits(
+        policy_editor(
+            Policy(channels=tuple(range(BIGGEST - 25, BIGGEST))), Server(daily_channel_id=BIGGEST), None, None, say
+        )
+    )

@@ -226,7 +226,7 @@ async def a_full_life(club):
     await club.click(ann, club.hand(ann), "pose")
     await club.slash(ann, "puzzle")
     boss = Caller(mod.id, "", club.guild.id, club.channel.id, manager=True)
-    await club.env.bot.services.servers.set_champion_role(boss, club.guild.create_role("Champion").id)
+    await club.env.bot.services.servers.set(boss, champion_role_id=club.guild.create_role("Champion").id)
     await tournament(club, [ann, bob], rounds=1)
     await win_by_claim(club, ann, bob)
     await club.slash(ann, "tournament", time="20:00", repeat="weekly", play=False)

@@ -24,7 +24,7 @@ async def test_the_upgrade_counts_earlier_wins_between_people_by_game_as_play_wo
     await won(ANN, BOB, "fan_tan")
     await won(BOB, ANN, "fan_tan")
     async with services.database.write() as connection:
-        await standings.set_void(connection, void.id, True)
+        await standings.change_results(connection, void.id, void=True)
         for person in ANN, BOB:
             await totals.recount(connection, GUILD, person.id)
     counted = await rows(services, BY_GAME)
