@@ -46,8 +46,11 @@ class Coaching:
                 return await self._tables.expert_pool.search(hint, view, Level.EXPERT, part=expert.part_for(view.rules))
         return hint(view, Level.HARD)
 
-    async def records(self, game_id: int, caller: Caller) -> tuple[Table, list[str]]:
-        """A game, and the records of its rounds that are no longer secret: those won, and one that was cut short."""
+    async def records(self, game_id: int, caller: Caller, number: int = 1) -> tuple[Table, list[str]]:
+        """A game, and the records of its rounds that are no longer secret: those won, and one that was cut short.
+
+        Refused unless round `number` is among them.
+        """
         table = await self._tables.get(game_id)
         if table.find(caller.id) is None:  # a person's own game opens in any chat; another's, only where it was played
             table = await self._tables.get(game_id, caller)
@@ -58,22 +61,18 @@ class Coaching:
             records = list(await games.records_of(connection, game_id))
         if table.ending and round_.winner is None:
             records.append(write_record(round_))
-        if not records:
+        if not 1 <= number <= len(records):
             raise Refused("not_over")
         return table, records
 
     async def round(self, game_id: int, caller: Caller, number: int) -> tuple[Table, Round]:
         """A game and its round `number`, counted from 1. Refused while that round's cards are still secret."""
-        table, records = await self.records(game_id, caller)
-        if not 1 <= number <= len(records):
-            raise Refused("not_over")
+        table, records = await self.records(game_id, caller, number)
         return table, from_record(json.loads(records[number - 1]))
 
     async def review(self, game_id: int, caller: Caller, number: int) -> tuple[Table, Review, int]:
         """Review round `number` from the caller's seat. Also returns how many rounds can be reviewed."""
-        table, records = await self.records(game_id, caller)
-        if not 1 <= number <= len(records):
-            raise Refused("not_over")
+        table, records = await self.records(game_id, caller, number)
         seat = table.find(caller.id)
         if seat is None:  # a spectator gets the review of the first person's seat
             seat = next(index for index, one in enumerate(table.seats) if one.level is None)

@@ -25,11 +25,6 @@ class Public:
         return self.rules.rulebook
 
     @property
-    def public_history(self) -> tuple[Turn, ...]:
-        """The history as a spectator saw it, with every gift and face-down card blanked."""
-        return tuple(turn.seen_by(None) for turn in self.history)
-
-    @property
     def receiver(self) -> int | None:
         """The seat that is owed a gift now."""
         return self.history[-1].seat if self.phase is Phase.GIVE else None

@@ -3,6 +3,7 @@
 import random
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
+from itertools import accumulate
 from typing import Self
 
 from bot.game.cards import DECK, Card, Hand, Move, Pass, parse_move
@@ -36,7 +37,7 @@ class Round(Public):
     dealt: tuple[Hand, ...]
     hands: tuple[Hand, ...]
     layout: Layout
-    #: This names every gift and face-down card. Show `public_history`, or a view's.
+    #: This names every gift and face-down card. Show each turn's `seen_by`, or a view's history.
     history: tuple[Turn, ...]
     #: The seat to move, or None once the round is over.
     turn: int | None
@@ -142,10 +143,7 @@ class Round(Public):
 
     def positions(self) -> list["Round"]:
         """The round as dealt, then after each of its moves."""
-        positions = [Round.begin(self.rules, self.dealer, self.dealt)]
-        for move in self.moves:
-            positions.append(positions[-1].play(move))
-        return positions
+        return list(accumulate(self.moves, Round.play, initial=self.before(0)))
 
     def before(self, index: int) -> "Round":
         """The round as it was before the move at `index`."""

@@ -57,7 +57,6 @@ class NotInGame(InvalidRules):
 
     def __init__(self, option: str, game: str) -> None:
         super().__init__(f"the option {option} does not apply to {GAMES[game].name}")
-        self.option, self.game = option, game
 
 
 def _check_option(name: str, value: object, rules: "Rules") -> None:

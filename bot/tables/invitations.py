@@ -10,9 +10,6 @@ from bot.tables.service import TableService
 from db.community import people
 from db.tables import invitations
 
-#: The cooldown in seconds after an unanswered invitation, and after a declined one.
-UNANSWERED: Final = limits.UNANSWERED
-DECLINED: Final = limits.LONGEST_QUIET
 #: How many cooldowns one sender can have running at once.
 MOST_WAITING: Final = 15
 
@@ -49,12 +46,12 @@ class Invitations:
                 await self.require_welcome(sender, user_id)
             except Refused:
                 continue
-            if await self._keep_quiet(sender, user_id, UNANSWERED, absent=user_id):
+            if await self._keep_quiet(sender, user_id, limits.UNANSWERED, absent=user_id):
                 welcome.append(user_id)
         return tuple(welcome)
 
     async def declined(self, sender: int, invited: int) -> None:
-        await self._keep_quiet(sender, invited, DECLINED, absent=sender)
+        await self._keep_quiet(sender, invited, limits.LONGEST_QUIET, absent=sender)
 
     async def taken_up(self, senders: Iterable[int], invited: int) -> None:
         await self._database.commit(invitations.forget, list(senders), invited)

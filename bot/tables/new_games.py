@@ -98,17 +98,17 @@ class NewGames:
         old = await self.finished(game_id, caller)
         if old.occasion.personal:
             return await self.begin_solo(caller, same_again(old))
-        async with self._tables.database.read() as connection:
-            latest = await self._tables.readable([await games.latest_rematch(connection, old.first_game or old.id)])
+        latest_id = await self._tables.database.fetch(games.latest_rematch, old.first_game or old.id)
+        latest = await self._tables.readable([latest_id])
         if any(seat.level is Level.EXPERT for seat in old.seats):
             require_expert()
-        table = rematches.following(old, latest[0] if latest else old, caller)
+        wins = {}
         if rematches.is_duel(old):
             pair = [seat.user_id or 0 for seat in old.seats]
             score = await self._tables.database.fetch(running_score.load, caller.guild_id, pair)
-            table = rematches.with_wins(table, {user_id: line.wins for user_id, line in score.lines.items()})
+            wins = {user_id: line.wins for user_id, line in score.lines.items()}
         try:
-            return await self._gather(caller, table)
+            return await self._gather(caller, rematches.following(old, latest[0] if latest else old, caller, wins))
         except Overtaken:  # a player was erased meanwhile, so read the old game again
             return await self.rematch(game_id, caller)
 
@@ -143,9 +143,8 @@ class NewGames:
 
     async def practise_daily(self, caller: Caller, day: date) -> Table:
         """Another go at a day's deal that the caller has tried."""
-        async with self._tables.database.read() as connection:
-            if await daily.attempt(connection, caller.id, day.toordinal()) is None:
-                raise Refused("nothing_to_practise")
+        if await self._tables.database.fetch(daily.attempt, caller.id, day.toordinal()) is None:
+            raise Refused("nothing_to_practise")
         return await self._daily(caller, DailyPractice(day))
 
     async def _daily(self, caller: Caller, occasion: DailyDeal) -> Table:

@@ -70,31 +70,26 @@ class Occasion:
         return random.Random(0) if self.same_replies else random.SystemRandom()
 
 
-@dataclass(frozen=True)
 class Solo(Occasion):
     kind = "solo"
 
 
-@dataclass(frozen=True)
 class Private(Occasion):
     kind = "private"
     label = title = "occasion.private"
     has_board = False
 
 
-@dataclass(frozen=True)
 class Hosted(Occasion):
     kind = "table"
     seating = "lobby"
 
 
-@dataclass(frozen=True)
 class Challenge(Occasion):
     kind = "challenge"
     seating = "invitation"
 
 
-@dataclass(frozen=True)
 class Practice(Occasion):
     kind = "practice"
     label = title = "occasion.practice"
@@ -122,7 +117,6 @@ class DailyDeal(Occasion):
         return {"day": self.day}
 
 
-@dataclass(frozen=True)
 class Daily(DailyDeal):
     """A person's first attempt."""
 
@@ -130,7 +124,6 @@ class Daily(DailyDeal):
     counts = "daily"
 
 
-@dataclass(frozen=True)
 class DailyPractice(DailyDeal):
     label, title = "occasion.practice", "daily.practice"
     counts = None
@@ -189,7 +182,6 @@ class TournamentGame(Occasion):
         return self.fixture.tournament_id
 
 
-@dataclass(frozen=True)
 class TournamentTable(TournamentGame):
     kind = "tournament"
     label = title = "occasion.tournament"

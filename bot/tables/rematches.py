@@ -1,7 +1,6 @@
 """Playing again with the same people. Of a game and its rematches, only one is open at a time."""
 
 from collections.abc import Mapping
-from dataclasses import replace
 
 from bot.tables.occasions import Challenge, Hosted
 from bot.tables.stages import Guest, Lobby
@@ -22,19 +21,22 @@ def slot(table: Table) -> str:
     return f"rematch {table.first_game or table.id}"
 
 
-def following(old: Table, latest: Table, caller: Caller) -> Table:
-    """The lobby for a rematch of `old`, with everyone's seat reserved. `latest` is the last of its rematches."""
+def following(old: Table, latest: Table, caller: Caller, wins: Mapping[int, int]) -> Table:
+    """The lobby for a rematch of `old`, with everyone's seat reserved. `latest` is the last of its rematches.
+
+    For two people, `wins` has each one's wins as their stored results give them, which a moderator can change.
+    """
     duel = is_duel(old)
-    # The score and the alternating first move carry over only while the same two people play.
+    # The alternating first move carries over only while the same two people play.
     same_pair = duel and [seat.user_id for seat in latest.seats] == [seat.user_id for seat in old.seats]
     before = latest if same_pair else old
-    wins: list[int | None] = list(wins_so_far(before)) if duel else [None] * len(old.seats)
     seats, guests = [], []
     for index, seat in enumerate(old.seats):
+        won = wins.get(seat.user_id or 0, 0) if duel else None
         if seat.level or seat.user_id == caller.id:
-            seats.append(Seat(seat.user_id, seat.name, seat.level, usual_seat=index, earlier_wins=wins[index]))
+            seats.append(Seat(seat.user_id, seat.name, seat.level, usual_seat=index, earlier_wins=won))
         elif seat.user_id is not None:
-            guests.append(Guest(seat.user_id, seat.name, usual_seat=index, earlier_wins=wins[index]))
+            guests.append(Guest(seat.user_id, seat.name, usual_seat=index, earlier_wins=won))
     opener = 1 - before.stage.opener if duel and before.stage.opener is not None else None
     return Table(
         Challenge() if duel else Hosted(),
@@ -46,10 +48,3 @@ def following(old: Table, latest: Table, caller: Caller) -> Table:
         first_game=old.first_game or old.id,
         invite_only=duel or old.invite_only,
     )
-
-
-def with_wins(table: Table, wins: Mapping[int, int]) -> Table:
-    """A rematch for two, with each person's wins as their stored results give them, which a moderator can change."""
-    seats = tuple(replace(seat, earlier_wins=wins.get(seat.user_id or 0, 0)) for seat in table.seats)
-    guests = tuple(guest._replace(earlier_wins=wins.get(guest.user_id, 0)) for guest in table.guests)
-    return replace(table, seats=seats).with_stage(guests=guests)

@@ -94,9 +94,7 @@ class Tournaments:
         await self.change(tournament_id, ruled)
 
     async def require_still_in(self, table: Table, caller: Caller) -> None:
-        if (tournament_id := table.occasion.tournament_id) and caller.id not in [
-            one.user_id for one in (await self.get(tournament_id)).active
-        ]:
+        if table.occasion.tournament_id and caller.id not in (await self.get(table.occasion.tournament_id)).people:
             raise Refused("not_entered")
 
     async def game_at(self, fixture: Fixture) -> Table | None:
@@ -107,13 +105,12 @@ class Tournaments:
     async def next_game(self, tournament: Tournament, caller: Caller) -> Table:
         """The game that the caller is to play now. In a duplicate tournament it is dealt here if need be."""
         tournament.require_live()
-        entry, form = tournament.entry_of(caller.id), FORMATS[tournament.terms.format]
-        if entry is None or not entry.active:
+        form = FORMATS[tournament.terms.format]
+        if caller.id not in tournament.people:
             raise Refused("not_entered")
         if tournament.state is State.OPEN:
             raise Refused("tournament_not_begun")
-        bout = next((bout for bout in tournament.bouts if bout.entry == entry.number and not bout.done), None)
-        if bout is None:
+        if (bout := tournament.next_bout(caller.id)) is None:
             raise Refused("tables_still_playing" if form.seats_people else "deals_all_played")
         if table := await self.game_at(Fixture(tournament.id, bout.leg, bout.table_number)):
             return table

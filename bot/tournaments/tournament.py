@@ -130,6 +130,11 @@ class Tournament:
         return [entry for entry in self.entries if entry.active]
 
     @property
+    def people(self) -> tuple[int, ...]:
+        """The user ids of the entrants who are still in."""
+        return tuple(entry.user_id for entry in self.active if entry.user_id)
+
+    @property
     def winners(self) -> tuple[int, ...]:
         """The winners to honour with a ping and the champion's role, which leaves out anyone hidden or erased."""
         first = (self.identity(entry).public_id for entry in self.entries if entry.place == 1)
@@ -149,6 +154,11 @@ class Tournament:
 
     def entry_of(self, user_id: int) -> Entrant | None:
         return next((entry for entry in self.entries if entry.user_id == user_id), None)
+
+    def next_bout(self, user_id: int) -> Bout | None:
+        """The first bout that an entrant who is still in has yet to finish."""
+        own = [entry.number for entry in self.active if entry.user_id == user_id]
+        return next((bout for bout in self.bouts if bout.entry in own and not bout.done), None)
 
     def identity(self, entry: Entrant) -> Identity:
         return Identity(entry.user_id, self.name_of(entry.number), entry.user_id in self.hidden)
@@ -183,5 +193,5 @@ class Tournament:
             return
         if not caller.moderates(self.place.channel_id):
             raise Refused("not_organiser")
-        if self.state is State.RUNNING and caller.id in [entry.user_id for entry in self.active]:
+        if self.state is State.RUNNING and caller.id in self.people:
             raise Refused("own_tournament")

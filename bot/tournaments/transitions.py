@@ -76,7 +76,7 @@ def _handed_on(tournament: Tournament, leaver: int) -> Tournament:
 def stand_down(tournament: Tournament, caller: Caller) -> Tournament | Question:
     """Like `drop_out`, but ask first where that cannot be undone: after the start, or if it only gives up the role."""
     tournament.require_live()
-    playing = caller.id in [entry.user_id for entry in tournament.active]
+    playing = caller.id in tournament.people
     if playing and tournament.state is State.RUNNING:
         return Question.RESIGN
     if not playing and caller.id == tournament.organiser_id:
@@ -145,23 +145,18 @@ def call_off(tournament: Tournament) -> Tournament:
 
 def move_on(tournament: Tournament, now: float) -> Tournament:
     """Start, lapse, advance or finish, as is due at `now`."""
-    due = tournament.due_at is not None and tournament.due_at <= now
-    if tournament.state is State.OPEN and due:
-        return (
-            _begun(tournament, now) if tournament.will_start else replace(tournament, state=State.LAPSED, due_at=None)
-        )
-    if tournament.state is State.RUNNING and due:
+    if tournament.due_at is None or tournament.due_at > now or tournament.over:
+        return advance(tournament)
+    if tournament.state is State.RUNNING:
         return FORMATS[tournament.terms.format].finish(tournament)
-    return advance(tournament)
+    return _begun(tournament, now) if tournament.will_start else replace(tournament, state=State.LAPSED, due_at=None)
 
 
 def advance(tournament: Tournament) -> Tournament:
     """Advance a running tournament past the games that have ended, ignoring its deadline."""
-    return (
-        FORMATS[tournament.terms.format].advance(tournament, random.SystemRandom())
-        if tournament.state is State.RUNNING
-        else tournament
-    )
+    if tournament.state is not State.RUNNING:
+        return tournament
+    return FORMATS[tournament.terms.format].advance(tournament, random.SystemRandom())
 
 
 def _begun(tournament: Tournament, now: float) -> Tournament:

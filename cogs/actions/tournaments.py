@@ -151,14 +151,7 @@ async def deal_waiting(request: Request) -> int | None:
     service = request.services.tournaments
     for tournament_id in await service.live_in("guild_id", request.caller.guild_id):
         tournament = await service.get(tournament_id)
-        entry = tournament.entry_of(request.caller.id)
-        dealing = (
-            entry
-            and entry.active
-            and tournament.state is State.RUNNING
-            and not FORMATS[tournament.terms.format].seats_people
-        )
-        if entry and dealing and any(bout.entry == entry.number and not bout.done for bout in tournament.bouts):
+        if not FORMATS[tournament.terms.format].seats_people and tournament.next_bout(request.caller.id):
             return tournament_id
     return None
 
@@ -177,11 +170,8 @@ async def my_deals(request: Request, tournament_id: int) -> None:
     tournament = await request.services.tournaments.get(tournament_id, request.caller)
     if (entry := tournament.entry_of(request.caller.id)) is None:
         raise Refused("not_entered")
-    await request.reply.private(
-        screens.comparison(
-            tournament, await compare(request.services.tournaments, tournament, entry), request.suits, request.say
-        )
-    )
+    deals = await compare(request.services.tournaments, tournament, entry)
+    await request.reply.private(screens.comparison(tournament, deals, request.suits, request.say))
 
 
 async def _managed(request: Request, tournament_id: int) -> Tournament:
@@ -219,16 +209,10 @@ async def call_off(request: Request, tournament_id: int, sure: bool) -> None:
     if sure:
         await _act(request, tournament_id, transitions.cancel, "tournament.cancelled")
     else:
-        transitions.require_may_cancel(
-            await request.services.tournaments.get(tournament_id, request.caller), request.caller
-        )
-        await request.reply.replace(
-            screens.confirm(
-                request.say("tournament.confirm_cancel"),
-                buttons.call_off(request.say, tournament_id, True),
-                request.say,
-            )
-        )
+        tournament, say = await request.services.tournaments.get(tournament_id, request.caller), request.say
+        transitions.require_may_cancel(tournament, request.caller)
+        yes = buttons.call_off(say, tournament_id, True)
+        await request.reply.replace(screens.confirm(say("tournament.confirm_cancel"), yes, say))
 
 
 def _house_rules(request: Request, tournament: Tournament, notice: str | None = None) -> Screen:

@@ -22,8 +22,7 @@ _MEDALS: Final = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
 def notice(tournament: Tournament, say: Words) -> Screen:
-    title = say("tournament.title", game=options.game_name(tournament.terms.options, say))
-    title = dotted(bold(tournament.terms.name, say), title) if tournament.terms.name else title
+    title = _titled(tournament, say("tournament.title", game=options.game_name(tournament.terms.options, say)), say)
     embed = discord.Embed(
         title=title, colour=GOLD if tournament.state is State.FINISHED else GREY if tournament.over else GREEN
     )
@@ -89,15 +88,11 @@ def _entry_list(tournament: Tournament, say: Words) -> str:
 def _progress(tournament: Tournament, say: Words) -> str:
     if tournament.state is State.FINISHED:
         return _champions(tournament, say)
-    waiting = {bout.table_number for bout in tournament.bouts if not bout.done}
+    how_far = {"number": tournament.leg, "rounds": tournament.terms.legs}
     if FORMATS[tournament.terms.format].seats_people:
-        return say("tournament.round", number=tournament.leg, rounds=tournament.terms.legs, count=len(waiting))
-    return say(
-        "tournament.deals_closed",
-        number=tournament.leg,
-        rounds=tournament.terms.legs,
-        due=round(tournament.due_at or 0),
-    )
+        waiting = {bout.table_number for bout in tournament.bouts if not bout.done}
+        return say("tournament.round", **how_far, count=len(waiting))
+    return say("tournament.deals_closed", **how_far, due=round(tournament.due_at or 0))
 
 
 def _champions(tournament: Tournament, say: Words) -> str:
@@ -161,35 +156,30 @@ def standings_page(tournament: Tournament, page: int, user_id: int, say: Words) 
 
 
 def summons(tournament: Tournament, bouts: Sequence[Bout], say: Words) -> Screen:
-    people = [
-        entry.user_id for entry in tournament.active if entry.user_id and entry.number in {bout.entry for bout in bouts}
-    ]
-    mentions = _mentions(people)
-    text = say("tournament.summons", round=bouts[0].leg, table=bouts[0].table_number, mentions=mentions)
-    return Screen(text, view=controls([buttons.compete.but("my_table")(say, tournament.id)]), also_pings=tuple(people))
+    numbers = {bout.entry for bout in bouts}
+    people = tuple(entry.user_id for entry in tournament.active if entry.user_id and entry.number in numbers)
+    text = say("tournament.summons", round=bouts[0].leg, table=bouts[0].table_number, mentions=_mentions(people))
+    return Screen(text, view=controls([buttons.compete.but("my_table")(say, tournament.id)]), also_pings=people)
 
 
 def call_to_play(tournament: Tournament, say: Words) -> Screen:
-    people = tuple(entry.user_id for entry in tournament.active if entry.user_id)
     text = say.sentences(say("tournament.begun"), say("tournament.deadline", due=round(tournament.due_at or 0)))
-    mentions = _mentions(people)
-    return Screen(f"{text}\n{mentions}", view=controls([buttons.compete(say, tournament.id)]), also_pings=people)
+    return _pinging(tournament.people, text, [buttons.compete(say, tournament.id)])
 
 
 def reminder(tournament: Tournament, say: Words) -> Screen:
-    people = tuple(entry.user_id for entry in tournament.active if entry.user_id)
-    key = "tournament.reminder" if len(people) > 1 else "tournament.reminder_alone"
-    text = paragraphs([_titled(tournament, say(key, due=round(tournament.due_at or 0)), say), _mentions(people)])
-    return Screen(
-        text,
-        view=controls([buttons.enter(say, tournament.id), buttons.drop_out(say, tournament.id)]),
-        also_pings=people,
-    )
+    key = "tournament.reminder" if len(tournament.people) > 1 else "tournament.reminder_alone"
+    text = _titled(tournament, say(key, due=round(tournament.due_at or 0)), say)
+    return _pinging(tournament.people, text, [buttons.enter(say, tournament.id), buttons.drop_out(say, tournament.id)])
 
 
 def winner(tournament: Tournament, say: Words) -> Screen:
-    text = paragraphs([_titled(tournament, _champions(tournament, say), say), _mentions(tournament.winners)])
-    return Screen(text, view=controls(_buttons(tournament, say)), also_pings=tournament.winners)
+    text = _titled(tournament, _champions(tournament, say), say)
+    return _pinging(tournament.winners, text, _buttons(tournament, say))
+
+
+def _pinging(people: tuple[int, ...], text: str, row: Sequence[Control]) -> Screen:
+    return Screen(paragraphs([text, _mentions(people)]), view=controls(row), also_pings=people)
 
 
 def _titled(tournament: Tournament, text: str, say: Words) -> str:
@@ -210,13 +200,12 @@ def already_one(tournament: Tournament, say: Words) -> Screen:
     return layout(say("tournament.already"), row, _series_button(tournament, say))
 
 
-def manage(tournament: Tournament, say: Words, notice_: str | None = None) -> Screen:
+def manage(tournament: Tournament, say: Words) -> Screen:
     picker: ui.UserSelect[Any] = ui.UserSelect(
         custom_id=buttons.expel.id(tournament.id), placeholder=say("tournament.pick_to_remove")
     )
     row: list[Control] = [buttons.event_rules(say, tournament.id)] if tournament.state is State.OPEN else []
-    text = paragraphs([say("tournament.manage"), notice_ and f"> {notice_}"])
-    return layout(text, [picker], [*row, buttons.call_off(say, tournament.id, False)])
+    return layout(say("tournament.manage"), [picker], [*row, buttons.call_off(say, tournament.id, False)])
 
 
 def confirm(question: str, yes: Control, say: Words) -> Screen:

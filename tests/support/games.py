@@ -116,6 +116,7 @@ def redealt(round_, rng):
             other = Round.begin(round_.rules, round_.dealer, dealt).play_all(swap.get(m, m) for m in round_.moves)
         except IllegalMove:
             continue
-        if (other.public_history, other.turn, other.phase) == (round_.public_history, round_.turn, round_.phase):
+        theirs, ours = (([turn.seen_by(None) for turn in one.history], one.turn, one.phase) for one in (other, round_))
+        if theirs == ours:
             round_ = other
     return round_

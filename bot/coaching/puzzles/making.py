@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterator, Sequence
+from itertools import accumulate
 from statistics import fmean
 from typing import TYPE_CHECKING, Final
 
@@ -77,9 +78,7 @@ def _best_move(position: Round, duel: "Duel") -> Move:
 
 def _along(position: Round, line: Moves) -> Iterator[tuple[int, Round]]:
     """The position before each move of a line. Two seats take turns, so the first mover's are at even indexes."""
-    for at, move in enumerate(line):
-        yield at, position
-        position = position.play(move)
+    return enumerate(accumulate(line[:-1], Round.play, initial=position))
 
 
 def chance(level: Level, position: Round, move: Move) -> float:

@@ -70,7 +70,7 @@ def test_a_gift_or_discard_is_seen_only_by_those_it_touched(game):
     rounds = [played[-1] for played in random_rounds(Rules(game=game), 6)]
     assert any(turn.secret for round_ in rounds for turn in round_.history)
     for round_ in rounds:
-        assert not any(turn.secret for turn in round_.public_history)
+        assert not any(turn.seen_by(None).secret for turn in round_.history)
         for seat in range(round_.players):
             view = round_.view(seat)
             assert not {"hands", "dealt"} & {field.name for field in fields(view)}
