@@ -41,6 +41,10 @@ def _required(kind: Any, *names: str) -> list[Column[Any]]:
     return [Column(name, kind, nullable=False) for name in names]
 
 
+def _optional(kind: Any, *names: str) -> list[Column[Any]]:
+    return [Column(name, kind) for name in names]
+
+
 def _counters(*names: str) -> list[Column[int]]:
     return [Column(name, Integer, nullable=False, server_default="0") for name in names]
 
@@ -90,25 +94,18 @@ games = Table(
     *_required(Double, "clock_from", "created_at"),
     # The game is open, and could not be read at the last try. Its deadline is not enforced until it can be.
     *_flags("paused"),
-    Column("board_id", BigInteger),
-    Column("ping_id", BigInteger),
+    *_optional(BigInteger, "board_id", "ping_id"),
     # The turn that the ping is for, as "round moves".
     Column("pinged", Text),
     # These are described on `bot.tables.table.Table` and its parts. `series` is its `first_game`.
     *_flags("tokens_only", "decided", "invite_only", "threaded", "without_emojis", "teams_optional", "reopened"),
-    Column("previous", BigInteger),
     *_counters("first_move"),
-    Column("script", Text),
-    Column("delivery", Text),
-    Column("taps", Text),
-    Column("unchosen", Text),
-    Column("series", BigInteger),
+    *_optional(BigInteger, "previous", "series", "parent_id"),
+    *_optional(Text, "script", "delivery", "taps", "unchosen"),
     Column("opener", Integer),
-    Column("parent_id", BigInteger),
     # A game's place in a tournament. The index on these three keeps it from being dealt twice.
     Column("tournament_id", BigInteger),
-    Column("stage", Integer),
-    Column("table_number", Integer),
+    *_optional(Integer, "stage", "table_number"),
     Column("suits", Text),
     # The Discord locale of the chat where the game was opened. A language that the server has chosen overrides it.
     Column("language", Text),
@@ -134,9 +131,7 @@ seats = Table(
     *_required(Integer, "timeouts", "total", "rounds_won"),
     *_flags("ready", "newcomer"),
     *_counters("rounds_won_away"),
-    Column("last_score", Integer),
-    Column("usual_seat", Integer),
-    Column("series_wins", Integer),
+    *_optional(Integer, "last_score", "usual_seat", "series_wins"),
     Column("report", Text),
     Index("ix_seats_user", "user_id", "open"),
 )
@@ -149,8 +144,7 @@ guests = Table(
     _key("user_id"),
     *_required(Boolean, "role", "barred"),
     Column("name", Text),
-    Column("usual_seat", Integer),
-    Column("series_wins", Integer),
+    *_optional(Integer, "usual_seat", "series_wins"),
 )
 
 #: An invitation that has not been taken up, and when its sender may next ping that person.
@@ -197,9 +191,7 @@ results = Table(
     *_required(Boolean, "hinted"),
     # The strongest CPU, in a game with no other people.
     Column("level", Text),
-    Column("chips", Integer),
-    Column("rating", Integer),
-    Column("rating_change", Integer),
+    *_optional(Integer, "chips", "rating", "rating_change"),
     Column("provisional", Boolean),
     # Every side tied, so first place is no win.
     *_flags("drawn"),
@@ -210,8 +202,7 @@ results = Table(
     # Why a gain in rating was withheld.
     Column("rating_note", Text),
     # For a win: its ordinal among the person's wins in this server, and among those against this level.
-    Column("win_number", Integer),
-    Column("level_wins", Integer),
+    *_optional(Integer, "win_number", "level_wins"),
     Index("ix_results_user", "user_id", "guild_id", "finished_at"),
 )
 
@@ -227,8 +218,7 @@ standings = Table(
     *_counters("games", "wins", "streak", "best_streak", "rounds", "rounds_won", "rated_games"),
     *_counters("daily_day", "daily_streak", "days_played", "days_won", "daily_forgiven", "puzzle_run"),
     Column("chips", Integer),
-    Column("mu", Double),
-    Column("sigma", Double),
+    *_optional(Double, "mu", "sigma"),
     # The sort key: the rating, plus `bot.stats.totals.ESTABLISHED` once it is no longer provisional.
     Column("rating_order", Integer),
     Index("ix_standings_user", "user_id"),
@@ -314,14 +304,11 @@ tournaments = Table(
     *_required(Integer, "rounds", "window", "version", "stage", "table_size"),
     *_required(Boolean, "scheduled", "stale"),
     *_required(Double, "clock_from", "created_at"),
-    Column("organiser_id", BigInteger),
-    Column("notice_id", BigInteger),
+    *_optional(BigInteger, "organiser_id", "notice_id"),
     # The channel id until the tournament is over, then null. It is unique, so a channel has one tournament at a time.
     Column("slot", BigInteger),
-    Column("due_at", Double),
-    Column("finished_at", Double),
-    Column("language", Text),
-    Column("name", Text),
+    *_optional(Double, "due_at", "finished_at"),
+    *_optional(Text, "language", "name"),
     # It stays when the schedule is stopped and its row is deleted.
     Column("schedule_id", BigInteger),
     # The reminder, and the winner's post, have been made.
@@ -340,8 +327,7 @@ schedules = Table(
     *_required(Integer, "rounds", "window", "weekday", "minute", "missed"),
     *_required(Double, "starts_at", "due_at", "clock_from"),
     Column("organiser_id", BigInteger),
-    Column("name", Text),
-    Column("language", Text),
+    *_optional(Text, "name", "language"),
     sqlite_autoincrement=True,
 )
 entries = Table(
@@ -385,7 +371,7 @@ moderations = Table(
     *_required(Double, "done_at"),
     *_required(Boolean, "undone"),
     *_flags("by_manager"),
-    *(Column(name, BigInteger) for name in ("moderator_id", "user_id", "subject", "undone_by")),
+    *_optional(BigInteger, "moderator_id", "user_id", "subject", "undone_by"),
     Index("ix_moderations_guild", "guild_id", "id"),
     sqlite_autoincrement=True,
 )

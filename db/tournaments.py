@@ -1,6 +1,6 @@
 """Queries on tournaments, their entrants and their bouts. A leg is stored as `stage`."""
 
-from collections.abc import Collection, Mapping, Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, Final
 
 from sqlalchemy import ColumnElement, Update, and_, bindparam, delete, exists, false, func, select, true, update
@@ -9,9 +9,8 @@ from db.models import bouts, entries, games, players, schedules, seats, tourname
 from db.shards import Shards, owned
 from db.storage.engine import Connection, Row
 from db.storage.ids import insert_with_new_id
-from db.tables.games import spoken
+from db.tables.games import Values, spoken
 
-Values = Mapping[str, Any]
 #: The columns of a tournament's details, in the order in which they are read and written.
 _DETAILS: Final = {
     "entries": entries.c["number", "user_id", "active", "removed", "suits", "place"],
@@ -27,18 +26,13 @@ async def load(connection: Connection, tournament_id: int, *, lock: bool) -> Row
 
 async def details(connection: Connection, tournament: Row) -> tuple[Sequence[Row], Sequence[Row]]:
     """A tournament's entrants, each with their name, and its bouts."""
-    named = entries.outerjoin(
-        players, and_(players.c.user_id == entries.c.user_id, players.c.guild_id == tournament.guild_id)
+    own_name = and_(players.c.user_id == entries.c.user_id, players.c.guild_id == tournament.guild_id)
+    entered, fought = (
+        select(*_DETAILS[table.name]).where(table.c.tournament_id == tournament.id).order_by(*table.primary_key)
+        for table in (entries, bouts)
     )
-    entered = (
-        select(*_DETAILS["entries"], players.c.name).select_from(named).where(entries.c.tournament_id == tournament.id)
-    )
-    fought = (
-        select(*_DETAILS["bouts"]).where(bouts.c.tournament_id == tournament.id).order_by(bouts.c.stage, bouts.c.entry)
-    )
-    return (await connection.execute(entered.order_by(entries.c.number))).all(), (
-        await connection.execute(fought)
-    ).all()
+    named = entered.add_columns(players.c.name).outerjoin(players, own_name)
+    return (await connection.execute(named)).all(), (await connection.execute(fought)).all()
 
 
 async def insert(connection: Connection, values: Values) -> int:
@@ -120,15 +114,9 @@ async def games_of(connection: Connection, tournament_id: int, leg: int | None =
 
 async def away_in(connection: Connection, tournament_id: int, leg: int) -> Sequence[int]:
     """The people who were away, but had not quit, when their games of this leg ended."""
-    wanted = (
-        games.c.tournament_id == tournament_id,
-        games.c.stage == leg,
-        seats.c.away == true(),
-        seats.c.quit == false(),
-    )
-    return (
-        await connection.scalars(select(seats.c.user_id).join(games).where(*wanted, seats.c.user_id.is_not(None)))
-    ).all()
+    of_leg = select(seats.c.user_id).join(games).filter_by(tournament_id=tournament_id, stage=leg)
+    away = (seats.c.away == true(), seats.c.quit == false(), seats.c.user_id.is_not(None))
+    return (await connection.scalars(of_leg.where(*away))).all()
 
 
 def sealed() -> ColumnElement[bool]:

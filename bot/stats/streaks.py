@@ -41,7 +41,8 @@ async def daily_opened(change: Transaction, event: Opened[Daily]) -> None:
     streak, forgiven = 1, 0
     if last and lifeline.holds(last.day, last.forgiven):
         streak, forgiven = last.streak + 1, last.forgiven if last.day >= lifeline.yesterday else lifeline.yesterday
-    await daily.begin(connection, user_id, number, table.place.guild_id, table.id, streak, forgiven)
+    where = {"guild_id": table.place.guild_id, "game_id": table.id}
+    await daily.begin(connection, user_id=user_id, day=number, streak=streak, forgiven=forgiven, **where)
     await _add_day(connection, table, user_id, day, "days_played")
     this_month = await daily.attempts_between(connection, user_id, day.replace(day=1).toordinal(), number)
     for period, days in zip(periods(day), (streak, min(streak, this_month)), strict=True):

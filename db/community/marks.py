@@ -1,7 +1,7 @@
 """Queries on marks: a person is hidden from a server's leaderboards, is barred from its games, or has left it."""
 
 from collections.abc import Collection
-from typing import Any, Final
+from typing import Final
 
 from sqlalchemy import Select, delete, select
 
@@ -18,21 +18,13 @@ CHAMPION: Final = "champion"
 SANCTIONS: Final = (HIDDEN, BARRED)
 
 
-def _mark(guild_id: int, user_id: int, mark: str) -> tuple[Any, ...]:
-    return marks.c.guild_id == guild_id, marks.c.user_id == user_id, marks.c.mark == mark
-
-
 async def has(connection: Connection, guild_id: int, user_id: int, mark: str) -> bool:
-    return await connection.scalar(select(marks.c.mark).where(*_mark(guild_id, user_id, mark))) is not None
+    return await connection.scalar(marked(guild_id, [mark]).where(marks.c.user_id == user_id)) is not None
 
 
 async def put(connection: Connection, guild_id: int, user_id: int, mark: str, on: bool) -> None:
-    if on:
-        await connection.execute(
-            insert_if_new(connection, marks), {"guild_id": guild_id, "user_id": user_id, "mark": mark}
-        )
-    else:
-        await connection.execute(delete(marks).where(*_mark(guild_id, user_id, mark)))
+    row = {"guild_id": guild_id, "user_id": user_id, "mark": mark}
+    await connection.execute(insert_if_new(connection, marks).values(row) if on else delete(marks).filter_by(**row))
 
 
 async def put_only_on(connection: Connection, guild_id: int, user_ids: Collection[int], mark: str) -> None:

@@ -29,8 +29,8 @@ async def is_known(connection: Connection, user_id: int) -> bool:
 
 
 async def name_of(connection: Connection, guild_id: int, user_id: int) -> str | None:
-    query = select(players.c.name).where(players.c.user_id == user_id, players.c.guild_id == guild_id)
-    return (await connection.execute(query)).scalar_one_or_none()
+    query = select(players.c.name).filter_by(user_id=user_id, guild_id=guild_id)
+    return (await connection.execute(query)).scalar()
 
 
 async def add_name(connection: Connection, guild_id: int, user_id: int, name: str) -> None:
@@ -40,13 +40,11 @@ async def add_name(connection: Connection, guild_id: int, user_id: int, name: st
 
 
 async def rename(connection: Connection, guild_id: int, user_id: int, name: str) -> None:
-    person = (players.c.user_id == user_id, players.c.guild_id == guild_id)
-    await connection.execute(update(players).where(*person).values(name=name))
+    await connection.execute(update(players).filter_by(user_id=user_id, guild_id=guild_id).values(name=name))
 
 
 async def preferences_of(connection: Connection, user_id: int) -> str | None:
-    query = select(preferences.c.choices).where(preferences.c.user_id == user_id)
-    return (await connection.execute(query)).scalar_one_or_none()
+    return (await connection.execute(select(preferences.c.choices).filter_by(user_id=user_id))).scalar()
 
 
 async def set_preferences(connection: Connection, user_id: int, choices: str) -> None:

@@ -147,11 +147,10 @@ async def erase(connection: Connection, user_id: int, private_kinds: Sequence[st
     # Lock the games in id order, or erasing two people who have played each other could deadlock.
     await connection.execute(select(games.c.id).where(theirs | invited).order_by(games.c.id).with_for_update())
     await connection.execute(delete(games).where(theirs, games.c.kind.in_(private_kinds)))
-    # A new version stops any write in flight from putting the person back.
     for affected in theirs, invited:
+        # A new version stops any write in flight from putting the person back.
         await connection.execute(update(games).where(affected).values(version=games.c.version + 1))
-    # A challenge's slot names both people.
-    for affected in theirs, invited:
+        # A challenge's slot names both people.
         await connection.execute(update(games).where(affected, games.c.slot.contains(str(user_id))).values(slot=None))
     # A share can hold the id of one of the person's own chats.
     await connection.execute(delete(shares).where(shares.c.game_id.in_(_games_of(user_id))))

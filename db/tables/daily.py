@@ -7,8 +7,7 @@ from db.storage.engine import Connection, Row
 
 
 async def attempt(connection: Connection, user_id: int, day: int) -> Row | None:
-    query = select(dailies).where(dailies.c.user_id == user_id, dailies.c.day == day)
-    return (await connection.execute(query)).first()
+    return (await connection.execute(select(dailies).filter_by(user_id=user_id, day=day))).first()
 
 
 async def last_attempt(connection: Connection, user_id: int, before: int) -> Row | None:
@@ -21,17 +20,12 @@ async def attempts_between(connection: Connection, user_id: int, first: int, las
     return await connection.scalar(query) or 0
 
 
-async def begin(
-    connection: Connection, user_id: int, day: int, guild_id: int, game_id: int, streak: int, forgiven: int
-) -> None:
-    values = {"user_id": user_id, "day": day, "guild_id": guild_id, "game_id": game_id}
-    await connection.execute(dailies.insert(), values | {"streak": streak, "forgiven": forgiven})
+async def begin(connection: Connection, **row: int) -> None:
+    await connection.execute(dailies.insert(), row)
 
 
 async def finish(connection: Connection, game_id: int, won: bool, moves_keeping_win: int | None) -> None:
-    await connection.execute(
-        update(dailies).where(dailies.c.game_id == game_id).values(won=won, held=moves_keeping_win or 0)
-    )
+    await connection.execute(update(dailies).filter_by(game_id=game_id).values(won=won, held=moves_keeping_win or 0))
 
 
 async def spread_streak(

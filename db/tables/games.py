@@ -176,5 +176,4 @@ async def note_last_table(connection: Connection, channel_id: int, game_id: int)
 
 
 async def last_table_in(connection: Connection, channel_id: int) -> int | None:
-    query = select(last_tables.c.game_id).where(last_tables.c.channel_id == channel_id)
-    return (await connection.execute(query)).scalar_one_or_none()
+    return (await connection.execute(select(last_tables.c.game_id).filter_by(channel_id=channel_id))).scalar()

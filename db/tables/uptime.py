@@ -59,11 +59,9 @@ async def outages_since(
     connection: Connection, shards: Shards, guild_id: int, since: float
 ) -> list[tuple[float, float]]:
     """The outages of these shards and of one server. They may overlap."""
-    ours = select(outages.c.began, outages.c.ended).where(outages.c.shards == str(shards), outages.c.ended > since)
-    theirs = select(server_outages.c.began, server_outages.c.ended).where(
-        server_outages.c.guild_id == guild_id, server_outages.c.ended > since
-    )
-    return [(row.began, row.ended) for row in await connection.execute(ours.union_all(theirs))]
+    ours, theirs = (select(one.c.began, one.c.ended).where(one.c.ended > since) for one in (outages, server_outages))
+    both = ours.filter_by(shards=str(shards)).union_all(theirs.filter_by(guild_id=guild_id))
+    return [(row.began, row.ended) for row in await connection.execute(both)]
 
 
 async def outage_spanning(connection: Connection, guild_id: int, start: float, end: float) -> float | None:
