@@ -14,7 +14,7 @@ from bot.cpu import expert
 from bot.internals import connection, gateway, rate_limits
 from bot.runtime import installs, network
 from bot.runtime.command_sync import CommandSync
-from bot.runtime.health import serve_health, serve_platform_port
+from bot.runtime.health import health_page, serve_health, serve_platform_port
 from bot.runtime.logins import LogIns
 from bot.runtime.metrics import Metrics
 from bot.runtime.settings import Settings, load_settings
@@ -100,13 +100,12 @@ class FanTanBot(commands.Bot):
                 log.info("%s", line)
 
     async def _serve_health(self) -> None:
-        settings, database, runner = self.settings, self.services.database, None
-        connected, synced = lambda: self.connected, lambda: not self.command_sync.failing
+        settings, runner = self.settings, None
+        page = health_page(lambda: self.connected, self.services.database, lambda: not self.command_sync.failing)
         if settings.health_port:
-            host, port = settings.health_host, settings.health_port
-            runner = await serve_health(host, port, connected, database, self.metrics, synced)
+            runner = await serve_health(settings.health_host, settings.health_port, page, self.metrics)
         elif settings.port:
-            runner = await serve_platform_port(settings.port, connected, database, synced)
+            runner = await serve_platform_port(settings.port, page)
         if runner:
             self.before_close.append(runner.cleanup)
 

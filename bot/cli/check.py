@@ -10,7 +10,7 @@ from bot.app import CheckingBot, use_addresses
 from bot.cli.exits import FAILED, OK
 from bot.cli.failures import explained
 from bot.cli.logs import printable, start_logging
-from bot.cli.storage import counted, host_settings
+from bot.cli.storage import counted, host_settings, reading
 from bot.cli.token import log_in, require_token
 from bot.cli.unreachable import discord_explained
 from bot.cpu import expert
@@ -19,7 +19,6 @@ from bot.runtime.health import is_port
 from bot.runtime.settings import Settings
 from db.storage import contents, write_log
 from db.storage.copies import Copies, made_at
-from db.storage.engine import Database
 from db.storage.faults import denied_access
 from db.storage.files import inspect_file
 from db.storage.migrate import is_current, migrate, stored_revision
@@ -97,20 +96,14 @@ async def _check_server(settings: Settings, *, may_upgrade: bool) -> None:
 
 
 async def _revision(settings: Settings) -> str | None:
-    database = Database(settings.database_url, patience=30, read_only=True)
-    try:
+    async with reading(settings.database_url) as database:
         return await stored_revision(database)
-    finally:
-        await database.close()
 
 
 async def _print_contents(settings: Settings, revision: str) -> None:
-    database = Database(settings.database_url, patience=30, read_only=True)
-    try:
+    async with reading(settings.database_url) as database:
         held = await database.fetch(contents.count)
         paused = await database.fetch(contents.count_paused, revision)
-    finally:
-        await database.close()
     print(
         f"Stored: {counted(held.servers, 'server')}, {counted(held.players, 'player')}, {counted(held.games, 'game')}"
     )

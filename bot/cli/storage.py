@@ -4,8 +4,8 @@ import argparse
 import asyncio
 import os
 import sys
-from collections.abc import AsyncGenerator
-from contextlib import aclosing
+from collections.abc import AsyncGenerator, AsyncIterator
+from contextlib import aclosing, asynccontextmanager
 from pathlib import Path
 
 from sqlalchemy import URL
@@ -29,6 +29,15 @@ def host_settings(*, to_restore: bool = False) -> Settings:
     return last_database.found(load_settings(), to_restore=to_restore)
 
 
+@asynccontextmanager
+async def reading(url: URL) -> AsyncIterator[Database]:
+    database = Database(url, patience=30, read_only=True)
+    try:
+        yield database
+    finally:
+        await database.close()
+
+
 @explained()
 def export(_args: argparse.Namespace) -> int:
     url = host_settings().database_url
@@ -40,16 +49,13 @@ def export(_args: argparse.Namespace) -> int:
 
 async def _print_records(url: URL) -> bool:
     """Returns False if the database has no tables. Every schema stores its rounds alike, so none is upgraded."""
-    database = Database(url, patience=30, read_only=True)
-    try:
+    async with reading(url) as database:
         if await stored_revision(database) is None:
             return False
         # Print outside the database's block, so that a full disk or a closed pipe is not taken for its failure.
         async with aclosing(_records(database)) as records:
             async for record in records:
                 print(record)
-    finally:
-        await database.close()
     return True
 
 

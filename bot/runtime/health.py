@@ -15,21 +15,14 @@ from db.storage.engine import Database
 log = logging.getLogger(__name__)
 
 
-async def serve_health(
-    host: str,
-    port: int,
-    connected: Callable[[], bool],
-    database: Database,
-    metrics: Metrics,
-    synced: Callable[[], bool],
-) -> web.AppRunner:
+async def serve_health(host: str, port: int, health: web.RouteDef, metrics: Metrics) -> web.AppRunner:
     """Start serving. The caller stops it with the runner's `cleanup`."""
 
     async def figures(_request: web.Request) -> web.Response:
         return web.Response(body=generate_latest(metrics.registry), headers={"Content-Type": CONTENT_TYPE_LATEST})
 
     try:
-        return await _serve(host, port, _health_page(connected, database, synced), web.get("/metrics", figures))
+        return await _serve(host, port, health, web.get("/metrics", figures))
     except OSError as error:
         raise BadSettings(f"HEALTH_HOST and HEALTH_PORT cannot be used ({error.strerror}). Choose others.") from None
 
@@ -38,21 +31,19 @@ def is_port(text: str) -> bool:
     return text.isdecimal() and 0 < int(text) < 65536
 
 
-async def serve_platform_port(
-    port: str, connected: Callable[[], bool], database: Database, synced: Callable[[], bool]
-) -> web.AppRunner | None:
+async def serve_platform_port(port: str, health: web.RouteDef) -> web.AppRunner | None:
     """Serve `/healthz` on every interface, or warn and return None. The port is often public, so no `/metrics`."""
     reason: str | None = "it is not a port number"
     if is_port(port):
         try:
-            return await _serve(None, int(port), _health_page(connected, database, synced))
+            return await _serve(None, int(port), health)
         except OSError as error:
             reason = error.strerror
     log.warning("PORT=%s cannot be used (%s), so /healthz is not served. Choose another, or unset it.", port, reason)
     return None
 
 
-def _health_page(connected: Callable[[], bool], database: Database, synced: Callable[[], bool]) -> web.RouteDef:
+def health_page(connected: Callable[[], bool], database: Database, synced: Callable[[], bool]) -> web.RouteDef:
     one_at_a_time = asyncio.Lock()  # so that health checks cannot use up the database connections that players need
 
     async def health(_request: web.Request) -> web.Response:

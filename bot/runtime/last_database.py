@@ -10,7 +10,7 @@ from pathlib import Path
 from bot.runtime.envfile import BadSettings
 from bot.runtime.settings import ENV_FILE, Settings
 from db.storage.copies import Copies, made_at
-from db.storage.files import count_games, create_private_folder, has_games
+from db.storage.files import count_games, create_private_folder, has_content, has_games
 from db.storage.urls import describe, sqlite_path
 
 log = logging.getLogger(__name__)
@@ -51,20 +51,20 @@ def found(settings: Settings, *, to_restore: bool = False) -> Settings:
         return settings
     choose = f"set DATABASE_URL in {ENV_FILE.resolve()}"
     if not (last := _recall(settings)):
-        if to_restore or _is_there(here) or not Copies(here, settings.backup_dir).of_lost_games():
+        if to_restore or has_content(here) or not Copies(here, settings.backup_dir).of_lost_games():
             return settings
         last = str(here)
     if last.startswith("postgresql://"):
         raise BadSettings(f"This bot last ran on {last}, and DATABASE_URL is not set. To go on with it, {choose}.")
     earlier = Path(last)
     if earlier != here and has_games(here):
-        if _is_there(earlier) and not earlier.samefile(here):
+        if has_content(earlier) and not earlier.samefile(here):
             raise BadSettings(
                 f"This bot last ran on {earlier}, and there is another database here, {here}. "
                 f"To choose one, {choose}, with one of these lines.\n{_offer(earlier)}\n{_offer(here)}"
             )
         return settings  # the folder has been moved
-    if _is_there(earlier) or (to_restore and earlier.parent.is_dir()):
+    if has_content(earlier) or (to_restore and earlier.parent.is_dir()):
         return settings.model_copy(update={"database_url": settings.database_url.set(database=last)})
     if to_restore:
         return settings
@@ -78,7 +78,3 @@ def found(settings: Settings, *, to_restore: bool = False) -> Settings:
 def _offer(path: Path) -> str:
     games = count_games(path)
     return f"# {games:,} game{'s' * (games != 1)}, last written {made_at(path)}\nDATABASE_URL=sqlite:///{path}"
-
-
-def _is_there(path: Path) -> bool:
-    return path.is_file() and path.stat().st_size > 0

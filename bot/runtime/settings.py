@@ -4,11 +4,19 @@ import difflib
 import os
 import re
 from contextlib import suppress
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any, Final, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import Field, SecretStr, ValidationError, ValidationInfo, field_validator, model_validator
+from pydantic import (
+    AfterValidator,
+    BeforeValidator,
+    Field,
+    SecretStr,
+    ValidationError,
+    model_validator,
+)
 from pydantic_settings import BaseSettings, SettingsConfigDict
 from sqlalchemy import URL
 
@@ -19,6 +27,8 @@ from db.storage.urls import parse_url
 
 ENV_FILE: Final = Path(".env")
 DEFAULT_FILE: Final = "fantan.db"
+_HTTP: Final = ("http", "https")
+_DEFAULT_URL: Final[Any] = f"sqlite:///{DEFAULT_FILE}"
 _MENDS: Final = {
     "shard_count": "must be a whole number from 1 up, such as 4",
     "health_port": "must be a port number from 1 to 65535, such as 8080",
@@ -32,29 +42,68 @@ _MENDS: Final = {
 _COMMON_NAMES: Final = ("CONTACT", "EXPERT", "HTTPS_PROXY", "NO_PROXY", "PORT")
 
 
+def _checked_address(value: str, *, schemes: tuple[str, str]) -> str:
+    with suppress(ValueError):
+        parts = urlsplit(value)
+        if parts.scheme in schemes and parts.hostname and parts.port != 0:
+            return value
+    raise ValueError(f"must be an address that begins with {schemes[0]}:// or {schemes[1]}://")
+
+
+def clean_token(pasted: str) -> str:
+    token = "".join(re.sub(r"(?i)^bot\s+", "", pasted.strip().strip("\"'").strip()).split())
+    if not re.fullmatch(r"[A-Za-z0-9._-]+", token):
+        raise ValueError("has characters that no token has; copy it again from the Developer Portal's Bot page")
+    return token
+
+
+def _proxy_address(value: str) -> str:
+    return _checked_address(value if "://" in value else f"http://{value}", schemes=_HTTP)
+
+
+def _never_as_none(value: object) -> object:
+    return None if str(value).lower() == "never" else value
+
+
+def _folder(value: Path) -> Path:
+    if (value := value.expanduser().resolve()).is_file():
+        raise ValueError("must name a folder, not a file")
+    return value
+
+
+def _shard_list(value: str) -> list[int]:
+    parts = [re.fullmatch(r"([0-9]{1,5})(?:-([0-9]{1,5}))?", part) for part in re.findall(r"[^\s,;\[\]]+", value)]
+    spans = [range(int(part[1]), int(part[2] or part[1]) + 1) if part else range(0) for part in parts]
+    if not spans or not all(spans):
+        raise ValueError("must list shard numbers, such as 0,1 or 0-3")
+    return sorted({shard for span in spans for shard in span})
+
+
 class Settings(BaseSettings):
     model_config = SettingsConfigDict(frozen=True, arbitrary_types_allowed=True, hide_input_in_errors=True)
 
-    discord_token: SecretStr | None = None
-    database_url: URL = Field(default=f"sqlite:///{DEFAULT_FILE}", repr=False)  # type: ignore[assignment]
-    discord_api_url: str | None = None
-    discord_gateway_url: str | None = None
+    discord_token: Annotated[SecretStr, BeforeValidator(clean_token)] | None = None
+    database_url: Annotated[URL, BeforeValidator(parse_url)] = Field(default=_DEFAULT_URL, repr=False)
+    discord_api_url: Annotated[str, AfterValidator(partial(_checked_address, schemes=_HTTP))] | None = None
+    discord_gateway_url: Annotated[str, AfterValidator(partial(_checked_address, schemes=("ws", "wss")))] | None = None
     shard_count: Annotated[int, Field(ge=1)] | None = None
-    shard_ids: tuple[int, ...] | None = None
+    shard_ids: Annotated[tuple[int, ...], BeforeValidator(_shard_list)] | None = None
     health_port: Annotated[int, Field(ge=1, le=65535)] | None = None
     health_host: str = "127.0.0.1"
-    log_level: Literal["DEBUG", "INFO", "WARNING", "ERROR"] = "INFO"
+    log_level: Annotated[Literal["DEBUG", "INFO", "WARNING", "ERROR"], BeforeValidator(lambda name: name.upper())] = (
+        "INFO"
+    )
     #: How players reach whoever runs this bot.
     contact: Annotated[str, Field(max_length=200)] | None = None
     #: Days from the bot's removal from a server until that server's data is deleted. None is never.
-    forget_after_days: Annotated[int, Field(ge=1)] | None = 180
+    forget_after_days: Annotated[Annotated[int, Field(ge=1)] | None, BeforeValidator(_never_as_none)] = 180
     #: Where the daily copies of a SQLite file go, if not in `backups` beside it, and how many are kept.
-    backup_dir: Path | None = None
+    backup_dir: Annotated[Path, AfterValidator(_folder)] | None = None
     backup_days: Annotated[int, Field(ge=0, le=MOST_DAYS)] = 7
     expert: bool = True
     #: The hosting platform's PORT, unchecked. It may be meant for another program, so a bad value only gives a warning.
     port: str | None = None
-    https_proxy: SecretStr | None = None
+    https_proxy: Annotated[SecretStr, BeforeValidator(_proxy_address)] | None = None
     no_proxy: str | None = None
 
     @classmethod
@@ -72,57 +121,6 @@ class Settings(BaseSettings):
         """Whether DATABASE_URL is set."""
         return "database_url" in self.model_fields_set
 
-    @field_validator("forget_after_days", mode="before")
-    @classmethod
-    def _never(cls, value: object) -> object:
-        return None if str(value).lower() == "never" else value
-
-    @field_validator("backup_dir")
-    @classmethod
-    def _folder(cls, value: Path | None) -> Path | None:
-        if value and (value := value.expanduser().resolve()).is_file():
-            raise ValueError("must name a folder, not a file")
-        return value
-
-    @field_validator("discord_token", mode="before")
-    @classmethod
-    def _token(cls, value: str | None) -> str | None:
-        return None if value is None else clean_token(value)
-
-    @field_validator("database_url", mode="before")
-    @classmethod
-    def _database(cls, value: str) -> URL:
-        return parse_url(value)
-
-    @field_validator("log_level", mode="before")
-    @classmethod
-    def _upper(cls, value: str) -> str:
-        return value.upper()
-
-    @field_validator("discord_api_url", "discord_gateway_url")
-    @classmethod
-    def _address(cls, value: str | None, info: ValidationInfo) -> str | None:
-        schemes = ("http", "https") if info.field_name == "discord_api_url" else ("ws", "wss")
-        return None if value is None else _checked_address(value, schemes)
-
-    @field_validator("https_proxy", mode="before")
-    @classmethod
-    def _proxy(cls, value: str | None) -> str | None:
-        if value is None:
-            return None
-        return _checked_address(value if "://" in value else f"http://{value}", ("http", "https"))
-
-    @field_validator("shard_ids", mode="before")
-    @classmethod
-    def _shard_list(cls, value: str | None) -> list[int] | None:
-        if value is None:
-            return None
-        parts = [re.fullmatch(r"([0-9]{1,5})(?:-([0-9]{1,5}))?", part) for part in re.findall(r"[^\s,;\[\]]+", value)]
-        spans = [range(int(part[1]), int(part[2] or part[1]) + 1) if part else range(0) for part in parts]
-        if not spans or not all(spans):
-            raise ValueError("must list shard numbers, such as 0,1 or 0-3")
-        return sorted({shard for span in spans for shard in span})
-
     @model_validator(mode="after")
     def _shards_agree(self) -> Self:
         if self.shard_ids and self.shard_count is None:
@@ -130,21 +128,6 @@ class Settings(BaseSettings):
         if self.shard_ids and max(self.shard_ids) >= (self.shard_count or 1):
             raise ValueError("SHARD_IDS must all be less than SHARD_COUNT; shards are numbered from 0")
         return self
-
-
-def _checked_address(value: str, schemes: tuple[str, str]) -> str:
-    with suppress(ValueError):
-        parts = urlsplit(value)
-        if parts.scheme in schemes and parts.hostname and parts.port != 0:
-            return value
-    raise ValueError(f"must be an address that begins with {schemes[0]}:// or {schemes[1]}://")
-
-
-def clean_token(pasted: str) -> str:
-    token = "".join(re.sub(r"(?i)^bot\s+", "", pasted.strip().strip("\"'").strip()).split())
-    if not re.fullmatch(r"[A-Za-z0-9._-]+", token):
-        raise ValueError("has characters that no token has; copy it again from the Developer Portal's Bot page")
-    return token
 
 
 def _unquoted(value: str) -> str:

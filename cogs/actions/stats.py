@@ -23,7 +23,7 @@ from db.errors import StorageUnavailable
 
 
 async def stats(
-    request: Request, player: discord.abc.User | None, ranking: str, period: str | None, game: str | None = None
+    request: Request, player: discord.abc.User | None, ranking: str, period: str | None, game: str | None
 ) -> None:
     caller, answer = request.caller, request.reply.public if request.access.shows_board else request.reply.private
     say = await request.public_words() if request.access.shows_board else request.say

@@ -76,7 +76,7 @@ class Copies:
 
     def of_lost_games(self) -> GoodCopy | None:
         """The best copy of an earlier database, if a new one has taken its place or is about to."""
-        begun = self._database.is_file() and self._database.stat().st_size
+        begun = files.has_content(self._database)
         recent = [path for path in self.newest_first() if not begun or _days_since_written(path) < MOST_DAYS]
         best = best_of(path for path in recent if files.is_of_another_database(path, self._database))
         return best if best and best.games else None

@@ -100,9 +100,13 @@ def _check(connection: sqlite3.Connection, pragma: str) -> None:
         raise damage
 
 
+def has_content(path: Path) -> bool:
+    return path.is_file() and path.stat().st_size > 0
+
+
 def has_games(path: Path) -> bool:
     """Whether a file is a database that has been played on, or one that is too damaged to tell."""
-    if not path.is_file() or not path.stat().st_size:
+    if not has_content(path):
         return False
     with suppress(sqlite3.Error), _reading(path) as connection:
         return connection.execute("SELECT 1 FROM games UNION ALL SELECT 1 FROM servers LIMIT 1").fetchone() is not None
@@ -124,7 +128,7 @@ def is_of_another_database(copy: Path, path: Path) -> bool:
     with suppress(sqlite3.Error), _reading(copy) as connection:
         for order in ("ASC", "DESC"):
             ids += connection.execute(f"SELECT id {_DEALT} ORDER BY id {order} LIMIT 100")
-    if not ids or not path.is_file() or not path.stat().st_size:
+    if not ids or not has_content(path):
         return bool(ids)
     with suppress(sqlite3.Error), _reading(path) as connection:
         return not any(connection.execute("SELECT 1 FROM games WHERE id = ?", one).fetchone() for one in ids)

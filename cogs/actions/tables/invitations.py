@@ -14,6 +14,7 @@ from cogs import buttons
 from cogs.actions.answers import post_board, update_lobby
 from cogs.requests.request import Request
 from cogs.screens.common.names import bold
+from cogs.screens.common.parts import layout
 from cogs.screens.tables import invitations
 from cogs.wording import words
 
@@ -95,7 +96,7 @@ async def decline(request: Request, game_id: int) -> None:
     if table.host_id and table.host_id != request.caller.id:
         await request.services.invitations.declined(table.host_id, request.caller.id)
     if request.clicked_in_private:
-        await request.reply.replace(invitations.withdrawn(request.say))
+        await request.reply.replace(layout(request.say("challenge.withdrawn")))
     else:
         await update_lobby(request, table)
 

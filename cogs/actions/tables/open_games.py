@@ -19,11 +19,8 @@ async def _with_one(request: Request, tables: Sequence[Table], button: buttons.B
     if not tables:
         await request.services.tables.require_none_paused(request.caller)
         raise Refused("no_game_here")
-    if (
-        len(tables) == 1
-        and button.handler
-        and (button is buttons.bring or tables[0].place.includes(request.caller.channel_id))
-    ):
+    in_reach = button is buttons.bring or tables[0].place.includes(request.caller.channel_id)
+    if len(tables) == 1 and button.handler and in_reach:
         await button.handler(request, tables[0].id)
     else:
         await request.reply.private(which_game(question, tables, request.caller.id, button.name, request.say))

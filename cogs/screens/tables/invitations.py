@@ -77,7 +77,3 @@ def crossed(table: Table, say: Words, *, own: bool) -> Screen:
         return layout(say("challenge.already"), [buttons.decline.but("take_down")(say, table.id)])
     text = paragraphs(say("challenge.crossed", name=seat_names(table, say)[0]), options.summary(table, 2, say))
     return layout(text, [buttons.join.but("accept")(say, table.id)])
-
-
-def withdrawn(say: Words) -> Screen:
-    return layout(say("challenge.withdrawn"))
