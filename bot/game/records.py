@@ -46,10 +46,6 @@ def read_move(text: object, number: int) -> Move:
         raise BadRecord(str(error), number) from error
 
 
-def read_moves(record: object) -> list[Move]:
-    return [read_move(text, number) for number, text in enumerate(field(record, "moves", list), 1)]
-
-
 def illegal(number: int, move: object, reason: object) -> BadRecord:
     return BadRecord(f"move {number} ({move}) is illegal: {reason}", number)
 
@@ -69,7 +65,8 @@ def from_record(record: object) -> Round:
     if not all(isinstance(hand, list) for hand in hands):
         raise BadRecord('"hands" must be a list of lists of cards')
     dealt = [[parse_card(card) for card in hand] for hand in hands]
-    return replayed(Round.begin(read_rules(record), field(record, "dealer", int), dealt), read_moves(record))
+    round_ = Round.begin(read_rules(record), field(record, "dealer", int), dealt)
+    return replayed(round_, [read_move(text, number) for number, text in enumerate(field(record, "moves", list), 1)])
 
 
 def to_record(round_: Round) -> dict[str, Any]:

@@ -13,7 +13,7 @@ from db.storage.engine import Database
 log = logging.getLogger(__name__)
 
 
-async def back_up_daily(settings: Settings, database: Database, today: date) -> bool:
+async def back_up_daily(settings: Settings, database: Database, today: date) -> None:
     """What can fail here needs the host, so it is logged and tried again at the next start or midnight."""
     # A bot that has moved to PostgreSQL may have left copies of its file behind.
     copies = Copies(database.path or Path.cwd() / DEFAULT_FILE, settings.backup_dir)
@@ -29,4 +29,3 @@ async def back_up_daily(settings: Settings, database: Database, today: date) -> 
         await asyncio.to_thread(copies.delete_old, today)
     except OSError as error:
         log.warning("Deleting the old copies of the database failed. %s", error)
-    return True

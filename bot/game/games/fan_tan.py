@@ -1,6 +1,6 @@
 """Fan-Tan, with its house rules. The first empty hand wins; `scoring` counts the points and chips."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable
 
 from bot.game.cards import PASS, SEVEN_OF_DIAMONDS, Card, Move
 from bot.game.games.positions import Mover
@@ -45,6 +45,3 @@ class FanTan(Rulebook):
         if foul and not view.fouls_left:
             raise IllegalMove("no_fouls_left")
         return Turn(view.seat, (), foul)
-
-    def is_over(self, counts: Sequence[int]) -> bool:
-        return 0 in counts

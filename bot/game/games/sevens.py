@@ -62,8 +62,8 @@ class Rulebook:
         return Turn(view.seat, (card,))
 
     def is_over(self, counts: Sequence[int]) -> bool:
-        """Whether the round has ended, given the cards left in each hand."""
-        raise NotImplementedError
+        """Whether the round has ended, given the cards left in each hand. By default the first empty hand ends it."""
+        return 0 in counts
 
     def earns_another_move(self, turn: Turn) -> bool:
         """Whether a player who still has a card that fits moves again after `turn`."""

@@ -35,7 +35,7 @@ async def run_job(*days, **values):
     if not (database := Database(settings.database_url)).path.exists():
         shutil.copy(RELEASED[-1], database.path)
     for day in days:
-        assert await back_up_daily(settings, database, TODAY + timedelta(day))
+        await back_up_daily(settings, database, TODAY + timedelta(day))
     await database.close()
 
 
