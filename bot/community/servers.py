@@ -91,16 +91,6 @@ class Servers:
         await self.set(caller, language=language)
         self._tables.forget_names()
 
-    async def champion_role(self, guild_id: int) -> int | None:
-        return (await self.stored(guild_id)).champion_role_id
-
-    async def made_role(self, guild_id: int) -> int | None:
-        """The role that the bot last made for the champion, whether or not it is still used."""
-        return (await self.stored(guild_id)).made_role_id
-
-    async def set_made_role(self, caller: Caller, role_id: int) -> None:
-        await self.set(caller, made_role_id=role_id, champion_role_id=role_id)
-
     async def set(self, caller: Caller, **values: object) -> None:
         """Store fields of `Server` that a manager has chosen."""
         require_manager(caller)

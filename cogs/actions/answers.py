@@ -8,7 +8,7 @@ from bot.tables import leaving
 from bot.tables.table import Caller, Table
 from cogs.delivery.calls import MessageHandle
 from cogs.delivery.failures import CallFailed, Failure
-from cogs.delivery.reply import despite_emojis
+from cogs.delivery.reply import twice
 from cogs.requests.request import Request, explain
 
 
@@ -19,7 +19,7 @@ async def show_hand(request: Request, table: Table, *, fresh: bool = False, **ex
         screen = await request.context.pages.hand(table, request.caller, request.say, **extras)
         return await (request.reply.private(screen) if fresh else request.reply.replace(screen))
 
-    request.publisher.hand_sent(table, request.caller.id, await despite_emojis(send))
+    request.publisher.hand_sent(table, request.caller.id, await twice(send, Failure.BAD_EMOJI))
     if not table.ending:
         request.publisher.publish(table)  # someone else may have moved while the hand was being sent
 
@@ -62,7 +62,7 @@ async def update_lobby(request: Request, table: Table) -> None:
     in_public, here = source and not source.flags.ephemeral, request.access.channel_id
     if in_public and table.place.parent_id == here:
         # The game has moved into its thread. The lobby is left behind, showing how it began.
-        await despite_emojis(redraw)
+        await twice(redraw, Failure.BAD_EMOJI)
     elif source and source.id == known:
         await request.publisher.answer_with_board(table, request.reply.update)
     elif request.clicked_in_private and known and table.round and table.find(request.caller.id) is not None:

@@ -89,14 +89,14 @@ class DiscordCalls:
         #: The message that each recent post made, by its nonce.
         self._posted = LRUCache[str, int](20_000)
         self.edits = Edits(worker)
-        self.emojis = Emojis(bot, self, suits, worker)
+        self.emojis = Emojis(bot, self.make, suits, worker)
         self.uploads = Uploads(lambda: time.monotonic())  # a lambda, so that a simulator can patch the clock
 
-    async def as_bot(self, call: Coroutine[Any, Any, _T], seconds: float | None = None) -> _T:
+    async def as_bot(self, call: Coroutine[Any, Any, _T]) -> _T:
         """As `make`, for a call with the bot's own token, which waits its turn under Discord's global limit."""
         with closing(call):
             async with self._pacer.turn():
-                return await self.make(call, seconds)
+                return await self.make(call)
 
     async def make(self, call: Awaitable[_T], seconds: float | None = None) -> _T:
         """Await a discord.py call, turning any way that it can fail into CallFailed."""

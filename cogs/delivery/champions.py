@@ -74,14 +74,14 @@ async def make_role(
         raise Refused("making_role")
     _making.add(guild.id)
     try:
-        made_id = await servers.made_role(guild.id)
+        made_id = (await servers.stored(guild.id)).made_role_id
         # A role that was made a moment ago may not be in the cache yet.
         role = discord.utils.get(await calls.as_bot(guild.fetch_roles()), id=made_id) if made_id else None
         if role is None or carries_power(role):
             role = await calls.as_bot(guild.create_role(name=name, permissions=discord.Permissions.none()))
         else:
             require_fit(role, manager, made_id)
-        await servers.set_made_role(caller, role.id)
+        await servers.set(caller, made_role_id=role.id, champion_role_id=role.id)
     except CallFailed as failed:
         log.warning("A champion's role was not made (%s)", failed)
         raise Refused("role_not_made") from failed
@@ -98,9 +98,9 @@ class ChampionsRole:
         self._members = members
 
     async def obstacle_in(self, guild_id: int) -> str | None:
-        guild = self._bot.get_guild(guild_id)
-        role = guild.get_role(await self._servers.champion_role(guild_id) or 0) if guild else None
-        return obstacle(role, await self._servers.made_role(guild_id)) if role else None
+        guild, server = self._bot.get_guild(guild_id), await self._servers.stored(guild_id)
+        role = guild.get_role(server.champion_role_id or 0) if guild else None
+        return obstacle(role, server.made_role_id) if role else None
 
     async def bring_up_to_date(self, guild_id: int) -> None:
         """Give the role to those who should have it, and take it from all others to whom the bot has given one."""

@@ -2,9 +2,9 @@
 
 import asyncio
 import logging
-from collections.abc import Awaitable
+from collections.abc import Awaitable, Callable
 from contextlib import suppress
-from typing import Final, Protocol, TypeVar
+from typing import Any, Final
 
 import discord
 
@@ -24,17 +24,10 @@ _AFTER_A_REPEAT: Final = 10
 _RECHECK_AFTER: Final = 1800
 
 
-_T = TypeVar("_T")
-
-
-class _Calls(Protocol):
-    async def make(self, call: Awaitable[_T], seconds: float | None = None) -> _T: ...
-
-
 class Emojis:
-    def __init__(self, bot: FanTanBot, calls: _Calls, suits: Suits, worker: Worker) -> None:
+    def __init__(self, bot: FanTanBot, make: Callable[..., Awaitable[Any]], suits: Suits, worker: Worker) -> None:
         self._bot = bot
-        self._calls = calls
+        self._make = make
         self._suits = suits
         self._worker = worker
         self._refused_at = 0.0
@@ -70,7 +63,7 @@ class Emojis:
             if name not in self._suits.known and not self._closed:
                 image = await asyncio.to_thread(draw)
                 try:
-                    made = await self._calls.make(self._bot.create_application_emoji(name=name, image=image))
+                    made = await self._make(self._bot.create_application_emoji(name=name, image=image))
                     self._suits.known[name] = discord.PartialEmoji(name=name, id=made.id)
                 except CallFailed as failed:
                     if failed.kind is not Failure.TRANSIENT:
@@ -79,7 +72,7 @@ class Emojis:
                         raise
 
     async def _fetch(self, seconds: float | None = None) -> None:
-        listed = await self._calls.make(self._bot.fetch_application_emojis(), seconds)
+        listed = await self._make(self._bot.fetch_application_emojis(), seconds)
         self._suits.known.clear()
         self._suits.known.update({one.name: discord.PartialEmoji(name=one.name, id=one.id) for one in listed})
 

@@ -4,7 +4,7 @@ import asyncio
 from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from functools import partial
-from typing import Any, Final
+from typing import Any, Final, TypeVar
 
 import discord
 
@@ -20,6 +20,7 @@ DEFER_AFTER: Final = 1.7
 #: An answer with an upload may take until the time to defer, but gets at least this many seconds.
 _LEAST_FOR_UPLOAD: Final = 0.4
 
+_T = TypeVar("_T")
 _Respond = Callable[[Screen], Awaitable[discord.InteractionCallbackResponse[Any] | None]]
 
 
@@ -105,7 +106,7 @@ class Reply:
         with calls.edits.making(message_id) as number:
             handle = await self._respond(screen, respond)
             if handle is None:
-                await _twice(edit)
+                await twice(edit)
                 handle = self.handle(original=True)
             handle.message_id, handle.in_place = message_id or None, True
             handle.superseded = not calls.edits.cover(message_id, number, edit)
@@ -140,15 +141,15 @@ class Reply:
         follow_up = partial(self._calls.follow_up, self._interaction, screen, private=private)
         try:
             # Only a private follow-up is retried: nobody else sees a duplicate, and the later copy is kept up to date.
-            return self.handle(await (_twice(follow_up) if private else follow_up()))
+            return self.handle(await (twice(follow_up) if private else follow_up()))
         finally:
             if filler:
                 with suppress(CallFailed):
-                    await _twice(lambda: self._calls.delete(0, filler))
+                    await twice(lambda: self._calls.delete(0, filler))
 
     async def _fill(self, screen: Screen) -> MessageHandle:
         handle = self.handle(original=True)
-        handle.message_id = await _twice(lambda: self._calls.edit_by_token(self._interaction, handle, screen))
+        handle.message_id = await twice(lambda: self._calls.edit_by_token(self._interaction, handle, screen))
         self._thinking = False
         return handle
 
@@ -182,7 +183,7 @@ class Reply:
         except CallFailed as failed:
             if failed.kind not in (Failure.TRANSIENT, Failure.ANSWERED, Failure.EXPIRED):
                 raise
-            message_id = (await _twice(lambda: self._calls.read_back(self._interaction))).id
+            message_id = (await twice(lambda: self._calls.read_back(self._interaction))).id
         self._acknowledged = True
         handle = self.handle(message_id, original=True)
         handle.hurried = hurried
@@ -197,18 +198,11 @@ class Reply:
 
     async def _defer(self) -> None:
         with suppress(CallFailed):
-            await _twice(lambda: self._calls.make(self._ask_to_wait()))
+            await twice(lambda: self._calls.make(self._ask_to_wait()))
 
 
-async def _twice(call: Callable[[], Awaitable[Any]]) -> Any:
-    """Retry once after a temporary failure. Only for a call that does no harm if it takes effect twice."""
-    with tolerating(Failure.TRANSIENT):
+async def twice(call: Callable[[], Awaitable[_T]], after: Failure = Failure.TRANSIENT) -> _T:
+    """Retry once, which must do no harm if both tries take effect. After BAD_EMOJI, screens are drawn in text."""
+    with tolerating(after):
         return await call()
     return await call()
-
-
-async def despite_emojis(draw_and_send: Callable[[], Awaitable[MessageHandle]]) -> MessageHandle:
-    """Retry once if Discord refuses an emoji. That turns all emojis off, so the second try uses text."""
-    with tolerating(Failure.BAD_EMOJI):
-        return await draw_and_send()
-    return await draw_and_send()

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 from sqlalchemy import exists, func, select, update
 
 from db.models import guests, players, preferences
-from db.storage.engine import Connection, insert_if_new, upsert
+from db.storage.engine import Connection, insert_if_new, put_row
 
 
 async def lock(connection: Connection, user_id: int) -> None:
@@ -48,7 +48,4 @@ async def preferences_of(connection: Connection, user_id: int) -> str | None:
 
 
 async def set_preferences(connection: Connection, user_id: int, choices: str) -> None:
-    statement = upsert(connection, preferences).on_conflict_do_update(
-        index_elements=["user_id"], set_={"choices": choices}
-    )
-    await connection.execute(statement, {"user_id": user_id, "choices": choices})
+    await put_row(connection, preferences, user_id=user_id, choices=choices)

@@ -7,7 +7,7 @@ from sqlalchemy import ColumnElement, Select, delete, except_, select
 from db.community.marks import CHAMPION, HIDDEN
 from db.models import marks, role_holders, servers
 from db.shards import Shards, owned
-from db.storage.engine import Connection, Row, upsert
+from db.storage.engine import Connection, Row, put_row
 
 _HOLDERS = select(*role_holders.c["guild_id", "role_id", "user_id"])
 
@@ -35,9 +35,7 @@ async def differences(
 
 
 async def put(connection: Connection, guild_id: int, role_id: int, user_id: int, confirmed: bool) -> None:
-    key, values = {"guild_id": guild_id, "role_id": role_id, "user_id": user_id}, {"confirmed": confirmed}
-    statement = upsert(connection, role_holders).on_conflict_do_update(index_elements=list(key), set_=values)
-    await connection.execute(statement, key | values)
+    await put_row(connection, role_holders, guild_id=guild_id, role_id=role_id, user_id=user_id, confirmed=confirmed)
 
 
 async def remove(connection: Connection, guild_id: int, role_id: int, user_id: int) -> None:

@@ -341,9 +341,11 @@ def _as_text(statement: sqlalchemy.Update, *names: str) -> str:
     return str(statement.compile(dialect=sqlite.dialect(paramstyle="named"), column_keys=list(names)))
 
 
-def upsert(connection: Connection, table: Table) -> sqlite.Insert | postgresql.Insert:
-    """An INSERT that takes ON CONFLICT clauses, in this connection's dialect."""
-    return sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+async def put_row(connection: Connection, table: Table, **row: Any) -> None:
+    """Insert a row, or update the one that has its primary key."""
+    insert = sqlite.insert(table) if connection.dialect.name == "sqlite" else postgresql.insert(table)
+    others = {name: value for name, value in row.items() if name not in table.primary_key.columns}
+    await connection.execute(insert.on_conflict_do_update(index_elements=table.primary_key, set_=others), row)
 
 
 def insert_if_new(connection: Connection, table: Table) -> sqlalchemy.Insert:

@@ -7,7 +7,7 @@ from sqlalchemy import Label, Table, and_, bindparam, delete, false, func, selec
 
 from db.models import games, guests, last_tables, players, preferences, results, rounds, seats, servers
 from db.shards import Shards, owned
-from db.storage.engine import Connection, Row, rows_updated, upsert
+from db.storage.engine import Connection, Row, put_row, rows_updated
 from db.storage.ids import insert_with_new_id
 
 Values = Mapping[str, Any]
@@ -170,9 +170,7 @@ async def results_of(connection: Connection, game_id: int) -> Sequence[Row]:
 
 
 async def note_last_table(connection: Connection, channel_id: int, game_id: int) -> None:
-    latest = {"game_id": game_id}
-    statement = upsert(connection, last_tables).on_conflict_do_update(index_elements=["channel_id"], set_=latest)
-    await connection.execute(statement, {"channel_id": channel_id, **latest})
+    await put_row(connection, last_tables, channel_id=channel_id, game_id=game_id)
 
 
 async def last_table_in(connection: Connection, channel_id: int) -> int | None:

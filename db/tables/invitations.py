@@ -5,7 +5,7 @@ from collections.abc import Collection, Sequence
 from sqlalchemy import delete, select, true, update
 
 from db.models import invitations
-from db.storage.engine import Connection, upsert
+from db.storage.engine import Connection, put_row
 
 
 async def waiting(connection: Connection, sender: int, now: float) -> dict[int, float]:
@@ -17,10 +17,7 @@ async def waiting(connection: Connection, sender: int, now: float) -> dict[int, 
 async def keep_quiet(connection: Connection, sender: int, invited: int, now: float, seconds: float) -> None:
     await connection.execute(delete(invitations).where(invitations.c.quiet_until <= now))
     until = {"quiet_until": now + seconds, "withdrawn": False}
-    statement = upsert(connection, invitations).on_conflict_do_update(
-        index_elements=["user_id", "invited_id"], set_=until
-    )
-    await connection.execute(statement, {"user_id": sender, "invited_id": invited, **until})
+    await put_row(connection, invitations, user_id=sender, invited_id=invited, **until)
 
 
 async def move_back(connection: Connection, later_than: float, seconds: float) -> None:

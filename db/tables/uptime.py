@@ -6,12 +6,11 @@ from sqlalchemy import ColumnElement, delete, exists, func, or_, select, update
 
 from db.models import heartbeats, outages, server_outages
 from db.shards import Shards, owned
-from db.storage.engine import Connection, insert_if_new, upsert
+from db.storage.engine import Connection, insert_if_new, put_row
 
 
 async def beat(connection: Connection, shards: Shards, now: float) -> None:
-    statement = upsert(connection, heartbeats).on_conflict_do_update(index_elements=["shards"], set_={"seen_at": now})
-    await connection.execute(statement, {"shards": str(shards), "shard_count": shards.total, "seen_at": now})
+    await put_row(connection, heartbeats, shards=str(shards), shard_count=shards.total, seen_at=now)
 
 
 def _ours(shards: Shards) -> ColumnElement[bool]:
@@ -48,11 +47,8 @@ async def forget_after(connection: Connection, shards: Shards, now: float) -> No
 
 async def record_server_outages(connection: Connection, ends: Mapping[tuple[int, float], float]) -> None:
     """`ends` maps (server id, start time) to an end time. Recording an outage again updates its end."""
-    insert = upsert(connection, server_outages)
-    await connection.execute(
-        insert.on_conflict_do_update(index_elements=["guild_id", "began"], set_={"ended": insert.excluded.ended}),
-        [{"guild_id": guild_id, "began": began, "ended": ended} for (guild_id, began), ended in ends.items()],
-    )
+    for (guild_id, began), ended in ends.items():
+        await put_row(connection, server_outages, guild_id=guild_id, began=began, ended=ended)
 
 
 async def outages_since(

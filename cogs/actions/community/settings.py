@@ -103,7 +103,7 @@ async def _accept_role(request: Request, role_id: int) -> bool:
     if (role := manager.guild.get_role(role_id)) is None:
         raise Refused("bad_option")
     try:
-        champions.require_fit(role, manager, await request.services.servers.made_role(manager.guild.id))
+        champions.require_fit(role, manager, (await request.services.servers.stored(manager.guild.id)).made_role_id)
     except Refused as refusal:
         offer = [buttons.make_role(request.say)] if manager.guild_permissions.manage_roles else []
         await request.reply.private(layout(explain(refusal, request.say), offer))

@@ -15,7 +15,7 @@ from cogs.delivery.calls import MessageHandle
 from cogs.delivery.channel_access import ChannelAccess
 from cogs.delivery.failures import CallFailed, Failure, tolerating
 from cogs.delivery.languages import own_locale
-from cogs.delivery.reply import Reply, despite_emojis
+from cogs.delivery.reply import Reply, twice
 from cogs.delivery.tables.channel import DeliveryContext
 from cogs.delivery.tables.messages import Part, TableMessages
 from cogs.screens.common.parts import Screen
@@ -97,7 +97,7 @@ class Publisher:
             return await answer(await messages.public_board.screen(table))
 
         async with messages.public_board.answering(original, after):
-            handle = await despite_emojis(send)
+            handle = await twice(send, Failure.BAD_EMOJI)
             handle.shown = -1 if handle.hurried else table.version
             messages.public_board.adopt(handle)
             self._claim(messages)

@@ -119,7 +119,7 @@ def _notes(table: Table, view: SeatView, names: Sequence[str], suits: Suits, say
         ),
         _face_down(view.discards, suits, say) if view.discards else None,
         say("hand.dead", cards=suits.cards(dead)) if dead else None,
-        _last_round(table, view, names, say),
+        _last_round(table, view, say),
         seats.votes(table, names, say),
         _timed_out(table, view.seat, say) if own.timeouts and not own.away and table.clocked else None,
         say("hand.still_a_loss") if own.quit else say("hand.come_back") if own.away else None,
@@ -138,7 +138,7 @@ def _timed_out(table: Table, seat: int, say: Words) -> str:
     return say("hand.timed_out_alone" if leaving.alone(table, table.seats[seat].user_id) else "hand.timed_out")
 
 
-def _last_round(table: Table, view: SeatView, names: Sequence[str], say: Words) -> str | None:
+def _last_round(table: Table, view: SeatView, say: Words) -> str | None:
     """The last round's score, which this player may have missed, since a table deals its next round by itself."""
     score = table.seats[view.seat].last_score
     if score is None or table.play.taps[view.seat] >= 0 or not table.clocked or view.rules.score_kind == "none":

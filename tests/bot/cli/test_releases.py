@@ -171,7 +171,7 @@ async def test_a_series_keeps_its_notice_its_zone_and_its_champion(url_of_1_2_0)
     async with opened(url_of_1_2_0, SAVED_AT) as services:
         ann, bob = await ann_and_bob(services)
         assert (await services.servers.stored(ann.guild_id)).timezone == "Europe/Paris"
-        assert await services.servers.champion_role(ann.guild_id) == 1456074443980800179
+        assert (await services.servers.stored(ann.guild_id)).champion_role_id == 1456074443980800179
         assert await rows(services, "SELECT role_id, user_id FROM role_holders") == [(1456074443980800179, bob.id)]
         (series,) = await services.schedules.in_server(ann.guild_id)
         assert (series.repeat, series.weekday, series.minute, series.zone) == ("weekly", 0, 20 * 60, "Europe/Paris")
