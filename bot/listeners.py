@@ -10,7 +10,7 @@ from bot.cpu.pool import ExpertPool
 from bot.events import DeadlineSet, Event, ServerChanged, Transaction
 from bot.front import Front
 from bot.stats import results, streaks
-from bot.tables.events import Ended, Opened, Paused, TableChanged
+from bot.tables.events import Ended, LobbyClosed, Opened, Paused, TableChanged
 from bot.tables.occasions import Daily, Occasion, Puzzle, TournamentGame
 from bot.tables.table import Table
 from bot.tournaments import store as tournaments
@@ -52,6 +52,7 @@ AFTER_COMMIT: Final = (
     _after(TableChanged, lambda front, event: front.show_game(event.table)),
     _after(TableChanged, lambda front, event: front.watch_deadline(event.table.due_at)),
     _after(Ended, lambda front, event: front.count_ending(event.table)),
+    _after(LobbyClosed, lambda front, event: front.count_ending(event.table)),
     _after(Paused, lambda front, event: front.show_pause(event.game_id, event.reason)),
     _after(TournamentChanged, lambda front, event: front.run_tournament(event.tournament_id)),
     _after(ServerChanged, lambda front, event: front.check_server(event.guild_id)),

@@ -25,7 +25,7 @@ LOPSIDED: Final = 3
 async def settle(change: Transaction, event: Ended[Occasion]) -> None:
     """Store each person's result, totals and rating."""
     connection, table, now = change.connection, event.table, change.now
-    if table.round is None or table.occasion.counts != "results":
+    if table.occasion.counts != "results":
         return
     sheet, game = table.sheet, table.options.rules.game
     people = {index: seat.user_id for index, seat in enumerate(table.seats) if seat.user_id is not None}

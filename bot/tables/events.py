@@ -31,7 +31,11 @@ class RoundWon(TableEvent[_O]):
 
 
 class Ended(TableEvent[_O]):
-    """A table is over, with a result or without."""
+    """A table that was dealt is over, with a result or without."""
+
+
+class LobbyClosed(TableEvent[_O]):
+    """A table is over that was never dealt."""
 
 
 class TableChanged(TableEvent[Occasion]):

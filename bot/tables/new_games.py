@@ -45,7 +45,7 @@ class NewGames:
         await self.require_rivals(wanted)
         occasion, slot = Private() if wanted.private else Solo(), f"solo {caller.channel_id} {caller.id}"
         table = _new(occasion, caller, [wanted.level] * wanted.cpus, wanted.options, slot)
-        return await self._create(lobby.begin(table, dealer=wanted.cpus))
+        return await self.create(lobby.begin(table, dealer=wanted.cpus))
 
     async def host(
         self,
@@ -123,11 +123,11 @@ class NewGames:
     async def create_instead(self, table: Table) -> Table:
         """Create a game, first stopping any open game that holds its slot, such as an earlier practice."""
         try:
-            return await self._create(table)
+            return await self.create(table)
         except AlreadyOpen as earlier:
             with suppress(Refused):
                 await self._tables.change(earlier.game_id, leaving.stop)
-            return await self._create(table)
+            return await self.create(table)
 
     async def daily(self, caller: Caller) -> Table:
         """The caller's attempt at today's deal that is in progress, or else their first, created if need be."""
@@ -154,7 +154,7 @@ class NewGames:
             options = Options(board=(await self._setups.defaults(caller.guild_id)).board)
             table = _new(occasion, caller, [Level.EXPERT], options, slot)
             try:
-                return await self._create(replace(table, stage=Play.begin(Match.begin(options.match, 2), round_)))
+                return await self.create(replace(table, stage=Play.begin(Match.begin(options.match, 2), round_)))
             except AlreadyOpen as race:
                 in_play = race.game_id
         return (await self._tables.change(in_play, lambda table: play.follow(table, caller), caller)).state
@@ -168,9 +168,10 @@ class NewGames:
         if caller.guild_id == DIRECT_MESSAGES:
             raise Refused("needs_people")
         await self._require_public_games(caller)
-        return await self._create(replace(table, host_id=caller.id))
+        return await self.create(replace(table, host_id=caller.id))
 
-    async def _create(self, table: Table) -> Table:
+    async def create(self, table: Table) -> Table:
+        """As `TableService.create`, but a paused game gives up its slot."""
         try:
             return await self._tables.create(table)
         except AlreadyOpen:

@@ -28,6 +28,7 @@ class Occasion:
     #: It is listed, exported, limited and moderated as a game. If not, `forced_move` plays in place of any CPU.
     is_game: ClassVar[bool] = True
     gives_hints: ClassVar[bool] = True
+    #: The result offers Rematch and Share. The rematch of a `personal` game is an ordinary solo game.
     offers_rematch: ClassVar[bool] = True
     #: The CPUs answer the same moves in the same way, for everyone.
     same_replies: ClassVar[bool] = False

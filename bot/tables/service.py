@@ -121,9 +121,9 @@ class TableService:
         return [table for table in await self.readable([row.id for row in rows if row.is_game]) if not table.ending]
 
     async def require_none_paused(self, caller: Caller) -> None:
-        """Raise Unreadable if the caller has an open game in this channel that cannot be read."""
+        """Raise Unreadable if the caller has an open game in this server that cannot be read."""
         for row in await self.database.fetch(games.open_for, caller.id):
-            if row.channel_id == caller.channel_id:
+            if row.is_game and row.guild_id == caller.guild_id:
                 await self.get(row.id)
 
     async def challenges_to(self, caller: Caller) -> list[Table]:

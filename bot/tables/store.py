@@ -18,7 +18,7 @@ from bot.game.match import Match
 from bot.game.records import from_record, to_record
 from bot.game.round import Round
 from bot.tables import options, preferences, set_aside
-from bot.tables.events import Ended, Opened, Paused, RoundWon, TableChanged
+from bot.tables.events import Ended, LobbyClosed, Opened, Paused, RoundWon, TableChanged
 from bot.tables.occasions import OCCASIONS
 from bot.tables.stages import Ending, Guest, Lobby, Play
 from bot.tables.table import Place, RatingChange, Report, Seat, Table, Win
@@ -205,7 +205,7 @@ async def _write_details(change: Transaction, old: Table, new: Table) -> Table:
             await games.add_round(connection, new.id, new.play.round_number, write_record(new.round), change.now)
         await change.record(RoundWon(new))
     if new.ending:
-        await change.record(Ended(new))
+        await change.record(Ended(new) if new.round else LobbyClosed(new))
         if new.round and new.occasion.counts == "results":
             new = _with_results(new, await games.results_of(connection, new.id))
     change.events.append(TableChanged(new))

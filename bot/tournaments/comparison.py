@@ -1,8 +1,10 @@
 """After a duplicate tournament's deal: where an entrant's play first differed from the best-scoring play."""
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import NamedTuple
 
+from bot.errors import Unreadable
 from bot.game.cards import Move
 from bot.game.relabelling import inverse, relabelled
 from bot.game.round import Round
@@ -36,9 +38,9 @@ async def compare(service: Tournaments, tournament: Tournament, entry: Entrant) 
     """Compare an entrant's play with the best, on each deal that has closed for everyone."""
     points, found = FORMATS[tournament.terms.format].points(tournament), []
     for own in (bout for bout in tournament.bouts if bout.entry == entry.number and bout.leg <= tournament.leg):
-        game = await service.game_at(Fixture(tournament.id, own.leg, own.table_number))
+        game = await _readable(service, Fixture(tournament.id, own.leg, own.table_number))
         better = _better(tournament.bouts, own)
-        best = await service.game_at(Fixture(tournament.id, own.leg, better.table_number)) if better else None
+        best = await _readable(service, Fixture(tournament.id, own.leg, better.table_number)) if better else None
         parting = _parting(game, best) if game and best else None
         found.append(
             Comparison(
@@ -62,4 +64,10 @@ def _parting(own: Table, best: Table) -> Parting | None:
     for position, move, other in zip(mine.positions(), mine.moves, theirs.moves, strict=False):
         if move != other:
             return Parting(position, move, other)
+    return None
+
+
+async def _readable(service: Tournaments, fixture: Fixture) -> Table | None:
+    with suppress(Unreadable):
+        return await service.game_at(fixture)
     return None

@@ -19,6 +19,7 @@ from bot.tournaments.formats import FORMATS
 from bot.tournaments.service import Tournaments
 from bot.tournaments.tournament import Bout, State, Tournament
 from db import tournaments
+from db.tables import pauses
 
 #: The fewest seconds between redraws of a notice, since a channel takes about one edit a second for all its messages.
 _REDRAW_AFTER: Final = 3
@@ -165,6 +166,8 @@ class Director:
                 if game.ending is None:
                     with suppress(Refused):
                         await self._tables.change(game.id, close)
+                    if tournament.over:
+                        await self._database.commit(pauses.stop, game.id)
 
     async def _note(self, tournament: Tournament, **values: object) -> None:
         """Record what has reached Discord. That is no change to the tournament itself, so its version stays."""

@@ -99,8 +99,8 @@ class Tournaments:
 
     async def game_at(self, fixture: Fixture) -> Table | None:
         games = await self._database.fetch(tournaments.games_of, fixture.tournament_id, fixture.leg)
-        found = await self._tables.readable([game.id for game in games if game.table_number == fixture.table_number])
-        return found[0] if found else None
+        found = [game.id for game in games if game.table_number == fixture.table_number]
+        return await self._tables.get(found[0]) if found else None
 
     async def next_game(self, tournament: Tournament, caller: Caller) -> Table:
         """The game that the caller is to play now. In a duplicate tournament it is dealt here if need be."""

@@ -102,7 +102,7 @@ async def in_slot(connection: Connection, slot: str) -> int | None:
 
 async def open_for(connection: Connection, user_id: int) -> Sequence[Row]:
     """The open games in which a person has a seat, oldest first. For a puzzle, `is_game` is false."""
-    about = (*games.c["id", "channel_id", "day", "practice"], *seats.c["quit", "away"], _A_GAME.label("is_game"))
+    about = (*games.c["id", "guild_id", "day", "practice"], *seats.c["quit", "away"], _A_GAME.label("is_game"))
     query = select(*about).join(seats)
     mine = query.where(seats.c.user_id == user_id, seats.c.open == true())
     return (await connection.execute(mine.order_by(seats.c.game_id))).all()

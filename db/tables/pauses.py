@@ -4,7 +4,7 @@ from sqlalchemy import exists, false, select, true, update
 
 from db.models import dailies, games, moderations, results, seats, tournaments
 from db.storage.engine import Connection
-from db.tables.games import Values, change
+from db.tables.games import Values, change, close_seats
 
 
 async def pause(connection: Connection, game_id: int) -> None:
@@ -16,6 +16,13 @@ async def pause(connection: Connection, game_id: int) -> None:
 async def free_slot(connection: Connection, game_id: int) -> None:
     """Let another game be opened in place of one that is paused."""
     await connection.execute(update(games).where(games.c.id == game_id, games.c.paused == true()).values(slot=None))
+
+
+async def stop(connection: Connection, game_id: int) -> None:
+    """End a paused game with no result. Its record is left as it is."""
+    ended = {"ending": "stopped", "paused": False, "stale": False, "slot": None, "due_at": None}
+    if (await connection.execute(update(games).filter_by(id=game_id, paused=True).values(ended))).rowcount:
+        await close_seats(connection, game_id)
 
 
 async def resume(connection: Connection, game_id: int, version: int, values: Values, now: float) -> bool:

@@ -44,7 +44,7 @@ class Puzzles:
             rng, puzzle = random.SystemRandom(), await self._choose(caller)
             puzzle = puzzle.relabelled(shuffled_suits(puzzle.position.rules, rng))
             try:
-                return await self._tables.create(_table(puzzle, caller, f"puzzle {caller.id}"))
+                return await self._new_games.create(_table(puzzle, caller, f"puzzle {caller.id}"))
             except AlreadyOpen as race:
                 table = await self._tables.get(race.game_id)
         return (await self._tables.change(table.id, lambda latest: play.follow(latest, caller), caller)).state

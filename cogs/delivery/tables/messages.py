@@ -51,7 +51,12 @@ class TableMessages:
                 await self.private_hands.sync(part)
                 return None
             await self.channel.load()
-            return await (self.public_board if part == "board" else self.turn_ping).sync()
+            if part == "board":
+                return await self.public_board.sync()
+            if self.channel.board.message_id is None and "board" in self.waiting | self.syncing:
+                self.waiting.add(part)  # the ping belongs below the first board, whose sync asks for it again
+                return None
+            return await self.turn_ping.sync()
         except BaseException:
             self.waiting.add(part)
             raise

@@ -215,7 +215,7 @@ class Publisher:
             self._worker.want(self.close_games, "channel_id", messages.table.place.channel_id)
             return 1
         self._claim(messages)
-        self._note_if_settled(messages)
+        self._sync_soon(messages, messages.waiting & {"ping"} if part == "board" else (), Urgency.GAME)
         return wait
 
     def _note_if_settled(self, messages: TableMessages) -> None:

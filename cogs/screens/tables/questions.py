@@ -119,7 +119,7 @@ def ways_out(table: Table, seat: int, say: Words) -> Screen:
     row: list[Control] = [play_on, buttons.resign(say, table.id)]
     if leaving.alone(table, own.user_id):
         cost = "rated" if table.rated else "unrated" if table.occasion.counts == "results" else table.occasion.counts
-        return layout(say(f"choose.resign_{cost}"), row)
+        return layout(say(f"choose.resign_{cost}" if cost else "result.counts_nowhere"), row)
     if all(other.wants_end for other in table.seats if other.present and other is not own) and not own.quit:
         return layout(
             paragraphs(say("choose.others_agree"), if_ended(table, say)), [play_on, buttons.agree(say, table.id)]

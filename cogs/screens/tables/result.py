@@ -8,7 +8,7 @@ from bot.cpu import expert
 from bot.cpu.levels import Level, available_levels
 from bot.stats.service import DailyResult
 from bot.tables import leaving
-from bot.tables.occasions import DailyDeal, Occasion, Practice, TournamentGame
+from bot.tables.occasions import DailyDeal, Occasion, TournamentGame
 from bot.tables.running_score import RunningScore
 from bot.tables.stages import Ending
 from bot.tables.table import Report, Seat, Table
@@ -137,6 +137,9 @@ def level_below(table: Table) -> Level | None:
 
 @singledispatch
 def _sequel(_occasion: Occasion, table: Table, seat: int, after: Aftermath, say: Words) -> _Sequel:
+    if not table.occasion.offers_rematch:
+        lines = [] if table.occasion.counts else [say("result.counts_nowhere")]
+        return lines, [[buttons.play.but("new_game")(say), review_button(table, say)]]
     own = table.seats[seat]
     row: list[Control] = [buttons.rematch(say, table.id), review_button(table, say)]
     if not table.occasion.has_board and after.offer_share:
@@ -165,11 +168,6 @@ def _after_tournament_game(game: TournamentGame, table: Table, _seat: int, _afte
     onward = buttons.compete.but("my_table" if game.has_board else "next_deal")(say, game.tournament_id)
     look_back = review_button(table, say) if game.has_board else buttons.compare(say, game.tournament_id)
     return [], [[onward, buttons.ranks(say, game.tournament_id, 1, "open"), look_back]]
-
-
-@_sequel.register
-def _after_practice(_practice: Practice, table: Table, _seat: int, _after: Aftermath, say: Words) -> _Sequel:
-    return [say("result.counts_nowhere")], [[buttons.play.but("new_game")(say), review_button(table, say)]]
 
 
 def _study(table: Table, own: Seat, after: Aftermath, say: Words) -> list[Control]:

@@ -35,7 +35,7 @@ async def test_there_are_no_hints_against_people_or_in_the_daily_deal(club):
     await club.slash(club.ann, "daily")
     for game, person in (1, club.to_move(club.ann, club.bob)), (2, club.ann):
         assert "Hint" not in labels(club.hand(person).components)
-        assert "Hints are only" in private_answer(await club.press(person, club.hand(person), f"ft:hint:{game}"))
+        assert "has no hints" in private_answer(await club.press(person, club.hand(person), f"ft:hint:{game}"))
 
 
 async def test_an_exact_review_opens_at_the_turning_point_after_a_restart_and_steps(club):

@@ -1,5 +1,7 @@
 import json
 
+from sqlalchemy import event
+
 from bot.cpu.levels import Level
 from bot.game.relabelling import inverse, relabelled
 from tests.support.club import private_answer, text
@@ -203,3 +205,33 @@ async def test_a_duplicate_pings_once_and_whoever_misses_the_deadline_is_left_ou
     await club.finish(club.ann)
     await club.env.advance_time(3700)
     assert "🥇 **Ann** · 5 pts\n1 entrant finished no deal." in text(notice)
+
+
+async def test_starting_a_leg_for_eight_loads_the_tournament_only_a_few_times(club):
+    people = [club.member(f"P{number}") for number in range(8)]
+    notice, statements = await tournament(club, people, start=False), []
+    await club.env.advance_time(5)
+    engine = club.env.bot.services.database.engine.sync_engine
+    event.listen(engine, "before_cursor_execute", lambda _connection, _cursor, sql, *_: statements.append(sql))
+    await people[0].click(notice, label="Start")
+    assert len(open_games(club)) == 2
+    await club.env.advance_time(5)
+    assert sum(sql.startswith("SELECT tournaments.id, ") for sql in statements) <= 3
+
+
+async def test_a_table_gets_its_board_before_its_ping(club):
+    await tournament(club, [club.ann, club.bob], rounds=1)
+    (thread,) = club.channel.threads
+    assert [bool(message.embeds) for message in club.messages(thread) if not message._message.type] == [True, False]
+
+
+async def test_a_damaged_table_says_so_and_ends_when_its_tournament_is_cancelled(club, logged_errors):
+    notice = await tournament(club, [club.ann, club.bob], rounds=1)
+    club.sql("UPDATE games SET record = '{'")
+    await club.restart()
+    assert "cannot read that game" in private_answer(await club.ann.click(notice, label="My table"))
+    assert "cannot read that game" in private_answer(await club.slash(club.ann, "hand"))
+    await club.press(club.ann, notice, "ft:calloff:1:True")
+    assert club.sql("SELECT ending, record FROM games") == [("stopped", "{")]
+    assert "no game" in private_answer(await club.slash(club.ann, "hand"))
+    assert "cannot be read" in logged_errors.pop().getMessage()

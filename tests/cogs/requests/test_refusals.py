@@ -150,6 +150,15 @@ async def test_one_unreadable_game_is_paused_and_stops_no_other(club, logged_err
     assert club.game("record", 1) == '{"hands": 3'
 
 
+async def test_an_unreadable_puzzle_makes_way_for_another(club, logged_errors):
+    await club.slash(club.ann, "puzzle")
+    club.sql("UPDATE games SET record = '{'")
+    await club.restart()
+    await club.slash(club.ann, "puzzle")
+    assert club.sql("SELECT paused FROM games ORDER BY id") == [(1,), (0,)]
+    assert "cannot be read" in logged_errors.pop().getMessage()
+
+
 async def test_a_person_can_be_in_only_so_many_games(club):
     for _ in range(limits.OPEN_GAMES):
         await club.slash(club.ann, "host")

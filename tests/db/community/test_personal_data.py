@@ -15,15 +15,18 @@ import pytest
 from bot.coaching.puzzles import bank, puzzle
 from bot.cpu.levels import Level
 from bot.game.records import to_record
+from bot.tables.occasions import PERSONAL_KINDS
 from bot.tables.table import Caller
 from cogs import buttons
+from db.community import privacy
 from db.models import metadata
 from tests.support.puzzles import miss, solve
 from tests.support.tournaments import beat, moderate, tournament, win_by_claim
 
 DELETED = "the whole row"
 SEATED = "IN (SELECT game_id FROM seats WHERE user_id = :me)"
-ALONE = "kind IN ('solo', 'private', 'daily', 'practice', 'puzzle', 'duplicate')"
+ALONE_KINDS = ("solo", "private", "daily", "practice", "puzzle", "duplicate")
+ALONE = f"kind IN {ALONE_KINDS}"
 ALONE_IN_GAME = f"game_id IN (SELECT id FROM games WHERE {ALONE})"
 IN_FORCE = "action IN ('hide', 'bar') AND NOT undone"
 
@@ -186,6 +189,12 @@ def test_every_column_is_listed():
     assert {table for table, _ in listed} == set(metadata.tables)
     for table, columns in listed:
         assert sorted(columns) == sorted(metadata.tables[table].c.keys()), table
+
+
+def test_the_erasure_knows_each_table_and_kind_of_game_that_is_one_persons():
+    own_tables = {rows.table for rows in PERSONAL if (rows.where, rows.erased) == ("user_id = :me", DELETED)}
+    assert own_tables - {"role_holders", "invitations"} == {table.name for table in privacy._PERSONAL}
+    assert set(ALONE_KINDS) == set(PERSONAL_KINDS)
 
 
 def test_a_column_that_names_a_person_is_erased_unless_it_is_for_a_bar_or_a_hiding():
