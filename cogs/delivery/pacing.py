@@ -1,4 +1,4 @@
-"""Keeping under Discord's limit of 50 calls a second for the whole bot. Calls with an interaction's token are free."""
+"""Making less urgent work wait: for Discord's limit of 50 calls a second with the bot's token, and for the CPU."""
 
 import asyncio
 import time
@@ -15,6 +15,8 @@ _LEAST_FOR_OTHER: Final = 4
 #: A call that has not ended after this many seconds is taken to have reached Discord.
 _ARRIVES_WITHIN: Final = 2.0
 _LOOK_EVERY: Final = 0.05
+#: The loop is busy once it has used this share of the time, and _BURST seconds more, within _WATCHED_FOR seconds.
+_BUSY, _BURST, _WATCHED_FOR = 0.7, 0.01, 0.5
 
 
 class Pacer:
@@ -41,3 +43,19 @@ class Pacer:
         if urgency is Urgency.OTHER and sum(one is urgency for one, _ in self._free_at) < _LEAST_FOR_OTHER:
             urgency = Urgency.HAND
         return len(self._free_at) < max(1, int(self._share * PLACES[urgency]))
+
+
+class Throttle:
+    """Lets work through slowly while the event loop is nearly always busy, so that clicks come first."""
+
+    def __init__(self) -> None:
+        self._first_in_line = asyncio.Lock()
+        self._since = time.perf_counter(), time.thread_time()
+
+    async def wait(self) -> None:
+        async with self._first_in_line:
+            (began, cpu_before), now, cpu = self._since, time.perf_counter(), time.thread_time()
+            if now > began + _WATCHED_FOR:
+                self._since = now, cpu
+            if cpu - cpu_before > _BUSY * (now - began) + _BURST:
+                await asyncio.sleep(_LOOK_EVERY)

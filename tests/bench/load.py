@@ -6,15 +6,19 @@ import gc
 import random
 import sys
 import tempfile
+import time
 from collections import Counter
 from pathlib import Path
 
 from tests.bench.crowd import LEVELS, Party, cpu_seconds, drive, megabytes, seat, summary
+from tests.wire.books import sql
 from tests.wire.people import until
 from tests.wire.process import Process
 from tests.wire.standin import StandIn
 
 BARE_BOT = (sys.executable, str(Path(__file__).with_name("bare_bot.py")))
+#: Clicks a second at which every move still gets its own board.
+UNHURRIED = 80
 
 
 async def warmed_up(discord, rate):
@@ -38,7 +42,7 @@ async def cost_of_a_click(discord, bot, folder, rate, command):
             await until(lambda: command is BARE_BOT or "expert is ready" in bare.log, 120)
             sides = {bare: await warmed_up(other, rate), bot: await warmed_up(discord, rate)}
             spent, clicks, calls, rng = Counter(), Counter(), discord.count(), random.Random(1)
-            for _ in range(60):
+            for _ in range(40):
                 for process, parties in sides.items():
                     before = cpu_seconds(process)
                     clicks[process] += len(await drive(rng.sample(parties, len(parties)), rate, 50 / rate))
@@ -51,7 +55,7 @@ async def cost_of_a_click(discord, bot, folder, rate, command):
     print(f"CPU a click: other {yardstick:.2f} ms, ours {ours:.2f} ms ({ours / yardstick:.2f}x), {calls:.2f} calls")
 
 
-async def steady(discord, bot, parties, args):
+async def steady(discord, bot, folder, parties, args):
     memory = []
 
     async def watch():
@@ -59,11 +63,14 @@ async def steady(discord, bot, parties, args):
             await asyncio.sleep(args.seconds / 10)
             memory.append(round(megabytes(bot)))
 
-    watcher, before = asyncio.create_task(watch()), cpu_seconds(bot)
+    watcher, before, edits = asyncio.create_task(watch()), cpu_seconds(bot), discord.count(method="PATCH")
     made = await drive(parties, args.rate, args.seconds)
     watcher.cancel()
     print(f"Steady: {summary(made, args.seconds)}")
     print(f"  CPU {(cpu_seconds(bot) - before) / args.seconds:.0%} of a core; MB at each tenth of the run: {memory}")
+    ended, edits = time.monotonic(), discord.count(method="PATCH") - edits
+    await until(lambda: not sql("SELECT 1 FROM games WHERE stale", path=Path(folder, "fantan.db")), 120)
+    print(f"  {edits / len(made):.2f} edits a click; every board was up to date {time.monotonic() - ended:.0f} s later")
     print(f"  429s: {discord.count(status=429)}; calls under the global limit: {discord.count(area='channels')}")
 
 
@@ -73,14 +80,14 @@ async def main(args, folder):
         try:
             await bot.start()
             await until(lambda: "expert is ready" in bot.log, 120)
-            await cost_of_a_click(discord, bot, folder, args.rate, [args.against] if args.against else BARE_BOT)
+            await cost_of_a_click(discord, bot, folder, UNHURRIED, [args.against] if args.against else BARE_BOT)
             if not args.tables:
                 return
 
             # One table in five has four people.
             parties = [Party(discord, 1 if number % 5 else 4, LEVELS[number % 4]) for number in range(args.tables)]
             await seat(parties)
-            await steady(discord, bot, parties, args)
+            await steady(discord, bot, folder, parties, args)
             if args.overload:
                 made = await drive(parties, 10 * args.rate, args.overload)
                 print(f"Ten times the rate: {summary(made, args.overload)}; {megabytes(bot):.0f} MB")

@@ -15,6 +15,7 @@ from cogs.delivery.calls import MessageHandle
 from cogs.delivery.channel_access import ChannelAccess
 from cogs.delivery.failures import CallFailed, Failure, tolerating
 from cogs.delivery.languages import own_locale
+from cogs.delivery.pacing import Throttle
 from cogs.delivery.reply import Reply, twice
 from cogs.delivery.tables.channel import DeliveryContext
 from cogs.delivery.tables.messages import Part, TableMessages
@@ -27,6 +28,7 @@ from db.errors import StorageUnavailable
 _REMEMBER: Final = 20 * 60
 _SAVE_AFTER: Final = 2
 _WAIT_FOR_BOARD: Final = 3
+_MANY_GAMES: Final = 100
 #: Games loaded each second when catching up. Each may need three calls, which is about what the pacer allows.
 _CATCH_UP_RATE: Final = 10
 
@@ -36,6 +38,7 @@ class Publisher:
         self._context = context
         self._services = context.services
         self._worker = worker
+        self._throttle = Throttle()
         #: A game has one TableMessages for as long as either cache below, or one of the worker's jobs, holds it.
         self._messages = WeakValueDictionary[int, TableMessages]()
         self._recent = TTLCache[int, TableMessages](100_000, _REMEMBER, self._services.now)
@@ -206,6 +209,8 @@ class Publisher:
         self._note_if_settled(messages)
 
     async def _sync(self, messages: TableMessages, part: Part) -> float | None:
+        if part == "board" and messages.channel.board.message_id and len(self._recent) > _MANY_GAMES:
+            await self._throttle.wait()  # a hand can be played while its board is behind
         try:
             wait = await messages.sync(part)
         except CallFailed as failed:

@@ -1,11 +1,13 @@
 import asyncio
+from types import SimpleNamespace
 
 import pytest
 
 from cogs.background import worker as worker_module
 from cogs.background.work import Work
 from cogs.background.worker import URGENCY, Urgency, Worker
-from cogs.delivery.pacing import PLACES, Pacer
+from cogs.delivery import pacing
+from cogs.delivery.pacing import PLACES, Pacer, Throttle
 
 
 async def settle():
@@ -65,3 +67,13 @@ async def test_games_that_use_all_their_calls_leave_some_for_clicks_and_for_othe
     assert len(jobs.begun) == max(PLACES.values()) < 50
     for one in calls:
         one.cancel()
+
+
+@pytest.mark.parametrize(("cpu", "held_back"), [(0.2, False), (0.39, True)])
+async def test_work_is_held_back_only_while_the_loop_is_nearly_always_busy(monkeypatch, cpu, held_back):
+    clocks = SimpleNamespace(perf_counter=iter([0, 0.4]).__next__, thread_time=iter([0, cpu]).__next__)
+    monkeypatch.setattr(pacing, "time", clocks)
+    waiting = asyncio.create_task(Throttle().wait())
+    await asyncio.sleep(0)
+    assert waiting.done() != held_back
+    await waiting
