@@ -23,6 +23,7 @@ async def played(club):
     return club
 
 
+@pytest.mark.slow
 async def test_a_person_and_then_a_server_are_erased_beside_a_running_bot(played):
     assert "Erased person" in fantan("erase", "--person", played.ann.id, "--yes").stdout
     assert names(played) == [("Bob",)]

@@ -34,6 +34,7 @@ def test_a_built_wheel_works_outside_the_checkout_with_nowhere_to_cache(tmp_path
     assert (tmp_path / "site/bot/coaching/puzzles/lessons.txt").exists()
 
 
+@pytest.mark.slow
 def test_without_numba_the_other_levels_still_answer():
     blocked = (
         "import sys; sys.modules.update(numba=None, numpy=None); import cogs.extension, bot.__main__ as m; m.main()"

@@ -127,6 +127,7 @@ def mutated(data, value):
 )
 @given(data=st.data())
 @settings(max_examples=500)
+@pytest.mark.slow
 def test_fuzzed_input_gets_an_answer_or_an_error(compiled, sample, respond, key, data):
     answer = answer_line(json.dumps(mutated(data, sample)), respond)
     assert answer.get("error") or key in answer

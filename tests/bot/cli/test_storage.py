@@ -31,6 +31,7 @@ async def test_export_gives_finished_rounds_oldest_first(club):
     assert [from_record(json.loads(line)) for line in call_main("export").stdout.splitlines()] == [first, club.round()]
 
 
+@pytest.mark.slow
 async def test_a_backup_of_a_running_bot_restores_to_a_game_that_carries_on(club):
     await club.slash(club.ann, "start")
     await club.turn(club.ann)

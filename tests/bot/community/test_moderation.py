@@ -1,5 +1,7 @@
 """Totals through farming, voiding and seasons, on SQLite and on PostgreSQL."""
 
+import pytest
+
 from bot.community import moderation
 from bot.tables import leaving
 from db.community import marks
@@ -14,6 +16,7 @@ async def beat(services, winner, loser):
     return (await act(services, table, winner, leaving.claim)).seats[table.find(winner.id)]
 
 
+@pytest.mark.slow
 async def test_throwing_a_game_now_and_then_does_not_make_a_second_account_pay_again(process):
     services, highest = process(), 0
     for _ in range(30):

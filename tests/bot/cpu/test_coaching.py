@@ -56,6 +56,7 @@ def holds(round_, advice):
     }[reason]()
 
 
+@pytest.mark.slow
 def test_every_reason_that_a_hint_gives_holds_in_its_position():
     seen = Counter()
 

@@ -17,6 +17,7 @@ from tests.support.games import positions, redealt, seeds
 
 @given(positions())
 @settings(max_examples=150)
+@pytest.mark.slow
 def test_every_level_plays_legally_under_every_option(compiled, round_):
     for level in Level:
         move = choose(level, round_.view(), random.Random(1))

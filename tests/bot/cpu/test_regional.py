@@ -28,6 +28,7 @@ each_game = pytest.mark.parametrize("rules", [rules for rules in REGIONAL if kno
 
 
 @each_game
+@pytest.mark.slow
 def test_redealing_all_that_a_seat_has_not_seen_changes_neither_its_view_nor_any_move(compiled_regional, rules):
     rng, changed = random.Random(0), []
     for played in random_rounds(rules, 6, players=range(3, 9)):

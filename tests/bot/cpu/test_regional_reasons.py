@@ -1,5 +1,7 @@
 from collections import Counter
 
+import pytest
+
 from bot.cpu.regional_reasons import reason
 from bot.game.cards import PASS, pips
 from bot.game.turns import Act, Phase
@@ -73,6 +75,7 @@ def claims(round_, move, card, seat):
     }
 
 
+@pytest.mark.slow
 def test_every_reason_for_every_legal_move_holds_of_the_whole_deal():
     seen = Counter()
     for rules in REGIONAL:

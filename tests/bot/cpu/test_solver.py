@@ -1,5 +1,6 @@
 import random
 
+import pytest
 from hypothesis import given, settings
 
 from bot.cpu.expert import bits
@@ -35,6 +36,7 @@ def test_the_kernels_legal_moves_are_the_rules_own(round_):
     assert found == bits.mask(layout, [move for move in view.legal_moves() if move is not PASS])
 
 
+@pytest.mark.slow
 def test_the_solver_agrees_with_plain_search(compiled):
     searched = {}
 
@@ -51,6 +53,7 @@ def test_the_solver_agrees_with_plain_search(compiled):
     check()
 
 
+@pytest.mark.slow
 def test_the_solver_agrees_with_plain_search_from_the_deal(compiled):
     for seed in range(8):
         rules = Rules(ace=["high", "low"][seed % 2], opening=["any_seven", "seven_of_diamonds"][seed // 4])
@@ -60,12 +63,14 @@ def test_the_solver_agrees_with_plain_search_from_the_deal(compiled):
 
 @given(finished_rounds(players=[2], strict=True))
 @settings(max_examples=120)
+@pytest.mark.slow
 def test_the_expert_keeps_every_win_and_with_scoring_wins_most_or_loses_least(compiled, round_):
     position = first_with(round_, 14)
     values = plain_search.move_values(position)
     assert values[compiled.choose(position.view(), seed=1)] == max(values.values())
 
 
+@pytest.mark.slow
 def test_in_a_lost_position_the_expert_sets_traps(compiled):
     """From lost deals, the expert beats the hard CPU more often than a solver that sets no traps does."""
 

@@ -26,6 +26,7 @@ def test_a_round_survives_being_written_down(round_):
 
 @given(positions())
 @settings(max_examples=300)
+@pytest.mark.slow
 def test_any_real_position_is_accepted_as_a_question(round_):
     asked, real = read_question(question(round_)), round_.view()
     assert asked.hand == real.hand

@@ -182,6 +182,7 @@ def test_exit_statuses():
     assert "cannot be reached" in unreachable.stderr
 
 
+@pytest.mark.slow
 def test_a_path_that_the_console_cannot_show_is_escaped():
     done = fantan(
         "check", "--offline", DISCORD_TOKEN="a.b-c", DATABASE_URL="sqlite:///café.db", PYTHONIOENCODING="ascii"
@@ -219,6 +220,7 @@ def terminal():
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")
+@pytest.mark.slow
 def test_at_a_terminal_the_token_is_asked_for_and_saved_for_its_owner_alone(terminal):
     Path(".env").write_text("DISCORD_TOKEN=\nLOG_LEVEL=WARNING\n")
     seen, _ = terminal(b" Bot a.b-c \n")
@@ -230,6 +232,7 @@ def test_at_a_terminal_the_token_is_asked_for_and_saved_for_its_owner_alone(term
 
 
 @pytest.mark.filterwarnings("ignore:.*fork")
+@pytest.mark.slow
 def test_enter_at_the_token_prompt_is_no_error(terminal):
     seen, status = terminal(b"\n")
     assert status == 0

@@ -154,6 +154,7 @@ KINDS = [a_turn, a_duplicate, a_wait_to_be_started, a_start_with_too_few, a_star
         a_clock_that_jumps_and_is_corrected,
     ],
 )
+@pytest.mark.slow
 async def test_a_deadline_has_the_time_left_after_trouble_that_it_had_before(host, deadline, trouble):
     has_run_out = await deadline(host.services, QUARTER_HOUR)
     await host.run(QUARTER_HOUR - 300)
@@ -277,6 +278,7 @@ async def test_a_fast_clock_leaves_no_day_posted_and_no_invitation_waiting(host,
 
 
 @pytest.mark.parametrize(("how", "streak"), [("crash", 1), ("server_outage", 1), ("run", 0)])
+@pytest.mark.slow
 async def test_days_on_which_nobody_could_play_break_no_streak(host, time, compiled, how, streak):
     await host.services.new_games.daily(ANN)
     await getattr(host, how)(3 * DAY)

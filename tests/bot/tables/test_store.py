@@ -134,6 +134,7 @@ async def test_an_outage_is_added_to_the_deadline_once(process, time, cause):
     assert len((await services.tables.get(table.id)).round.history) == 1
 
 
+@pytest.mark.slow
 async def test_the_daily_deal_streaks_defaults_export_and_erasure(process, time, compiled):
     services = process()
     await services.servers.set_defaults(ANN._replace(manager=True), {"board": "compact"})

@@ -199,6 +199,7 @@ async def test_a_hint_and_a_review_name_a_run_as_its_button_does(club):
     assert move_buttons(hinted.components)["3C"]["emoji"]["name"] == "clubs"
 
 
+@pytest.mark.slow
 async def test_the_coach_leaves_out_the_choices_that_the_clock_made(club, compiled):
     await club.table(club.ann, club.bob, clock=30)
     chosen = late = 0
@@ -220,6 +221,7 @@ async def test_a_practice_game_reports_the_moves_that_were_made_before_the_first
     assert "(auto)" in private_answer(await club.press(club.ann, club.board(), f"ft:retry:1:1:{forced}"))
 
 
+@pytest.mark.slow
 async def test_review_agrees_with_every_hint_in_a_game_that_it_estimates(club, compiled_regional):
     await club.slash(club.ann, "start", game="badam_satti", cpus=2, rounds=1)
     hinted = []

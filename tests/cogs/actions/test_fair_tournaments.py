@@ -31,6 +31,7 @@ async def test_two_who_agree_to_end_before_any_move_win_nothing(club):
     assert "nobody who is still in it scored" in text(notice)
 
 
+@pytest.mark.slow
 async def test_an_entrant_barred_after_their_last_deal_does_not_win(club, mod):
     notice = await tournament(club, [club.ann, club.bob], format="duplicate", rounds=1, deadline=3600)
     await club.bob.click(notice, label="Play")

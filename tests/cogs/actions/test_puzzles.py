@@ -242,6 +242,7 @@ async def test_a_wrong_card_in_a_lesson_offers_it_again(club):
 
 
 @pytest.mark.parametrize("command", ["start", "daily"])
+@pytest.mark.slow
 async def test_learn_is_offered_after_the_first_loss_only(club, command):
     offered = []
     for _ in range(2):
@@ -253,6 +254,7 @@ async def test_learn_is_offered_after_the_first_loss_only(club, command):
     assert offered == [True, False]
 
 
+@pytest.mark.slow
 async def test_the_daily_post_names_yesterdays_players_and_carries_a_puzzle_that_opens_as_shown(club):
     names = [f"Player{letter}" for letter in "ABCDEFGHIJKL"]
     for person in map(club.member, names):

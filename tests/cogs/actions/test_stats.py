@@ -1,5 +1,7 @@
 import json
 
+import pytest
+
 from tests.support.club import private_answer, text
 
 
@@ -14,6 +16,7 @@ async def test_an_empty_board_invites_the_first_game(club):
     assert "has not finished a game" in text((await club.slash(club.ann, "stats", player=club.bob)).response)
 
 
+@pytest.mark.slow
 async def test_the_leaderboard_pages_and_shows_each_caller_their_own_place(club):
     await club.slash(club.ann, "start", level="easy")
     await club.finish(club.ann)

@@ -1,5 +1,6 @@
 import json
 
+import pytest
 from sqlalchemy import event
 
 from bot.cpu.levels import Level
@@ -54,6 +55,7 @@ async def test_entering_and_its_refusals(club):
     assert "`deadline` is for a duplicate" in private_answer(await club.slash(club.ann, "tournament", deadline=3600))
 
 
+@pytest.mark.slow
 async def test_a_start_time_starts_it_and_no_absentee_holds_it_up(club):
     notice = await tournament(club, [club.ann, club.bob], start=False, start_in=30, rounds=2, clock=30)
     await club.env.advance_time(29 * 60)
@@ -66,6 +68,7 @@ async def test_a_start_time_starts_it_and_no_absentee_holds_it_up(club):
     assert "fewer than two people" in text(lonely)
 
 
+@pytest.mark.slow
 async def test_it_goes_on_without_those_who_drop_out_are_removed_or_erased_and_without_threads(club):
     people = [club.ann, club.bob, *map(club.member, ["Cy", "Di", "Zebulon"])]
     club.env.inject_error("POST", "*/threads", status=400, code=160006, times=None)
@@ -100,6 +103,7 @@ async def test_a_deleted_thread_costs_nobody_and_a_moderator_can_cancel(club):
     assert club.results() == []
 
 
+@pytest.mark.slow
 async def test_a_duplicate_deals_everyone_the_same_and_gives_nothing_away_until_it_closes(club, seeded):
     people = [club.ann, club.bob, club.member("Cy")]
     seeded.seed(1)  # a deal on which good play beats careless play
@@ -135,6 +139,7 @@ async def test_a_duplicate_deals_everyone_the_same_and_gives_nothing_away_until_
     assert club.results() == []
 
 
+@pytest.mark.slow
 async def test_time_that_the_bot_was_down_is_added_to_a_duplicates_deadline(club):
     await tournament(club, [club.ann, club.bob], format="duplicate", deadline=3600)
     await club.slash(club.ann, "hand")
@@ -168,6 +173,7 @@ async def test_an_organiser_who_leaves_it_empty_can_still_cancel(club):
     assert "was cancelled" in text(notice)
 
 
+@pytest.mark.slow
 async def test_an_absentee_keeps_the_table_waiting_in_one_round_only(club):
     await tournament(club, [club.ann, club.bob], rounds=2, clock=30)
     away = "SELECT away FROM seats WHERE game_id = ? AND user_id = ?"
@@ -194,6 +200,7 @@ async def test_a_claim_ties_with_the_cpus_and_a_seated_moderator_cannot_end_the_
     assert "**Mod** · 7.5 pts" in text(notice)
 
 
+@pytest.mark.slow
 async def test_a_duplicate_pings_once_and_whoever_misses_the_deadline_is_left_out(club):
     notice = await tournament(club, [club.ann, club.bob], format="duplicate", rounds=1, deadline=3600)
     await club.restart()

@@ -159,6 +159,7 @@ async def test_an_unreadable_puzzle_makes_way_for_another(club, logged_errors):
     assert "cannot be read" in logged_errors.pop().getMessage()
 
 
+@pytest.mark.slow
 async def test_a_person_can_be_in_only_so_many_games(club):
     for _ in range(limits.OPEN_GAMES):
         await club.slash(club.ann, "host")

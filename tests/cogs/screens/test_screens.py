@@ -48,6 +48,7 @@ from tests.support.screens import BIGGEST, SUITS, any_rules, assert_fits, table_
 names = st.sampled_from(["*" * 32, "@" * 32, "😀" * 32, "𝔄" * 32, "ع`" * 16]) | st.text(max_size=32)
 
 
+@pytest.mark.slow
 async def test_every_shape_of_26_card_hand_fits():
     seats = (Seat(BIGGEST, "*" * 32), Seat(level=Level.EXPERT))
     shapes = [shape for shape in product(range(14), repeat=4) if sum(shape) == 26]
@@ -72,6 +73,7 @@ async def test_a_newcomers_hand_fits_when_it_has_every_other_button_too(shape, r
 @pytest.mark.parametrize("language", ["en", *(pytest.param(code, marks=pytest.mark.slow) for code in LANGUAGES[1:])])
 @given(st.integers(2, 8).flatmap(lambda n: st.tuples(st.lists(names, min_size=n, max_size=n), any_rules(n))), seeds)
 @settings(max_examples=40)
+@pytest.mark.slow
 async def test_every_message_of_any_game_fits(language, people_and_rules, seed):
     (people, rules), rng, say = people_and_rules, random.Random(seed), words(language)
     rating, options = RatingChange(-1000, -100, True), Options(rules, clock=86_400, auto_pass=True)
@@ -165,6 +167,7 @@ async def test_redealing_all_that_a_seat_has_not_seen_changes_neither_its_hand_n
 
 @pytest.mark.parametrize("language", LANGUAGES)
 @pytest.mark.parametrize("format_", FORMATS)
+@pytest.mark.slow
 async def test_the_screens_of_the_largest_tournament_fit(language, format_):
     say, event = (
         words(language),

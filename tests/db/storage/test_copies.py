@@ -141,6 +141,7 @@ async def test_a_copy_never_fills_the_disk_and_never_costs_the_newest_one(monkey
     assert "set BACKUP_DIR to a folder on another disk" in caplog.text
 
 
+@pytest.mark.slow
 async def test_damage_costs_no_good_copy_and_every_message_names_the_newest(logged_errors):
     await run_job(0, 1, 2, backup_days=3)
     good, spoilt = (Path("backups", name).resolve() for name in daily(1, 2))

@@ -36,6 +36,7 @@ async def undo_latest(club, mod):
     return panel
 
 
+@pytest.mark.slow
 async def test_past_months_stay_viewable_each_with_its_champion(club):
     await beat(club, club.ann, club.bob)
     await club.env.advance_time(32 * DAY)
@@ -50,6 +51,7 @@ async def test_past_months_stay_viewable_each_with_its_champion(club):
     assert "Champion" not in await board(club, player=club.bob)
 
 
+@pytest.mark.slow
 async def test_beating_one_person_over_and_over_soon_stops_paying(club):
     await club.slash(club.ann, "start")
     await club.slash(club.ann, "leave")
@@ -155,6 +157,7 @@ async def test_a_moderator_ends_only_this_servers_games_and_a_manager_sees_its_u
     assert "This month: 2 people, 2 results" in text(await panel_for(club, club.member("Boss", manage_guild=True)))
 
 
+@pytest.mark.slow
 async def test_the_daily_post_comes_once_a_day_and_stops_when_its_channel_is_gone(club):
     boss, news = club.member("Boss", manage_guild=True), club.guild.create_text_channel("news")
     editor = (await boss.click((await club.slash(boss, "settings")).response, label="Channels and language")).response
@@ -174,6 +177,7 @@ async def test_the_daily_post_comes_once_a_day_and_stops_when_its_channel_is_gon
     assert club.sql("SELECT daily_channel_id FROM servers") == [(None,)]
 
 
+@pytest.mark.slow
 async def test_a_resigner_is_not_credited_with_rounds_that_a_cpu_won_even_after_a_recount(club, mod):
     await club.table(club.ann, club.bob, rounds=2)
     await club.slash(club.bob, "leave")

@@ -116,6 +116,7 @@ async def test_the_hosts_contact_and_time_limit_are_shown(club, monkeypatch):
 
 
 @pytest.mark.parametrize("action", ["bar", "hide"])
+@pytest.mark.slow
 async def test_erasure_keeps_only_the_id_for_a_bar_or_a_hiding_until_it_is_undone(club, action):
     gone, mod = club.member("Zebulon"), club.member("Mod", manage_messages=True)
     await beat(club, gone, club.bob)

@@ -1,5 +1,7 @@
 import re
 
+import pytest
+
 from bot.cpu.levels import Level
 from bot.cpu.review import review
 from tests.support.club import DAY, private_answer, text
@@ -54,6 +56,7 @@ async def test_only_the_first_attempt_counts_across_servers(club):
     assert "Nobody here" in text((await club.slash(ann_there, "stats", channel=there, by="today")).response)
 
 
+@pytest.mark.slow
 async def test_midnight_and_a_restart_in_mid_game_lose_nothing(club):
     await club.env.advance_time(DAY - 60)
     await club.slash(club.ann, "daily")
@@ -67,6 +70,7 @@ async def test_midnight_and_a_restart_in_mid_game_lose_nothing(club):
     assert club.round(1).dealt != club.round(2).dealt
 
 
+@pytest.mark.slow
 async def test_a_streak_counts_days_played_and_lapses_once_two_are_missed(club):
     async def streaks(**options):
         return text((await club.slash(club.bob, "stats", by="daily", **options)).response)

@@ -1,3 +1,5 @@
+import pytest
+
 from tests.support.club import private_answer, text
 from tests.support.payloads import labels, move_buttons
 
@@ -118,6 +120,7 @@ async def test_a_solo_game_does_not_block_a_table_and_commands_ask_which_is_mean
     assert club.sql("SELECT ending FROM games ORDER BY id") == [("forfeited",), (None,)]
 
 
+@pytest.mark.slow
 async def test_a_groups_rematch_opens_one_lobby_with_the_same_rules(club):
     board = await club.table(club.ann, club.bob, cpus=["hard"], runs=True, clock=300)
     await club.finish(club.ann, club.bob)

@@ -9,6 +9,7 @@ from tests.support.club import private_answer, text
 from tests.support.payloads import enabled_moves, labels, move_buttons
 
 
+@pytest.mark.slow
 async def test_a_mixed_table_of_eight_plays_to_the_end_and_hostile_names_ping_nobody(club):
     hostile = ["@everyone `x` **<@1>**", "[a](https://a.bc)\u202e", "😀" * 32]
     people = [club.ann, *map(club.member, hostile)]
@@ -244,6 +245,7 @@ async def test_resigning_does_not_save_the_chips_already_staked(club):
     assert club.sql("SELECT chips FROM results") == [(-1,)]
 
 
+@pytest.mark.slow
 async def test_partners_win_together(club):
     people = [club.ann, club.bob, club.member("Cy"), club.member("Di")]
     await club.table(*people, teams=True)
@@ -263,6 +265,7 @@ async def test_a_changed_nickname_shows_at_the_next_interaction(club):
     assert "**Renamed** · " in text(club.board())
 
 
+@pytest.mark.slow
 async def test_the_only_person_at_a_table_has_no_clock(club):
     await club.slash(club.ann, "start")
     await club.finish(club.ann)  # a newcomer's board does not mention the seven days

@@ -29,6 +29,7 @@ def offered(hand):
 
 
 @pytest.mark.parametrize("game", REGIONAL)
+@pytest.mark.slow
 async def test_a_whole_game_offers_exactly_the_legal_moves_and_is_coached(club, compiled_regional, game):
     await club.slash(club.member("Boss", manage_guild=True), "settings", preset="family", ace="low")
     await club.slash(club.ann, "start", game=game, rounds=2, level="hard")
@@ -55,6 +56,7 @@ async def test_a_whole_game_offers_exactly_the_legal_moves_and_is_coached(club, 
 
 
 @pytest.mark.parametrize("game", ["sjuan", "pai_qi"])
+@pytest.mark.slow
 async def test_a_gift_or_a_face_down_card_is_told_only_to_those_who_saw_it(club, game, caplog):
     caplog.set_level(logging.DEBUG, "bot")
     caplog.set_level(logging.DEBUG, "cogs")
@@ -124,6 +126,7 @@ async def test_a_burst_shows_beyond_the_gap_and_those_who_are_out_only_watch(clu
     assert dict(club.results())[burst.id] == 3
 
 
+@pytest.mark.slow
 async def test_clocks_give_and_discard_for_someone_who_is_away(club):
     await club.table(club.ann, club.bob, cpus=["easy"], game="ristiseiska", clock=30, rounds=3)
     while not club.game("ending"):

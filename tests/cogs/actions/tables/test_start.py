@@ -146,6 +146,7 @@ async def test_resigning_is_a_loss_even_for_a_moderator(club, command):
     assert "You resigned" in text(hand)
 
 
+@pytest.mark.slow
 async def test_a_solo_game_waits_seven_days_from_the_last_move(club):
     await club.slash(club.ann, "start")
     await club.env.advance_time(6 * DAY)

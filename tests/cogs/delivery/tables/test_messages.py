@@ -135,6 +135,7 @@ async def test_someone_who_has_turned_pings_off_gets_none(club):
 
 
 @pytest.mark.parametrize(("people", "chat", "moved"), [(2, 5, True), (2, 2, False), (1, 5, False)])
+@pytest.mark.slow
 async def test_the_result_of_a_table_is_posted_anew_if_its_board_is_buried(club, people, chat, moved):
     players = [club.ann, club.bob][:people]
     board = await club.table(*players, cpus=["easy"])

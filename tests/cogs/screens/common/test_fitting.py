@@ -67,6 +67,7 @@ async def test_the_hand_of_a_seat_that_never_taps_fits(size_and_rules, name, lan
 
 @given(texts, texts)
 @settings(max_examples=25)
+@pytest.mark.slow
 async def test_any_text_in_any_part_of_a_screen_fits(text, other):
     def row():
         options = [discord.SelectOption(label=text, value="1", description=other)]

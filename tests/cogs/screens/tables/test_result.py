@@ -93,6 +93,7 @@ async def test_rematch_leaves_a_private_result_with_its_review_and_share(club):
     assert "resigned after move 2" in private_answer(await club.ann.click(result, label="Review"))
 
 
+@pytest.mark.slow
 async def test_pai_qi_shows_the_face_down_cards_that_make_each_score(club):
     await club.slash(club.ann, "start", game="pai_qi", cpus=1, level="easy")
     await club.finish(club.ann, level=Level.EASY)
