@@ -47,6 +47,7 @@ def repeat_newest_game(times, first_id):
     numbers = f"WITH RECURSIVE numbers(n) AS (SELECT 1 UNION ALL SELECT n + 1 FROM numbers WHERE n < {times})"
     for table, key in ("games", "id"), ("seats", "game_id"), ("rounds", "game_id"), ("results", "game_id"):
         changed = {key: f"{first_id} + n", "finished_at": f"finished_at - 60 * ({times} - n + 1)", "stale": "0"}
+        changed["rating_change"] = "0"  # or a recount would add the one change thousands of times
         columns = ", ".join(changed.get(name, f'"{name}"') for _, name, *_ in sql(f"PRAGMA table_info({table})"))
         sql(f"{numbers} INSERT INTO {table} SELECT {columns} FROM {table}, numbers WHERE {key} = ?", game)
 
@@ -127,11 +128,11 @@ async def main(steps):
             fresh, seasoned = [await Walk(*two).run(steps) for two in people]
         finally:
             await bot.kill()
-        assert not bot.errors, bot.errors[:5]
     print("Median ms to answer: new person, 5,000 games")
     for name in sorted(fresh | seasoned, key=lambda name: -max(fresh.get(name, 0), seasoned.get(name, 0))):
         print(f"{name:14}", *(f"{one[name]:6.0f}" if name in one else "     -" for one in (fresh, seasoned)))
     print("Not reached:", *sorted(buttons.ALL.keys() - fresh.keys() - seasoned.keys()))
+    assert not bot.errors, "".join(line for line in bot.lines if " INFO " not in line)
 
 
 if __name__ == "__main__":
