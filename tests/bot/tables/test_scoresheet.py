@@ -64,7 +64,7 @@ async def played(services, people, options, ending, rng):
     async def play_until(enough):
         table = await services.tables.get(game_id)
         while not table.ending and not enough(table):
-            table = await services.tables.change(game_id, onward(enough))
+            table = (await services.tables.change(game_id, onward(enough))).state
         return table
 
     game_id = table.id

@@ -160,7 +160,7 @@ async def test_chat_is_counted_only_while_a_game_is_open_and_nothing_is_kept_of_
     def stages():
         gc.collect()
         return sum(
-            type(thing) is TableMessages and thing.channel.context is context.delivery for thing in gc.get_objects()
+            type(thing) is TableMessages and thing.channel.context.calls is context.calls for thing in gc.get_objects()
         )
 
     async def play_one():
