@@ -181,7 +181,7 @@ async def test_chat_is_counted_only_while_a_game_is_open_and_nothing_is_kept_of_
     await play_one()
     assert stages() == 1
     assert not context.calls.edits._traffic
-    assert len(context.publisher._owners) <= 3
+    assert len(context.calls.edits.owners) <= 3
     await club.ann.click(club.board(), label="Review")
     assert list(context.services.tables._store._rounds) == [0]  # 0 holds the latest deal, before its game had an id
 
