@@ -100,7 +100,7 @@ class ClubNight:
             await self.play_until(moment)
             await self.kill()
         await self.play_until(lambda: "🏆" in text(notice))
-        await until(lambda: not sql("SELECT 1 FROM tournaments WHERE stale"))
+        await until(lambda: not sql("SELECT 1 FROM tournaments WHERE stale OR NOT announced"))
         self._audit()
         return {"kills": self.kills, "seconds to seat 16 tables": round(seating), "slowest answer": round(slowest, 3)}
 
