@@ -1,7 +1,7 @@
 """A tournament's steps, in their order. Each is worked out from the database, so any of them is safe to repeat."""
 
 import math
-from collections.abc import Container, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import replace
 from functools import partial
@@ -58,8 +58,8 @@ class Director:
         """Do all that is due. Returns the seconds until the next look, or None once the tournament is over."""
         tournament = await self._service.get(tournament_id)
         if not tournament.over:  # someone who is barred plays out the game that they are in, but cannot then win
-            playing = _people(tournament, {bout.entry for bout in tournament.bouts if not bout.done})
-            tournament = await self._service.leave_out(tournament, set(_people(tournament)).difference(playing))
+            playing = _people_in(tournament, [bout for bout in tournament.bouts if not bout.done])
+            tournament = await self._service.leave_out(tournament, set(tournament.people).difference(playing))
         if transitions.advance(tournament) != tournament:
             tournament = (await self._service.change(tournament_id, transitions.advance)).state
         await self._close_games(tournament)
@@ -94,7 +94,7 @@ class Director:
             await self._announcer.name_winners(tournament)
             await self._note(tournament, announced=True)
         if (tournament.remind_at or math.inf) <= (now := self._tables.now()):
-            tournament = await self._still_welcome(tournament, _people(tournament))
+            tournament = await self._still_welcome(tournament, tournament.people)
             if tournament.active and now < (tournament.due_at or 0):
                 await self._announcer.remind(tournament)
             await self._note(tournament, reminded=True)
@@ -103,10 +103,10 @@ class Director:
         if FORMATS[tournament.terms.format].seats_people:
             # One table at a time, each waiting for Discord, so that no clock starts long before its board shows.
             for bouts in await self._undealt(tournament):
-                tournament = await self._still_welcome(tournament, _people(tournament, {bout.entry for bout in bouts}))
+                tournament = await self._still_welcome(tournament, _people_in(tournament, bouts))
                 await self._deal(tournament, bouts)
         elif all(bout.summons_id is None for bout in tournament.bouts):
-            await self._summon(await self._still_welcome(tournament, _people(tournament)), tournament.bouts)
+            await self._summon(await self._still_welcome(tournament, tournament.people), tournament.bouts)
 
     async def _still_welcome(self, tournament: Tournament, people: Sequence[int]) -> Tournament:
         """Before people are pinged, take out any of them who are barred or have left the server."""
@@ -151,7 +151,7 @@ class Director:
 
     async def _close_games(self, tournament: Tournament) -> None:
         """Stop the games of a tournament that is over, and give a stand-in the seat of anyone who is out of it."""
-        active = {entry.user_id for entry in tournament.active}
+        active = tournament.people
 
         def close(table: Table) -> Table:
             if tournament.over:
@@ -174,6 +174,7 @@ class Director:
         await self._database.commit(tournaments.change, tournament.id, **values)
 
 
-def _people(tournament: Tournament, numbers: Container[int] | None = None) -> list[int]:
-    """The user ids of the entrants who are still in, or of those of them with these numbers."""
-    return [one.user_id for one in tournament.active if one.user_id and (numbers is None or one.number in numbers)]
+def _people_in(tournament: Tournament, bouts: Sequence[Bout]) -> list[int]:
+    """The user ids of those who have these bouts, and are still in."""
+    numbers = {bout.entry for bout in bouts}
+    return [one.user_id for one in tournament.active if one.user_id and one.number in numbers]
