@@ -6,7 +6,7 @@ from typing import Final
 from bot.app import FanTanBot
 from cogs.context import BotContext
 from cogs.front import DiscordFront
-from cogs.jobs.channel_events import ChannelEvents
+from cogs.jobs.gateway_events import GatewayEvents
 from cogs.jobs.mentions import Mentions
 from cogs.requests.handler import RequestHandler
 from cogs.router import ButtonRouter
@@ -24,8 +24,8 @@ async def setup(bot: FanTanBot) -> None:
     context = BotContext(bot)
     bot.services.front = front = DiscordFront(context)
     handler = RequestHandler(context, front.timekeeper)
-    jobs = ChannelEvents(context), Mentions(context), front.servers, front.tournaments, front.timekeeper
-    for cog in (FanTanCommands(handler), ButtonRouter(handler), *jobs):
+    events = GatewayEvents(context, front.servers, front.tournaments)
+    for cog in FanTanCommands(handler), ButtonRouter(handler), events, Mentions(context), front.timekeeper:
         await bot.add_cog(cog)
     await bot.tree.set_translator(Commands())
     await context.calls.emojis.start()

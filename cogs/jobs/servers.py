@@ -4,7 +4,6 @@ from datetime import date, timedelta
 from typing import Final
 
 import discord
-from discord.ext import commands
 
 from bot.cpu import expert
 from bot.days import day_of
@@ -21,14 +20,14 @@ from cogs.screens.stats.post import daily_post
 _WHILE_UNAVAILABLE: Final = 30
 
 
-class ServerJobs(commands.Cog):
+class ServerJobs:
     def __init__(self, context: BotContext) -> None:
         self._context = context
         self._bot, self._servers, self._worker = context.bot, context.services.servers, context.worker
         self._now = context.services.now
 
     def start_day(self, today: date) -> None:
-        self._worker.want(self._check_all)
+        self._worker.want(self.check_all)
         if 0 in self._bot.settings.shards.ids:  # processes that share a file need only one copy of it
             self._worker.want(self._back_up, today)
 
@@ -36,26 +35,10 @@ class ServerJobs(commands.Cog):
         for job in self._greet, self._post_daily, self._context.role.bring_up_to_date:
             self._worker.want(job, guild_id)
 
-    @commands.Cog.listener()
-    async def on_ready(self) -> None:
-        self._worker.want(self._check_all)
-
-    @commands.Cog.listener()
-    async def on_guild_join(self, guild: discord.Guild) -> None:
-        self._worker.want(self._servers.joined, guild.id)
-
-    @commands.Cog.listener()
-    async def on_guild_remove(self, guild: discord.Guild) -> None:
-        self._worker.want(self._servers.removed, guild.id)
-
-    @commands.Cog.listener()
-    async def on_guild_role_update(self, _before: discord.Role, role: discord.Role) -> None:
-        self._worker.want(self._context.role.bring_up_to_date, role.guild.id)
-
     async def _back_up(self, today: date) -> None:
         await back_up_daily(self._bot.settings, self._context.services.database, today)
 
-    async def _check_all(self) -> float | None:
+    async def check_all(self) -> float | None:
         bot, shards = self._bot, self._bot.settings.shards
         # The list of servers is emptied while the bot logs in afresh.
         if not (bot.is_ready() and bot.connected):
@@ -78,9 +61,8 @@ class ServerJobs(commands.Cog):
 
     async def _post_daily(self, guild_id: int) -> float | None:
         services, today = self._context.services, day_of(self._now())
-        if expert.loader.why_unavailable() or not (
-            channel_id := await self._servers.daily_post_due_in(guild_id, today)
-        ):
+        channel_id = None if expert.loader.why_unavailable() else await self._servers.daily_post_due_in(guild_id, today)
+        if not channel_id:
             return None
         if guild_id in services.clock.uptime.servers_down:  # as every server is just after a log-in
             return _WHILE_UNAVAILABLE

@@ -1,8 +1,5 @@
 """Having each tournament's steps taken, and calling off those whose channel or server is gone."""
 
-import discord
-from discord.ext import commands
-
 from bot.errors import Refused
 from bot.tournaments.director import Director
 from cogs.context import BotContext
@@ -10,23 +7,11 @@ from cogs.delivery.announcer import DiscordAnnouncer
 from cogs.delivery.failures import CallFailed, Failure
 
 
-class TournamentJobs(commands.Cog):
+class TournamentJobs:
     def __init__(self, context: BotContext) -> None:
         self._bot, self._services, self._worker = context.bot, context.services, context.worker
         announcer = DiscordAnnouncer(context.bot, context.calls, context.departed, context.role)
         self._director = Director(self._services.tables, self._services.tournaments, announcer)
-
-    @commands.Cog.listener()
-    async def on_online(self) -> None:
-        self._worker.want(self._run_all)
-
-    @commands.Cog.listener()
-    async def on_guild_channel_delete(self, channel: discord.abc.GuildChannel) -> None:
-        self._worker.want(self._call_off, "channel_id", channel.id)
-
-    @commands.Cog.listener()
-    async def on_guild_remove(self, guild: discord.Guild) -> None:
-        self._worker.want(self._call_off, "guild_id", guild.id)
 
     async def run(self, tournament_id: int) -> float | None:
         try:
@@ -45,11 +30,11 @@ class TournamentJobs(commands.Cog):
         for tournament_id in await self._services.tournaments.live_in("guild_id", guild_id):
             self._worker.want(self.run, tournament_id)
 
-    async def _run_all(self) -> None:
+    async def run_all(self) -> None:
         for tournament_id in await self._services.tournaments.unattended():
             self._worker.want(self.run, tournament_id)
 
-    async def _call_off(self, place: str, place_id: int) -> None:
+    async def call_off(self, place: str, place_id: int) -> None:
         await self._services.schedules.stop_all(place, place_id)
         for tournament_id in await self._services.tournaments.live_in(place, place_id):
             await self._director.abandon(tournament_id)

@@ -145,7 +145,7 @@ async def test_time_that_the_bot_was_down_is_added_to_a_duplicates_deadline(club
     await club.slash(club.ann, "hand")
     await club.env.advance_time(600)
     with club.env.time_context():
-        assert await club.env.bot.remove_cog("TournamentJobs")
+        assert await club.env.bot.remove_cog("GatewayEvents")
         await club.env.bot.before_close[0]()
     await club.env.advance_time(5000)
     await club.restart()

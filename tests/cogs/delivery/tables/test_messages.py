@@ -170,7 +170,7 @@ async def test_chat_is_counted_only_while_a_game_is_open_and_nothing_is_kept_of_
         await club.finish(club.ann, every_tap=True)
         assert not context.chat.watches(club.channel.id)
 
-    context = club.env.bot.get_cog("ChannelEvents")._context
+    context = club.env.bot.get_cog("GatewayEvents")._context
     await club.chat(5)
     assert not context.chat.buries(club.channel.id, 0)
     for _ in range(3):
