@@ -11,10 +11,9 @@ from typing import Any, Final
 
 import discord
 
-from bot.app import FanTanBot
 from bot.internals import gateway
-from cogs.background.work import Work
-from cogs.delivery.calls import DiscordCalls
+from bot.limits import Capacity
+from cogs.context import BotContext
 from cogs.delivery.failures import CallFailed
 from cogs.wording import words
 
@@ -36,44 +35,39 @@ _COMMANDS_AND_CLICKS: Final = (2, 3)
 
 
 class Admission:
-    def __init__(self, bot: FanTanBot, calls: DiscordCalls, work: Work) -> None:
-        self._bot = bot
-        self._calls = calls
-        self._work = work
+    def __init__(self, context: BotContext, capacity: Capacity, most: int, busy: Callable[[int, str], str]) -> None:
+        """Admit up to `most` requests at once, as counted by `capacity`. The rest get `busy(user_id, locale)`."""
+        self._context = context
+        self._capacity, self._most, self._busy = capacity, most, busy
         self._usual_delay = math.inf
         self._measured_at = self._narrow_until = self._crowded_until = time.monotonic()
         self._warned_at = -math.inf
         #: Requests admitted since the event loop last ran, which RequestHandler has not counted yet.
         self._entering = 0
         self._refusals = asyncio.Semaphore(_MOST_REFUSALS)
+        gateway.intercept(context.bot, "INTERACTION_CREATE", self._on_interaction)
 
-    def guard(self, serving: Callable[[], int], most: int, busy: Callable[[int, str], str]) -> None:
-        """Admit up to `most` requests at once, as counted by `serving`. The rest get `busy(user_id, locale)`."""
-
-        def on_interaction(parse: gateway.Parser, data: dict[str, Any]) -> None:
-            try:
-                admit(parse, data)
-            except Exception:
-                reference = secrets.token_hex(4)
-                log.exception("A command or click could not be read, reference %s", reference)
-                text = words(data.get("locale"))("refused.error", reference=reference)
-                self._work.start(self._turn_away(data["id"], data["token"], text))
-
-        def admit(parse: gateway.Parser, data: dict[str, Any]) -> None:
+    def _on_interaction(self, parse: gateway.Parser, data: dict[str, Any]) -> None:
+        try:
             if self.lateness(int(data["id"])) >= _BEHIND:
                 self.narrow()
-            full = serving() + self._entering >= (most // 4 if time.monotonic() < self._narrow_until else most)
-            if full and data["type"] in _COMMANDS_AND_CLICKS:
-                self._note_crowd()
-                text = busy(int(data.get("member", data)["user"]["id"]), data.get("locale", ""))
-                self._work.start(self._turn_away(data["id"], data["token"], text))
+            most = self._most // 4 if time.monotonic() < self._narrow_until else self._most
+            if self._capacity.in_use + self._entering < most or data["type"] not in _COMMANDS_AND_CLICKS:
+                self._admit(parse, data)
                 return
-            if not self._entering:
-                asyncio.get_running_loop().call_soon(self._entered)
-            self._entering += 1
-            parse(_essentials(data))
+            self._note_crowd()
+            text = self._busy(int(data.get("member", data)["user"]["id"]), data.get("locale", ""))
+        except Exception:
+            reference = secrets.token_hex(4)
+            log.exception("A command or click could not be read, reference %s", reference)
+            text = words(data.get("locale"))("refused.error", reference=reference)
+        self._context.work.start(self._turn_away(data["id"], data["token"], text))
 
-        gateway.intercept(self._bot, "INTERACTION_CREATE", on_interaction)
+    def _admit(self, parse: gateway.Parser, data: dict[str, Any]) -> None:
+        if not self._entering:
+            asyncio.get_running_loop().call_soon(self._entered)
+        self._entering += 1
+        parse(_essentials(data))
 
     @property
     def crowded(self) -> bool:
@@ -97,7 +91,7 @@ class Admission:
 
     def _note_crowd(self) -> None:
         now = time.monotonic()
-        self._bot.metrics.requests.labels("busy").inc()
+        self._context.bot.metrics.requests.labels("busy").inc()
         self._crowded_until = now + _NARROW_FOR
         if now > self._warned_at + _WARN_EVERY:
             self._warned_at = now
@@ -110,7 +104,7 @@ class Admission:
         async with self._refusals:
             if self.lateness(int(interaction_id)) < _DEADLINE:
                 with suppress(CallFailed):
-                    await self._calls.turn_away(interaction_id, token, text, _DEADLINE)
+                    await self._context.calls.turn_away(interaction_id, token, text, _DEADLINE)
 
 
 def _essentials(interaction: dict[str, Any]) -> dict[str, Any]:

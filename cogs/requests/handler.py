@@ -36,8 +36,7 @@ class RequestHandler:
         self.bot = context.bot
         self._context = context
         self._capacity = limits.Capacity(MOST_REQUESTS)
-        self._admission = Admission(context.bot, context.calls, context.work)
-        self._admission.guard(lambda: self._capacity.in_use, MOST_REQUESTS, self._turned_away)
+        self._admission = Admission(context, self._capacity, MOST_REQUESTS, self._turned_away)
 
     def _turned_away(self, user_id: int, locale: str) -> str:
         """Note for the turn clock that a person was turned away, and return the "busy" text in their language."""
@@ -54,17 +53,11 @@ class RequestHandler:
         """Run `action`, and answer even if it fails. `public` is whether a deferral should expect a public answer."""
         began, access = time.perf_counter(), ChannelAccess.of(interaction)
         late = self._admission.lateness(interaction.id) + (_WAY_OUT_IN_A_CROWD if self._admission.crowded else 0)
-        reply = Reply(
-            interaction,
-            self._context.calls,
-            self._context.services.now(),
-            public=public,
-            late=late,
-            can_upload=access.can_upload,
-        )
+        calls, now = self._context.calls, self._context.services.now()
+        reply = Reply(interaction, calls, now, public=public, late=late, can_upload=access.can_upload)
         request = Request(self._context, interaction, reply, access)
         self._context.work.add(asyncio.current_task())
-        self._context.calls.emojis.in_use()
+        calls.emojis.in_use()
         self._timekeeper.note_server_is_up(access.guild_id)  # a request from a server proves that it is
         with self._context.publisher.answering(reply, access) as touched:
             try:
