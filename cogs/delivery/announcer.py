@@ -3,6 +3,7 @@
 import logging
 from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Final
 
 import discord
@@ -37,12 +38,9 @@ class DiscordAnnouncer:
         return await self._members.among(guild_id, people)
 
     async def show_notice(self, tournament: Tournament) -> int | None:
-        def show(screen: Screen) -> Awaitable[int]:
-            return self._calls.edit_or_post(
-                tournament.place.channel_id, tournament.posted.notice_id, screen, f"notice {tournament.id}"
-            )
-
-        return await _sent(tournament, screens.notice, show) or tournament.posted.notice_id
+        channel_id, notice_id = tournament.place.channel_id, tournament.posted.notice_id
+        show = partial(self._calls.edit_or_post, channel_id, notice_id, name=f"notice {tournament.id}")
+        return await _sent(tournament, screens.notice, show) or notice_id
 
     async def remind(self, tournament: Tournament) -> None:
         await self._post(tournament, screens.reminder, f"reminder {tournament.due_at}")
@@ -79,11 +77,8 @@ class DiscordAnnouncer:
             await self._post(tournament, lambda _event, say: Screen(say(problem)), "role")
 
     async def _post(self, tournament: Tournament, draw: Callable[[Tournament, Words], Screen], name: str) -> int:
-        return await _sent(
-            tournament,
-            draw,
-            lambda screen: self._calls.post(tournament.place.channel_id, screen, f"{tournament.id} {name}"),
-        )
+        post = partial(self._calls.post, tournament.place.channel_id, name=f"{tournament.id} {name}")
+        return await _sent(tournament, draw, post)
 
     def _may_open_threads(self, channel_id: int) -> bool:
         channel = self._bot.get_channel(channel_id)

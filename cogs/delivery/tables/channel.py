@@ -77,23 +77,20 @@ class TableChannel:
     async def load(self) -> None:
         """Read what is stored about the game's messages, once. Call this before using the board or the ping."""
         stored = self._saved or await self.context.services.boards.messages(self.table.id)
-        if self._saved is None:  # another task may have read them meanwhile
-            notes, self._saved, calls = json.loads(stored.delivery or "{}"), stored, self.context.calls
-            self.board, self.ping = MessageHandle(stored.board_id), MessageHandle(stored.ping_id)
-            self.had_board = self.inherited = stored.board_id is not None
-            self.pinged, self.reported = stored.pinged, notes.get("reported", False)
-            self.pictures = not notes.get("no_pictures") if self.pictures is None else self.pictures
-            if not self.gone:
-                self.unsure, self._discarded = (
-                    notes.get("unsure", {}),
-                    [*map(MessageHandle, notes.get("discarded", ()))],
-                )
-                for token, expires_at, after in notes.get("answers", ()):
-                    handle = MessageHandle(
-                        None, calls.revive(token, self.table.place.channel_id), expires_at, original=True
-                    )
-                    self.answers.append(PossibleBoard(handle, after))
-            self.table = self._table
+        if self._saved is not None:  # another task may have read them meanwhile
+            return
+        notes, self._saved = json.loads(stored.delivery or "{}"), stored
+        self.board, self.ping = MessageHandle(stored.board_id), MessageHandle(stored.ping_id)
+        self.had_board = self.inherited = stored.board_id is not None
+        self.pinged, self.reported = stored.pinged, notes.get("reported", False)
+        self.pictures = not notes.get("no_pictures") if self.pictures is None else self.pictures
+        if not self.gone:
+            self.unsure = notes.get("unsure", {})
+            self._discarded = [MessageHandle(message_id) for message_id in notes.get("discarded", ())]
+            for token, expires_at, after in notes.get("answers", ()):
+                interaction = self.context.calls.revive(token, self.table.place.channel_id)
+                self.answers.append(PossibleBoard(MessageHandle(None, interaction, expires_at, original=True), after))
+        self.table = self._table
 
     @property
     def table(self) -> Table:
@@ -168,9 +165,8 @@ class TableChannel:
         try:
             if (token := click.token(self.now())) is None:
                 raise CallFailed(Failure.EXPIRED, "the token is too old")
-            return MessageHandle(
-                await self.context.calls.follow_up(token, screen, private=False), token, click.expires_at
-            )
+            message_id = await self.context.calls.follow_up(token, screen, private=False)
+            return MessageHandle(message_id, token, click.expires_at)
         except CallFailed as failed:
             if failed.kind is Failure.EXPIRED:
                 click.interaction = None
@@ -227,12 +223,9 @@ class TableChannel:
                 self._saved = state
 
     def _notes(self) -> str | None:
+        answers = [(one.interaction.token, one.expires_at, after) for one, after in self.answers if one.interaction]
         notes: dict[str, Any] = {
-            "answers": [
-                (handle.interaction.token, handle.expires_at, after)
-                for handle, after in self.answers
-                if handle.interaction
-            ],
+            "answers": answers,
             "unsure": self.unsure,
             "discarded": [handle.message_id for handle in self._discarded],
             "reported": self.reported,

@@ -1,6 +1,5 @@
 """Counting messages after a board, to tell when it is buried. Only ids are kept, in memory, where a game is open."""
 
-from collections import Counter
 from collections.abc import Mapping
 from contextlib import suppress
 from typing import Final
@@ -17,7 +16,7 @@ _KEPT: Final = 2 * BURIED_UNDER
 class ChatCounter:
     def __init__(self) -> None:
         self._channel_of: dict[int, int] = {}
-        self._games_in = Counter[int]()
+        #: The newest message ids of each channel that is watched.
         self._latest: dict[int, tuple[int, ...]] = {}
         self._recalled: set[int] = set()
 
@@ -27,18 +26,16 @@ class ChatCounter:
             if self._channel_of.get(game_id) != channel_id:
                 self.forget(game_id)
                 self._channel_of[game_id] = channel_id
-                self._games_in[channel_id] += 1
+                self._latest.setdefault(channel_id, ())
 
     def forget(self, game_id: int) -> None:
-        if (channel_id := self._channel_of.pop(game_id, None)) is not None:
-            self._games_in[channel_id] -= 1
-            if not self._games_in[channel_id]:
-                del self._games_in[channel_id]
-                self._latest.pop(channel_id, None)
-                self._recalled.discard(channel_id)
+        channel_id = self._channel_of.pop(game_id, None)
+        if channel_id is not None and channel_id not in self._channel_of.values():
+            del self._latest[channel_id]
+            self._recalled.discard(channel_id)
 
     def watches(self, channel_id: int) -> bool:
-        return channel_id in self._games_in
+        return channel_id in self._latest
 
     async def recall(self, channel_id: int, calls: DiscordCalls) -> None:
         """Fetch, once, a channel's chat from before the bot started. Without Read Message History it seems empty."""
@@ -50,7 +47,7 @@ class ChatCounter:
 
     def posted(self, channel_id: int, message_id: int) -> None:
         if self.watches(channel_id):
-            self._latest[channel_id] = tuple(sorted({*self._latest.get(channel_id, ()), message_id})[-_KEPT:])
+            self._latest[channel_id] = tuple(sorted({*self._latest[channel_id], message_id})[-_KEPT:])
 
     def deleted(self, channel_id: int, message_id: int) -> None:
         if latest := self._latest.get(channel_id):

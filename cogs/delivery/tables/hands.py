@@ -2,14 +2,16 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
+from itertools import chain
 
 from bot.tables.table import Caller
 from cogs.delivery.calls import MessageHandle
 from cogs.delivery.failures import CallFailed
-from cogs.delivery.languages import words_for
+from cogs.delivery.languages import own_locale
 from cogs.delivery.tables.channel import TableChannel
 from cogs.screens.common.parts import Screen
 from cogs.screens.tables.hand import replaced
+from cogs.wording import Words, words
 
 
 @dataclass(slots=True)
@@ -45,7 +47,7 @@ class PrivateHands:
 
     def mark_for_redraw(self, message_id: int) -> bool:
         """Mark a message for redrawing. Returns whether it is a current or replaced hand of this game."""
-        handles = [handle for handle in self._all() if handle.message_id == message_id]
+        handles = [one for one in chain(self.live.values(), *self._replaced.values()) if one.message_id == message_id]
         for handle in handles:
             handle.shown = -1
         return bool(handles)
@@ -63,9 +65,6 @@ class PrivateHands:
         stale = {user_id for user_id, handle in self.live.items() if table.round and handle.shown < table.version}
         return stale | {user_id for user_id, handles in self._replaced.items() if any(old.shown < 0 for old in handles)}
 
-    def _all(self) -> list[MessageHandle]:
-        return [*self.live.values(), *(handle for handles in self._replaced.values() for handle in handles)]
-
     async def sync(self, user_id: int) -> None:
         await self._draw(user_id)
         now = self.channel.now()
@@ -74,7 +73,7 @@ class PrivateHands:
         self._replaced[user_id] = [handle for handle in handles if handle.shown < 0 or handle in handles[-2:]]
         for handle in list(self._replaced[user_id]):
             if handle.shown < 0 and handle in self._replaced.get(user_id, ()):
-                await self._send(handle, replaced(self.channel.table, words_for(self.channel.table, user_id, handle)))
+                await self._send(handle, replaced(self.channel.table, self._words(user_id, handle)))
                 handle.shown = 0
 
     async def _draw(self, user_id: int) -> None:
@@ -82,7 +81,7 @@ class PrivateHands:
         seat = table.find(user_id)
         if handle is None or table.round is None or handle.shown >= table.version:
             return
-        say = words_for(self.channel.table, user_id, handle)
+        say = self._words(user_id, handle)
         reader = Caller(user_id, "", table.place.guild_id, table.place.channel_id)
         screen = replaced(table, say) if seat is None else await self.channel.context.pages.hand(table, reader, say)
         if self.live.get(user_id) is not handle:
@@ -97,6 +96,12 @@ class PrivateHands:
             # Not an error: private messages vanish when a client reloads. The turn ping will offer a new hand.
             del self.live[user_id]
             self.sync_again()
+
+    def _words(self, user_id: int, handle: MessageHandle) -> Words:
+        """A person's language. `handle` supplies their Discord locale."""
+        table = self.channel.table
+        preferred = next((seat.preferences.language for seat in table.seats if seat.user_id == user_id), None)
+        return words(own_locale(preferred, handle.interaction.locale if handle.interaction else table.place.language))
 
     async def _send(self, handle: MessageHandle, screen: Screen) -> bool:
         """Returns False if this handle can never again send or edit the message."""

@@ -59,9 +59,8 @@ class TurnPing:
             channel.discard(await self._post(purpose, Screen("…")))
         with suppress(CallFailed):  # tried again below, so that it does not hold up the new ping
             await channel.clear_away()
-        quiet = (
-            wanted not in channel.unsure and self._hands.reaches(user_id or 0) and time.monotonic() < self._quiet_until
-        )
+        has_hand = self._hands.reaches(user_id or 0)
+        quiet = has_hand and wanted not in channel.unsure and time.monotonic() < self._quiet_until
         if user_id is not None and not quiet:
             channel.ping = await self._post(wanted, ping(table, user_id, words(table.place.language)))
             if time.monotonic() >= self._refused_until:
@@ -69,9 +68,8 @@ class TurnPing:
             await channel.save()
         await channel.clear_away()
         await channel.save()
-        return (
-            max((self._quiet_until if quiet else self._refused_until) - time.monotonic(), 0.01) if self.owed else None
-        )
+        next_try = self._quiet_until if quiet else self._refused_until
+        return max(next_try - time.monotonic(), 0.01) if self.owed else None
 
     async def _correct_deadline(self, table: Table, user_id: int) -> None:
         """Edit a posted ping whose deadline has moved, as it does after an outage."""
@@ -97,9 +95,8 @@ class TurnPing:
                 return await channel.post(purpose, screen)
         except CallFailed as failed:
             # A follow-up has no nonce, so it is not retried: a missed ping is better than a duplicate.
-            if failed.kind is Failure.CHANNEL_GONE or (
-                failed.kind is Failure.TRANSIENT and not channel.table.place.tokens_only
-            ):
+            retried = failed.kind is Failure.TRANSIENT and not channel.table.place.tokens_only
+            if retried or failed.kind is Failure.CHANNEL_GONE:
                 raise
             if failed.kind not in (Failure.TRANSIENT, Failure.EXPIRED):
                 # Sending needs a permission that editing does not, so the board may be fine.
