@@ -18,10 +18,8 @@ async def home(request: Request) -> None:
     own = open_games.still_playing(request, await services.tables.all_games_of(caller))
     in_tournament = any(table.occasion.tournament_id for table in own)
     tournament_id = None if in_tournament else await tournaments.deal_waiting(request)
-    usual, wishes = (
-        await services.setups.solo(caller, None, None, {}, None),
-        await services.profiles.preferences(caller.id),
-    )
+    usual = await services.setups.solo(caller, None, None, {}, None)
+    wishes = await services.profiles.preferences(caller.id)
     waiting = [*own, *await services.tables.challenges_to(caller)]
     boards = await services.boards.of_lobbies(waiting)
     await request.reply.replace(screens.home(usual, wishes.deck, waiting, boards, tournament_id, caller, request.say))

@@ -39,11 +39,9 @@ async def change(request: Request, schedule_id: int, name: str) -> None:
         if name == "minute":
             return replace(schedule, minute=60 * hour + request.pick(range(60)))
         day = request.pick((screens.DAILY, *WEEKDAYS))
-        return (
-            replace(schedule, repeat=day)
-            if day == screens.DAILY
-            else replace(schedule, repeat="weekly", weekday=WEEKDAYS.index(day))
-        )
+        if day == screens.DAILY:
+            return replace(schedule, repeat=day)
+        return replace(schedule, repeat="weekly", weekday=WEEKDAYS.index(day))
 
     await request.services.schedules.change(schedule_id, request.caller, changed)
     await show(request, schedule_id, "on")
@@ -75,6 +73,5 @@ async def stop(request: Request, schedule_id: int, sure: bool) -> None:
         await request.services.schedules.stop(schedule_id, request.caller)
         await request.reply.replace(layout(say("series.stopped")))
     else:
-        await request.reply.replace(
-            confirm(say("series.confirm_stop"), buttons.stop_series(say, schedule_id, True), say)
-        )
+        yes = buttons.stop_series(say, schedule_id, True)
+        await request.reply.replace(confirm(say("series.confirm_stop"), yes, say))

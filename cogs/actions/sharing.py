@@ -9,21 +9,17 @@ from cogs.screens.common.parts import Screen
 from cogs.wording import Words
 
 
-async def require_sharing(request: Request, *, solo: bool) -> None:
-    if request.access.private_only:
-        raise Refused("cannot_share")
-    policy = await request.services.servers.policy(request.caller.guild_id)
-    if solo and policy.private:
-        raise Refused("shares_nothing")
-    if not policy.allows(request.caller):
-        raise Refused("shares_elsewhere", channels=policy.mentions())
-
-
 async def share(
     request: Request, table: Table, part: str, screen: Callable[[Words], Screen], *, shows_cards: bool = True
 ) -> None:
     """Post a `part` of a game, in the channel's language."""
-    await require_sharing(request, solo=table.occasion.personal)
+    if request.access.private_only:
+        raise Refused("cannot_share")
+    policy = await request.services.servers.policy(request.caller.guild_id)
+    if table.occasion.personal and policy.private:
+        raise Refused("shares_nothing")
+    if not policy.allows(request.caller):
+        raise Refused("shares_elsewhere", channels=policy.mentions())
     if shows_cards:
         await request.services.sharing.require_no_secret(table, request.caller)
     say = await request.public_words()

@@ -69,8 +69,8 @@ def _entry_list(tournament: Tournament, say: Words) -> str:
         window=options.label("clock", tournament.terms.window, say),
         level=say(f"level.{tournament.terms.level}"),
     )
-    rules = options.in_plain_words(tournament.terms.options, 4, say)
     if FORMATS[tournament.terms.format].seats_people:
+        rules = options.in_plain_words(tournament.terms.options, 4, say)
         rules.append("• " + say("option.clock.rule", value=options.label("clock", tournament.terms.options.clock, say)))
     else:  # each deal stands alone, so nothing is played to a total
         rules = options.in_plain_words(tournament.terms.options, 4, say, without=("target", "pot"))
@@ -101,14 +101,11 @@ def _champions(tournament: Tournament, say: Words) -> str:
     return say("tournament.won", names=names, count=len(first)) if first else say("tournament.nobody_scored")
 
 
-def _table(tournament: Tournament, page: int, say: Words) -> list[str]:
+def _table(tournament: Tournament, page: int, say: Words) -> list[str | None]:
     standings = FORMATS[tournament.terms.format].standings(tournament)
     shown = standings[(page - 1) * PAGE_SIZE : page * PAGE_SIZE]
     rest = len(standings) - page * PAGE_SIZE
-    return [
-        *(_line(tournament, standing, say) for standing in shown),
-        *([say("choose.more", count=rest)] if rest > 0 else []),
-    ]
+    return [*(_line(tournament, one, say) for one in shown), say("choose.more", count=rest) if rest > 0 else None]
 
 
 def _absent(tournament: Tournament, say: Words) -> str | None:

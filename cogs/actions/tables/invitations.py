@@ -66,10 +66,16 @@ async def announce(request: Request, table: Table, roles: Sequence[int] = ()) ->
     if not pinged:
         await request.publisher.ping_nobody(table)
     await post_board(request, table)
-    if pinged and table.occasion.seating == "lobby":  # a challenge's own message already pings the rival
+    if table.occasion.seating == "lobby":  # a challenge's own message already pings the rival
+        await _summon(request, table, pinged, _not_pinged(request, table.guests, pinged))
+
+
+async def _summon(request: Request, table: Table, pinged: Sequence[Guest], notice: str | None) -> None:
+    """Ping these guests in the channel, and give the caller any `notice` in private."""
+    if pinged:
         await request.reply.public(invitations.summons(table, request.caller.name, pinged, words(table.place.language)))
-    if table.occasion.seating == "lobby" and (quiet := _not_pinged(request, table.guests, pinged)):
-        await request.reply.private(quiet)
+    if notice:
+        await request.reply.private(notice)
 
 
 def _not_pinged(request: Request, guests: Sequence[Guest], pinged: Sequence[Guest]) -> str | None:
@@ -109,10 +115,7 @@ async def same_as_last(request: Request, game_id: int) -> None:
     absent = [guest for guest in table.guests if not before.guest(guest.user_id) and table.find(guest.user_id) is None]
     pinged = await _to_ping(request, absent, [])
     await update_lobby(request, table)
-    if pinged:
-        await request.reply.public(invitations.summons(table, request.caller.name, pinged, words(table.place.language)))
-    if quiet := _not_pinged(request, absent, pinged):
-        await request.reply.private(quiet)
+    await _summon(request, table, pinged, _not_pinged(request, absent, pinged))
 
 
 @buttons.guests.route
@@ -122,9 +125,8 @@ async def open_guests(request: Request, game_id: int) -> None:
 
 @buttons.invite_only.route
 async def invite_only(request: Request, game_id: int, only: bool) -> None:
-    await request.reply.replace(
-        invitations.guests_editor(await request.act(game_id, lobby.set_invite_only, only), request.say)
-    )
+    table = await request.act(game_id, lobby.set_invite_only, only)
+    await request.reply.replace(invitations.guests_editor(table, request.say))
 
 
 @buttons.invite.route
@@ -134,8 +136,7 @@ async def invite(request: Request, game_id: int) -> None:
     absent = [guest for guest in picked if table.find(guest.user_id) is None]
     pinged = await _to_ping(request, absent, roles)
     await request.reply.replace(invitations.guests_editor(table, request.say, _not_pinged(request, absent, pinged)))
-    if pinged:
-        await request.reply.public(invitations.summons(table, request.caller.name, pinged, words(table.place.language)))
+    await _summon(request, table, pinged, None)
 
 
 def _resolved(request: Request, kind: str) -> dict[str, Any]:

@@ -41,14 +41,12 @@ async def hand_command(request: Request) -> None:
     near = _in_reach(request, mine)
     others = still_playing(request, [table for table in mine if table not in near])
     waiting = [table for table in others if table.clocked and table.turn == table.find(request.caller.id)]
-    if not any(table.occasion.tournament_id for table in near) and (
-        tournament_id := await tournaments.deal_waiting(request)
-    ):
-        await (
-            request.reply.private(questions.next_deal(near, request.caller.id, tournament_id, request.say))
-            if near
-            else tournaments.compete(request, tournament_id)
-        )
+    in_tournament = any(table.occasion.tournament_id for table in near)
+    if not in_tournament and (tournament_id := await tournaments.deal_waiting(request)):
+        if near:
+            await request.reply.private(questions.next_deal(near, request.caller.id, tournament_id, request.say))
+        else:
+            await tournaments.compete(request, tournament_id)
         return
     if near or not others:
         await _with_one(request, still_playing(request, near) or near, buttons.bring, "choose.which")
@@ -75,7 +73,5 @@ async def end_command(request: Request) -> None:
 
 @buttons.bring.route
 async def bring(request: Request, game_id: int) -> None:
-    await bring_back(
-        request,
-        await request.act(game_id, lambda table, caller: play.follow(leaving.return_if_away(table, caller), caller)),
-    )
+    table = await request.act(game_id, lambda table, caller: play.follow(leaving.return_if_away(table, caller), caller))
+    await bring_back(request, table)

@@ -78,5 +78,9 @@ def seat_name(table: Table, index: int, say: Words) -> str:
     return say(key, number=cpus.index(index) + 1, level=say(f"level.{seat.level}"))
 
 
+def seat_labels(table: Table, say: Words) -> list[str]:
+    return [plain(seat_name(table, index, say), say) for index in range(len(table.seats))]
+
+
 def seat_names(table: Table, say: Words) -> list[str]:
     return [bold(seat_name(table, index, say), say) for index in range(len(table.seats))]

@@ -11,7 +11,7 @@ from bot.identity import Identity
 from bot.tables.table import Table
 from bot.tournaments.schedule import Schedule
 from cogs import buttons
-from cogs.screens.common.names import bold, plain, seat_name, shown_name
+from cogs.screens.common.names import bold, plain, seat_labels, shown_name
 from cogs.screens.common.parts import Control, Screen, dotted, layout, paragraphs
 from cogs.screens.menus import Choice, menu_row
 from cogs.screens.schedules import series_menu
@@ -39,7 +39,7 @@ def panel(overview: Overview, say: Words, notice: str | None = None, schedules: 
         history and [say("moderate.history"), *history],
         notice and f"> {notice}",
     )
-    games = [Choice(table.id, people_at(table, say), _about(table, say)) for table in overview.newest]
+    games = [_game_choice(table, say) for table in overview.newest]
     person: ui.UserSelect[Any] = ui.UserSelect(custom_id=buttons.dossier.id(), placeholder=say("moderate.pick_person"))
     return layout(
         text,
@@ -56,19 +56,15 @@ def _undo_menu(actions: Sequence[Mapping[str, Any]], state: object, say: Words) 
     return menu_row(say("moderate.pick_undo"), choices, buttons.pick_target.id("undo"), state)
 
 
-def people_at(table: Table, say: Words) -> str:
-    return say.commas(
-        plain(seat_name(table, index, say), say) for index, seat in enumerate(table.seats) if seat.level is None
-    )
-
-
-def _about(table: Table, say: Words) -> str:
-    return dotted(
+def _game_choice(table: Table, say: Words) -> Choice:
+    people = (name for name, seat in zip(seat_labels(table, say), table.seats, strict=True) if seat.level is None)
+    about = dotted(
         say("moderate.game_number", number=table.id),
         game_name(table.options, say),
         occasion_label(table, say),
         say("moderate.lobby") if table.in_lobby else None,
     )
+    return Choice(table.id, say.commas(people), about)
 
 
 def deed(action: Mapping[str, Any], name: str, say: Words) -> str:

@@ -3,7 +3,7 @@
 from typing import Any
 
 import discord
-from discord import ui
+from discord import ChannelType, ui
 
 from bot.community import policy
 from bot.community.policy import Policy
@@ -40,38 +40,33 @@ def policy_editor(chosen: Policy, server: Server, role_id: int | None, obstacle:
         for name in policy.SWITCHES
     ]
     rows.insert(0, _menu("policy.language", languages(), language or ANY, buttons.server_language.id(), language, say))
-    channels: ui.ChannelSelect[Any] = ui.ChannelSelect(
-        custom_id=buttons.channels.id(),
-        placeholder=say("policy.any_channel"),
-        channel_types=[getattr(discord.ChannelType, kind) for kind in ("text", "news", "forum", "voice")],
-        min_values=0,
+    text_kinds = [ChannelType.text, ChannelType.news]
+    channels = ui.ChannelSelect[Any](
+        **_picker(buttons.channels.id(), say("policy.any_channel"), *chosen.channels),
+        channel_types=[*text_kinds, ChannelType.forum, ChannelType.voice],
         max_values=policy.MOST_CHANNELS,
-        default_values=[discord.Object(channel) for channel in chosen.channels],
     )
+    daily = ui.ChannelSelect[Any](
+        **_picker(buttons.daily_channel.id(), say("policy.no_daily"), daily_channel), channel_types=text_kinds
+    )
+    role = ui.RoleSelect[Any](**_picker(buttons.champion_role.id(), say("champion.none"), role_id))
     named = chosen.mentions()
-    text = say("policy.title") + "\n" + say("policy.only" if named else "policy.anywhere", channels=named)
-    daily: ui.ChannelSelect[Any] = ui.ChannelSelect(
-        custom_id=buttons.daily_channel.id(),
-        placeholder=say("policy.no_daily"),
-        channel_types=[discord.ChannelType.text, discord.ChannelType.news],
-        min_values=0,
-        default_values=[discord.Object(daily_channel)] if daily_channel else [],
-    )
-    text += "\n" + say("policy.daily" if daily_channel else "policy.offer_daily", channel=f"<#{daily_channel}>")
-    role: ui.RoleSelect[Any] = ui.RoleSelect(
-        custom_id=buttons.champion_role.id(),
-        placeholder=say("champion.none"),
-        min_values=0,
-        default_values=[discord.Object(role_id)] if role_id else [],
-    )
     lines = [
-        text,
+        say("policy.title"),
+        say("policy.only" if named else "policy.anywhere", channels=named),
+        say("policy.daily" if daily_channel else "policy.offer_daily", channel=f"<#{daily_channel}>"),
         say("policy.timezone", zone=f"`{server.timezone or 'UTC'}`"),
         say("champion.passes", role=f"<@&{role_id}>") if role_id else None,
         f"> ⚠️ {say(obstacle)}" if obstacle else None,
     ]
     unfit = role_id is None or obstacle in ("champion.has_power", "champion.unchecked")
     return layout(paragraphs(lines), *rows, [role], [buttons.make_role(say)] if unfit else [], [channels], [daily])
+
+
+def _picker(custom_id: str, placeholder: str, *picked: int | None) -> dict[str, Any]:
+    """The arguments of a menu of channels or roles, which shows those that are `picked`, and can be emptied."""
+    shown = [discord.Object(one) for one in picked if one]
+    return {"custom_id": custom_id, "placeholder": placeholder, "min_values": 0, "default_values": shown}
 
 
 def _menu(

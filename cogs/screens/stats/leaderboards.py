@@ -42,7 +42,7 @@ def leaderboard(board: Leaderboard, owner: int, say: Words) -> Screen:
         text=dotted(
             None if board.day else period_name(period, say),
             say("stats.page", page=board.page, pages=board.pages),
-            say(note) if (note := _FOOTNOTES.get(ranking)) else None,
+            say("stats.provisional_note") if ranking == "rating" else None,
         )
     )
     here, page = (owner, ranking), board.page
@@ -81,12 +81,9 @@ def period_name(period: str, say: Words) -> str:
 
 
 def _champions(board: Leaderboard, say: Words) -> str | None:
-    names = [bold_name(who, say) for who in board.champions]
-    return (
-        say("stats.champion", when=period_name(board.period, say), names=say.listed(names), count=len(names))
-        if names
-        else None
-    )
+    if not (names := [bold_name(who, say) for who in board.champions]):
+        return None
+    return say("stats.champion", when=period_name(board.period, say), names=say.listed(names), count=len(names))
 
 
 def game_title(game: str | None, say: Words) -> str:
@@ -141,7 +138,6 @@ _FIGURES: Final[dict[str, Callable[[Mapping[str, Any], str, Words], str]]] = {
     "people": _wins,
     "puzzles": lambda figures, _period, say: say("stats.puzzles", count=figures["puzzle_run"]),
 }
-_FOOTNOTES: Final = {"rating": "stats.provisional_note"}
 
 
 def entry_line(ranking: str, entry: LeaderboardRow, period: str, say: Words) -> str:

@@ -36,21 +36,11 @@ def player_page(page: PlayerPage, say: Words, *, is_caller: bool, puzzles: Progr
         return Screen(embed=embed, view=view)
     embed.description = paragraphs([name, *_ratings(page, say), *_summary(page, totals, say)], _puzzles(puzzles, say))
 
-    levels = [
-        say(
-            "player.level" if level else "player.people",
-            level=level and say(f"level.{level}"),
-            wins=wins,
-            games=games,
-        )
-        for level in (*Level, None)
-        for wins, games in [page.by_level.get(level, (0, 0))]
-        if games
-    ]
+    levels = [_against(level, *page.by_level.get(level, (0, 0)), say) for level in (*Level, None)]
     ahead, behind, shared = page.head_to_head
     tally = say("player.tally", ahead=ahead, behind=behind, games=say("count.games", count=shared))
     sections = {
-        "player.against": "\n".join(levels),
+        "player.against": paragraphs(levels),
         "player.head_to_head": "" if is_caller else tally if shared else say("player.never_met"),
         "player.titles": "\n".join(_titles(page, say)),
         "player.milestones": "" if page.game else "\n".join(_milestones(page, say)),
@@ -78,6 +68,11 @@ def player_page(page: PlayerPage, say: Words, *, is_caller: bool, puzzles: Progr
     chart = Attachment("rating.png", partial(draw_ratings, ratings), caption)
     embed.set_footer(text=dotted(caption, embed.footer.text))
     return Screen(embed=embed.set_image(url=chart.url), view=view, attachment=chart)
+
+
+def _against(level: Level | None, wins: int, games: int, say: Words) -> str | None:
+    key = "player.level" if level else "player.people"
+    return say(key, level=level and say(f"level.{level}"), wins=wins, games=games) if games else None
 
 
 def _ratings(page: PlayerPage, say: Words) -> list[str]:

@@ -1,15 +1,12 @@
-"""The end of a daily deal, and sharing it."""
+"""How a daily deal went, and sharing it."""
 
-from datetime import date
 from typing import Final
 
-from bot.days import end_of
 from bot.stats.service import DailyResult
-from bot.tables.table import Report, Table
+from bot.tables.table import Report
 from cogs import buttons
 from cogs.screens.common.names import bold
-from cogs.screens.common.parts import Control, Screen, controls, paragraphs
-from cogs.screens.tables.board import review_button
+from cogs.screens.common.parts import Screen, controls, paragraphs
 from cogs.wording import Words
 
 #: Marks for a right move, a mistake, and a move when none could win. The tick avoids relying on red against green.
@@ -27,21 +24,6 @@ def daily_outcome(result: DailyResult, say: Words) -> dict[str, str]:
         "outcome": attempt_outcome(result.won, result.moves_keeping_win, say),
         "days": say("count.days", count=result.streak),
     }
-
-
-def daily_lines(day: date, first: DailyResult | None, say: Words) -> list[str]:
-    counted = [say("daily.result", **daily_outcome(first, say))] if first else []
-    return [*counted, say("daily.next", due=round(end_of(day)))]
-
-
-def daily_controls(
-    table: Table, day: date, first_attempt: int | None, say: Words, *, share: bool
-) -> list[list[Control]]:
-    more: list[Control] = [buttons.practise(say, day)]
-    if first_attempt not in (None, table.id):
-        more.append(buttons.review.but("review_first")(say, first_attempt or 0, 1, 0, "open"))
-    sharing = [buttons.share(say, day)] if share else []
-    return [[*sharing, review_button(table, say), buttons.days_results(say, day)], more]
 
 
 def shared(result: DailyResult, report: Report | None, name: str, say: Words) -> Screen:

@@ -6,7 +6,7 @@ from bot.cpu.levels import available_levels
 from bot.game.rules import TEAM_SEATS
 from bot.tables.table import Table
 from cogs import buttons
-from cogs.screens.common.names import plain, seat_name, seat_names
+from cogs.screens.common.names import seat_labels, seat_names
 from cogs.screens.common.parts import GREEN, GREY, Control, Screen, controls, dotted, paragraphs
 from cogs.screens.menus import Choice, menu_row
 from cogs.screens.tables import options
@@ -20,12 +20,12 @@ def lobby(table: Table, say: Words) -> Screen:
     game = options.game_name(table.options, say)
     if table.ending:
         return Screen(embed=discord.Embed(title=game, description=say("lobby.closed"), colour=GREY))
-    names = seat_names(table, say)
+    names, host = seat_names(table, say), table.find(table.host_id or 0)
     seats = [
-        f"`{index + 1}` " + dotted(name, say("lobby.host") if _hosts(table, index) else None, team(table, index, say))
+        f"`{index + 1}` " + dotted(name, say("lobby.host") if index == host else None, team(table, index, say))
         for index, name in enumerate(names)
     ]
-    invite = say("lobby.invite", host=names[table.find(table.host_id or 0) or 0])
+    invite = say("lobby.invite", host=names[host or 0])
     text = paragraphs(
         say.sentences(say(f"game.{table.options.rules.game}.aim"), invite),
         [f"**{say('lobby.seats', count=len(seats))}**", *seats, guest_list(table, say)],
@@ -36,16 +36,9 @@ def lobby(table: Table, say: Words) -> Screen:
         make(say, table.id) for make in (buttons.join, buttons.stand, buttons.deal, buttons.house_rules, buttons.guests)
     ]
     embed = discord.Embed(title=say("lobby.title", game=game), description=text, colour=GREEN)
-    return Screen(
-        embed=embed,
-        view=controls(
-            row,
-            [buttons.same_as_last(say, table.id)] if table.lobby.previous else [],
-            _seat_menu(table, say),
-            _cpu_menu(table, say),
-            _removal_menu(table, say),
-        ),
-    )
+    same = [buttons.same_as_last(say, table.id)] if table.lobby.previous else []
+    menus = _seat_menu(table, say), _cpu_menu(table, say), _removal_menu(table, say)
+    return Screen(embed=embed, view=controls(row, same, *menus))
 
 
 def moved_to_thread(table: Table, say: Words) -> Screen:
@@ -60,15 +53,10 @@ def team(table: Table, index: int, say: Words) -> str | None:
     return say("board.team", number=min(rules.side(index, seats)) + 1) if rules.teams and seats in TEAM_SEATS else None
 
 
-def _hosts(table: Table, index: int) -> bool:
-    return table.seats[index].user_id == table.host_id
-
-
 def _seat_menu(table: Table, say: Words) -> list[Control]:
-    names = [plain(seat_name(table, index, say), say) for index in range(len(table.seats))]
     choices = [
         Choice(index, say("lobby.swap_with", number=index + 1, name=name), team(table, index, say))
-        for index, name in enumerate(names)
+        for index, name in enumerate(seat_labels(table, say))
     ]
     # With two seats, neither is better, so there is no menu.
     return menu_row(say("lobby.change_seat"), choices if len(choices) > 2 else [], buttons.change_seat.id(table.id))
@@ -82,9 +70,6 @@ def _cpu_menu(table: Table, say: Words) -> list[Control]:
 
 def _removal_menu(table: Table, say: Words) -> list[Control]:
     # CPUs of one level are alike, so they share a choice.
-    labels = {
-        str(seat.level or seat.user_id): plain(seat_name(table, index, say), say)
-        for index, seat in enumerate(table.seats)
-        if not _hosts(table, index)
-    }
+    named = zip(table.seats, seat_labels(table, say), strict=True)
+    labels = {str(seat.level or seat.user_id): name for seat, name in named if seat.user_id != table.host_id}
     return menu_row(say("lobby.remove"), (Choice(*one) for one in labels.items()), buttons.remove.id(table.id))

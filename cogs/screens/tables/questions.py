@@ -11,7 +11,7 @@ from bot.tables.table import Table
 from bot.tournaments.formats import FULL_MARKS
 from cogs import buttons
 from cogs.screens.common.fitting import shortened
-from cogs.screens.common.names import plain, seat_name, seat_names
+from cogs.screens.common.names import seat_labels, seat_names
 from cogs.screens.common.parts import Control, Screen, dotted, layout, paragraphs, small
 from cogs.screens.tables.options import game_name, occasion_label
 from cogs.screens.tables.seats import time_left
@@ -44,9 +44,7 @@ def _game_buttons(tables: Sequence[Table], user_id: int, action: str, say: Words
 
 
 def _label(table: Table, number: int, user_id: int, say: Words) -> str:
-    others = [
-        plain(seat_name(table, index, say), say) for index, seat in enumerate(table.seats) if seat.user_id != user_id
-    ]
+    others = [name for name, seat in zip(seat_labels(table, say), table.seats, strict=True) if seat.user_id != user_id]
     label = say(
         f"choose.{table.occasion.kind}" if others else "choose.alone",
         number=number,
@@ -95,11 +93,9 @@ def if_ended(table: Table, say: Words) -> str | None:
     """What a game that ends with no result is worth in its tournament."""
     if not table.occasion.tournament_id:
         return None
-    return (
-        say("tournament.if_ended", marks=FULL_MARKS // 2)
-        if table.occasion.has_board
-        else say("choose.resign_tournament")
-    )
+    if table.occasion.has_board:
+        return say("tournament.if_ended", marks=FULL_MARKS // 2)
+    return say("choose.resign_tournament")
 
 
 def end_for_others(table: Table, say: Words) -> Screen:
@@ -113,22 +109,15 @@ def end_for_others(table: Table, say: Words) -> Screen:
 
 def ways_out(table: Table, seat: int, say: Words) -> Screen:
     """What ending the game now would cost, and the ways to do it."""
-    play_on, own = buttons.my_hand.but("play_on")(say, table.id), table.seats[seat]
+    play_on, resign = buttons.my_hand.but("play_on")(say, table.id), buttons.resign(say, table.id)
+    own, worth = table.seats[seat], if_ended(table, say)
     if leaving.can_claim(table, seat):
-        return layout(say("choose.claim"), [buttons.claim(say, table.id), play_on, buttons.resign(say, table.id)])
-    row: list[Control] = [play_on, buttons.resign(say, table.id)]
+        return layout(say("choose.claim"), [buttons.claim(say, table.id), play_on, resign])
     if leaving.alone(table, own.user_id):
         cost = "rated" if table.rated else "unrated" if table.occasion.counts == "results" else table.occasion.counts
-        return layout(say(f"choose.resign_{cost}" if cost else "result.counts_nowhere"), row)
+        return layout(say(f"choose.resign_{cost}" if cost else "result.counts_nowhere"), [play_on, resign])
     if all(other.wants_end for other in table.seats if other.present and other is not own) and not own.quit:
-        return layout(
-            paragraphs(say("choose.others_agree"), if_ended(table, say)), [play_on, buttons.agree(say, table.id)]
-        )
-    if own.present:
-        row.insert(
-            1,
-            buttons.withdraw(say, table.id)
-            if own.wants_end
-            else buttons.agree.but("ask_to_end", style=buttons.PLAIN)(say, table.id),
-        )
-    return layout(paragraphs(say("choose.ways_out"), if_ended(table, say)), row)
+        return layout(paragraphs(say("choose.others_agree"), worth), [play_on, buttons.agree(say, table.id)])
+    vote = buttons.withdraw if own.wants_end else buttons.agree.but("ask_to_end", style=buttons.PLAIN)
+    row = [play_on, vote(say, table.id), resign] if own.present else [play_on, resign]
+    return layout(paragraphs(say("choose.ways_out"), worth), row)

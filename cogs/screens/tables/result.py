@@ -6,6 +6,7 @@ from typing import Final, NamedTuple
 
 from bot.cpu import expert
 from bot.cpu.levels import Level, available_levels
+from bot.days import end_of
 from bot.stats.service import DailyResult
 from bot.tables import leaving
 from bot.tables.occasions import DailyDeal, Occasion, TournamentGame
@@ -18,7 +19,7 @@ from cogs.screens.common.names import seat_names
 from cogs.screens.common.parts import Control, Screen, dotted, layout, paragraphs, small
 from cogs.screens.tables import options, scoresheet, seats
 from cogs.screens.tables.board import review_button
-from cogs.screens.tables.daily import daily_controls, daily_lines
+from cogs.screens.tables.daily import daily_outcome
 from cogs.screens.tables.recent_moves import in_one_line, moves_between
 from cogs.wording import Words
 
@@ -159,8 +160,13 @@ def _sequel(_occasion: Occasion, table: Table, seat: int, after: Aftermath, say:
 
 @_sequel.register
 def _after_daily(deal: DailyDeal, table: Table, _seat: int, after: Aftermath, say: Words) -> _Sequel:
-    rows = daily_controls(table, deal.day, after.first_attempt, say, share=after.offer_share)
-    return daily_lines(deal.day, after.daily, say), rows
+    counted = [say("daily.result", **daily_outcome(after.daily, say))] if after.daily else []
+    sharing = [buttons.share(say, deal.day)] if after.offer_share else []
+    row = [*sharing, review_button(table, say), buttons.days_results(say, deal.day)]
+    more: list[Control] = [buttons.practise(say, deal.day)]
+    if after.first_attempt and after.first_attempt != table.id:
+        more.append(buttons.review.but("review_first")(say, after.first_attempt, 1, 0, "open"))
+    return [*counted, say("daily.next", due=round(end_of(deal.day)))], [row, more]
 
 
 @_sequel.register

@@ -38,8 +38,6 @@ def choices(wanted: SoloSetup, say: Words) -> Screen:
 
 def house_rules(wanted: SoloSetup, notice: str | None, say: Words) -> Screen:
     level, cpus, options = wanted[:3]
-    action, back = (
-        buttons.solo_rule.id(level, cpus, options, ""),
-        buttons.solo.but("previous")(say, level, cpus, options),
-    )
+    action = buttons.solo_rule.id(level, cpus, options, "")
+    back = buttons.solo.but("previous")(say, level, cpus, options)
     return editor("home.solo_rules", options, action, notice, say, seats=cpus + 1, more=back, without=("game", "clock"))
