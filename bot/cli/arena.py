@@ -7,7 +7,7 @@ from collections.abc import Iterator
 from concurrent.futures import ProcessPoolExecutor
 from statistics import fmean
 
-from bot.cli.exits import OK, USAGE, Stop
+from bot.cli.exits import USAGE, Stop
 from bot.cpu import expert
 from bot.cpu.arena import Arena, interval, mean_interval, shared_places
 from bot.cpu.levels import Level
@@ -16,7 +16,7 @@ from bot.game.records import read_rules
 from bot.game.rules import PRESETS, Rules
 
 
-def arena(args: argparse.Namespace) -> int:
+def arena(args: argparse.Namespace) -> None:
     contest = _contest(args)
     seats = len(contest.entrants)
     outcomes = []
@@ -36,7 +36,6 @@ def arena(args: argparse.Namespace) -> int:
         if contest.rules.score_kind not in ("none", "places"):
             line += f"  {score / args.rounds:+.2f} {contest.rules.score_kind} a round"
         print(line)
-    return OK
 
 
 def _contest(args: argparse.Namespace) -> Arena:

@@ -17,7 +17,7 @@ from typing import Any, Final
 import discord
 
 from bot.app import create_bot
-from bot.cli.exits import OK, USAGE, Stop
+from bot.cli.exits import USAGE, Stop
 from bot.cli.logs import start_logging
 from bot.render.emojis import EMOJIS
 from bot.runtime.settings import Settings
@@ -26,7 +26,7 @@ from bot.tables.table import Caller
 BOT_NAME: Final = "Fan-Tan"
 
 
-def demo(args: argparse.Namespace) -> int:
+def demo(args: argparse.Namespace) -> None:
     if not all(importlib.util.find_spec(module) for module in ("simcord", "linkify_it", "markdown_it", "regex")):
         raise Stop('The demo needs its extra. In the project folder, run: pip install -c constraints.txt ".[demo]"')
     if args.port and args.port > 65535:
@@ -54,7 +54,6 @@ def demo(args: argparse.Namespace) -> int:
                 asyncio.run(_run(Settings(**values), args))
         except OSError as error:
             raise Stop(f"The demo cannot start: {error}") from error
-    return OK
 
 
 def _language(asked: str, offered: Iterable[str]) -> str:

@@ -6,7 +6,7 @@ import sys
 import time
 from typing import Final
 
-from bot.cli.exits import OK, USAGE, Stop
+from bot.cli.exits import USAGE, Stop
 from bot.cli.failures import explained
 from bot.cli.storage import host_settings
 from bot.community.privacy import Erasure
@@ -24,7 +24,7 @@ _SANCTIONS: Final = {marks.BARRED: "barred", marks.HIDDEN: "hidden"}
 
 
 @explained()
-def erase(args: argparse.Namespace) -> int:
+def erase(args: argparse.Namespace) -> None:
     settings = host_settings()
     whom = f"person {args.person}" if args.person else f"server {args.server}"
     place, path = describe(settings.database_url), sqlite_path(settings.database_url)
@@ -40,7 +40,6 @@ def erase(args: argparse.Namespace) -> int:
         print(f"Nothing {'but their id ' if kept else ''}is stored about {whom} in {place}.")
     for guild_id, mark in kept:
         print(f"Their id is kept while they are {_SANCTIONS[mark]} in server {guild_id}. A moderator can undo that.")
-    return OK
 
 
 def _confirm(question: str) -> None:

@@ -4,7 +4,7 @@ import sqlite3
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bot.cli.exits import BAD_CONFIGURATION, Stop, system_trouble
+from bot.cli.exits import BAD_CONFIGURATION, Stop
 from bot.runtime import last_database
 from bot.runtime.envfile import BadSettings
 from bot.runtime.settings import load_settings
@@ -26,9 +26,5 @@ def explained() -> Iterator[None]:
         raise Stop(str(error), BAD_CONFIGURATION) from error
     except StorageUnavailable as error:
         raise Stop(f"The database in DATABASE_URL cannot be used: {error}") from error
-    except BrokenPipeError:
-        raise
-    except OSError as error:
-        raise Stop(system_trouble(error)) from error
     except sqlite3.Error as error:
         raise Stop(str(error)) from error

@@ -101,7 +101,7 @@ def main(argv: Sequence[str] | None = None) -> int:
     args = parser().parse_args(argv)
     module, function = args.handler.split(":")
     try:
-        status: int = getattr(importlib.import_module(f"bot.cli.{module}"), function)(args)
+        status: int | None = getattr(importlib.import_module(f"bot.cli.{module}"), function)(args)
         sys.stdout.flush()
     except exits.Stop as stop:
         _drop_output()
@@ -116,7 +116,7 @@ def main(argv: Sequence[str] | None = None) -> int:
         _drop_output()
         print(exits.system_trouble(error), file=sys.stderr)
         return exits.FAILED
-    return status
+    return status or exits.OK
 
 
 def _drop_output() -> None:

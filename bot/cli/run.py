@@ -10,7 +10,7 @@ from collections.abc import Coroutine
 from typing import Any
 
 from bot.app import FanTanBot, create_bot
-from bot.cli.exits import OK, Stop
+from bot.cli.exits import Stop
 from bot.cli.failures import explained
 from bot.cli.logs import start_logging
 from bot.cli.token import ask_for_token, log_in, require_token
@@ -25,14 +25,14 @@ log = logging.getLogger(__name__)
 
 
 @explained()
-def run(_args: argparse.Namespace) -> int:
+def run(_args: argparse.Namespace) -> None:
     settings = load_settings()
     if settings.discord_token is None and sys.stdin is not None and sys.stdin.isatty():
         ask_for_token()
         settings = load_settings()
         if settings.discord_token is None:
             print("No token was given, so the bot was not started. To play without one: fantan demo (or make demo)")
-            return OK
+            return
     token, settings = require_token(settings), last_database.found(settings)
     start_logging(settings)
     if warning := wiped_disks.require_lasting(settings):
@@ -42,7 +42,6 @@ def run(_args: argparse.Namespace) -> int:
     bot = create_bot(settings)
     with discord_explained(settings):
         _run_loop(_serve(bot, token))
-    return OK
 
 
 def _run_loop(main: Coroutine[Any, Any, None]) -> None:

@@ -10,7 +10,7 @@ from pathlib import Path
 
 from sqlalchemy import URL
 
-from bot.cli.exits import BAD_CONFIGURATION, OK, Stop
+from bot.cli.exits import BAD_CONFIGURATION, Stop
 from bot.cli.failures import explained
 from bot.runtime import last_database
 from bot.runtime.settings import ENV_FILE, Settings, load_settings
@@ -39,12 +39,11 @@ async def reading(url: URL) -> AsyncIterator[Database]:
 
 
 @explained()
-def export(_args: argparse.Namespace) -> int:
+def export(_args: argparse.Namespace) -> None:
     url = host_settings().database_url
     path = sqlite_path(url)
     if (path and not files.inspect_file(path)) or not asyncio.run(_print_records(url)):
         print(f"There is no Fan-Tan database at {describe(url)}, so there are no rounds.", file=sys.stderr)
-    return OK
 
 
 async def _print_records(url: URL) -> bool:
@@ -66,7 +65,7 @@ async def _records(database: Database) -> AsyncGenerator[str, None]:
 
 
 @explained()
-def backup(args: argparse.Namespace) -> int:
+def backup(args: argparse.Namespace) -> None:
     settings, target = host_settings(), Path(args.file)
     path = _sqlite_file(settings)
     _require_games(path, thorough=False)  # the copy is checked instead
@@ -74,11 +73,10 @@ def backup(args: argparse.Namespace) -> int:
         target /= Copies(path, settings.backup_dir).dated_name()
     files.back_up(path, target)
     print(f"Copied {path} to {target.resolve()}")
-    return OK
 
 
 @explained()
-def restore(args: argparse.Namespace) -> int:
+def restore(args: argparse.Namespace) -> None:
     settings = host_settings(to_restore=True)
     path, here = _sqlite_file(settings), _sqlite_file(load_settings())
     if args.file.is_dir():
@@ -102,18 +100,16 @@ def restore(args: argparse.Namespace) -> int:
         raise Stop(f"{path} is the database itself. Name a backup of it.")
     aside = files.restore(args.file, path)
     print(f"Restored {path}" + (f". The file that was there is kept for a month, as {aside}" if aside else ""))
-    return OK
 
 
 @explained()
-def transfer(args: argparse.Namespace) -> int:
+def transfer(args: argparse.Namespace) -> None:
     target = load_settings().database_url
     if sqlite_path(target):
         raise Stop("Set DATABASE_URL to the PostgreSQL database that is to receive the games.", BAD_CONFIGURATION)
     _require_games(args.file, thorough=True)
     copied = asyncio.run(transferring.transfer(parse_url(f"sqlite:///{args.file}"), target))
     print(f"Copied {counted(copied['games'], 'game')} ({counted(sum(copied.values()), 'row')}) to {describe(target)}")
-    return OK
 
 
 def counted(count: int, noun: str) -> str:
