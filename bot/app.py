@@ -14,7 +14,7 @@ from bot.cpu import expert
 from bot.internals import connection, gateway, rate_limits
 from bot.runtime import installs, network
 from bot.runtime.command_sync import CommandSync
-from bot.runtime.health import health_page, serve_health, serve_platform_port
+from bot.runtime.health import health_page, serve_health
 from bot.runtime.logins import LogIns
 from bot.runtime.metrics import Metrics
 from bot.runtime.settings import Settings, load_settings
@@ -89,7 +89,9 @@ class FanTanBot(commands.Bot):
 
     async def setup_hook(self) -> None:
         await self.prepare_database()
-        await self._serve_health()
+        page = health_page(lambda: self.connected, self.services.database, lambda: not self.command_sync.failing)
+        if runner := await serve_health(self.settings, page, self.metrics):
+            self.before_close.append(runner.cleanup)
         self.services.expert_pool.compile()
         await self.load_extension(_EXTENSION)
         self.before_close += [self.log_ins.close, self.command_sync.stop]
@@ -98,16 +100,6 @@ class FanTanBot(commands.Bot):
         if self.application:
             for line in installs.links(self.application):
                 log.info("%s", line)
-
-    async def _serve_health(self) -> None:
-        settings, runner = self.settings, None
-        page = health_page(lambda: self.connected, self.services.database, lambda: not self.command_sync.failing)
-        if settings.health_port:
-            runner = await serve_health(settings.health_host, settings.health_port, page, self.metrics)
-        elif settings.port:
-            runner = await serve_platform_port(settings.port, page)
-        if runner:
-            self.before_close.append(runner.cleanup)
 
     async def before_identify_hook(self, shard_id: int | None, *, initial: bool = False) -> None:
         await super().before_identify_hook(shard_id, initial=initial)  # spaces out this process's own log-ins

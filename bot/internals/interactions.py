@@ -28,16 +28,12 @@ def revive(client: discord.Client, token: str, channel_id: int) -> discord.Inter
     return interaction
 
 
-async def respond(client: discord.Client, interaction_id: int | str, token: str, payload: dict[str, Any]) -> None:
-    """Answer an interaction that there was no time to parse, or that could not be."""
-    await respond_through(client.http, interaction_id, token, payload)
-
-
-async def respond_through(
-    http: HTTPClient, interaction_id: int | str, token: str, payload: dict[str, Any] | None
+async def respond(
+    client: discord.Client, interaction_id: int | str, token: str, payload: dict[str, Any] | None
 ) -> None:
+    """Answer an interaction by its id and token, so that neither it nor Discord's reply need be parsed."""
     route = Route("POST", _CALLBACK, webhook_id=interaction_id, webhook_token=token)
-    await async_context.get().request(route, payload=payload, **connection_of(http))
+    await async_context.get().request(route, payload=payload, **connection_of(client.http))
 
 
 def connection_of(http: HTTPClient) -> dict[str, Any]:

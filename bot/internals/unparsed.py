@@ -9,7 +9,7 @@ import discord
 from discord.http import handle_message_parameters
 from discord.webhook.async_ import async_context, interaction_message_response_params
 
-from bot.internals.interactions import connection_of, respond_through
+from bot.internals.interactions import connection_of, respond
 
 
 async def update(interaction: discord.Interaction, parts: dict[str, Any]) -> None:
@@ -19,7 +19,7 @@ async def update(interaction: discord.Interaction, parts: dict[str, Any]) -> Non
         return
     kind, client = discord.InteractionResponseType.message_update.value, interaction.client
     params = interaction_message_response_params(type=kind, previous_allowed_mentions=client.allowed_mentions, **parts)
-    await respond_through(client.http, interaction.id, interaction.token, params.payload)
+    await respond(client, interaction.id, interaction.token, params.payload)
 
 
 async def edit_original(interaction: discord.Interaction, parts: dict[str, Any]) -> int:

@@ -9,20 +9,23 @@ from prometheus_client import CONTENT_TYPE_LATEST, generate_latest
 
 from bot.runtime.envfile import BadSettings
 from bot.runtime.metrics import Metrics
+from bot.runtime.settings import Settings
 from db.errors import StorageUnavailable
 from db.storage.engine import Database
 
 log = logging.getLogger(__name__)
 
 
-async def serve_health(host: str, port: int, health: web.RouteDef, metrics: Metrics) -> web.AppRunner:
-    """Start serving. The caller stops it with the runner's `cleanup`."""
+async def serve_health(settings: Settings, health: web.RouteDef, metrics: Metrics) -> web.AppRunner | None:
+    """Start serving, if a port is set. The caller stops it with the runner's `cleanup`."""
 
     async def figures(_request: web.Request) -> web.Response:
         return web.Response(body=generate_latest(metrics.registry), headers={"Content-Type": CONTENT_TYPE_LATEST})
 
+    if not settings.health_port:
+        return await _serve_platform_port(settings.port, health) if settings.port else None
     try:
-        return await _serve(host, port, health, web.get("/metrics", figures))
+        return await _serve(settings.health_host, settings.health_port, health, web.get("/metrics", figures))
     except OSError as error:
         raise BadSettings(f"HEALTH_HOST and HEALTH_PORT cannot be used ({error.strerror}). Choose others.") from None
 
@@ -31,7 +34,7 @@ def is_port(text: str) -> bool:
     return text.isdecimal() and 0 < int(text) < 65536
 
 
-async def serve_platform_port(port: str, health: web.RouteDef) -> web.AppRunner | None:
+async def _serve_platform_port(port: str, health: web.RouteDef) -> web.AppRunner | None:
     """Serve `/healthz` on every interface, or warn and return None. The port is often public, so no `/metrics`."""
     reason: str | None = "it is not a port number"
     if is_port(port):

@@ -15,18 +15,6 @@ INVITE_PERMISSIONS: Final = PERMISSIONS | discord.Permissions(create_public_thre
 #: How the one piece of advice begins that is about a choice, and not a fault.
 USER_INSTALLS_OFF: Final = "User installs are off"
 
-_SCOPES: Final = ("bot", "applications.commands")
-
-
-def invite_link(application_id: int) -> str:
-    """The link that adds the bot to a server."""
-    return discord.utils.oauth_url(application_id, permissions=INVITE_PERMISSIONS, scopes=_SCOPES)
-
-
-def user_install_link(application_id: int) -> str:
-    """The link that adds the commands to one person's account."""
-    return discord.utils.oauth_url(application_id, scopes=("applications.commands",)) + "&integration_type=1"
-
 
 def allowed_installs(application: discord.AppInfo) -> app_commands.AppInstallationType:
     """Where the application can be installed. With nothing configured, Discord's default is servers only."""
@@ -43,11 +31,12 @@ def offer_commands(tree: app_commands.CommandTree[Any], application: discord.App
 
 
 def links(application: discord.AppInfo) -> list[str]:
+    """The links that add the bot to a server, and its commands to one person's account."""
+    scope = "applications.commands"
+    invite = discord.utils.oauth_url(application.id, permissions=INVITE_PERMISSIONS, scopes=("bot", scope))
+    own = discord.utils.oauth_url(application.id, scopes=(scope,)) + "&integration_type=1"
     off = "" if allowed_installs(application).user else " (once User Install is on)"
-    return [
-        f"Invite link: {invite_link(application.id)}",
-        f"Link to add it to your own account{off}: {user_install_link(application.id)}",
-    ]
+    return [f"Invite link: {invite}", f"Link to add it to your own account{off}: {own}"]
 
 
 def advice(application: discord.AppInfo) -> list[str]:

@@ -5,6 +5,7 @@ from pathlib import Path
 from urllib.request import proxy_bypass_environment  # type: ignore[attr-defined]
 
 import aiohttp
+import certifi
 import discord
 import yarl
 
@@ -24,8 +25,6 @@ def trusted_roots() -> ssl.SSLContext:
     context, folder = ssl.create_default_context(), ssl.get_default_verify_paths().capath
     # Certificates in a folder are loaded on demand and are missing from the count, so look there too.
     if not context.cert_store_stats()["x509"] and not (folder and any(Path(folder).glob("*.0"))):
-        import certifi
-
         context.load_verify_locations(certifi.where())
     context.set_alpn_protocols(["http/1.1"])
     return context

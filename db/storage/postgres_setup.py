@@ -8,6 +8,7 @@ import ssl
 from typing import Any
 from urllib.parse import urlencode
 
+import certifi
 from sqlalchemy import URL
 from sqlalchemy.ext.asyncio import AsyncConnection
 
@@ -18,7 +19,7 @@ def connection_arguments(url: URL, patience: float) -> dict[str, Any]:
     """asyncpg's connection arguments. They carry the TLS parameters, which the caller must remove from the URL."""
     tls = {name: str(url.query[name]) for name in TLS_PARAMETERS if name in url.query}
     if tls.get("sslrootcert") == "system":
-        tls["sslrootcert"] = _public_roots()
+        tls["sslrootcert"] = ssl.get_default_verify_paths().cafile or certifi.where()
     return {
         "dsn": f"postgresql://?{urlencode(tls)}",  # asyncpg takes these in no other form
         # Longer than a click waits, so that a slow connection to a distant server is ready for the next click.
@@ -47,9 +48,3 @@ async def begin(connection: AsyncConnection, patience: float) -> None:
 def hang_up(connection: Any, _record: object) -> None:
     """Drop a connection at once. Closing it politely would make the pool wait on a silent server, and log an error."""
     connection.driver_connection.terminate()
-
-
-def _public_roots() -> str:
-    import certifi
-
-    return ssl.get_default_verify_paths().cafile or certifi.where()
