@@ -50,18 +50,15 @@ class Capacity:
     """Lets only so many pieces of work run at once, and refuses the rest instead of queueing them."""
 
     def __init__(self, size: int) -> None:
-        self._size = self._free = size
-
-    @property
-    def in_use(self) -> int:
-        return self._size - self._free
+        self._size = size
+        self.in_use = 0
 
     @contextmanager
     def taken(self) -> Iterator[None]:
-        if self._free <= 0:
+        if self.in_use >= self._size:
             raise Refused("busy")
-        self._free -= 1
+        self.in_use += 1
         try:
             yield
         finally:
-            self._free += 1
+            self.in_use -= 1

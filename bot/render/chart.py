@@ -6,11 +6,10 @@ from typing import Final
 
 from PIL import Image, ImageDraw
 
-from bot.render.art import FELT, font, png
+from bot.render.art import FELT, GOLD, font, png
 
 _SIZE: Final = (1600, 640)
 _LEFT, _TOP, _RIGHT, _BOTTOM = 190, 60, 1540, 580
-_LINE: Final = (255, 190, 30)
 
 
 def draw_ratings(ratings: Sequence[int]) -> bytes:
@@ -29,6 +28,6 @@ def draw_ratings(ratings: Sequence[int]) -> bytes:
         draw.text((_LEFT - 24, height(level)), str(level), "white", font(60), "rm")
     across = (_RIGHT - _LEFT) / (len(ratings) - 1)
     points = [(_LEFT + index * across, height(rating)) for index, rating in enumerate(ratings)]
-    draw.line(points, _LINE, 10, joint="curve")
-    draw.circle(points[-1], 18, _LINE)
+    draw.line(points, GOLD, 10, joint="curve")
+    draw.circle(points[-1], 18, GOLD)
     return png(picture.reduce(2))

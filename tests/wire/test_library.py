@@ -131,7 +131,7 @@ async def test_the_gateway_is_alive_only_while_heartbeats_are_answered(discord, 
 
 async def test_admission_is_crowded_for_a_moment_after_it_turns_someone_away(handler, channel, monkeypatch):
     seen = []
-    monkeypatch.setattr(handler._capacity, "_free", 0)
+    monkeypatch.setattr(handler._capacity, "in_use", handler._capacity._size)
     monkeypatch.setattr(
         handler.bot.services.clock, "note_turned_away", lambda _user_id: seen.append(handler._admission.crowded)
     )
