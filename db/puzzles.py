@@ -3,23 +3,18 @@
 from collections.abc import Mapping, Sequence
 from typing import Any
 
-from sqlalchemy import bindparam, delete, false, select, update
+from sqlalchemy import delete, false, select, update
 
 from db.models import games, puzzle_progress, puzzles_seen, seats, slips
-from db.storage.engine import Connection, Row, insert_if_new
-
-_PROGRESS = select(puzzle_progress).where(puzzle_progress.c.user_id == bindparam("person"))
-_SAVE = update(puzzle_progress).where(puzzle_progress.c.user_id == bindparam("person"))
+from db.storage.engine import Connection, Row, insert_if_new, put_row
 
 
 async def progress_of(connection: Connection, user_id: int) -> Row | None:
-    return (await connection.execute(_PROGRESS, {"person": user_id})).first()
+    return (await connection.execute(select(puzzle_progress).filter_by(user_id=user_id))).first()
 
 
 async def save_progress(connection: Connection, user_id: int, values: Mapping[str, Any]) -> None:
-    """A person has one puzzle that counts open at a time, so two of these cannot race."""
-    if not (await connection.execute(_SAVE, {"person": user_id, **values})).rowcount:
-        await connection.execute(puzzle_progress.insert(), {"user_id": user_id, **values})
+    await put_row(connection, puzzle_progress, user_id=user_id, **values)
 
 
 async def seen_by(connection: Connection, user_id: int) -> Sequence[int]:

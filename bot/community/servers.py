@@ -83,10 +83,6 @@ class Servers:
         chosen = self._policies[caller.guild_id] = self._without_deleted(caller.guild_id, chosen)
         return chosen
 
-    async def language(self, guild_id: int) -> str | None:
-        """The Discord locale that the server's managers chose for public messages, or None."""
-        return await self._database.fetch(servers.language, guild_id)
-
     async def set_language(self, caller: Caller, language: str | None) -> None:
         await self.set(caller, language=language)
         self._tables.forget_names()

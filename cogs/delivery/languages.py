@@ -12,4 +12,4 @@ def own_locale(preferred: str | None, discords: object) -> str:
 
 async def server_words(servers: Servers, guild_id: int, otherwise: object) -> Words:
     """The language that a server's managers chose, or else the language of the locale `otherwise`."""
-    return words(await servers.language(guild_id) or str(otherwise))
+    return words((await servers.stored(guild_id)).language or str(otherwise))

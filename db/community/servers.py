@@ -5,18 +5,7 @@ from typing import Any, Final, NamedTuple
 
 from sqlalchemy import bindparam, delete, exists, false, func, select, update
 
-from db.models import (
-    games,
-    marks,
-    moderations,
-    players,
-    role_holders,
-    schedules,
-    server_outages,
-    servers,
-    standings,
-    tournaments,
-)
+from db.models import games, metadata, servers
 from db.shards import Shards, owned
 from db.storage.engine import Connection, insert_if_new
 
@@ -102,6 +91,7 @@ async def erase_games(connection: Connection, ids: Sequence[int]) -> None:
 async def erase(connection: Connection, guild_id: int) -> bool:
     """Delete everything about a server except its games. Returns whether there was anything."""
     removed = 0
-    for table in standings, players, servers, tournaments, schedules, marks, moderations, server_outages, role_holders:
-        removed += (await connection.execute(delete(table).where(table.c.guild_id == guild_id))).rowcount
+    for table in metadata.tables.values():
+        if "guild_id" in table.c and table is not games and "game_id" not in table.c:  # a game's rows go with it
+            removed += (await connection.execute(delete(table).where(table.c.guild_id == guild_id))).rowcount
     return removed > 0

@@ -184,20 +184,18 @@ def set_foreign_log_aside(path: Path) -> None:
     """Keep SQLite from applying the log that a killed bot left to a backup that was copied into place."""
     if path.exists() and write_log.whose_log(path) is Log.FOREIGN:
         Path(f"{path}-shm").unlink(missing_ok=True)
-        aside = write_log.log_of(path).rename(write_log.log_of(_aside(path)))
+        aside = write_log.log_of(path).rename(write_log.log_of(_unused_aside(path)))
         log.warning(
             "%s has been replaced, and is served as it is. The log of the file before it is now %s", path, aside
         )
 
 
-def _aside(path: Path) -> Path:
-    return path.with_name(f"{path.name}.replaced-{time.strftime('%Y%m%d-%H%M%S')}")
-
-
 def _unused_aside(path: Path) -> Path:
-    while (aside := _aside(path)).exists() or write_log.log_of(aside).exists():
+    while True:
+        aside = path.with_name(f"{path.name}.replaced-{time.strftime('%Y%m%d-%H%M%S')}")
+        if not aside.exists() and not write_log.log_of(aside).exists():
+            return aside
         time.sleep(0.2)
-    return aside
 
 
 def back_up(source: Path, target: Path) -> None:
