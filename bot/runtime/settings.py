@@ -9,15 +9,7 @@ from pathlib import Path
 from typing import Annotated, Any, Final, Literal, Self
 from urllib.parse import urlsplit
 
-from pydantic import (
-    AfterValidator,
-    BeforeValidator,
-    Field,
-    SecretStr,
-    ValidationError,
-    model_validator,
-)
-from pydantic_settings import BaseSettings, SettingsConfigDict
+from pydantic import AfterValidator, BaseModel, BeforeValidator, Field, SecretStr, ValidationError, model_validator
 from sqlalchemy import URL
 
 from bot.runtime.envfile import BadSettings, read_env
@@ -79,11 +71,9 @@ def _shard_list(value: str) -> list[int]:
     return sorted({shard for span in spans for shard in span})
 
 
-class Settings(BaseSettings):
-    model_config = SettingsConfigDict(frozen=True, arbitrary_types_allowed=True, hide_input_in_errors=True)
-
+class Settings(BaseModel, frozen=True, extra="forbid", arbitrary_types_allowed=True, hide_input_in_errors=True):
     discord_token: Annotated[SecretStr, BeforeValidator(clean_token)] | None = None
-    database_url: Annotated[URL, BeforeValidator(parse_url)] = Field(default=_DEFAULT_URL, repr=False)
+    database_url: Annotated[URL, BeforeValidator(parse_url)] = Field(_DEFAULT_URL, validate_default=True, repr=False)
     discord_api_url: Annotated[str, AfterValidator(partial(_checked_address, schemes=_HTTP))] | None = None
     discord_gateway_url: Annotated[str, AfterValidator(partial(_checked_address, schemes=("ws", "wss")))] | None = None
     shard_count: Annotated[int, Field(ge=1)] | None = None
@@ -105,11 +95,6 @@ class Settings(BaseSettings):
     port: str | None = None
     https_proxy: Annotated[SecretStr, BeforeValidator(_proxy_address)] | None = None
     no_proxy: str | None = None
-
-    @classmethod
-    def settings_customise_sources(cls, settings_cls: Any, init_settings: Any, *_: Any, **__: Any) -> tuple[Any, ...]:
-        # `load_settings` merges the sources itself, so that a blank in one never hides a value in the other.
-        return (init_settings,)
 
     @property
     def shards(self) -> Shards:

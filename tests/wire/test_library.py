@@ -30,7 +30,7 @@ async def handler(discord, monkeypatch):
         yield bot.get_cog("ButtonRouter")._handler
     await asyncio.gather(running, return_exceptions=True)
     monkeypatch.undo()
-    use_addresses(Settings(_env_file=None))
+    use_addresses(Settings())
 
 
 @pytest.fixture
