@@ -1,7 +1,6 @@
 """The Discord client: how it is configured, started and stopped."""
 
 import logging
-import pkgutil
 import re
 from collections.abc import Awaitable, Callable
 from typing import Any, Final
@@ -26,9 +25,8 @@ log = logging.getLogger(__name__)
 
 #: Seconds for which a call may wait for a rate limit. Past that it is refused, and its caller decides what to do.
 _LONGEST_WAIT: Final = 30
-#: `bot` may not import `cogs`, so these two are loaded by name.
+#: `bot` may not import `cogs`, so this is loaded by name.
 _EXTENSION: Final = "cogs.extension"
-_CHANNEL_CHECK: Final = "cogs.channel_check:check_channel"
 
 
 def use_addresses(settings: Settings) -> None:
@@ -137,9 +135,6 @@ class CheckingBot(FanTanBot):
 
     async def setup_hook(self) -> None:
         """It serves no command."""
-
-    async def check_channel(self, channel_id: int, report: Callable[[str], None]) -> bool:
-        return bool(await pkgutil.resolve_name(_CHANNEL_CHECK)(self, channel_id, report))
 
 
 def create_bot(settings: Settings | None = None) -> FanTanBot:

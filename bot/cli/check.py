@@ -2,6 +2,7 @@
 
 import argparse
 import asyncio
+import pkgutil
 from pathlib import Path
 
 import discord
@@ -122,6 +123,7 @@ async def _identify(token: str, settings: Settings) -> tuple[str, discord.AppInf
 
 
 async def _check_channel(settings: Settings, token: str, channel_id: int) -> bool:
+    check_channel = pkgutil.resolve_name("cogs.channel_check:check_channel")  # `bot` may not import `cogs`
     async with CheckingBot(settings) as bot:
         await bot.login(token)
-        return await bot.check_channel(channel_id, lambda line: print(printable(line), flush=True))
+        return bool(await check_channel(bot, channel_id, lambda line: print(printable(line), flush=True)))
