@@ -29,7 +29,7 @@ class Profiles:
         if self._names.get(key) != caller.name:
             stored = await self._database.fetch(people.name_of, *key)
             if stored not in (None, caller.name):
-                await self._database.submit(lambda connection: people.rename(connection, *key, caller.name))
+                await self._database.commit(people.rename, *key, caller.name)
                 self._tables.forget_person(caller.id)
             self._names[key] = caller.name
 

@@ -42,7 +42,7 @@ class Boards:
 
     async def set_messages(self, game_id: int, **values: object) -> None:
         """Store fields of `Messages`. With `stale=True`, the game is also checked at the next start."""
-        await self._database.submit(lambda connection: games.set_messages(connection, game_id, values))
+        await self._database.submit(games.set_messages(game_id, values))
 
     async def mark_shown(self, versions: Mapping[int, int]) -> None:
         """Record that boards are up to date. `versions` maps each game id to the version that reached Discord."""

@@ -5,7 +5,6 @@ import logging
 import traceback
 from collections.abc import Callable, Sequence
 from dataclasses import replace
-from functools import partial
 from typing import Any, Final
 
 from cachetools import LRUCache
@@ -118,7 +117,7 @@ class TableStore:
     async def save(self, old: Table, new: Table) -> Committed[Table]:
         """Commit `new` in place of `old`, or raise Overtaken."""
         new = replace(new, version=old.version + 1)
-        write_row = partial(games.change, game_id=old.id, version=old.version, values=self._changes(old, new))
+        write_row = games.change(old.id, old.version, self._changes(old, new))
         if _details(new) == _details(old):  # an ordinary move
             if not await self._database.submit(write_row):
                 raise Overtaken
@@ -126,7 +125,7 @@ class TableStore:
             return Committed(new, (changed,))
         async with self._events.transaction() as change:
             await people.lock_all(change.connection, _people(new) - _people(old))
-            if not await write_row(change.connection):
+            if not await write_row.run(change.connection):
                 raise Overtaken
             new = await _write_details(change, old, new)
         return Committed(new, tuple(change.events))
@@ -226,9 +225,8 @@ async def _lobby_is_over(connection: Connection, lobby: Table, table: Table, now
 
 
 async def _take_seat(connection: Connection, table: Table, user_id: int, name: str) -> None:
-    if (
-        not table.occasion.tournament_id
-    ):  # one entrant's limit or bar must not stop a tournament's table from being dealt
+    # One entrant's limit or bar must not stop a tournament's table from being dealt.
+    if not table.occasion.tournament_id:
         playing = sum(game.is_game and not game.quit for game in await games.open_for(connection, user_id))
         if playing >= limits.OPEN_GAMES and table.occasion.is_game:
             raise Refused("too_many_games", limit=limits.OPEN_GAMES)

@@ -15,8 +15,8 @@ _LEAST_FOR_OTHER: Final = 4
 #: A call that has not ended after this many seconds is taken to have reached Discord.
 _ARRIVES_WITHIN: Final = 2.0
 _LOOK_EVERY: Final = 0.05
-#: The loop is busy once it has used this share of the time, and _BURST seconds more, within _WATCHED_FOR seconds.
-_BUSY, _BURST, _WATCHED_FOR = 0.7, 0.01, 0.5
+#: The loop is busy once it has used this share of so many seconds.
+_BUSY, _WATCHED_FOR = 0.65, 0.1
 
 
 class Pacer:
@@ -45,17 +45,15 @@ class Pacer:
         return len(self._free_at) < max(1, int(self._share * PLACES[urgency]))
 
 
-class Throttle:
-    """Lets work through slowly while the event loop is nearly always busy, so that clicks come first."""
+class Load:
+    """Tells whether the event loop has lately been nearly always busy."""
 
     def __init__(self) -> None:
-        self._first_in_line = asyncio.Lock()
         self._since = time.perf_counter(), time.thread_time()
+        self._high = False
 
-    async def wait(self) -> None:
-        async with self._first_in_line:
-            (began, cpu_before), now, cpu = self._since, time.perf_counter(), time.thread_time()
-            if now > began + _WATCHED_FOR:
-                self._since = now, cpu
-            if cpu - cpu_before > _BUSY * (now - began) + _BURST:
-                await asyncio.sleep(_LOOK_EVERY)
+    def is_high(self) -> bool:
+        if (now := time.perf_counter()) > self._since[0] + _WATCHED_FOR:
+            (began, cpu_before), self._since = self._since, (now, time.thread_time())
+            self._high = self._since[1] - cpu_before > _BUSY * (now - began)
+        return self._high

@@ -5,12 +5,12 @@ import itertools
 import logging
 import math
 import sqlite3
-from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Mapping, Sequence
 from contextlib import asynccontextmanager, contextmanager, nullcontext, suppress
 from contextvars import Context
 from functools import cache
 from pathlib import Path
-from typing import Any, Concatenate, Final, NoReturn, ParamSpec, TypeVar
+from typing import Any, Concatenate, Final, NamedTuple, NoReturn, ParamSpec, TypeVar
 from urllib.parse import parse_qsl
 
 import sqlalchemy
@@ -41,12 +41,25 @@ _Query = Callable[Concatenate[Connection, _P], Awaitable[_T]]
 Row = sqlalchemy.Row[*tuple[Any, ...]]
 
 
+class Update(NamedTuple):
+    """An UPDATE that was built once, and its values. Every move is one."""
+
+    statement: sqlalchemy.Update
+    values: Mapping[str, Any]
+
+    async def run(self, connection: Connection) -> int:
+        """Returns how many rows matched. This makes one trip to aiosqlite's thread, and `execute` makes three."""
+        if connection.dialect.name != "sqlite":
+            return (await connection.execute(*self)).rowcount
+        return await _through_driver(connection, _as_text(self.statement, *self.values), self.values)
+
+
 class Database:
     def __init__(self, url: URL, *, patience: float = PATIENCE, read_only: bool = False) -> None:
         self.url = url
         self.path = sqlite_path(url)
         self._patience = patience
-        self._submitted: list[tuple[Callable[[Connection], Awaitable[Any]], asyncio.Future[Any]]] = []
+        self._submitted: list[tuple[Update, asyncio.Future[int]]] = []
         self._committer: asyncio.Task[None] | None = None
         self._log = write_log.WriteLog(self.path, patience) if self.path and not read_only else None
         self._emptier: asyncio.Task[None] | None = None
@@ -118,17 +131,16 @@ class Database:
         async with self.write() as connection:
             return await query(connection, *args, **kwargs)
 
-    async def submit(self, statement: Callable[[Connection], Awaitable[_T]]) -> _T:
-        """Run and commit a single statement.
+    async def submit(self, update: Update) -> int:
+        """Run and commit an update.
 
-        On SQLite, statements that arrive while another is being flushed to disk share the next flush, so a slow
+        On SQLite, updates that arrive while another is being flushed to disk share the next flush, so a slow
         disk costs latency but not throughput.
         """
         if not self.path:
-            async with self.write() as connection:
-                return await statement(connection)
-        done: asyncio.Future[_T] = asyncio.get_running_loop().create_future()
-        self._submitted.append((statement, done))
+            return await self.commit(update.run)
+        done: asyncio.Future[int] = asyncio.get_running_loop().create_future()
+        self._submitted.append((update, done))
         if self._committer is None or self._committer.done():
             self._committer = asyncio.create_task(self._commit_submitted())
         return await done
@@ -139,8 +151,7 @@ class Database:
             try:
                 async with self._turn_to_write() as connection:
                     self._submitted = []
-                    async with self._transaction(connection) if len(batch) > 1 else nullcontext():
-                        outcomes = [await statement(connection) for statement, _ in batch]
+                    outcomes = await self._run_together(connection, [update for update, _ in batch])
             except Exception as error:
                 self._submitted = [] if self._submitted is batch else self._submitted
                 for _, done in batch:
@@ -150,6 +161,15 @@ class Database:
                 for (_, done), outcome in zip(batch, outcomes, strict=True):
                     if not done.cancelled():
                         done.set_result(outcome)
+
+    async def _run_together(self, connection: Connection, updates: Sequence[Update]) -> Sequence[int]:
+        if len(updates) == 1:
+            return [await updates[0].run(connection)]
+        # They are queued at once. One at a time, each would wait for a pass of the event loop, which is slow when busy.
+        async with self._transaction(connection):
+            running = [asyncio.ensure_future(update.run(connection)) for update in updates]
+            await asyncio.gather(*running, return_exceptions=True)
+            return [one.result() for one in running]
 
     @asynccontextmanager
     async def _turn_to_write(self) -> AsyncIterator[Connection]:
@@ -211,12 +231,12 @@ class Database:
     @asynccontextmanager
     async def _transaction(self, connection: Connection) -> AsyncIterator[None]:
         if self.path:
-            await connection.exec_driver_sql("BEGIN IMMEDIATE")
+            await _through_driver(connection, "BEGIN IMMEDIATE", {})
         else:
             await postgres_setup.begin(connection, self._patience)
         try:
             yield
-            await connection.exec_driver_sql("COMMIT")
+            await (_through_driver(connection, "COMMIT", {}) if self.path else connection.exec_driver_sql("COMMIT"))
         except BaseException:
             await _roll_back(connection)
             raise
@@ -328,12 +348,9 @@ async def _roll_back(connection: Connection) -> None:
             await connection.invalidate()
 
 
-async def rows_updated(connection: Connection, statement: sqlalchemy.Update, values: Mapping[str, Any]) -> int:
-    """For the statement that every move runs. This makes one trip to aiosqlite's thread, and `execute` makes three."""
-    if connection.dialect.name != "sqlite":
-        return (await connection.execute(statement, values)).rowcount
+async def _through_driver(connection: Connection, sql: str, values: Mapping[str, Any]) -> int:
     driver: Any = (await connection.get_raw_connection()).driver_connection
-    return int((await driver.execute(_as_text(statement, *values), values)).rowcount)
+    return int((await driver.execute(sql, values)).rowcount)
 
 
 @cache

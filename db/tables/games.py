@@ -7,7 +7,7 @@ from sqlalchemy import Label, Table, and_, bindparam, delete, false, func, selec
 
 from db.models import games, guests, last_tables, players, preferences, results, rounds, seats, servers
 from db.shards import Shards, owned
-from db.storage.engine import Connection, Row, put_row, rows_updated
+from db.storage.engine import Connection, Row, Update, put_row
 from db.storage.ids import insert_with_new_id
 
 Values = Mapping[str, Any]
@@ -47,9 +47,9 @@ async def insert(connection: Connection, values: Values) -> int:
     return await insert_with_new_id(connection, games, values)
 
 
-async def change(connection: Connection, game_id: int, version: int, values: Values) -> bool:
-    """Update a game's row if it is still at `version`. Returns whether it was."""
-    return await rows_updated(connection, _UPDATE_VERSION, {"game": game_id, "expected": version, **values}) == 1
+def change(game_id: int, version: int, values: Values) -> Update:
+    """An update of a game's row, which matches only if it is still at `version`."""
+    return Update(_UPDATE_VERSION, {"game": game_id, "expected": version, **values})
 
 
 async def replace_seats(connection: Connection, game_id: int, rows: Sequence[Values]) -> None:
@@ -86,9 +86,9 @@ async def people_in_rematches(connection: Connection, first_game: int) -> Sequen
     return (await connection.scalars(select(seats.c.user_id).where(seats.c.game_id.in_(played)))).all()
 
 
-async def set_messages(connection: Connection, game_id: int, values: Values) -> None:
+def set_messages(game_id: int, values: Values) -> Update:
     """Not guarded by the version: which messages show a game is no part of its state."""
-    await connection.execute(_UPDATE, {"game": game_id, **values})
+    return Update(_UPDATE, {"game": game_id, **values})
 
 
 async def mark_shown(connection: Connection, versions: Mapping[int, int]) -> None:

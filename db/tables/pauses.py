@@ -27,7 +27,7 @@ async def stop(connection: Connection, game_id: int) -> None:
 
 async def resume(connection: Connection, game_id: int, version: int, values: Values, now: float) -> bool:
     """Returns False if another process got there first. A duplicate tournament's time for the game starts again."""
-    if not await change(connection, game_id, version, {**values, "paused": False, "version": version + 1}):
+    if not await change(game_id, version, {**values, "paused": False, "version": version + 1}).run(connection):
         return False
     if values["ending"] is None:
         await connection.execute(update(seats).where(seats.c.game_id == game_id).values(open=True))

@@ -39,6 +39,12 @@ class TableMessages:
             return True
         return self.public_board.settled and not self.turn_ping.owed and not self.channel.answers
 
+    def can_lag(self, part: Part) -> bool:
+        """Whether play goes on while a message is behind: a board that is posted, or the hand of someone who waits."""
+        if isinstance(part, int):
+            return self.table.turn not in (None, self.table.find(part))
+        return part == "board" and self.channel.board.message_id is not None
+
     def hands_behind(self) -> set[Part]:
         return {*self.private_hands.behind(), *(self.private_hands.live.keys() & self.syncing)}
 

@@ -15,7 +15,7 @@ from cogs.delivery.calls import MessageHandle
 from cogs.delivery.channel_access import ChannelAccess
 from cogs.delivery.failures import CallFailed, Failure, tolerating
 from cogs.delivery.languages import own_locale
-from cogs.delivery.pacing import Throttle
+from cogs.delivery.pacing import Load
 from cogs.delivery.reply import Reply, twice
 from cogs.delivery.tables.channel import DeliveryContext
 from cogs.delivery.tables.messages import Part, TableMessages
@@ -29,6 +29,8 @@ _REMEMBER: Final = 20 * 60
 _SAVE_AFTER: Final = 2
 _WAIT_FOR_BOARD: Final = 3
 _MANY_GAMES: Final = 100
+#: Seconds between sending the messages that were put off, while the loop is busy and once it is not.
+_SLOWLY, _QUICKLY = 0.1, 0.005
 #: Games loaded each second when catching up. Each may need three calls, which is about what the pacer allows.
 _CATCH_UP_RATE: Final = 10
 
@@ -38,7 +40,9 @@ class Publisher:
         self._context = context
         self._services = context.services
         self._worker = worker
-        self._throttle = Throttle()
+        self._load = Load()
+        #: The messages that are giving way to clicks, oldest first.
+        self._put_off: dict[tuple[TableMessages, Part], None] = {}
         #: A game has one TableMessages for as long as either cache below, or one of the worker's jobs, holds it.
         self._messages = WeakValueDictionary[int, TableMessages]()
         self._recent = TTLCache[int, TableMessages](100_000, _REMEMBER, self._services.now)
@@ -205,12 +209,23 @@ class Publisher:
     def _sync_soon(self, messages: TableMessages, parts: Iterable[Part], urgency: Urgency) -> None:
         for part in parts:
             messages.waiting.add(part)
-            self._worker.want(self._sync, messages, part, urgency=Urgency.HAND if isinstance(part, int) else urgency)
+            if self._load.is_high() and len(self._recent) > _MANY_GAMES and messages.can_lag(part):
+                self._put_off[messages, part] = None
+                self._worker.want(self._send_put_off, urgency=Urgency.GAME)
+            else:
+                self._sync_now(messages, part, urgency)
         self._note_if_settled(messages)
 
+    def _sync_now(self, messages: TableMessages, part: Part, urgency: Urgency) -> None:
+        self._put_off.pop((messages, part), None)
+        self._worker.want(self._sync, messages, part, urgency=Urgency.HAND if isinstance(part, int) else urgency)
+
+    async def _send_put_off(self) -> None:
+        while self._put_off:
+            self._sync_now(*next(iter(self._put_off)), Urgency.GAME)
+            await asyncio.sleep(_SLOWLY if self._load.is_high() else _QUICKLY)
+
     async def _sync(self, messages: TableMessages, part: Part) -> float | None:
-        if part == "board" and messages.channel.board.message_id and len(self._recent) > _MANY_GAMES:
-            await self._throttle.wait()  # a hand can be played while its board is behind
         try:
             wait = await messages.sync(part)
         except CallFailed as failed:

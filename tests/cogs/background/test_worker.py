@@ -7,7 +7,7 @@ from cogs.background import worker as worker_module
 from cogs.background.work import Work
 from cogs.background.worker import URGENCY, Urgency, Worker
 from cogs.delivery import pacing
-from cogs.delivery.pacing import PLACES, Pacer, Throttle
+from cogs.delivery.pacing import PLACES, Load, Pacer
 
 
 async def settle():
@@ -69,11 +69,8 @@ async def test_games_that_use_all_their_calls_leave_some_for_clicks_and_for_othe
         one.cancel()
 
 
-@pytest.mark.parametrize(("cpu", "held_back"), [(0.2, False), (0.39, True)])
-async def test_work_is_held_back_only_while_the_loop_is_nearly_always_busy(monkeypatch, cpu, held_back):
-    clocks = SimpleNamespace(perf_counter=iter([0, 0.4]).__next__, thread_time=iter([0, cpu]).__next__)
-    monkeypatch.setattr(pacing, "time", clocks)
-    waiting = asyncio.create_task(Throttle().wait())
-    await asyncio.sleep(0)
-    assert waiting.done() != held_back
-    await waiting
+def test_the_load_is_high_only_while_the_loop_is_nearly_always_busy(monkeypatch):
+    wall, cpu = iter([0, 0.4, 0.41, 0.8]), iter([0, 0.39, 0.59])
+    monkeypatch.setattr(pacing, "time", SimpleNamespace(perf_counter=wall.__next__, thread_time=cpu.__next__))
+    load = Load()
+    assert [load.is_high() for _ in range(3)] == [True, True, False]

@@ -20,7 +20,7 @@ from sqlalchemy import (
 from sqlalchemy.exc import IntegrityError
 
 from db.errors import Duplicate, WritesQueued
-from db.storage.engine import Database
+from db.storage.engine import Database, Update
 from db.storage.locks import locks_on
 from db.storage.migrate import migrate
 from db.storage.urls import parse_url
@@ -40,7 +40,7 @@ async def test_a_mistake_in_a_statement_is_not_called_an_outage(database_url, st
     database = Database(parse_url(database_url), patience=10)
     await migrate(database.url)
     with pytest.raises(exc.DBAPIError):
-        await database.submit(lambda connection: connection.execute(text(statement), values))
+        await database.commit(lambda connection: connection.execute(text(statement), values))
     await database.ping()
     await database.close()
 
@@ -76,7 +76,7 @@ async def test_sqlite_keeps_one_writer_and_a_failed_or_cancelled_write_leaves_no
         begun.set()
         await asyncio.Future()
 
-    await database.submit(lambda connection: connection.execute(text("CREATE TABLE numbers (n INTEGER UNIQUE)")))
+    await database.commit(lambda connection: connection.execute(text("CREATE TABLE numbers (n INTEGER UNIQUE)")))
     assert await insert(1) is await insert(2)
     with pytest.raises(Duplicate):
         await insert(2)
@@ -105,16 +105,16 @@ async def test_a_direct_update_stores_and_fails_as_any_other_does(database_url):
     values = {"name": "'; é 😀", "time": 1.5, "flag": True, "big": 2**63 - 1}
 
     def change(at, **values):
-        async def rows_changed(connection):
-            return (await connection.execute(by_id, {"at": at, **values})).rowcount
-
-        return database.submit(rows_changed)
+        return database.submit(Update(by_id, {"at": at, **values}))
 
     async with database.write() as connection:
         await connection.run_sync(things.create)
         await connection.execute(things.insert(), [{"id": 1, "name": "a"}, {"id": 2, "name": "b"}])
     with pytest.raises(Duplicate):
         await change(1, name="b")
+    together = await asyncio.gather(change(1, name="b"), change(2, big=5), return_exceptions=True)
+    assert isinstance(together[0], Duplicate)
+    await change(2, big=None)
     assert await asyncio.gather(change(1, **values), change(2, name=None), change(3, flag=True)) == [1, 1, 0]
     async with database.read() as connection:
         stored = [row._asdict() for row in await connection.execute(select(things).order_by(things.c.id))]
@@ -126,7 +126,7 @@ async def test_a_broken_constraint_is_a_bug_unless_it_is_a_repeated_value(databa
     database = Database(parse_url(database_url), patience=10)
 
     def run(statement):
-        return database.submit(lambda connection: connection.execute(text(statement)))
+        return database.commit(lambda connection: connection.execute(text(statement)))
 
     await run(
         "CREATE TABLE things (id int PRIMARY KEY, size int NOT NULL CHECK (size > 0), part int REFERENCES things)"
