@@ -5,16 +5,16 @@ from typing import Any, Final, TypeVar
 
 from bot.coaching import reports
 from bot.coaching.puzzles import progress
-from bot.community import champions
+from bot.community import champions, moderation
 from bot.cpu.pool import ExpertPool
 from bot.events import DeadlineSet, Event, ServerChanged, Transaction
 from bot.front import Front
 from bot.stats import results, streaks
-from bot.tables.events import Ended, LobbyClosed, Opened, Paused, TableChanged
+from bot.tables.events import Ended, LobbyClosed, Opened, Paused, Revised, TableChanged
 from bot.tables.occasions import Daily, Occasion, Puzzle, TournamentGame
 from bot.tables.table import Table
 from bot.tournaments import store as tournaments
-from bot.tournaments.events import TournamentChanged, TournamentFinished
+from bot.tournaments.events import Ruling, TournamentChanged, TournamentFinished
 
 _E = TypeVar("_E", bound=Event)
 
@@ -45,6 +45,7 @@ IN_TRANSACTION: Final = (
     _on(Ended, streaks.daily_ended, Daily),
     _on(Ended, results.settle),
     _on(TournamentFinished, champions.crown),
+    _on(Ruling, moderation.log_ruling),
 )
 
 #: These only start work. A crash can lose the call, so whatever must follow is also stored as a wanted state.
@@ -54,6 +55,7 @@ AFTER_COMMIT: Final = (
     _after(Ended, lambda front, event: front.count_ending(event.table)),
     _after(LobbyClosed, lambda front, event: front.count_ending(event.table)),
     _after(Paused, lambda front, event: front.show_pause(event.game_id, event.reason)),
+    _after(Revised, lambda front, event: front.revise_game(event.game_id)),
     _after(TournamentChanged, lambda front, event: front.run_tournament(event.tournament_id)),
     _after(ServerChanged, lambda front, event: front.check_server(event.guild_id)),
     _after(DeadlineSet, lambda front, event: front.watch_deadline(event.due_at)),

@@ -23,6 +23,10 @@ class DiscordFront(Front):
     def show_pause(self, game_id: int, reason: Reason) -> None:
         self._context.publisher.show_pause(game_id, reason)
 
+    def revise_game(self, game_id: int) -> None:
+        self._context.pages.forget_score(game_id)
+        self._context.worker.want(self._context.publisher.revise, game_id)
+
     def count_ending(self, table: Table) -> None:
         if table.occasion.is_game:
             self._context.bot.metrics.games.labels(table.ending).inc()

@@ -4,6 +4,8 @@ from contextlib import suppress
 from functools import singledispatchmethod
 from typing import Any
 
+from cachetools import LRUCache
+
 from bot.cpu import expert
 from bot.days import day_of
 from bot.game.rules import Rules
@@ -26,6 +28,11 @@ class Pages:
     def __init__(self, services: Services, suits: Suits) -> None:
         self._services = services
         self._suits = suits
+        #: By open game, its running score once that has been read. Its board is drawn at every move.
+        self._scores = LRUCache[int, list[RunningScore | None]](2000)
+
+    def forget_score(self, game_id: int) -> None:
+        self._scores.pop(game_id, None)
 
     async def board(self, table: Table) -> Screen:
         return board(table, self._suits, words(table.place.language), await self._score(table))
@@ -73,8 +80,12 @@ class Pages:
         return Aftermath()
 
     async def _score(self, table: Table) -> RunningScore | None:
-        kept = running_score.is_kept_after(table)
-        return await self._services.database.fetch(running_score.after, table) if kept else None
+        if not running_score.people_scored(table):
+            return None
+        known = [] if table.ending else self._scores.setdefault(table.id, [])
+        if not known:
+            known.append(await self._services.database.fetch(running_score.at, table))
+        return known[0]
 
     async def _may_share(self, reader: Caller) -> bool:
         policy = await self._services.servers.recent_policy(reader.guild_id)

@@ -101,7 +101,7 @@ games = Table(
     *_flags("tokens_only", "decided", "invite_only", "threaded", "without_emojis", "teams_optional", "reopened"),
     *_counters("first_move"),
     *_optional(BigInteger, "previous", "series", "parent_id"),
-    *_optional(Text, "script", "delivery", "taps", "unchosen"),
+    *_optional(Text, "script", "delivery", "taps", "unchosen", "own_moves"),
     Column("opener", Integer),
     # A game's place in a tournament. The index on these three keeps it from being dealt twice.
     Column("tournament_id", BigInteger),
@@ -131,6 +131,7 @@ seats = Table(
     *_required(Integer, "timeouts", "total", "rounds_won"),
     *_flags("ready", "newcomer"),
     *_counters("rounds_won_away"),
+    # Only releases up to 1.2.0 wrote `series_wins`, here and in `guests`.
     *_optional(Integer, "last_score", "usual_seat", "series_wins"),
     Column("report", Text),
     Index("ix_seats_user", "user_id", "open"),
@@ -191,7 +192,8 @@ results = Table(
     *_required(Boolean, "hinted"),
     # The strongest CPU, in a game with no other people.
     Column("level", Text),
-    *_optional(Integer, "chips", "rating", "rating_change"),
+    # `total` is the figure on the person's line of the score sheet. Releases up to 1.2.0 stored none.
+    *_optional(Integer, "total", "chips", "rating", "rating_change"),
     Column("provisional", Boolean),
     # Every side tied, so first place is no win.
     *_flags("drawn"),
@@ -305,7 +307,7 @@ tournaments = Table(
     *_required(Boolean, "scheduled", "stale"),
     *_required(Double, "clock_from", "created_at"),
     *_optional(BigInteger, "organiser_id", "notice_id"),
-    # The channel id until the tournament is over, then null. It is unique, so a channel has one tournament at a time.
+    # Until the tournament is over, its channel's id or minus its series's: each has one tournament at a time.
     Column("slot", BigInteger),
     *_optional(Double, "due_at", "finished_at"),
     *_optional(Text, "language", "name"),
@@ -313,6 +315,9 @@ tournaments = Table(
     Column("schedule_id", BigInteger),
     # The reminder, and the winner's post, have been made.
     *_flags("reminded", "announced"),
+    *_flags("crowns"),
+    # The start as it was typed, on the server's clocks.
+    *_optional(Integer, "minute", "weekday"),
     _unique_where_given("ix_tournaments_slot", "slot"),
     sqlite_autoincrement=True,
 )
@@ -326,8 +331,9 @@ schedules = Table(
     *_required(Text, "format", "options", "level", "repeat"),
     *_required(Integer, "rounds", "window", "weekday", "minute", "missed"),
     *_required(Double, "starts_at", "due_at", "clock_from"),
-    Column("organiser_id", BigInteger),
+    *_optional(BigInteger, "organiser_id", "parent_id"),
     *_optional(Text, "name", "language"),
+    *_flags("paused"),
     sqlite_autoincrement=True,
 )
 entries = Table(
@@ -338,7 +344,8 @@ entries = Table(
     *_required(Boolean, "active", "removed"),
     Column("user_id", BigInteger),
     Column("suits", Text),
-    Column("place", Integer),
+    *_optional(Integer, "place", "trace"),
+    *_flags("barred", "wants_end"),
     Index("ix_entries_user", "user_id"),
 )
 bouts = Table(

@@ -3,7 +3,7 @@
 from collections.abc import Collection, Sequence
 from typing import Any, Final
 
-from sqlalchemy import ColumnElement, Update, and_, bindparam, delete, exists, false, func, select, true, update
+from sqlalchemy import ColumnElement, and_, bindparam, delete, exists, false, select, true, update
 
 from db.models import bouts, entries, games, players, schedules, seats, tournaments
 from db.shards import Shards, owned
@@ -13,13 +13,14 @@ from db.tables.games import Values, spoken
 
 #: The columns of a tournament's details, in the order in which they are read and written.
 _DETAILS: Final = {
-    "entries": entries.c["number", "user_id", "active", "removed", "suits", "place"],
+    "entries": entries.c["number", "user_id", "active", "removed", "suits", "place", "barred", "wants_end", "trace"],
     "bouts": bouts.c["stage", "entry", "table_number", "seat", "done", "score", "summons_id"],
 }
 
 
 async def load(connection: Connection, tournament_id: int, *, lock: bool) -> Row | None:
-    repeat = select(schedules.c.repeat).where(schedules.c.id == tournaments.c.schedule_id).scalar_subquery()
+    going_on = (schedules.c.id == tournaments.c.schedule_id, schedules.c.paused == false())
+    repeat = select(schedules.c.repeat).where(*going_on).scalar_subquery()
     query = select(tournaments, spoken(tournaments), repeat.label("repeat")).where(tournaments.c.id == tournament_id)
     return (await connection.execute(query.with_for_update() if lock else query)).first()
 
@@ -89,22 +90,22 @@ async def still_in(connection: Connection, tournament_id: int) -> Sequence[int]:
 
 
 async def live_in(connection: Connection, place: str, place_id: int) -> Sequence[int]:
-    """The tournaments that are not over, whose `channel_id` or `guild_id` is `place_id`."""
+    """The tournaments that are not over, whose `channel_id`, `guild_id` or `schedule_id` is `place_id`."""
     query = select(tournaments.c.id).where(tournaments.c.slot.is_not(None), tournaments.c[place] == place_id)
-    return (await connection.scalars(query)).all()
+    return (await connection.scalars(query.order_by(tournaments.c.id))).all()
 
 
-async def live_with(connection: Connection, user_id: int) -> Sequence[int]:
-    query = select(tournaments.c.id).join(entries).where(entries.c.user_id == user_id, tournaments.c.slot.is_not(None))
-    return (await connection.scalars(query)).all()
+async def entered_by(connection: Connection, guild_id: int, user_id: int, since: float) -> Sequence[int]:
+    """A person's tournaments in a server that are not over, or that ended no earlier than `since`."""
+    query = (
+        select(tournaments.c.id).join(entries).where(entries.c.user_id == user_id, tournaments.c.guild_id == guild_id)
+    )
+    recent = tournaments.c.slot.is_not(None) | (tournaments.c.finished_at >= since)
+    return (await connection.scalars(query.where(recent).order_by(tournaments.c.id))).all()
 
 
-async def are_rivals(connection: Connection, guild_id: int, user_id: int, other_id: int) -> bool:
-    """Whether two people are both still in a tournament that is being played."""
-    both = (entries.c.user_id.in_((user_id, other_id)), entries.c.active == true())
-    running = (tournaments.c.guild_id == guild_id, tournaments.c.state == "running")
-    query = select(tournaments.c.id).join(entries).where(*both, *running).group_by(tournaments.c.id)
-    return await connection.scalar(query.having(func.count() == 2).limit(1)) is not None
+async def of_game(connection: Connection, game_id: int) -> int | None:
+    return (await connection.execute(select(games.c.tournament_id).where(games.c.id == game_id))).scalar()
 
 
 async def games_of(connection: Connection, tournament_id: int, leg: int | None = None) -> Sequence[Row]:
@@ -135,23 +136,25 @@ async def titles(connection: Connection, guild_id: int, user_id: int) -> Sequenc
     return (await connection.scalars(won.where(tournaments.c.guild_id == guild_id).order_by(tournaments.c.id))).all()
 
 
-def _redrawn_with(user_id: int) -> Update:
-    theirs = tournaments.c.id.in_(select(entries.c.tournament_id).where(entries.c.user_id == user_id))
-    live = update(tournaments).where(theirs | (tournaments.c.organiser_id == user_id), tournaments.c.slot.is_not(None))
-    return live.values(version=tournaments.c.version + 1, stale=True)
+async def redraw(connection: Connection, tournament_id: int) -> None:
+    await change(connection, tournament_id, version=tournaments.c.version + 1, stale=True)
 
 
-async def redraw_with(connection: Connection, guild_id: int, user_id: int) -> None:
-    """Have the notices drawn again of a person's tournaments in a server that are not over."""
-    await connection.execute(_redrawn_with(user_id).where(tournaments.c.guild_id == guild_id))
+def trace_of(user_id: int) -> int:
+    """What stays of an erased entrant's id while their tournament runs. One Discord user in 65,521 has the same."""
+    return user_id % 65_521
 
 
 async def erase(connection: Connection, user_id: int) -> None:
     """Remove a person from tournaments. They stay as a nameless entrant, since others were scored against them."""
-    await connection.execute(_redrawn_with(user_id))
-    live = entries.c.tournament_id.in_(select(tournaments.c.id).where(tournaments.c.slot.is_not(None)))
-    await connection.execute(update(entries).where(entries.c.user_id == user_id, live).values(active=False))
-    await connection.execute(update(entries).where(entries.c.user_id == user_id).values(user_id=None))
+    theirs = tournaments.c.id.in_(select(entries.c.tournament_id).where(entries.c.user_id == user_id))
+    shown = update(tournaments).where(theirs | (tournaments.c.organiser_id == user_id), tournaments.c.slot.is_not(None))
+    await connection.execute(shown.values(version=tournaments.c.version + 1, stale=True))
+    own = update(entries).where(entries.c.user_id == user_id)
+    for state, trace in ("open", None), ("running", trace_of(user_id)):
+        live = select(tournaments.c.id).where(tournaments.c.slot.is_not(None), tournaments.c.state == state)
+        await connection.execute(own.where(entries.c.tournament_id.in_(live)).values(active=False, trace=trace))
+    await connection.execute(own.values(user_id=None))
     heir = select(entries.c.user_id).where(entries.c.tournament_id == tournaments.c.id, entries.c.active == true())
     heir = heir.where(tournaments.c.schedule_id.is_(None))  # a series stays with the moderators
     await connection.execute(update(schedules).where(schedules.c.organiser_id == user_id).values(organiser_id=None))

@@ -127,6 +127,9 @@ async def tables(club):
     yield "challenge", [challenge]
     await club.click(bob, challenge, "join")
     await club.slash(bob, "leave")
+    yield "play-on", [club.hand(ann)]
+    for _ in range(3):
+        await club.turn(ann)
     yield "claim", [club.hand(ann)]
     await club.click(ann, club.hand(ann), "claim")
 

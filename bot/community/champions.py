@@ -17,7 +17,7 @@ class Holding(NamedTuple):
 
 async def crown(change: Transaction, event: TournamentFinished) -> None:
     guild_id, winners = event.tournament.place.guild_id, event.tournament.winners
-    if winners:
+    if winners and event.tournament.crowns:
         server = await servers.load(change.connection, guild_id)
         await marks.put_only_on(change.connection, guild_id, winners if server.champion_role_id else (), marks.CHAMPION)
         await role_holders.unconfirm(change.connection, guild_id)  # a champion who wins again may have lost the role

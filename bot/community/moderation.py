@@ -1,17 +1,20 @@
 """What moderators can do in their own server. Each action is recorded, deletes nothing, and can be undone."""
 
+import math
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass
 from datetime import timedelta
-from typing import Any, Final, NamedTuple
+from typing import Any, Final, Literal, NamedTuple
 
 from bot.days import day_of
 from bot.errors import Refused
-from bot.events import ServerChanged
+from bot.events import ServerChanged, Transaction
 from bot.stats import totals
-from bot.tables import leaving
+from bot.tables import leaving, running_score
 from bot.tables.service import TableService
 from bot.tables.table import Caller, Table
+from bot.tournaments import store, transitions
+from bot.tournaments.events import Ruling, TournamentChanged
 from db import tournaments
 from db.community import marks, moderation, people, servers
 from db.stats import standings
@@ -20,6 +23,8 @@ from db.tables import games
 
 SHOWN: Final = 10
 MOST_GAMES: Final = 25
+#: Seconds after a tournament's end for which hiding an entrant redraws its notice.
+_RECENT: Final = 24 * 3600
 
 
 class Usage(NamedTuple):
@@ -59,24 +64,54 @@ def require_moderator(caller: Caller) -> None:
         raise Refused("channel_moderator")
 
 
-_Change = Callable[[Connection, Caller, int, bool], Awaitable[None]]
+#: What a bar, or its undoing, did about a tournament.
+Effect = Literal["waits", "back_in", "stays_out"] | None
+_Change = Callable[[Transaction, Caller, int, bool], Awaitable[Effect]]
 
 
-def _marking(mark: str) -> _Change:
-    async def change(connection: Connection, caller: Caller, user_id: int, on: bool) -> None:
-        await marks.put(connection, caller.guild_id, user_id, mark, on)
-        if mark == marks.HIDDEN:
-            await tournaments.redraw_with(connection, caller.guild_id, user_id)
+async def _hide(change: Transaction, caller: Caller, user_id: int, on: bool) -> None:
+    connection = change.connection
+    await marks.put(connection, caller.guild_id, user_id, marks.HIDDEN, on)
+    for tournament_id in await tournaments.entered_by(connection, caller.guild_id, user_id, change.now - _RECENT):
+        if not (tournament := await store.load(connection, tournament_id, lock=True)).over:
+            tournament.require_outsider(caller)  # a hidden winner gets no role
+        await tournaments.redraw(connection, tournament_id)
+        await change.record(TournamentChanged(tournament_id))
 
-    return change
+
+async def _bar(change: Transaction, caller: Caller, user_id: int, on: bool) -> Effect:
+    """A bar reaches the person's tournaments, but for any that binds the moderator."""
+    connection = change.connection
+    effect: Effect = None
+    await marks.put(connection, caller.guild_id, user_id, marks.BARRED, on)
+    bar = await moderation.in_force(connection, caller.guild_id, action=marks.BARRED, user_id=user_id)
+    since = bar.done_at if bar else math.inf
+    for tournament_id in await tournaments.entered_by(connection, caller.guild_id, user_id, since):
+        old = await store.load(connection, tournament_id, lock=True)
+        if (entry := old.entry_of(user_id)) is None or not (entry.active if on else entry.barred):
+            continue
+        if old.over or old.binds(caller.id):
+            effect = "waits" if on else "stays_out"
+        else:
+            await store.save(change, old, transitions.set_barred(old, entry, on))
+            effect = effect or ("back_in" if entry.removed else None)
+    return effect
 
 
-async def _void(connection: Connection, caller: Caller, game_id: int, on: bool) -> None:
+async def _require_no_stake(connection: Connection, caller: Caller, tournament_id: int | None) -> None:
+    if tournament_id:
+        (await store.load(connection, tournament_id)).require_outsider(caller)
+
+
+async def _void(change: Transaction, caller: Caller, game_id: int, on: bool) -> None:
+    connection = change.connection
     results = [row for row in await games.results_of(connection, game_id) if row.guild_id == caller.guild_id]
     if not results and on:
         raise Refused("no_such_result")
     if not caller.manager and any(row.user_id == caller.id for row in results):
         raise Refused("own_game")
+    await _require_no_stake(connection, caller, await tournaments.of_game(connection, game_id))
+    await running_score.revise(change, game_id, itself=True)
     await standings.change_results(connection, game_id, void=on)
     if results and not on:  # its season may have been undone while it was void, and another begun with that number
         season = await moderation.season_at(connection, caller.guild_id, results[0].finished_at)
@@ -85,17 +120,17 @@ async def _void(connection: Connection, caller: Caller, game_id: int, on: bool) 
         await totals.recount(connection, caller.guild_id, user_id)
 
 
-async def _season(connection: Connection, caller: Caller, number: int, on: bool) -> None:
+async def _season(change: Transaction, caller: Caller, number: int, on: bool) -> None:
     """Begin season `number`, or undo it."""
-    if (await servers.lock(connection, caller.guild_id)).season != number - on:
+    if (await servers.lock(change.connection, caller.guild_id)).season != number - on:
         raise Refused("season_moved_on")
-    await servers.change(connection, caller.guild_id, season=number - (not on))
+    await servers.change(change.connection, caller.guild_id, season=number - (not on))
 
 
 #: Each action that can be undone: the log column that holds its target, and the function that does or undoes it.
 _REVERSIBLE: Final[dict[str, tuple[str, _Change]]] = {
-    marks.HIDDEN: ("user_id", _marking(marks.HIDDEN)),
-    marks.BARRED: ("user_id", _marking(marks.BARRED)),
+    marks.HIDDEN: ("user_id", _hide),
+    marks.BARRED: ("user_id", _bar),
     "void": ("subject", _void),
     "season": ("subject", _season),
 }
@@ -182,62 +217,32 @@ class Moderation:
         table.require_open()
         if table.find(caller.id) is not None and table.round:
             raise Refused("own_game_to_end")
-        if table.occasion.tournament_id in await self._database.fetch(tournaments.live_with, caller.id):
-            raise Refused("own_tournament")
+        await self._database.fetch(_require_no_stake, caller, table.occasion.tournament_id)
         return table
 
     async def end(self, caller: Caller, game_id: int) -> Table:
         await self.game_to_end(caller, game_id)
         table = (await self._tables.change(game_id, leaving.stop)).state
-        async with self._database.write() as connection:
-            await self._log(connection, caller, "end", subject=game_id)
+        async with self._tables.events.transaction() as change:
+            await _log(change, caller.guild_id, caller, "end", subject=game_id)
         return table
 
-    async def do(self, caller: Caller, action: str, target: int, person: Person | None) -> None:
+    async def do(self, caller: Caller, action: str, target: int, person: Person | None) -> Effect:
         require_moderator(caller)
         if person and person.manager and not caller.manager:
             raise Refused("outranked")
-        if action == marks.BARRED and not caller.manager:  # a bar takes a person out of their tournaments
-            await self._database.fetch(_require_no_rivalry, caller, target)
         await self._return_undone_season(caller.guild_id)
-        if action != "undo":
-            await self._commit(caller, action, target, person.name if person else None)
-        elif await self._undo(caller, target):
+        async with self._tables.events.transaction() as change:
+            await servers.lock(change.connection, caller.guild_id)
+            name = person.name if person else None
+            effect = await (
+                _undo(change, caller, target) if action == "undo" else _do(change, caller, action, target, name)
+            )
+            await change.record(ServerChanged(caller.guild_id))
+        if action == "undo":  # it may have deleted the id of an erased person
             await self._database.flush_log()
-        self._tables.events.announce(ServerChanged(caller.guild_id))
         await self._return_undone_season(caller.guild_id)
-
-    async def _undo(self, caller: Caller, action_id: int) -> bool:
-        """Returns whether this deleted the id of an erased person, which had been kept only for this action."""
-        async with self._database.write() as connection:
-            await servers.lock(connection, caller.guild_id)
-            row = await _undoable(connection, caller, action_id)
-            column, change = _REVERSIBLE[row.action]
-            await _lock_people(connection, caller, row.action, getattr(row, column) or 0)
-            await change(connection, caller, getattr(row, column) or 0, False)
-            await people.add_name(connection, caller.guild_id, caller.id, caller.name)
-            await moderation.change(connection, row.id, undone=True, undone_by=caller.id)
-            if row.user_id is None or await people.name_of(connection, caller.guild_id, row.user_id) is not None:
-                return False
-            await moderation.change(connection, row.id, user_id=None)
-            return True
-
-    async def _commit(self, caller: Caller, action: str, target: int, name: str | None) -> None:
-        async with self._database.write() as connection:
-            await servers.lock(connection, caller.guild_id)
-            column, change = _REVERSIBLE[action]
-            await _lock_people(connection, caller, action, target)
-            if await moderation.in_force(connection, caller.guild_id, action=action, **{column: target}):
-                raise Refused("done_already")
-            await change(connection, caller, target, True)
-            if name:  # so that the log can name someone who has never played
-                await people.add_name(connection, caller.guild_id, target, name)
-            await self._log(connection, caller, action, **{column: target})
-
-    async def _log(self, connection: Connection, caller: Caller, action: str, **about: int) -> None:
-        await people.add_name(connection, caller.guild_id, caller.id, caller.name)
-        who = {"guild_id": caller.guild_id, "moderator_id": caller.id, "by_manager": caller.manager}
-        await moderation.log(connection, action=action, done_at=self._tables.now(), undone=False, **who, **about)
+        return effect
 
     async def departed(self, guild_id: int) -> frozenset[int]:
         return await self._database.fetch(marks.people_with, guild_id, marks.LEFT)
@@ -248,17 +253,48 @@ class Moderation:
                 await marks.put(connection, guild_id, user_id, marks.LEFT, departed)
 
 
+async def _do(change: Transaction, caller: Caller, action: str, target: int, name: str | None) -> Effect:
+    connection, (column, apply) = change.connection, _REVERSIBLE[action]
+    await _lock_people(connection, caller, action, target)
+    if await moderation.in_force(connection, caller.guild_id, action=action, **{column: target}):
+        raise Refused("done_already")
+    effect = await apply(change, caller, target, True)
+    if name:  # so that the log can name someone who has never played
+        await people.add_name(connection, caller.guild_id, target, name)
+    await _log(change, caller.guild_id, caller, action, **{column: target})
+    return effect
+
+
+async def _undo(change: Transaction, caller: Caller, action_id: int) -> Effect:
+    row = await _undoable(connection := change.connection, caller, action_id)
+    column, apply = _REVERSIBLE[row.action]
+    await _lock_people(connection, caller, row.action, getattr(row, column) or 0)
+    effect = await apply(change, caller, getattr(row, column) or 0, False)
+    await people.add_name(connection, caller.guild_id, caller.id, caller.name)
+    await moderation.change(connection, row.id, undone=True, undone_by=caller.id)
+    if row.user_id and await people.name_of(connection, caller.guild_id, row.user_id) is None:
+        await moderation.change(connection, row.id, user_id=None)  # an erased person's id was kept only for this
+    return effect
+
+
+async def _log(change: Transaction, guild_id: int, by: Caller | None, action: str, **about: int | None) -> None:
+    if by:
+        await people.add_name(change.connection, guild_id, by.id, by.name)
+    who = {"guild_id": guild_id, "moderator_id": by and by.id, "by_manager": bool(by and by.manager)}
+    await moderation.log(change.connection, action=action, done_at=change.now, undone=False, **who, **about)
+
+
+async def log_ruling(change: Transaction, event: Ruling) -> None:
+    tournament = event.tournament
+    await _log(change, tournament.place.guild_id, event.by, event.action, subject=tournament.id, user_id=event.user_id)
+
+
 async def _lock_people(connection: Connection, caller: Caller, action: str, target: int) -> None:
     """Lock the moderator and the people affected, since erasing one of them locks the same rows in another order."""
     about = [target] if action in ABOUT_PEOPLE else []
     if action == "void":
         about = [row.user_id for row in await games.results_of(connection, target)]
     await people.lock_all(connection, [caller.id, *about])
-
-
-async def _require_no_rivalry(connection: Connection, caller: Caller, user_id: int) -> None:
-    if user_id != caller.id and await tournaments.are_rivals(connection, caller.guild_id, caller.id, user_id):
-        raise Refused("own_tournament")
 
 
 def _dicts(rows: Sequence[Row]) -> list[dict[str, Any]]:

@@ -5,7 +5,7 @@ from dataclasses import asdict, dataclass
 from typing import Final
 
 from bot.errors import Refused
-from bot.tables.table import Caller
+from bot.tables.table import Caller, Place
 
 #: The choices that are on or off.
 SWITCHES: Final = ("private", "thread")
@@ -21,8 +21,8 @@ class Policy:
     #: The only channels, with their threads, where public games are allowed. Empty allows every channel.
     channels: tuple[int, ...] = ()
 
-    def allows(self, caller: Caller) -> bool:
-        return not self.channels or caller.channel_id in self.channels or caller.parent_id in self.channels
+    def allows(self, where: Caller | Place) -> bool:
+        return not self.channels or where.channel_id in self.channels or where.parent_id in self.channels
 
     def require_allowed(self, caller: Caller) -> None:
         if not self.allows(caller):

@@ -46,15 +46,21 @@ class Match:
 
     def after(self, round_: Round) -> "Match":
         """The match once a won round is counted."""
+        return self.counting(round_).settled(round_)
+
+    def counting(self, round_: Round) -> "Match":
+        """As `after`, but a pot that builds up is not paid."""
         scores, winners = self.round_scores(round_), scoring.winners(round_)
-        match = Match(
+        return Match(
             self.rules,
             _added(self.totals, scores),
             tuple(won + (seat in winners) for seat, won in enumerate(self.rounds_won)),
             self.rounds_played + 1,
             self.pot - sum(scores) if self.rules.pot == "match" else 0,
         )
-        return match.paid_out(winners[0]) if match.over else match
+
+    def settled(self, last_round: Round) -> "Match":
+        return self.paid_out(scoring.winners(last_round)[0]) if self.over else self
 
     def paid_out(self, first: int) -> "Match":
         """Give a built-up pot to whoever won most rounds. Odd chips go clockwise from `first`."""

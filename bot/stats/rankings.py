@@ -11,8 +11,8 @@ from db.stats import leaderboards
 
 @dataclass(frozen=True, slots=True)
 class Ranking:
-    #: Builds the query for who is listed and in what order, from the server id, the totals' key and the day's ordinal.
-    query: Callable[[int, str, int], leaderboards.RankingQuery]
+    #: Builds the query for who is listed and in what order, from the server id, the totals' key and the days.
+    query: Callable[[int, str, leaderboards.Days], leaderboards.RankingQuery]
     #: The game whose totals are read, or None for all games added up.
     game: str | None = FIRST_GAME
     #: Whether the reader may choose another game. If so, and `game` is set, the server's default game replaces it.

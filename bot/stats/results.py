@@ -138,6 +138,7 @@ def _result(table: Table, index: int) -> dict[str, Any]:
         "players": len(table.seats),
         "hinted": table.play.hinted,
         "level": table.top_level.value if table.top_level else None,
+        "total": sheet.lines[index].shown,
         "chips": sheet.method.chips(sheet.lines[index]),
         "rating": rating,
         "rating_change": change,

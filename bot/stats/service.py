@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime, timedelta
+from datetime import UTC, date, datetime
 from typing import Any, Final, NamedTuple
 
 from bot.days import day_of
@@ -13,11 +13,10 @@ from bot.identity import Identity
 from bot.stats.form import Form, form_of
 from bot.stats.rankings import RANKINGS
 from bot.stats.spans import Span
-from bot.stats.streaks import Lifeline
+from bot.stats.streaks import days_up_to
 from bot.stats.totals import between_people, is_span, key, periods, read_rating
 from bot.tables import options
 from bot.tables.table import Caller
-from bot.tables.uptime import playable_day_before
 from db import tournaments
 from db.community import marks, moderation, people, servers
 from db.stats import leaderboards, standings
@@ -130,14 +129,12 @@ class Stats:
             if how.covers == "present":
                 monthly = Span.of(period, today, 0, "").name != "all"
                 span = Span.of("month" if monthly else "all", today, 0, "")
-                # A streak is ranked as if no day had passed while the bot was down.
-                today = await playable_day_before(connection, guild_id, today) + timedelta(days=1)
+                days = await days_up_to(connection, guild_id, today)
             else:
                 first = await standings.first_period(connection, guild_id)
                 span = Span.of(period, today, server.season, (first or "")[:7])
-            board = how.query(
-                guild_id, key(span.key, between_people(game) if how.people_only else game), (day or today).toordinal()
-            )
+                days = leaderboards.Days((day or today).toordinal())
+            board = how.query(guild_id, key(span.key, between_people(game) if how.people_only else game), days)
             board = await leaderboards.as_listed(connection, board, guild_id)
             size = await leaderboards.count(connection, board)
             hidden = await marks.people_with(connection, guild_id, marks.HIDDEN)
@@ -171,7 +168,7 @@ class Stats:
             since = season.done_at if season and when.name == "season" else since
             span, first_span = key(when.key, game), key(when.key)
             championships = await _championships(connection, guild_id, user_id, today, season.subject if season else 0)
-            lifeline = await Lifeline.on(connection, guild_id, today)
+            days = await days_up_to(connection, guild_id, today)
             cups = await tournaments.titles(connection, guild_id, user_id)
             name = await people.name_of(connection, guild_id, user_id)
             hidden = user_id != caller.id and await marks.has(connection, guild_id, user_id, marks.HIDDEN)
@@ -194,7 +191,7 @@ class Stats:
             Identity(user_id, name or called, hidden),
             bool(name),
             totals,
-            totals["daily_streak"] if totals and lifeline.holds(totals["daily_day"], totals["daily_forgiven"]) else 0,
+            totals["daily_streak"] if totals and days.keep_streak(totals["daily_day"], totals["daily_forgiven"]) else 0,
             {row[0]: (row[1], row[2]) for row in levels},
             (ahead, behind, shared),
             [row._asdict() for row in recent],
@@ -229,7 +226,7 @@ def _row(place: int, row: Row, hidden: frozenset[int]) -> LeaderboardRow:
 
 async def _champions(connection: Connection, guild_id: int, span: str) -> list[Row]:
     """The people with most wins over all games in `span`, and of those the fewest games. Ex-members are included."""
-    board = leaderboards.by_wins(guild_id, key(span, None), 0)
+    board = leaderboards.by_wins(guild_id, key(span, None), leaderboards.Days())
     board = await leaderboards.as_listed(connection, board, guild_id, with_departed=True)
     top = await leaderboards.entries(connection, board, limit=PAGE_SIZE)
     return [row for row in top if row.wins and (row.wins, row.games) == (top[0].wins, top[0].games)]

@@ -1,7 +1,6 @@
 """Counting the daily deal's streak and the run of puzzles, inside the transactions that begin and end them."""
 
 from datetime import date
-from typing import NamedTuple, Self
 
 from bot.days import day_of
 from bot.events import Transaction
@@ -12,41 +11,31 @@ from bot.tables.table import Table
 from bot.tables.uptime import playable_day_before
 from db.community import servers
 from db.stats import standings
-from db.stats.leaderboards import FORGIVES_ONE_IN
+from db.stats.leaderboards import Days
 from db.storage.engine import Connection
 from db.tables import daily
 
 
-class Lifeline(NamedTuple):
-    """What keeps a streak alive on a given day. Days are ordinals, and those that the bot was down do not count."""
-
-    yesterday: int
-    day_before: int
-
-    @classmethod
-    async def on(cls, connection: Connection, guild_id: int, day: date) -> Self:
-        yesterday = await playable_day_before(connection, guild_id, day)
-        return cls(yesterday.toordinal(), (await playable_day_before(connection, guild_id, yesterday)).toordinal())
-
-    def holds(self, played: int, forgiven: int) -> bool:
-        """Whether a streak is alive, given the last day that was played and the last that was forgiven."""
-        return played >= self.yesterday or (played >= self.day_before and forgiven <= self.yesterday - FORGIVES_ONE_IN)
+async def days_up_to(connection: Connection, guild_id: int, day: date) -> Days:
+    yesterday = await playable_day_before(connection, guild_id, day)
+    day_before = await playable_day_before(connection, guild_id, yesterday)
+    return Days(day.toordinal(), yesterday.toordinal(), day_before.toordinal())
 
 
 async def daily_opened(change: Transaction, event: Opened[Daily]) -> None:
     """A day counts as played from its deal, so a game that runs past midnight keeps the streak."""
     connection, table, day, user_id = change.connection, event.table, event.occasion.day, _player(event.table)
-    number, lifeline = day.toordinal(), await Lifeline.on(connection, table.place.guild_id, day)
+    number, days = day.toordinal(), await days_up_to(connection, table.place.guild_id, day)
     last = await daily.last_attempt(connection, user_id, number)
     streak, forgiven = 1, 0
-    if last and lifeline.holds(last.day, last.forgiven):
-        streak, forgiven = last.streak + 1, last.forgiven if last.day >= lifeline.yesterday else lifeline.yesterday
+    if last and days.keep_streak(last.day, last.forgiven):
+        streak, forgiven = last.streak + 1, last.forgiven if last.day >= days.yesterday else days.yesterday
     where = {"guild_id": table.place.guild_id, "game_id": table.id}
     await daily.begin(connection, user_id=user_id, day=number, streak=streak, forgiven=forgiven, **where)
     await _add_day(connection, table, user_id, day, "days_played")
     this_month = await daily.attempts_between(connection, user_id, day.replace(day=1).toordinal(), number)
-    for period, days in zip(periods(day), (streak, min(streak, this_month)), strict=True):
-        await daily.spread_streak(connection, user_id, period, number, days, forgiven)
+    for period, length in zip(periods(day), (streak, min(streak, this_month)), strict=True):
+        await daily.spread_streak(connection, user_id, period, number, length, forgiven)
 
 
 async def daily_ended(change: Transaction, event: Ended[Daily]) -> None:

@@ -43,6 +43,13 @@ class TableChanged(TableEvent[Occasion]):
 
 
 @dataclass(frozen=True)
+class Revised(Event):
+    """A result or a running score that a game's messages show has changed."""
+
+    game_id: int
+
+
+@dataclass(frozen=True)
 class Paused(Event):
     """A game could not be read. This too is heard only after the commit."""
 

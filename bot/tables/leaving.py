@@ -5,7 +5,7 @@ from dataclasses import replace
 from bot.errors import Refused
 from bot.events import Question
 from bot.tables import lobby
-from bot.tables.stages import Ending
+from bot.tables.stages import FEW_MOVES, Ending
 from bot.tables.table import Caller, Table
 
 
@@ -53,23 +53,22 @@ def hand_over(table: Table, index: int, *, quit_: bool) -> Table:
 
 
 def end(table: Table, caller: Caller) -> Table | Question:
-    """A moderator who is not playing stops the game; a player votes to. Alone, confirm first if the game counts."""
+    """Close a lobby, or vote to end a game. Alone, confirm first if the game counts."""
     table.require_open()
     if table.in_lobby:
-        if not caller.moderator:
-            lobby.require_host(table, caller)
+        lobby.require_host(table, caller)
         return lobby.close(table)
     if table.find(caller.id) is not None and alone(table, caller.id):
         return Question.RESIGN if table.occasion.counts else stop(table)
-    return stop(table) if caller.moderator and table.find(caller.id) is None else vote_to_end(table, caller)
+    return vote_to_end(table, caller)
 
 
 def alone(table: Table, user_id: int | None) -> bool:
     return not any(seat.present and seat.user_id != user_id for seat in table.seats)
 
 
-def can_claim(table: Table, index: int) -> bool:
-    """Whether this seat can claim the win: all other people, including a rival, have quit and not just timed out."""
+def left_alone(table: Table, index: int) -> bool:
+    """Whether all other people, including a rival, have quit and not just timed out."""
     if table.ending or table.round is None or table.seats[index].forfeits:
         return False
     others = {at: seat for at, seat in enumerate(table.seats) if seat.level is None and at != index}
@@ -77,15 +76,14 @@ def can_claim(table: Table, index: int) -> bool:
     return bool(rivals) and all(seat.quit and seat.away for seat in others.values())
 
 
-def claims_by_default(table: Table, index: int) -> bool:
-    """Whether the win is claimed for this seat if its time runs out. It is not for someone who has never played."""
-    return can_claim(table, index) and table.has_played(index)
+def can_claim(table: Table, index: int) -> bool:
+    return left_alone(table, index) and table.has_played(index)
 
 
 def claim(table: Table, caller: Caller) -> Table:
     table.require_open()
     if not can_claim(table, table.seat_of(caller)):
-        raise Refused("cannot_claim")
+        raise Refused("cannot_claim", count=FEW_MOVES)
     return table.with_stage(ending=Ending.CLAIMED)
 
 

@@ -28,10 +28,7 @@ def join(table: Table, caller: Caller) -> Table:
         raise Refused("removed")
     if table.invite_only and not guest and not any(one.role and one.user_id in caller.roles for one in table.guests):
         raise Refused("not_your_challenge" if challenge else "not_invited")
-    seat = Seat(caller.id, caller.name)
-    if guest:
-        seat = replace(seat, usual_seat=guest.usual_seat, earlier_wins=guest.earlier_wins)
-    table = _seated(table, seat)
+    table = _seated(table, Seat(caller.id, caller.name, usual_seat=guest.usual_seat if guest else None))
     return _dealt(table, secrets.randbelow(2)) if challenge else table
 
 

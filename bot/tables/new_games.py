@@ -102,22 +102,18 @@ class NewGames:
         latest = await self._tables.readable([latest_id])
         if any(seat.level is Level.EXPERT for seat in old.seats):
             require_expert()
-        wins = {}
-        if rematches.is_duel(old):
-            pair = [seat.user_id or 0 for seat in old.seats]
-            score = await self._tables.database.fetch(running_score.load, caller.guild_id, pair)
-            wins = {user_id: line.wins for user_id, line in score.lines.items()}
         try:
-            return await self._gather(caller, rematches.following(old, latest[0] if latest else old, caller, wins))
+            return await self._gather(caller, rematches.following(old, latest[0] if latest else old, caller))
         except Overtaken:  # a player was erased meanwhile, so read the old game again
             return await self.rematch(game_id, caller)
 
     async def ask_for_fresh_start(self, game_id: int, caller: Caller) -> Table:
         """Agree that the running score ends with this game. It does once all its people have."""
         table = await self.finished(game_id, caller)
-        async with self._tables.database.write() as connection:
-            await people.lock(connection, caller.id)
-            await running_scores.ask_for_fresh_start(connection, game_id, caller.id)
+        async with self._tables.events.transaction() as change:
+            await people.lock(change.connection, caller.id)
+            await running_scores.ask_for_fresh_start(change.connection, game_id, caller.id)
+            await running_score.revise(change, game_id, itself=False)
         return table
 
     async def create_instead(self, table: Table) -> Table:

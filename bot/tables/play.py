@@ -39,7 +39,8 @@ def move(
         return Question.FOUL
     taps = tuple(position.moves if index == seat else tap for index, tap in enumerate(table.play.taps))
     table = table.with_seat(seat, timeouts=0) if table.seats[seat].timeouts else table
-    return after(table.with_stage(taps=taps), move)
+    own_moves = tuple(count + (index == seat) for index, count in enumerate(table.play.own_moves))
+    return after(table.with_stage(taps=taps, own_moves=own_moves), move)
 
 
 def follow(table: Table, caller: Caller) -> Table:
@@ -77,14 +78,23 @@ def after(table: Table, move: Move) -> Table:
     match, round_ = table.play.match, table.play.round.play(move)
     if round_.winner is None:
         return table.with_stage(round=round_)
-    scores, match = match.round_scores(round_), match.after(round_)
+    scores, match = match.round_scores(round_), match.counting(round_)
     won_away = [seat.away and index in scoring.winners(round_) for index, seat in enumerate(table.seats)]
     seats = tuple(
         replace(seat, last_score=score, rounds_won_away=seat.rounds_won_away + won)
         for seat, score, won in zip(table.seats, scores, won_away, strict=True)
     )
-    over = match.over or table.occasion.one_round
-    return replace(table, seats=seats).with_stage(round=round_, match=match, ending=Ending.PLAYED if over else None)
+    table = replace(table, seats=seats).with_stage(round=round_, match=match)
+    return _played_out(table.with_stage(ending=Ending.PLAYED)) if match.over or table.occasion.one_round else table
+
+
+def _played_out(table: Table) -> Table:
+    """Whoever let a CPU play for them counts as away. If anyone forfeits, the score sheet says who takes the pot."""
+    for index, seat in enumerate(table.seats):
+        if table.clocked and seat.present and not table.has_played(index):
+            table = table.with_seat(index, away=True)
+    match, round_ = table.play.match, table.play.round
+    return table if any(seat.forfeits for seat in table.seats) else table.with_stage(match=match.settled(round_))
 
 
 def stand_in(table: Table, move: Move) -> Table:
@@ -126,7 +136,7 @@ def expire(table: Table) -> Table:
     table = table.with_seat(index, timeouts=timeouts)
     if not table.clocked:
         return leaving.hand_over(table, index, quit_=True)
-    if timeouts >= TIMEOUTS_BEFORE_TAKEOVER and leaving.claims_by_default(table, index):
+    if timeouts >= TIMEOUTS_BEFORE_TAKEOVER and leaving.can_claim(table, index):
         return table.with_stage(ending=Ending.CLAIMED)  # they were keeping nobody waiting
     if timeouts >= TIMEOUTS_BEFORE_TAKEOVER:
         return leaving.hand_over(table, index, quit_=False)

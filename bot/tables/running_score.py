@@ -5,10 +5,12 @@ from itertools import groupby
 from statistics import fmean
 from typing import NamedTuple
 
+from bot.events import Transaction
 from bot.tables import options
+from bot.tables.events import Revised
 from bot.tables.table import Table
 from db.storage.engine import Connection, Row
-from db.tables import running_scores
+from db.tables import games, running_scores
 
 
 class Line(NamedTuple):
@@ -28,47 +30,64 @@ class RunningScore(NamedTuple):
     asked_afresh: Collection[int] = ()
 
 
-def is_kept_after(table: Table) -> bool:
-    """Whether a table is a finished game between people, outside any tournament, with none of them erased."""
-    people = [seat.user_id for seat in table.seats if seat.level is None]
-    friendly = table.occasion.offers_rematch and len(people) > 1 and None not in people
-    return friendly and table.ending is not None and table.round is not None
+def people_scored(table: Table) -> list[int]:
+    """Whose score a table shows: the people of a finished game outside any tournament, or a pair in a rematch."""
+    people = [seat.user_id for seat in table.seats if seat.level is None] + [one.user_id for one in table.guests]
+    if table.ending:
+        shown = table.occasion.offers_rematch and table.round is not None
+    else:
+        shown = table.first_game is not None and table.occasion.seating == "invitation"
+    return [one for one in people if one] if shown and len(people) > 1 and None not in people else []
 
 
-async def after(connection: Connection, table: Table) -> RunningScore | None:
-    """The score as a finished game left it, if that game counts towards it and is not its first."""
-    people = [seat.user_id for seat in table.seats if seat.user_id]
-    score = await load(connection, table.place.guild_id, people, table.id)
-    return score if score.last_game == table.id and score.games > 1 else None
+async def at(connection: Connection, table: Table) -> RunningScore | None:
+    """The score so far. For a finished game it is as that game left it, if the game counts and is not the first."""
+    score = await load(connection, table.place.guild_id, people_scored(table), table.id)
+    return score if not table.ending or (score.last_game == table.id and score.games > 1) else None
 
 
-async def load(
-    connection: Connection, guild_id: int, people: Collection[int], up_to: int | None = None
-) -> RunningScore:
-    """The score of exactly these people since their last fresh start, after the game `up_to` or else as it is now."""
+async def revise(change: Transaction, game_id: int, *, itself: bool) -> None:
+    """Have the boards drawn again whose score follows from a game's result. Call this before changing any totals."""
+    game_ids = [*await running_scores.later_games(change.connection, game_id), *[game_id] * itself]
+    await games.mark_revised(change.connection, game_ids)
+    for one in game_ids:
+        await change.record(Revised(one))
+
+
+async def load(connection: Connection, guild_id: int, people: Collection[int], up_to: int) -> RunningScore:
+    """Exactly these people's score since their last fresh start: after the game `up_to`, if it has a result."""
     rows = await running_scores.results_together(connection, guild_id, people, up_to)
-    games: list[list[Row]] = []
+    together: list[list[Row]] = []
     for game_id, group in groupby(rows, key=lambda row: row.game_id):
         results = list(group)
         if game_id != up_to and all(row.afresh for row in results):
             break
         if len(results) == len(people) and not results[0].void:
-            games.append(results)
-    counted = [row for results in games for row in results]
+            together.append(results)
+    counted = [row for results in together for row in results]
     lines = {
         person: _line(theirs) for person in people if (theirs := [row for row in counted if row.user_id == person])
     }
-    latest = games[0] if games else []
+    latest = together[0] if together else []
     asked = [row.user_id for row in latest if row.afresh]
-    return RunningScore(len(games), latest[0].game_id if latest else None, _unit(counted), lines, asked)
+    return RunningScore(len(together), latest[0].game_id if latest else None, _unit(counted), lines, asked)
 
 
 def _line(results: Sequence[Row]) -> Line:
     return Line(
         sum(row.place == 1 and not row.drawn for row in results),
         fmean(row.place for row in results),
-        sum(row.total if row.chips is None else row.chips for row in results),
+        sum(_total(row) for row in results),
     )
+
+
+def _total(result: Row) -> int:
+    if result.chips is not None:
+        return int(result.chips)
+    if result.total is not None:
+        return int(result.total)
+    # Releases up to 1.2.0 stored only each seat's own total.
+    return int(result.own + (result.opposite if options.loads(result.options).rules.teams else 0))
 
 
 def _unit(results: Sequence[Row]) -> str | None:

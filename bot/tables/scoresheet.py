@@ -16,8 +16,6 @@ class Finish(NamedTuple):
     """How far a game has got."""
 
     over: bool = False
-    #: The game ended before the match was played out, but has a result.
-    cut_short: bool = False
     #: The game ended with no result, except for those who had forfeited.
     void: bool = False
     forfeits: Collection[int] = ()
@@ -40,6 +38,8 @@ class SeatScore(NamedTuple):
     rounds_won: int
     #: Winnings given up by not finishing.
     lost_winnings: int
+    #: The total on the seat's line: the side's, unless the seat forfeited and so has a line of its own.
+    shown: int
 
 
 class Tally(NamedTuple):
@@ -100,11 +100,11 @@ class Chips(Method):
         staked = scoring.payments(round_) if round_.winner is None else (0,) * match.players
         totals, pot = [total - paid for total, paid in zip(match.totals, staked, strict=True)], match.pot + sum(staked)
         takers: Figures = ()
-        if finish.cut_short and pot and (takers := self._takers(match, round_, finish)):
+        if finish.over and not finish.void and pot and (takers := self._takers(match, round_, finish)):
             totals = [total + won for total, won in zip(totals, scoring.share(pot, takers, match.players), strict=True)]
         elif match.over and match.rules.pot == "match":
             leaders = tuple(seat for seat, won in enumerate(match.rounds_won) if won == max(match.rounds_won))
-            # Someone who left keeps no winnings, so a pot that was paid to them, even in part, has no takers to name.
+            # Releases up to 1.2.0 could pay the pot to someone who had left, who kept none of it.
             takers = leaders if set(leaders).isdisjoint(finish.forfeits) else ()
         lost = tuple(
             max(total, 0) if finish.over and seat in finish.forfeits else 0 for seat, total in enumerate(totals)
@@ -112,7 +112,7 @@ class Chips(Method):
         return Tally(tuple(total - gone for total, gone in zip(totals, lost, strict=True)), pot, takers, lost)
 
     def _takers(self, match: Match, round_: Round, finish: Finish) -> Figures:
-        """The seats that take the pot of a game cut short: of those who stayed, whoever was nearest to winning it."""
+        """The seats that take a pot that is still unpaid: of those who stayed, whoever was nearest to winning it."""
         stayed = [seat for seat in range(match.players) if seat not in finish.forfeits]
         if finish.claimant is not None:
             return tuple(seat for seat in _side(round_, finish.claimant) if seat in stayed)
@@ -189,6 +189,7 @@ def standings(match: Match, round_: Round, finish: Finish) -> ScoreSheet:
             last[seat] if last else None,
             _rounds_credited(match, finish)[seat],
             tally.lost_winnings[seat] if tally.lost_winnings else 0,
+            tally.totals[seat] if seat in finish.forfeits else sides[seat],
         )
         for seat in range(match.players)
     )

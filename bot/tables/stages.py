@@ -2,10 +2,14 @@
 
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import Any, NamedTuple
+from typing import Any, Final, NamedTuple
 
 from bot.game.match import Match
 from bot.game.round import Round
+
+#: How many moves a person must make themselves before a game can gain them anything.
+FEW_MOVES: Final = 3
+_PLAIN: Final = ("opener", "first_move", "round_number", "hinted", "decided", "without_emojis", "reopened")
 
 
 class Ending(StrEnum):
@@ -28,7 +32,6 @@ class Guest(NamedTuple):
     role: bool = False
     barred: bool = False
     usual_seat: int | None = None
-    earlier_wins: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -56,6 +59,8 @@ class Play:
     round: Round
     #: For each seat, the index of the last move that its owner tapped this round, or -1.
     taps: tuple[int, ...]
+    #: For each seat, how many moves its owner has tapped in the whole game.
+    own_moves: tuple[int, ...]
     #: The seat that moved first in the first round.
     opener: int | None
     #: How many of the round's moves had been made when the game began, as a practice or a puzzle does part-way.
@@ -73,28 +78,29 @@ class Play:
     without_emojis: bool = False
     #: Its players were told that it counts for nobody, so until one of them moves, its deadline only closes it.
     reopened: bool = False
+    #: A moderator has voided the result. This is read from the stored results.
+    voided: bool = False
 
     @classmethod
     def begin(cls, match: Match, round_: Round) -> "Play":
-        return cls(match, round_, _last_moves(round_), round_.turn, len(round_.history))
+        return cls(match, round_, _last_moves(round_), (0,) * round_.players, round_.turn, len(round_.history))
 
     @classmethod
     def read(cls, row: Any, ending: Ending | None, match: Match, round_: Round) -> "Play":
         taps = _numbers(row.taps) or _last_moves(round_)  # release 1.0.0 stored none
-        flags = {name: getattr(row, name) for name in ("hinted", "decided", "without_emojis", "reopened")}
-        return cls(
-            match, round_, taps, row.opener, row.first_move, row.round_number, ending, _numbers(row.unchosen), **flags
-        )
+        unchosen = _numbers(row.unchosen)
+        chosen = [turn.seat for at, turn in enumerate(round_.history) if at not in unchosen and at <= taps[turn.seat]]
+        # Releases up to 1.2.0 kept no count, so all but the moves of an unfinished first round are taken on trust.
+        trusted = FEW_MOVES * bool(ending or row.round_number > 1)
+        own_moves = _numbers(row.own_moves) or tuple(trusted + chosen.count(seat) for seat in range(round_.players))
+        plain = {name: getattr(row, name) for name in _PLAIN}
+        return cls(match, round_, taps, own_moves, ending=ending, unchosen=unchosen, **plain)
 
     def columns(self) -> dict[str, Any]:
         """All but the record, which `TableStore` keeps a cache of."""
-        plain = ("opener", "first_move", "round_number", "hinted", "decided", "without_emojis", "reopened")
-        return {name: getattr(self, name) for name in plain} | {
-            "rounds_played": self.match.rounds_played,
-            "pot": self.match.pot,
-            "taps": " ".join(map(str, self.taps)),
-            "unchosen": " ".join(map(str, self.unchosen)),
-        }
+        lists = {name: " ".join(map(str, getattr(self, name))) for name in ("taps", "own_moves", "unchosen")}
+        plain = {name: getattr(self, name) for name in _PLAIN}
+        return plain | lists | {"rounds_played": self.match.rounds_played, "pot": self.match.pot}
 
 
 def _numbers(text: str | None) -> tuple[int, ...]:

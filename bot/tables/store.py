@@ -259,12 +259,13 @@ def _seat(row: Any) -> Seat:
         level=Level(row.level) if row.level else None,
         preferences=preferences.loads(row.choices),
         report=Report(**json.loads(row.report)) if row.report else None,
-        earlier_wins=row.series_wins,
         **{name: getattr(row, name) for name in _PLAIN_SEAT},
     )
 
 
 def _with_results(table: Table, results: Sequence[Any]) -> Table:
+    if any(row.void for row in results):
+        return table.with_stage(voided=True)
     for row in results:
         if (index := table.find(row.user_id)) is not None:
             rating = None if row.rating is None else RatingChange(row.rating, row.rating_change, row.provisional)
@@ -278,7 +279,6 @@ def _seat_values(table: Table, index: int) -> dict[str, Any]:
     return {
         **{name: getattr(seat, name) for name in _PLAIN_SEAT},
         "seat": index,
-        "series_wins": seat.earlier_wins,
         "level": seat.level.value if seat.level else None,
         "report": json.dumps(seat.report._asdict()) if seat.report else None,
         "open": table.ending is None,

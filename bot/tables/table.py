@@ -11,7 +11,7 @@ from bot.tables.occasions import Occasion
 from bot.tables.options import Options
 from bot.tables.preferences import USUAL, Preferences
 from bot.tables.scoresheet import Finish, ScoreSheet, standings
-from bot.tables.stages import Ending, Guest, Lobby, Play
+from bot.tables.stages import FEW_MOVES, Ending, Guest, Lobby, Play
 
 #: The `guild_id` that stands for the bot's direct messages.
 DIRECT_MESSAGES: Final = 0
@@ -136,9 +136,8 @@ class Seat:
     ready: bool = False
     #: What the last finished round added to the seat's total.
     last_score: int | None = None
-    #: In a rematch: where this player sat before, and how many of the earlier games they had won.
+    #: In a rematch: where this player sat before.
     usual_seat: int | None = None
-    earlier_wins: int | None = None
     win: Win | None = None
     report: Report | None = None
     #: When they sat down, the person had never played a game to its end.
@@ -214,8 +213,13 @@ class Table:
         return max(levels, key=lambda level: level.rung) if levels and self.against_cpus else None
 
     def has_played(self, index: int) -> bool:
-        """Whether a seat's owner has tapped a move. Someone who is still present after the first round has."""
-        return self.play.taps[index] >= 0 or (self.play.round_number > 1 and not self.seats[index].away)
+        """Whether a person has made enough moves to gain anything: a few, or in a game with fewer, half of them."""
+        own = self.play.own_moves[index]
+        return own >= FEW_MOVES or (self.ending is Ending.PLAYED and own >= self.moves_made_for(index))
+
+    def moves_made_for(self, index: int) -> int:
+        """How many of this round's moves a CPU made in a person's place."""
+        return sum(self.play.round.history[at].seat == index for at in self.play.unchosen)
 
     def guest(self, user_id: int) -> Guest | None:
         return next((guest for guest in self.guests if guest.user_id == user_id), None)
@@ -266,7 +270,6 @@ class Table:
         over, seats = self.ending is not None, list(enumerate(self.seats))
         finish = Finish(
             over,
-            cut_short=self.ending in (Ending.FORFEITED, Ending.CLAIMED),
             void=self.ending is Ending.STOPPED,
             forfeits=[index for index, seat in seats if seat.quit or (over and seat.away)],
             won_away=tuple(seat.rounds_won_away for seat in self.seats),

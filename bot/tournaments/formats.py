@@ -16,7 +16,7 @@ from bot.game.round import Round
 from bot.tables import lobby
 from bot.tables.occasions import DuplicateDeal, Fixture, TournamentGame, TournamentTable
 from bot.tables.options import usual_cpus
-from bot.tables.stages import Ending, Lobby, Play
+from bot.tables.stages import Lobby, Play
 from bot.tables.table import Seat, Table
 from bot.tournaments import seating
 from bot.tournaments.tournament import Bout, Entrant, State, Tournament
@@ -129,24 +129,12 @@ class TablesFormat(Format):
         )
 
     def score(self, table: Table, seat: int) -> float:
-        if table.seats[seat].level or table.seats[seat].forfeits:
+        """The share of rivals beaten, by the places on the score sheet. A table with no result is worth a half."""
+        if table.seats[seat].level or table.seats[seat].forfeits or not table.has_played(seat):
             return 0
         sheet, side = table.sheet, table.options.rules.side(seat, len(table.seats))
-        if sheet.lines[seat].outcome is None:
-            # No result scores the average, but not for someone who had the chance to play and did not.
-            shirked = not table.has_played(seat) and (table.seats[seat].timeouts or table.seats[seat].wants_end)
-            return 0 if shirked else 0.5
-        as_played = table.play.match.places(table.play.round)
-
-        def beaten(rival: int) -> float:
-            """A person who left is beaten. One who never turned up counts as the CPU that stood in."""
-            if table.ending is Ending.CLAIMED:  # the CPUs were still playing, so each is a tie
-                return 1 if table.seats[rival].forfeits else 0.5
-            if table.seats[rival].forfeits and table.has_played(rival):
-                return 1
-            return _share_beaten(-as_played[seat], [-as_played[rival]])
-
-        return fmean(beaten(rival) for rival in range(len(table.seats)) if rival not in side)
+        rivals = [-place for rival, place in enumerate(sheet.places) if rival not in side]
+        return 0.5 if sheet.lines[seat].outcome is None else _share_beaten(-sheet.places[seat], rivals)
 
     def points(self, tournament: Tournament) -> dict[Bout, float]:
         return {bout: FULL_MARKS * (bout.score or 0) for bout in tournament.bouts if bout.done}
@@ -174,7 +162,7 @@ class DuplicateFormat(Format):
             entries=tuple(
                 one._replace(suits=" ".join(shuffled_suits(rules, rng) for _ in deals)) for one in tournament.entries
             ),
-            bouts=tuple(Bout(leg, entry.number, entry.number, 0) for leg in legs for entry in tournament.active),
+            bouts=tuple(Bout(leg, entry.number, entry.number, 0) for leg in legs for entry in tournament.entries),
         )
 
     def advance(self, tournament: Tournament, rng: random.Random) -> Tournament:

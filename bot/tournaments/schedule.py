@@ -40,6 +40,8 @@ class Schedule:
     id: int = 0
     #: How many of the latest occurrences were not played.
     missed: int = 0
+    #: The server keeps public games out of its channel, so no notice is posted.
+    paused: bool = False
     #: The next start whose notice has not been posted, and when to post it.
     starts_at: float = 0
     due_at: float = 0
@@ -58,7 +60,7 @@ class Schedule:
 
     def occurrence(self, starts_at: float) -> Tournament:
         same = self.place, self.organiser_id, self.terms
-        return Tournament(*same, scheduled=True, due_at=starts_at, schedule_id=self.id, repeat=self.repeat)
+        return Tournament(*same, scheduled=True, crowns=True, due_at=starts_at, schedule_id=self.id, repeat=self.repeat)
 
 
 def repeating(tournament: Tournament, repeat: str, zone: str, first_start: float, minute: int) -> Schedule:

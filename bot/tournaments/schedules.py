@@ -1,54 +1,53 @@
 """Creating, changing and stopping series, and opening each occurrence when its notice is due."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from typing import Any, Final
 
+from bot.community.policy import Policy
 from bot.errors import Refused
 from bot.events import DeadlineSet, Transaction
 from bot.tables.clock import Rule
-from bot.tables.service import TableService, already_open
+from bot.tables.service import TableService
 from bot.tables.table import Caller, Place
-from bot.tournaments import store, transitions
+from bot.tournaments import store, times, transitions
 from bot.tournaments.events import TournamentChanged
 from bot.tournaments.schedule import REPEATS, Schedule
 from bot.tournaments.tournament import State, Terms, Tournament
 from db import schedules, tournaments
-from db.community import marks, people
-from db.errors import Duplicate
+from db.community import marks, people, servers
 from db.storage.engine import Connection, Row
 
 MOST_IN_A_SERVER: Final = 10
-#: Seconds before trying again to post a notice in a channel that still has a tournament.
+#: Seconds before trying again to post a notice while the series's last tournament goes on.
 _TRY_AGAIN: Final = 300
 #: An occurrence is skipped if its notice could give people no more than this many seconds to enter.
 _LEAST_NOTICE: Final = 300
-_PLAIN: Final = ("organiser_id", "repeat", "weekday", "minute", "missed", "starts_at", "due_at")
+_PLAIN: Final = ("organiser_id", "repeat", "weekday", "minute", "missed", "paused", "starts_at", "due_at")
 
 
 class Schedules:
-    def __init__(self, tables: TableService) -> None:
+    def __init__(self, tables: TableService, policy: Callable[[int], Awaitable[Policy]]) -> None:
+        self._policy = policy
         self._database = tables.database
         self._events = tables.events
-        self._now = tables.now
 
     async def create(self, schedule: Schedule, first_start: float, caller: Caller, *, playing: bool) -> Tournament:
         """Store a series, and return its first tournament. Raises AlreadyOpen if the channel has one."""
         _require_moderator(schedule, caller)
         schedule.require_room()
-        schedule, now = schedule.waiting_for_first_after(first_start), self._now()
-        try:
-            async with self._events.transaction() as change:
-                await people.lock(connection := change.connection, caller.id)
-                if len(await schedules.in_place(connection, "guild_id", caller.guild_id)) >= MOST_IN_A_SERVER:
-                    raise Refused("too_many_series", limit=MOST_IN_A_SERVER)
-                schedule = replace(schedule, id=await schedules.insert(connection, _values(schedule, now)))
-                await change.record(DeadlineSet(schedule.due_at))
-                tournament = schedule.occurrence(first_start)
-                return await store.create(change, transitions.join(tournament, caller) if playing else tournament)
-        except Duplicate as clash:
-            holders = await self._database.fetch(tournaments.live_in, "channel_id", caller.channel_id)
-            raise already_open(holders[0] if holders else None, clash) from None
+        schedule = replace(schedule, place=schedule.place._replace(parent_id=caller.parent_id))
+        schedule = schedule.waiting_for_first_after(first_start)
+        async with self._events.transaction() as change:
+            await servers.lock(connection := change.connection, caller.guild_id)
+            await people.lock(connection, caller.id)
+            await store.require_free(connection, caller.channel_id)
+            if len(await schedules.in_place(connection, "guild_id", caller.guild_id)) >= MOST_IN_A_SERVER:
+                raise Refused("too_many_series", limit=MOST_IN_A_SERVER)
+            schedule = replace(schedule, id=await schedules.insert(connection, _values(schedule, change.now)))
+            await change.record(DeadlineSet(schedule.due_at))
+            tournament = schedule.occurrence(first_start)
+            return await store.create(change, transitions.join(tournament, caller) if playing else tournament)
 
     async def get(self, schedule_id: int, caller: Caller) -> Schedule:
         return await self._database.fetch(_load, schedule_id, caller)
@@ -74,9 +73,7 @@ class Schedules:
             retimed = (new.repeat, new.weekday, new.minute) != (old.repeat, old.weekday, old.minute)
             if waiting:
                 tournament = replace(waiting, terms=new.terms)
-                if retimed:
-                    tournament = replace(tournament, due_at=new.start_after(now), clock_from=tournament.created_at)
-                    tournament = tournament.with_posted(reminded=False)
+                tournament = _starting_at(tournament, new.start_after(now)) if retimed else tournament
                 waiting = await store.save(change, waiting, tournament)
             if retimed:
                 # A later hour on the day of an occurrence that has been played must not give that day a second.
@@ -85,15 +82,36 @@ class Schedules:
             await _save(change, new)
         return new
 
-    async def zone_changed(self, guild_id: int) -> None:
-        """Move each series to its hour on the new clocks. A notice that is already posted keeps its time."""
+    async def zone_changed(self, guild_id: int, zone: str) -> None:
+        """Move every start that was given as a time of day to that time on the new clocks."""
+        for tournament_id in await self._database.fetch(tournaments.live_in, "guild_id", guild_id):
+            async with self._events.transaction() as change:
+                old = await store.load(change.connection, tournament_id, lock=True)
+                if old.typed and old.state is State.OPEN:
+                    await store.save(change, old, _starting_at(old, times.next_time(change.now, zone, *old.typed)))
+        await self._change_each(guild_id, _on_new_clocks)
+
+    async def channels_changed(self, guild_id: int) -> None:
+        """Pause the series whose channels the server's settings keep public games out of, and resume the rest."""
+        policy = await self._policy(guild_id)
+
+        async def follow(change: Transaction, schedule: Schedule, waiting: Tournament | None) -> Schedule:
+            if waiting:
+                await store.save(change, waiting, waiting)  # so that its notice is drawn again
+            elif schedule.paused:  # a start that it had given up may still be to come
+                schedule = schedule.waiting_for_first_after(change.now)
+            return replace(schedule, paused=not policy.allows(schedule.place))
+
+        await self._change_each(guild_id, follow)
+
+    async def _change_each(
+        self, guild_id: int, action: Callable[[Transaction, Schedule, Tournament | None], Awaitable[Schedule]]
+    ) -> None:
         for listed in await self.in_server(guild_id):
             async with self._events.transaction() as change:
-                if (row := await schedules.load(change.connection, listed.id, lock=True)) is None:
-                    continue
-                # The start nearest to the old one, so that an occurrence which has had its notice gets no second.
-                half_way = row.starts_at - REPEATS[row.repeat].period / 2
-                await _save(change, _schedule(row).waiting_for_first_after(max(change.now, half_way)))
+                waiting = await _taking_entries(change.connection, listed, lock=True)
+                if row := await schedules.load(change.connection, listed.id, lock=True):
+                    await _save(change, await action(change, _schedule(row), waiting))
 
     async def stop(self, schedule_id: int, caller: Caller) -> None:
         """Post no more notices. A tournament that has one goes ahead."""
@@ -110,11 +128,14 @@ class Schedules:
 
     async def open_next(self, schedule_id: int, _rule: Rule) -> None:
         """An outage postpones nothing here, since a series keeps to the calendar."""
+        if (row := await self._database.fetch(schedules.load, schedule_id)) is None:
+            return
+        policy = await self._policy(row.guild_id)
         async with self._events.transaction() as change:
             connection, now = change.connection, change.now
             if (row := await schedules.load(connection, schedule_id, lock=True)) is None:
                 return
-            schedule = _schedule(row)
+            schedule = replace(_schedule(row), paused=not policy.allows(_schedule(row).place))
             clock_was_fast, too_late = row.clock_from > now, schedule.starts_at < now + _LEAST_NOTICE
             if clock_was_fast or too_late:
                 waiting = await _taking_entries(connection, schedule)
@@ -123,7 +144,9 @@ class Schedules:
                 )
             elif schedule.due_at > now:
                 return
-            elif await tournaments.live_in(connection, "channel_id", schedule.place.channel_id):
+            elif schedule.paused:
+                schedule = schedule.waiting_for_first_after(schedule.starts_at)
+            elif await tournaments.live_in(connection, "schedule_id", schedule.id):
                 schedule = replace(schedule, due_at=now + _TRY_AGAIN)
             else:
                 if await marks.has(connection, schedule.place.guild_id, schedule.organiser_id or 0, marks.BARRED):
@@ -132,6 +155,18 @@ class Schedules:
                 await change.record(TournamentChanged(tournament.id))
                 schedule = schedule.waiting_for_first_after(schedule.starts_at)
             await _save(change, schedule)
+
+
+def _starting_at(tournament: Tournament, start: float) -> Tournament:
+    return replace(tournament, due_at=start, clock_from=tournament.created_at).with_posted(reminded=False)
+
+
+async def _on_new_clocks(change: Transaction, schedule: Schedule, waiting: Tournament | None) -> Schedule:
+    if waiting:
+        await store.save(change, waiting, _starting_at(waiting, start := schedule.start_after(change.now)))
+        return schedule.waiting_for_first_after(start)
+    # The start nearest to the old one, so that an occurrence which has been played gets no second.
+    return schedule.waiting_for_first_after(max(change.now, schedule.starts_at - REPEATS[schedule.repeat].period / 2))
 
 
 async def _save(change: Transaction, schedule: Schedule) -> None:
@@ -152,18 +187,18 @@ async def _load(connection: Connection, schedule_id: int, caller: Caller, *, loc
 
 
 async def _taking_entries(connection: Connection, schedule: Schedule, *, lock: bool = False) -> Tournament | None:
-    for tournament_id in await tournaments.live_in(connection, "channel_id", schedule.place.channel_id):
-        tournament = await store.load(connection, tournament_id, lock=lock)
-        if tournament.schedule_id == schedule.id and tournament.state is State.OPEN:
+    for tournament_id in await tournaments.live_in(connection, "schedule_id", schedule.id):
+        if (tournament := await store.load(connection, tournament_id, lock=lock)).state is State.OPEN:
             return tournament
     return None
 
 
 def _schedule(row: Row) -> Schedule:
-    place, plain = Place(row.guild_id, row.channel_id, row.language), {name: getattr(row, name) for name in _PLAIN}
+    place = Place(row.guild_id, row.channel_id, row.language, parent_id=row.parent_id)
+    plain = {name: getattr(row, name) for name in _PLAIN}
     return Schedule(place, terms=Terms.read(row), id=row.id, zone=row.zone, **plain)
 
 
 def _values(schedule: Schedule, now: float) -> dict[str, Any]:
-    place = {name: getattr(schedule.place, name) for name in ("guild_id", "channel_id", "language")}
+    place = {name: getattr(schedule.place, name) for name in ("guild_id", "channel_id", "parent_id", "language")}
     return place | schedule.terms.columns() | {name: getattr(schedule, name) for name in _PLAIN} | {"clock_from": now}

@@ -16,7 +16,7 @@ from bot.tournaments.events import TournamentChanged
 from bot.tournaments.formats import FORMATS
 from bot.tournaments.tournament import State, Tournament
 from db import tournaments
-from db.community import marks, people
+from db.community import people
 from db.errors import Duplicate
 from db.shards import Shards
 
@@ -36,12 +36,8 @@ class Tournaments:
         self, tournament: Tournament, among: Collection[int], departed: Collection[int] = ()
     ) -> Tournament:
         """Take out those of the people `among` who are barred, and the `departed`."""
-        if not among:
-            return tournament
-        barred = await self._database.fetch(marks.people_with, tournament.place.guild_id, marks.BARRED)
-        if out := {*departed, *barred.intersection(among)}:
-            return (await self.change(tournament.id, partial(transitions.leave_out, user_ids=out))).state
-        return tournament
+        action = partial(transitions.leave_out, among=among, departed=departed)
+        return tournament if action(tournament) == tournament else (await self.change(tournament.id, action)).state
 
     async def create(self, tournament: Tournament) -> Tournament:
         """Store a new tournament, whose caller then calls `posted`. Raises AlreadyOpen if its channel has one."""
@@ -49,6 +45,7 @@ class Tournaments:
             async with self._tables.events.transaction() as change:
                 if tournament.organiser_id:
                     await people.lock(change.connection, tournament.organiser_id)
+                await store.require_free(change.connection, tournament.place.channel_id)
                 return await store.create(change, tournament)
         except Duplicate as clash:
             holders = await self._database.fetch(tournaments.live_in, "channel_id", tournament.place.channel_id)
@@ -64,7 +61,7 @@ class Tournaments:
             old = _open_to(caller, await store.load(change.connection, tournament_id, lock=True))
             if isinstance(new := action(old), Question):
                 return Committed(old, question=new)
-            return Committed(old if new == old else await store.save(change, old, new), tuple(change.events))
+            return Committed(old if new == old else await store.save(change, old, new, caller), tuple(change.events))
 
     async def unattended(self) -> Sequence[int]:
         """The ids of this process's tournaments that are not over, or whose end has yet to be shown."""

@@ -1,16 +1,17 @@
 """Loading and saving tournaments, and updating them in the transactions that begin and end their games."""
 
 import json
+from collections.abc import Iterator
 from dataclasses import asdict, replace
 from typing import Any, Final
 
-from bot.errors import Refused
+from bot.errors import AlreadyOpen, Refused
 from bot.events import DeadlineSet, Transaction
 from bot.tables import options
 from bot.tables.events import Ended, Opened
 from bot.tables.occasions import TournamentGame
-from bot.tables.table import Place
-from bot.tournaments.events import TournamentChanged, TournamentFinished
+from bot.tables.table import Caller, Place
+from bot.tournaments.events import Ruling, TournamentChanged, TournamentFinished
 from bot.tournaments.formats import FORMATS
 from bot.tournaments.schedule import REPEATS
 from bot.tournaments.tournament import Bout, Entrant, Posted, State, Terms, Tournament
@@ -18,7 +19,7 @@ from db import schedules, tournaments
 from db.community import marks, people, servers
 from db.storage.engine import Connection
 
-_PLAIN: Final = ("organiser_id", "scheduled", "version", "table_size", "due_at", "clock_from", "schedule_id")
+_PLAIN: Final = ("organiser_id", "scheduled", "crowns", "version", "table_size", "due_at", "clock_from", "schedule_id")
 
 
 async def load(connection: Connection, tournament_id: int, *, lock: bool = False) -> Tournament:
@@ -35,6 +36,7 @@ async def load(connection: Connection, tournament_id: int, *, lock: bool = False
         leg=row.stage,
         posted=Posted(row.notice_id, row.stale, row.reminded, row.announced),
         repeat=row.repeat,
+        typed=None if row.minute is None else (row.minute, row.weekday),
         created_at=row.created_at,
         state=State(row.state),
         deals=tuple(json.loads(row.deals)),
@@ -44,6 +46,12 @@ async def load(connection: Connection, tournament_id: int, *, lock: bool = False
         hidden=await marks.people_with(connection, row.guild_id, marks.HIDDEN),
         **{name: getattr(row, name) for name in _PLAIN},
     )
+
+
+async def require_free(connection: Connection, channel_id: int) -> None:
+    """People call one tournament at a time in a channel. Only a series's next one opens beside it."""
+    if holders := await tournaments.live_in(connection, "channel_id", channel_id):
+        raise AlreadyOpen(holders[0])
 
 
 async def create(change: Transaction, tournament: Tournament) -> Tournament:
@@ -60,18 +68,29 @@ async def create(change: Transaction, tournament: Tournament) -> Tournament:
     return tournament
 
 
-async def save(change: Transaction, old: Tournament, new: Tournament) -> Tournament:
+async def save(change: Transaction, old: Tournament, new: Tournament, by: Caller | None = None) -> Tournament:
     """Write `new` in place of `old`, which must have been loaded with `lock=True` in this transaction."""
     connection, new = change.connection, replace(new.with_posted(stale=True), version=old.version + 1)
+    if new.over:
+        new = replace(new, entries=tuple(entry._replace(trace=None) for entry in new.entries))
     await tournaments.change(connection, new.id, **_values(new), finished_at=change.now if new.over else None)
     await _write_details(connection, old, new)
     if old.state is State.OPEN and new.state is not State.OPEN and new.schedule_id:
         new = await _count_occurrence(connection, new, new.schedule_id)
     if new.state is State.FINISHED and old.state is not State.FINISHED:
         await change.record(TournamentFinished(new))
-    await change.record(TournamentChanged(new.id))
-    await change.record(DeadlineSet(new.due_at))
+    for event in (*_rulings(old, new, by), TournamentChanged(new.id), DeadlineSet(new.due_at)):
+        await change.record(event)
     return new
+
+
+def _rulings(old: Tournament, new: Tournament, by: Caller | None) -> Iterator[Ruling]:
+    """Every removal and cancellation in a change, whatever made it."""
+    for user_id in sorted({*old.people} - {*new.people}):
+        if by is None or ((entry := new.entry_of(user_id)) and entry.removed):
+            yield Ruling("remove" if by else "taken_out", new, by, user_id)
+    if new.state is State.CANCELLED and not old.over:
+        yield Ruling("agreed", new) if new.all_want_end else Ruling("cancel" if by else "abandoned", new, by)
 
 
 async def _count_occurrence(connection: Connection, tournament: Tournament, schedule_id: int) -> Tournament:
@@ -105,7 +124,8 @@ def _values(tournament: Tournament) -> dict[str, Any]:
         "stage": tournament.leg,
         "state": tournament.state.value,
         "deals": json.dumps(tournament.deals),
-        "slot": None if tournament.over else tournament.place.channel_id,
+        "slot": None if tournament.over else -(tournament.schedule_id or 0) or tournament.place.channel_id,
+        **dict(zip(("minute", "weekday"), tournament.typed or (None, None), strict=True)),
     }
 
 

@@ -10,6 +10,7 @@ from bot.identity import Identity
 from bot.tables import options
 from bot.tables.options import Options
 from bot.tables.table import Caller, Place
+from db.tournaments import trace_of
 
 MOST_ENTRANTS: Final = 64
 MOST_ROUNDS: Final = 10
@@ -41,6 +42,12 @@ class Entrant(NamedTuple):
     #: In a duplicate: this entrant's suit order for each deal, separated by spaces. See `bot.game.relabelling`.
     suits: str | None = None
     place: int | None = None
+    #: A moderator has barred them. They are out once they are in no game, and back in if that is undone.
+    barred: bool = False
+    #: They have asked, during this leg, for the tournament to be cancelled.
+    wants_end: bool = False
+    #: Until the tournament ends, what is left of the id of someone who has erased their data.
+    trace: int | None = None
 
 
 class Bout(NamedTuple):
@@ -97,6 +104,10 @@ class Tournament:
     terms: Terms
     #: The tournament starts by itself at `due_at`.
     scheduled: bool = False
+    #: For a start that was typed as a time of day: its minute, and its weekday if one was given.
+    typed: tuple[int, int | None] | None = None
+    #: Its winners get the champion's role, since a moderator called it or its series.
+    crowns: bool = False
     id: int = 0
     version: int = 0
     state: State = State.OPEN
@@ -139,6 +150,10 @@ class Tournament:
         """The winners to honour with a ping and the champion's role, which leaves out anyone hidden or erased."""
         first = (self.identity(entry).public_id for entry in self.entries if entry.place == 1)
         return tuple(user_id for user_id in first if user_id)
+
+    @property
+    def all_want_end(self) -> bool:
+        return bool(self.active) and all(entry.wants_end for entry in self.active)
 
     @property
     def will_start(self) -> bool:
@@ -187,11 +202,20 @@ class Tournament:
         if self.state is not State.OPEN:
             raise Refused("tournament_begun")
 
-    def require_organiser(self, caller: Caller) -> None:
-        """A moderator can act as the organiser too, but not once they are playing in the tournament."""
-        if caller.id == self.organiser_id:
-            return
-        if not caller.moderates(self.place.channel_id):
-            raise Refused("not_organiser")
-        if self.state is State.RUNNING and caller.id in self.people:
+    def binds(self, user_id: int) -> bool:
+        """Whether a person is only a player here, whatever their permissions: it has started, and they had entered."""
+        own = (entry.user_id == user_id or entry.trace == trace_of(user_id) for entry in self.entries)
+        return self.state is not State.OPEN and any(own)
+
+    def require_outsider(self, caller: Caller) -> None:
+        if self.binds(caller.id):
             raise Refused("own_tournament")
+
+    def require_organiser(self, caller: Caller) -> None:
+        """A moderator can act as the organiser too."""
+        if caller.id != self.organiser_id and not caller.moderates(self.place.channel_id):
+            raise Refused("not_organiser")
+        self.require_outsider(caller)
+
+    def may_vote(self, user_id: int) -> bool:
+        return self.state is State.RUNNING and user_id in self.people

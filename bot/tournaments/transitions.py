@@ -58,14 +58,24 @@ def _without(tournament: Tournament, entry: Entrant) -> Tournament:
     )
 
 
-def leave_out(tournament: Tournament, user_ids: Collection[int]) -> Tournament:
-    """Take out entrants who have been barred, or have left the server."""
+def leave_out(tournament: Tournament, among: Collection[int], departed: Collection[int]) -> Tournament:
+    """Take out those of the people `among` who are barred, and those who have left the server."""
     for entry in [] if tournament.over else tournament.active:
-        if entry.user_id in user_ids:
-            tournament = _handed_on(
-                _without(tournament.with_entry(entry.number, removed=True), entry), entry.user_id or 0
-            )
+        if entry.user_id in departed or (entry.barred and entry.user_id in among):
+            out = tournament.with_entry(entry.number, active=False, removed=True)
+            tournament = _handed_on(out if entry.barred else _without(out, entry), entry.user_id or 0)
     return tournament
+
+
+def set_barred(tournament: Tournament, entry: Entrant, barred: bool) -> Tournament:
+    """Bar an entrant, or undo that. They come back without the deals that have closed meanwhile."""
+    if barred or not (entry.barred and entry.removed):
+        return tournament.with_entry(entry.number, barred=barred and entry.active)
+    missed = 0 if FORMATS[tournament.terms.format].seats_people else tournament.leg
+    bouts = (
+        one._replace(done=True) if one.entry == entry.number and one.leg <= missed else one for one in tournament.bouts
+    )
+    return replace(tournament, bouts=tuple(bouts)).with_entry(entry.number, barred=False, active=True, removed=False)
 
 
 def _handed_on(tournament: Tournament, leaver: int) -> Tournament:
@@ -80,7 +90,7 @@ def stand_down(tournament: Tournament, caller: Caller) -> Tournament | Question:
     if playing and tournament.state is State.RUNNING:
         return Question.RESIGN
     if not playing and caller.id == tournament.organiser_id:
-        if tournament.schedule_id or not tournament.active:
+        if tournament.schedule_id or not tournament.active or tournament.state is State.RUNNING:
             raise Refused("not_entered")
         return Question.HAND_OVER
     return drop_out(tournament, caller)
@@ -92,16 +102,7 @@ def remove(tournament: Tournament, caller: Caller, user_id: int) -> Tournament:
     entry = tournament.entry_of(user_id)
     if entry is None or not entry.active:
         raise Refused("they_are_not_entered")
-    if (own := tournament.entry_of(caller.id)) and own.active and own != entry and _has_a_stake(tournament, own, entry):
-        raise Refused("own_tournament")
-    return _handed_on(tournament.with_entry(entry.number, active=False, removed=True), user_id)
-
-
-def _has_a_stake(tournament: Tournament, own: Entrant, rival: Entrant) -> bool:
-    """Whether removing a rival could change an entrant's result: the rival has a score, or sits at their table."""
-    theirs = [bout for bout in tournament.bouts if bout.entry == rival.number]
-    tables = {(bout.leg, bout.table_number) for bout in tournament.bouts if bout.entry == own.number}
-    return any(bout.score is not None or (bout.leg, bout.table_number) in tables for bout in theirs)
+    return _handed_on(tournament.with_entry(entry.number, active=False, removed=True, barred=False), user_id)
 
 
 def set_options(tournament: Tournament, caller: Caller, changes: Mapping[str, Value]) -> Tournament:
@@ -125,18 +126,21 @@ def start(tournament: Tournament, caller: Caller, now: float) -> Tournament:
     return _begun(tournament, now)
 
 
-def require_may_cancel(tournament: Tournament, caller: Caller) -> None:
-    """An entrant cannot cancel once a rival has a score, since that would let a loser wipe out the result."""
+def cancel(tournament: Tournament, caller: Caller) -> Tournament:
+    """From someone who is playing in it, this is a vote."""
+    if tournament.may_vote(caller.id):
+        return vote(tournament, caller, wants_end=True)
     tournament.require_live()
     tournament.require_organiser(caller)
-    own, scorers = tournament.entry_of(caller.id), {bout.entry for bout in tournament.bouts if bout.score is not None}
-    if own and own.active and any(rival.number in scorers for rival in tournament.active if rival != own):
-        raise Refused("own_tournament")
-
-
-def cancel(tournament: Tournament, caller: Caller) -> Tournament:
-    require_may_cancel(tournament, caller)
     return call_off(tournament)
+
+
+def vote(tournament: Tournament, caller: Caller, *, wants_end: bool) -> Tournament:
+    tournament.require_live()
+    if not (tournament.may_vote(caller.id) and (entry := tournament.entry_of(caller.id))):
+        raise Refused("not_entered")
+    tournament = tournament.with_entry(entry.number, wants_end=wants_end)
+    return call_off(tournament) if tournament.all_want_end else tournament
 
 
 def call_off(tournament: Tournament) -> Tournament:
@@ -156,7 +160,12 @@ def advance(tournament: Tournament) -> Tournament:
     """Advance a running tournament past the games that have ended, ignoring its deadline."""
     if tournament.state is not State.RUNNING:
         return tournament
-    return FORMATS[tournament.terms.format].advance(tournament, random.SystemRandom())
+    if tournament.all_want_end:  # the last who wanted to go on has gone
+        return call_off(tournament)
+    advanced = FORMATS[tournament.terms.format].advance(tournament, random.SystemRandom())
+    if advanced.leg == tournament.leg:
+        return advanced
+    return replace(advanced, entries=tuple(entry._replace(wants_end=False) for entry in advanced.entries))
 
 
 def _begun(tournament: Tournament, now: float) -> Tournament:

@@ -65,7 +65,8 @@ async def call(
     window = window or (DAILY_WINDOW if when.repeat == "daily" else WINDOWS[0])
     terms = Terms(format_, options, level, rounds, window, " ".join((name or "").split()) or None)
     due_at = services.now() + (60 * start_in if start_in else ENTRY_WAIT)
-    tournament = Tournament(caller.place, caller.id, terms, scheduled=bool(start_in or when.time), due_at=due_at)
+    scheduled, crowns = bool(start_in or when.time), caller.moderator and not caller.channel_only
+    tournament = Tournament(caller.place, caller.id, terms, scheduled, crowns=crowns, due_at=due_at)
     zone = (await services.servers.stored(caller.guild_id)).timezone if when.time else None
     try:
         tournament = await _create(request, tournament, when, zone or "UTC", playing=playing)
@@ -92,7 +93,7 @@ async def _create(request: Request, tournament: Tournament, when: When, zone: st
             schedule = repeating(tournament, when.repeat, zone, start, minute)
             return await request.services.schedules.create(schedule, start, request.caller, playing=playing)
         times.require_single(start, zone, minute)
-        tournament = replace(tournament, due_at=start)
+        tournament = replace(tournament, due_at=start, typed=(minute, weekday))
     return await request.services.tournaments.create(
         transitions.join(tournament, request.caller) if playing else tournament
     )
@@ -183,7 +184,11 @@ async def _managed(request: Request, tournament_id: int) -> Tournament:
 
 @buttons.manage.route
 async def manage(request: Request, tournament_id: int) -> None:
-    await request.reply.private(screens.manage(await _managed(request, tournament_id), request.say))
+    tournament, say = await request.services.tournaments.get(tournament_id, request.caller), request.say
+    if tournament.may_vote(request.caller.id):
+        await request.reply.private(screens.ballot(tournament, request.caller.id, say))
+    else:
+        await request.reply.private(screens.manage(await _managed(request, tournament_id), say))
 
 
 @buttons.expel.route
@@ -206,13 +211,29 @@ async def expel(request: Request, tournament_id: int, user_id: int | None = None
 
 @buttons.call_off.route
 async def call_off(request: Request, tournament_id: int, sure: bool) -> None:
+    tournament, say = await request.services.tournaments.get(tournament_id, request.caller), request.say
     if sure:
-        await _act(request, tournament_id, transitions.cancel, "tournament.cancelled")
+        await _cancel_or_vote(request, tournament_id, transitions.cancel)
+    elif tournament.may_vote(request.caller.id):
+        await request.reply.replace(screens.ballot(tournament, request.caller.id, say))
     else:
-        tournament, say = await request.services.tournaments.get(tournament_id, request.caller), request.say
-        transitions.require_may_cancel(tournament, request.caller)
-        yes = buttons.call_off(say, tournament_id, True)
+        yes = buttons.call_off(say, (await _managed(request, tournament_id)).id, True)
         await request.reply.replace(screens.confirm(say("tournament.confirm_cancel"), yes, say))
+
+
+@buttons.play_on.route
+async def play_on(request: Request, tournament_id: int) -> None:
+    await _cancel_or_vote(request, tournament_id, partial(transitions.vote, wants_end=False))
+
+
+async def _cancel_or_vote(
+    request: Request, tournament_id: int, action: Callable[[Tournament, Caller], Tournament]
+) -> None:
+    caller, say = request.caller, request.say
+    made = (await request.services.tournaments.change(tournament_id, lambda one: action(one, caller), caller)).state
+    await request.reply.replace(
+        layout(say("tournament.cancelled")) if made.over else screens.ballot(made, caller.id, say)
+    )
 
 
 def _house_rules(request: Request, tournament: Tournament, notice: str | None = None) -> Screen:

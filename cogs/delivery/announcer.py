@@ -73,7 +73,8 @@ class DiscordAnnouncer:
 
     async def name_winners(self, tournament: Tournament) -> None:
         await self._post(tournament, screens.winner, "winners")
-        if tournament.winners and (problem := await self._role.obstacle_in(tournament.place.guild_id)):
+        crowned = tournament.winners and tournament.crowns
+        if crowned and (problem := await self._role.obstacle_in(tournament.place.guild_id)):
             await self._post(tournament, lambda _event, say: Screen(say(problem)), "role")
 
     async def _post(self, tournament: Tournament, draw: Callable[[Tournament, Words], Screen], name: str) -> int:

@@ -26,7 +26,9 @@ def series(schedule: Schedule, next_start: float, say: Words, *, can_change: boo
         [
             f"### {bold(schedule.terms.name, say) if schedule.terms.name else say('series.title')}",
             dotted(_when(schedule, say), f"`{schedule.zone}`", f"<#{schedule.place.channel_id}>"),
-            say("series.next", due=round(next_start)),
+            say("series.paused", channel=f"<#{schedule.place.channel_id}>")
+            if schedule.paused
+            else say("series.next", due=round(next_start)),
             dotted(
                 options.game_name(schedule.terms.options, say),
                 say(f"tournament.format.{schedule.terms.format}"),

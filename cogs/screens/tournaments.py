@@ -32,7 +32,7 @@ def notice(tournament: Tournament, say: Words) -> Screen:
         row = [make(say, tournament.id) for make in (buttons.enter, buttons.drop_out, buttons.begin, buttons.manage)]
     elif tournament.state is State.RUNNING or tournament.state is State.FINISHED:
         embed.description = paragraphs(
-            _progress(tournament, say), [*_table(tournament, 1, say), _absent(tournament, say)]
+            _progress(tournament, say), [*_table(tournament, 1, say), _absent(tournament, say)], _votes(tournament, say)
         )
         embed.set_footer(text=say(f"tournament.{tournament.terms.format}.points", marks=FULL_MARKS))
         row = _buttons(tournament, say)
@@ -111,6 +111,15 @@ def _table(tournament: Tournament, page: int, say: Words) -> list[str | None]:
 def _absent(tournament: Tournament, say: Words) -> str | None:
     count = len(tournament.active) - len(FORMATS[tournament.terms.format].ranked(tournament))
     return say("tournament.absent", count=count) if count else None
+
+
+def _votes(tournament: Tournament, say: Words) -> str | None:
+    asking = sum(entry.wants_end for entry in tournament.active)
+    return (
+        say("tournament.votes", asking=asking, needed=len(tournament.active))
+        if asking and not tournament.over
+        else None
+    )
 
 
 def _line(tournament: Tournament, standing: Standing, say: Words) -> str:
@@ -203,6 +212,14 @@ def manage(tournament: Tournament, say: Words) -> Screen:
     )
     row: list[Control] = [buttons.event_rules(say, tournament.id)] if tournament.state is State.OPEN else []
     return layout(say("tournament.manage"), [picker], [*row, buttons.call_off(say, tournament.id, False)])
+
+
+def ballot(tournament: Tournament, user_id: int, say: Words) -> Screen:
+    """What an entrant can do in place of managing a tournament that has started."""
+    asked = any(entry.wants_end for entry in tournament.active if entry.user_id == user_id)
+    ask = buttons.call_off.but("ask_to_cancel")(say, tournament.id, True)
+    text = paragraphs(say("tournament.ballot"), _votes(tournament, say))
+    return layout(text, [buttons.play_on(say, tournament.id) if asked else ask])
 
 
 def confirm(question: str, yes: Control, say: Words) -> Screen:

@@ -36,7 +36,7 @@ async def undoable(connection: Connection, guild_id: int, limit: int) -> Sequenc
     """The action that began the present season, then the newest voids, hides and bars that are still in force."""
     standing, action = _actions(guild_id).where(_IN_FORCE), moderations.c.action
     season = (await connection.execute(standing.where(action == "season").limit(1))).all()
-    others = standing.where((action == "void") | moderations.c.user_id.is_not(None)).limit(limit - len(season))
+    others = standing.where(action.in_(("void", *marks.SANCTIONS))).limit(limit - len(season))
     return [*season, *await connection.execute(others)]
 
 

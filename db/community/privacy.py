@@ -100,7 +100,7 @@ def _in_tournaments(user_id: int) -> dict[str, Select[Any]]:
     shape = ("guild_id", "channel_id", "name", "format", "options", "level", "rounds", "window", "language")
     event = tournaments.c[*shape, "state", "created_at", "finished_at"]
     # Leave out `suits`: with it, two entrants could translate one's play of a deal into the other's suits.
-    entry = entries.c["tournament_id", "number", "active", "removed", "place"]
+    entry = entries.c["tournament_id", "number", "active", "removed", "place", "barred", "wants_end"]
     own_bouts = (bouts.c.tournament_id == entries.c.tournament_id, bouts.c.entry == entries.c.number)
     return {
         "entries": select(*entry, *event).select_from(entries).join(tournaments).where(entries.c.user_id == user_id),

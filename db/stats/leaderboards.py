@@ -13,6 +13,19 @@ from db.storage.engine import Connection, Row
 FORGIVES_ONE_IN: Final = 7
 
 
+class Days(NamedTuple):
+    """A day, and the two before it on which people could play, as ordinals."""
+
+    day: int = 0
+    yesterday: int = 0
+    day_before: int = 0
+
+    def keep_streak(self, played: Any, forgiven: Any) -> Any:
+        """Whether a streak is alive, given its last day played and its last forgiven, as numbers or as columns."""
+        forgivable = (played >= self.day_before) & (forgiven <= self.yesterday - FORGIVES_ONE_IN)
+        return (played >= self.yesterday) | forgivable
+
+
 class RankingQuery(NamedTuple):
     """Who is on a leaderboard, the figure that places them, and what orders those who tie."""
 
@@ -30,29 +43,27 @@ def _totals_in(guild_id: int, period: str) -> ColumnElement[bool]:
     return and_(standings.c.guild_id == guild_id, standings.c.period == period)
 
 
-def by_total(column: str, guild_id: int, period: str, _day: int) -> RankingQuery:
+def by_total(column: str, guild_id: int, period: str, _days: Days) -> RankingQuery:
     """Everyone who has a figure in this column of `standings`, the highest first. A counter of 0 is no figure."""
     figure = standings.c[column]
     has_figure = figure.is_not(None) if figure.nullable else figure > 0
     return RankingQuery(standings, _totals_in(guild_id, period) & has_figure, figure)
 
 
-def by_wins(guild_id: int, period: str, _day: int) -> RankingQuery:
+def by_wins(guild_id: int, period: str, _days: Days) -> RankingQuery:
     """Of people with equal wins, whoever needed fewer games is listed first."""
     played = _totals_in(guild_id, period) & (standings.c.games > 0)
     return RankingQuery(standings, played, standings.c.wins, (standings.c.games,))
 
 
-def by_daily_streak(guild_id: int, period: str, day: int) -> RankingQuery:
-    """Those who played yesterday or today, or the day before if yesterday can be forgiven."""
-    forgivable = (standings.c.daily_day >= day - 2) & (standings.c.daily_forgiven <= day - 1 - FORGIVES_ONE_IN)
-    unbroken = _totals_in(guild_id, period) & ((standings.c.daily_day >= day - 1) | forgivable)
-    return RankingQuery(standings, unbroken, standings.c.daily_streak)
+def by_daily_streak(guild_id: int, period: str, days: Days) -> RankingQuery:
+    alive = days.keep_streak(standings.c.daily_day, standings.c.daily_forgiven)
+    return RankingQuery(standings, _totals_in(guild_id, period) & alive, standings.c.daily_streak)
 
 
-def by_daily_deal(guild_id: int, _period: str, day: int) -> RankingQuery:
+def by_daily_deal(guild_id: int, _period: str, days: Days) -> RankingQuery:
     """Those who won the day's deal, then the rest by how many of their moves kept the win."""
-    done = and_(dailies.c.guild_id == guild_id, dailies.c.day == day, dailies.c.won.is_not(None))
+    done = and_(dailies.c.guild_id == guild_id, dailies.c.day == days.day, dailies.c.won.is_not(None))
     return RankingQuery(dailies, done, case((dailies.c.won, 1000), else_=dailies.c.held))
 
 

@@ -19,7 +19,7 @@ def spoken(table: Table) -> Label[str | None]:
     return func.coalesce(chosen, table.c.language).label("spoken")
 
 
-_GUEST: Final = ("user_id", "name", "role", "barred", "usual_seat", "series_wins")
+_GUEST: Final = ("user_id", "name", "role", "barred", "usual_seat")
 #: Not a puzzle or a lesson.
 _A_GAME: Final = games.c.script.is_(None)
 
@@ -94,6 +94,12 @@ def set_messages(game_id: int, values: Values) -> Update:
 async def mark_shown(connection: Connection, versions: Mapping[int, int]) -> None:
     rows = [{"game": game, "expected": version, "stale": False} for game, version in sorted(versions.items())]
     await connection.execute(_UPDATE_VERSION, rows)
+
+
+async def mark_revised(connection: Connection, game_ids: Sequence[int]) -> None:
+    """Give games a new version, which their boards have yet to show."""
+    revised = update(games).where(games.c.id.in_(game_ids))
+    await connection.execute(revised.values(version=games.c.version + 1, stale=games.c.board_id.is_not(None)))
 
 
 async def in_slot(connection: Connection, slot: str) -> int | None:

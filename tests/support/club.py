@@ -191,26 +191,30 @@ class Club:
         round_, person = self._position(people)
         return await self.tap(person, _choice(level, round_), self.hand(person, channel))
 
-    async def _skip_ahead(self, game_id, level):
-        """Make the moves that `turn` would, up to a round's last few, through the bot's services and database.
+    async def make_moves(self, game_id, more, level=Level.HARD):
+        """Make the moves that `turn` would while `more(table)`, through the bot's services and database.
 
-        No message is drawn meanwhile, which saves most of a move's time. Returns whether any move was made.
+        No message is drawn meanwhile, which saves most of a move's time.
         """
 
-        async def make_moves():
+        async def make():
             tables = self.env.bot.services.tables
             table = await tables.get(game_id)
             with patch.object(self.env.bot.services.front, "show_game"):
-                while _far_from_the_end(table.round):
+                while more(table):
                     table = (await tables.change(game_id, partial(_own_move, level))).state
             assert table.turn is not None, "automatic moves ended the round before any tap: pass every_tap=True"
 
-        if self.game("ending", game_id) or not _far_from_the_end(self.round(game_id)):
-            return False
         with self.env._bot_scope():  # so that any timer which the moves set is on the simulated clock
-            moves = asyncio.create_task(make_moves())
+            moves = asyncio.create_task(make())
         await self.env.settle()
         await moves
+
+    async def _skip_ahead(self, game_id, level):
+        """Go on to a round's last few moves. Returns whether any move was made."""
+        if self.game("ending", game_id) or not _far_from_the_end(self.round(game_id)):
+            return False
+        await self.make_moves(game_id, lambda table: _far_from_the_end(table.round), level)
         return True
 
     async def finish_round(self, *people, level=Level.HARD, channel=None, every_tap=False):

@@ -23,6 +23,7 @@ from bot.stats.service import PERIODS
 from bot.tables import occasions, preferences
 from bot.tables.occasions import OCCASIONS
 from bot.tables.options import CHOICES
+from bot.tournaments.events import Ruling
 from bot.tournaments.formats import FORMATS
 from bot.tournaments.schedule import REPEATS
 from bot.tournaments.times import WEEKDAYS
@@ -108,7 +109,8 @@ SHAPES = {
     "level.{}": Level,
     "level_note.{}": Level,
     "moderate.confirm_{}": moderation.ACTIONS,
-    "moderate.did_{}": set(moderation.ACTIONS) - {"undo"},
+    "moderate.did_{}": {*moderation.ACTIONS, *get_args(get_type_hints(Ruling)["action"])} - {"undo"},
+    "moderate.{}": get_args(get_args(moderation.Effect)[0]),
     "moderate.is_{}": ("hide", "bar"),
     "moderate.usage_{}": ("month", "last_month", "all"),
     "no_expert.{}": expert.CAUSES,

@@ -9,7 +9,7 @@ from sqlalchemy import text
 
 from bot.cpu.levels import Level, choose
 from bot.services import Services
-from bot.tables import lobby, play
+from bot.tables import leaving, lobby, play
 from bot.tables.table import Caller
 from bot.tournaments.director import Director
 from db.shards import Shards
@@ -64,6 +64,21 @@ def a_move(table, level=Level.HARD):
     caller = next(one for one in (ANN, BOB, CY) if one.id == table.seats[table.turn].user_id)
     chosen = choose(level, table.round.view(), random.Random(0))
     return partial(play.move, caller=caller, seat=table.turn, position=table.position, move=chosen, foul_agreed=True)
+
+
+async def claim(services, table, winner):
+    """Claim a game that the other has left, after the few moves that that needs."""
+
+    def claimed(table):
+        while not table.has_played(table.find(winner.id)):
+            table = (
+                a_move(table)(table)
+                if table.seats[table.turn].present
+                else play.stand_in(table, first_legal_move(table))
+            )
+        return leaving.claim(table, winner)
+
+    return await change(services, table, claimed)
 
 
 async def finish(services, table, level=Level.HARD):

@@ -3,12 +3,14 @@
 from datetime import UTC, datetime
 
 
-async def tournament(club, people, start=True, **options):
-    notice = (await club.slash(people[0], "tournament", **options)).response
-    for person in people[1:]:
+async def tournament(club, people, start=True, organiser=None, **options):
+    """The first of the people organises it, unless an `organiser` who does not play is given."""
+    options |= {"play": False} if organiser else {}
+    notice = (await club.slash(organiser or people[0], "tournament", **options)).response
+    for person in people[not organiser :]:
         await person.click(notice, label="Join")
     if start:
-        await people[0].click(notice, label="Start")
+        await (organiser or people[0]).click(notice, label="Start")
     return notice
 
 
@@ -24,12 +26,21 @@ async def wait_until(club, utc):
     await club.env.advance_time(moment(utc) - club.now())
 
 
-async def win_by_claim(club, winner, loser):
-    """Have `loser` resign the newest game, and `winner` claim it."""
+def _newest_board(club):
     channel = next(one for one in (club.channel, *club.channel.threads) if one.id == club.game("channel_id"))
-    game, message = club.game("id"), club.boards(channel)[-1]
-    await club.press(loser, message, f"ft:resign:{game}")
-    await club.press(winner, message, f"ft:claim:{game}")
+    return club.boards(channel)[-1]
+
+
+async def claim(club, winner):
+    """Claim the newest game, which the others have left, after the few moves that that needs."""
+    game = club.game("id")
+    await club.make_moves(game, lambda table: not table.has_played(table.find(winner.id)))
+    await club.press(winner, _newest_board(club), f"ft:claim:{game}")
+
+
+async def win_by_claim(club, winner, loser):
+    await club.press(loser, _newest_board(club), f"ft:resign:{club.game('id')}")
+    await claim(club, winner)
 
 
 async def beat(club, winner, loser):

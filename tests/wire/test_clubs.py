@@ -9,9 +9,9 @@ async def test_64_people_play_a_tournament_to_its_end_through_kills(discord, pro
 
 
 async def test_a_member_who_has_left_drops_off_a_board_that_is_already_shown(discord, bot, channel):
-    board, first, second = await pair(channel)
+    _, first, second = await pair(channel)
     await (await first.slash("leave")).answer
-    await (await second.click(board, f"ft:claim:{sql('SELECT id FROM games')[0][0]}")).answer
+    await (await second.slash("leave")).answer
     discord.departed.add(first.id)
     shown = await (await second.slash("stats")).answer
     await until(lambda: first.name not in text(shown))

@@ -40,12 +40,15 @@ async def moderate(request: Request, action: str, target: int, sure: bool) -> No
         about = await _described(request, action, target)
         await request.reply.replace(screens.confirm(action, target, request.say, **about))
         return
+    effect = None
     if action == "end":
         await moderation.end(request.caller, target)
     else:
         person = await _person(request, target) if action in ABOUT_PEOPLE else Person()
-        await moderation.do(request.caller, action, target, person)
-    await panel(request, request.say("moderate.done"))
+        effect = await moderation.do(request.caller, action, target, person)
+    await panel(
+        request, request.say.sentences(request.say("moderate.done"), effect and request.say(f"moderate.{effect}"))
+    )
 
 
 async def _person(request: Request, user_id: int) -> Person:
@@ -64,4 +67,4 @@ async def _described(request: Request, action: str, target: int) -> dict[str, An
     if action == "undo":
         past = await moderation.past_action(request.caller, target)
         return {"deed": screens.deed(past, f"<@{past['user_id']}>", request.say)}
-    return {"number": target, "name": f"<@{target}>"}
+    return {"number": target, "name": f"<@{target}>", "note": action == "bar" and request.say("moderate.waits")}

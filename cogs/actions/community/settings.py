@@ -37,9 +37,9 @@ async def settings(
     defaults = await request.services.servers.set_defaults(request.caller, rules)
     if language := changes.get("language"):
         await request.services.servers.set_language(request.caller, None if language == ANY else str(language))
-    if zone:
+    if zone and zone != (await request.services.servers.stored(request.caller.guild_id)).timezone:
         await request.services.servers.set(request.caller, timezone=zone)
-        await request.services.schedules.zone_changed(request.caller.guild_id)
+        await request.services.schedules.zone_changed(request.caller.guild_id, zone)
     if role:
         await request.services.servers.set(request.caller, champion_role_id=role.id)
     if switches or language or zone or role:
@@ -87,7 +87,9 @@ async def _policy_screen(request: Request, role: discord.Role | None = None) -> 
     if role is None and (guild := request.context.bot.get_guild(guild_id)):
         role = guild.get_role(server.champion_role_id or 0)
     obstacle = champions.obstacle(role, server.made_role_id) if role else None
-    return policy_editor(await servers.policy(guild_id), server, role.id if role else None, obstacle, request.say)
+    paused = {one.place.channel_id for one in await request.services.schedules.in_server(guild_id) if one.paused}
+    role_id = role.id if role else None
+    return policy_editor(await servers.policy(guild_id), server, role_id, obstacle, paused, request.say)
 
 
 def _manager(request: Request) -> discord.Member:
@@ -137,6 +139,7 @@ def _picked_ids(request: Request) -> tuple[int, ...]:
 @buttons.channels.route
 async def set_channels(request: Request) -> None:
     await request.services.servers.set_policy(request.caller, {"channels": _picked_ids(request)})
+    await request.services.schedules.channels_changed(request.caller.guild_id)
     await request.reply.replace(await _policy_screen(request))
 
 

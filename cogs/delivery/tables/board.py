@@ -36,13 +36,22 @@ class PublicBoard:
         self._last_try_left = True
         #: The finished game's board message has been reused for another game or screen, and must not be redrawn.
         self._given_up = False
+        #: A finished game's board is being corrected, which is not worth a new message.
+        self._in_place = False
 
     @property
     def settled(self) -> bool:
         """Whether the board shows the latest table, or cannot be updated until somebody clicks."""
         channel = self._channel
-        out_of_reach = channel.silenced or not (channel.reaches(channel.board) or channel.can_post)
+        out_of_reach = channel.silenced or not (channel.reaches(channel.board) or self._can_post)
         return not self._answering and (self._given_up or out_of_reach or channel.board.shown >= channel.table.version)
+
+    @property
+    def _can_post(self) -> bool:
+        return self._channel.can_post and not self._in_place
+
+    def keep_in_place(self) -> None:
+        self._in_place, self._given_up = True, False
 
     async def buried(self) -> bool:
         channel = self._channel
@@ -122,14 +131,19 @@ class PublicBoard:
     async def _post_result_in_parent(self) -> None:
         """If the game was played in its own thread, post its result in the parent channel."""
         channel, table = self._channel, self._channel.table
-        if table.ending and table.place.parent_id and not (channel.reported or channel.gone or table.place.tokens_only):
-            try:
-                await channel.post("report", await self.screen(table), table.place.parent_id)
-            except CallFailed as failed:
-                if failed.kind in (Failure.TRANSIENT, Failure.BAD_EMOJI):
-                    raise
-            channel.reported = True
-            await channel.save()
+        if not (table.ending and table.place.parent_id) or channel.gone or table.place.tokens_only:
+            return
+        try:
+            if not channel.reported:
+                posted = await channel.post("report", await self.screen(table), table.place.parent_id)
+                channel.report_id = posted.message_id
+            elif channel.report_id and self._in_place:
+                await channel.context.calls.edit(table.place.parent_id, channel.report_id, await self.screen(table))
+        except CallFailed as failed:
+            if failed.kind in (Failure.TRANSIENT, Failure.BAD_EMOJI):
+                raise
+        channel.reported = True
+        await channel.save()
 
     async def _find_answers(self) -> None:
         channel = self._channel
@@ -163,7 +177,7 @@ class PublicBoard:
 
     async def _needs_posting(self, table: Table, handle: MessageHandle) -> bool:
         channel = self._channel
-        if not channel.can_post:
+        if not self._can_post:
             return False
         if self._wanted_anew or _PURPOSE in channel.unsure or not channel.reaches(handle):
             return True
@@ -192,7 +206,7 @@ class PublicBoard:
             self._nameless = True
         elif kind in (Failure.MESSAGE_GONE, Failure.FROZEN) and handle.message_id is not None:
             if handle is channel.board:
-                if kind is Failure.FROZEN:
+                if kind is Failure.FROZEN and not self._in_place:
                     channel.discard(handle)
                 channel.board = MessageHandle()
         elif kind is Failure.EXPIRED and (handle.interaction or channel.table.place.tokens_only):

@@ -60,6 +60,7 @@ class TableChannel:
         self.inherited = False
         #: The result of a game played in its own thread has been posted in the parent channel.
         self.reported = False
+        self.report_id: int | None = None
         #: Whether the bot may upload here, or None until that is known.
         self.pictures: bool | None = None
         self.answers: list[PossibleBoard] = []
@@ -82,7 +83,7 @@ class TableChannel:
         notes, self._saved = json.loads(stored.delivery or "{}"), stored
         self.board, self.ping = MessageHandle(stored.board_id), MessageHandle(stored.ping_id)
         self.had_board = self.inherited = stored.board_id is not None
-        self.pinged, self.reported = stored.pinged, notes.get("reported", False)
+        self.pinged, self.reported, self.report_id = stored.pinged, notes.get("reported", False), notes.get("report_id")
         self.pictures = not notes.get("no_pictures") if self.pictures is None else self.pictures
         if not self.gone:
             self.unsure = notes.get("unsure", {})
@@ -229,6 +230,7 @@ class TableChannel:
             "unsure": self.unsure,
             "discarded": [handle.message_id for handle in self._discarded],
             "reported": self.reported,
+            "report_id": self.report_id,
             "no_pictures": not self.pictures,
         }
         notes = {name: note for name, note in notes.items() if note}

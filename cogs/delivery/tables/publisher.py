@@ -75,6 +75,13 @@ class Publisher:
         public = ("board",) if table.occasion.personal else ("board", "ping")
         self._sync_soon(messages, [*messages.hands_behind(), *public * table.occasion.has_board], urgency)
 
+    async def revise(self, game_id: int) -> None:
+        """Draw a game's messages again where they are, since a figure on them has changed."""
+        for table in await self._services.tables.readable([game_id]):
+            if table.ending:
+                self._of(table).public_board.keep_in_place()
+            self.publish(table, Urgency.OTHER)
+
     async def board_id(self, table: Table) -> int | None:
         return (await self._loaded(table)).channel.board.message_id
 
@@ -242,8 +249,8 @@ class Publisher:
         if messages.settled:
             if (table := messages.table).ending:
                 self._context.chat.forget(table.id)
-                self._recent.pop(table.id, None)
-                self._finished[table.id] = messages
+                if table.occasion.personal:  # the hands of any other show a running score, which can yet change
+                    self._finished[table.id] = self._recent.pop(table.id, messages)
             if table.occasion.has_board:
                 self._shown[table.id] = table.version
                 self._worker.want(self.save_shown, urgency=Urgency.GAME, after=_SAVE_AFTER)

@@ -37,6 +37,7 @@ def _choice(table: Table, day: date, user_id: int, say: Words) -> Choice:
     line, players = table.sheet.lines[seat], len(table.seats)
     placed = line.outcome == "loss" and players > 2
     outcome = say.place(line.place) if placed else say(f"past.{line.outcome or 'no_result'}")
+    outcome = say("past.voided") if table.play.voided else outcome
     # People come before CPUs, since a long label is cut short.
     rivals = sorted((at for at in range(players) if at != seat), key=lambda at: table.seats[at].level is not None)
     label = dotted(outcome, say.commas(plain(seat_name(table, at, say), say) for at in rivals))

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from datetime import UTC, datetime
-from typing import Any
+from typing import Any, Final
 
 from discord import ui
 
@@ -17,6 +17,9 @@ from cogs.screens.menus import Choice, menu_row
 from cogs.screens.schedules import series_menu
 from cogs.screens.tables.options import game_name, occasion_label
 from cogs.wording import Words
+
+#: What the log records of a tournament that no one person decided.
+_BY_NOBODY: Final = ("taken_out", "agreed", "abandoned")
 
 
 def panel(overview: Overview, say: Words, notice: str | None = None, schedules: Sequence[Schedule] = ()) -> Screen:
@@ -82,7 +85,7 @@ def _done(action: Mapping[str, Any], say: Words) -> str:
         return f"<@{action[column]}>" if only_an_id else bold(_name(action, column, say), say)
 
     return dotted(
-        named("moderator_id"),
+        None if action["action"] in _BY_NOBODY else named("moderator_id"),
         deed(action, named("user_id"), say),
         f"<t:{round(action['done_at'])}:R>",
         say("moderate.undone_by", name=named("undone_by")) if action["undone"] else None,

@@ -32,8 +32,13 @@ def preferences_editor(chosen: Preferences, say: Words) -> Screen:
     return layout(say("preference.title"), *rows, [buttons.home(say)])
 
 
-def policy_editor(chosen: Policy, server: Server, role_id: int | None, obstacle: str | None, say: Words) -> Screen:
-    """`role_id` is the champion's role, if it exists. `obstacle` is the key of a reason why the bot cannot give it."""
+def policy_editor(
+    chosen: Policy, server: Server, role_id: int | None, obstacle: str | None, paused: set[int], say: Words
+) -> Screen:
+    """`role_id` is the champion's role, if it exists. `obstacle` is the key of a reason why the bot cannot give it.
+
+    `paused` has the channels of the series that these settings keep out.
+    """
     language, daily_channel = server.language, server.daily_channel_id
     rows = [
         _menu(f"policy.{name}", (False, True), getattr(chosen, name), buttons.switch.id(name), chosen, say)
@@ -58,6 +63,7 @@ def policy_editor(chosen: Policy, server: Server, role_id: int | None, obstacle:
         say("policy.timezone", zone=f"`{server.timezone or 'UTC'}`"),
         say("champion.passes", role=f"<@&{role_id}>") if role_id else None,
         f"> ⚠️ {say(obstacle)}" if obstacle else None,
+        *(f"> ⚠️ {say('series.paused', channel=f'<#{channel}>')}" for channel in sorted(paused)),
     ]
     unfit = role_id is None or obstacle in ("champion.has_power", "champion.unchecked")
     return layout(paragraphs(lines), *rows, [role], [buttons.make_role(say)] if unfit else [], [channels], [daily])

@@ -15,7 +15,7 @@ from cogs.screens.common.names import seat_names
 from cogs.screens.common.parts import GOLD, GREEN, GREY, Control, Screen, controls, dotted, paragraphs
 from cogs.screens.tables import options, scoresheet, seats
 from cogs.screens.tables.lobby import lobby, team
-from cogs.screens.tables.running_score import fresh_start_button
+from cogs.screens.tables.running_score import fresh_start_button, score_so_far
 from cogs.screens.tables.seats import time_left, votes
 from cogs.wording import Words
 
@@ -23,13 +23,13 @@ from cogs.wording import Words
 def board(table: Table, suits: Suits, say: Words, score: RunningScore | None = None) -> Screen:
     """The table's public message, whatever its state."""
     if table.round is None:
-        return lobby(table, say)
+        return lobby(table, say, score)
     suits = suits.at(table)
     round_, names, in_play = table.round, seat_names(table, say), table.turn is not None
     top = [
         headline(table, names, say),
         scoresheet.pot(table, table.sheet, names, say),
-        None if table.ending else scoresheet.score_so_far(table, score, names, say),
+        None if table.ending else score_so_far(table, score, names, say),
     ]
     colour = GREY if table.ending is Ending.STOPPED else GREEN if in_play else GOLD
     embed = discord.Embed(
@@ -42,7 +42,9 @@ def board(table: Table, suits: Suits, say: Words, score: RunningScore | None = N
     )
     embed.set_footer(text=_small_print(table, say))
     if table.ending and table.occasion.personal:
-        embed.description = paragraphs([*top, *scoresheet.lines(table, names, suits, say)])
+        embed.description = paragraphs(
+            [*top, *scoresheet.lines(table, names, suits, say), score_so_far(table, score, names, say)]
+        )
         return Screen(embed=embed, view=controls(_buttons(table, score, say)))
 
     latest = [turn.seen_by(None) for turn in round_.history[-round_.players if in_play else -1 :]]
@@ -54,7 +56,7 @@ def board(table: Table, suits: Suits, say: Words, score: RunningScore | None = N
             _titled(
                 "board.standings" if table.ending else "board.scores", scoresheet.lines(table, names, suits, say), say
             ),
-            [scoresheet.score_so_far(table, score, names, say) or ""] if table.ending else [],
+            [score_so_far(table, score, names, say) or ""] if table.ending else [],
         ]
     embed.description = paragraphs([*top, votes(table, names, say)], suits.rows(round_.layout, say), *details)
     deck = table.seats[0].preferences.deck if table.occasion.personal else "four"
@@ -121,9 +123,9 @@ def _players(table: Table, names: Sequence[str], say: Words) -> list[str]:
             scoresheet.total_so_far(table, sheet, index, say),
             team(table, index, say),
             say("board.dealer") if index == round_.dealer else None,
-            scoresheet.absence(table, seat, say),
+            scoresheet.absence(table, index, say),
         )
-        for index, seat in enumerate(table.seats)
+        for index in range(len(table.seats))
     ]
 
 

@@ -7,6 +7,7 @@ from bot.game.cards import PASS, Card, pips
 from bot.game.turns import Ask
 from bot.game.view import SeatView
 from bot.tables import leaving, play
+from bot.tables.stages import FEW_MOVES
 from bot.tables.table import Table
 from cogs import buttons
 from cogs.screens.common.cards import Suits, direction, in_row_order
@@ -101,7 +102,7 @@ def _seats(table: Table, view: SeatView, names: Sequence[str], suits: Suits, say
             say("seat.partner") if index in side[1:] else None,
             seats.holding(view, view.counts, index, say),
             scoresheet.total_so_far(table, sheet, index, say),
-            scoresheet.absence(table, table.seats[index], say) if index != view.seat else None,
+            scoresheet.absence(table, index, say) if index != view.seat else None,
             moves.get(index),
         )
         for index in ((view.seat + step) % view.players for step in range(int(crowded), view.players))
@@ -123,9 +124,20 @@ def _notes(table: Table, view: SeatView, names: Sequence[str], suits: Suits, say
         seats.votes(table, names, say),
         _timed_out(table, view.seat, say) if own.timeouts and not own.away and table.clocked else None,
         say("hand.still_a_loss") if own.quit else say("hand.come_back") if own.away else None,
-        say("hand.may_claim") if leaving.can_claim(table, view.seat) else None,
+        _moves_needed(table, view.seat, say),
         say("daily.decided") if table.play.decided else None,
     ]
+
+
+def _moves_needed(table: Table, seat: int, say: Words) -> str | None:
+    """What hangs on a person's first few moves, where that matters."""
+    needed = FEW_MOVES - table.play.own_moves[seat]
+    if leaving.left_alone(table, seat):
+        return say("hand.play_on" if needed > 0 else "hand.may_claim", count=FEW_MOVES)
+    mostly_a_cpu = table.clocked and table.moves_made_for(seat) > table.play.own_moves[seat]
+    return (
+        say("hand.must_move", count=FEW_MOVES) if needed > 0 and mostly_a_cpu and not table.seats[seat].quit else None
+    )
 
 
 def _face_down(cards: Sequence[Card], suits: Suits, say: Words) -> str:
@@ -133,7 +145,7 @@ def _face_down(cards: Sequence[Card], suits: Suits, say: Words) -> str:
 
 
 def _timed_out(table: Table, seat: int, say: Words) -> str:
-    if leaving.claims_by_default(table, seat):
+    if leaving.can_claim(table, seat):
         return say("hand.timed_out_claims")
     return say("hand.timed_out_alone" if leaving.alone(table, table.seats[seat].user_id) else "hand.timed_out")
 

@@ -6,26 +6,28 @@ from typing import Any
 import discord
 from discord import ui
 
+from bot.tables.running_score import RunningScore
 from bot.tables.stages import Ending, Guest
 from bot.tables.table import Table
 from cogs import buttons
 from cogs.screens.common.names import bold, seat_names
 from cogs.screens.common.parts import GREEN, GREY, Screen, controls, layout, paragraphs
 from cogs.screens.tables import options
+from cogs.screens.tables.running_score import games_won
 from cogs.wording import Words
 
 
-def challenge(table: Table, say: Words) -> Screen:
+def challenge(table: Table, say: Words, score: RunningScore | None) -> Screen:
     title, name = say("challenge.title", game=options.game_name(table.options, say)), seat_names(table, say)[0]
     if table.ending:
         text = say("challenge.declined" if table.ending is Ending.DECLINED else "challenge.closed", name=name)
         return Screen(embed=discord.Embed(title=title, description=text, colour=GREY))
     rival = table.guests[0] if table.guests else None
-    score = rival and rival.earlier_wins is not None and f"{table.seats[0].earlier_wins}–{rival.earlier_wins}"
+    named = {table.seats[0].user_id or 0: name} | {one.user_id: bold(one.name, say) for one in table.guests}
     text = paragraphs(
         [
             say.sentences(say(f"game.{table.options.rules.game}.aim"), say("challenge.deals")),
-            say("board.series", first=name, second=bold(rival.name, say), score=score) if rival and score else None,
+            games_won(score, named, say) if score else None,
         ],
         options.summary(table, 2, say),
         say("challenge.expires", due=round(table.due_at or 0)),

@@ -4,6 +4,7 @@ import discord
 
 from bot.cpu.levels import available_levels
 from bot.game.rules import TEAM_SEATS
+from bot.tables.running_score import RunningScore
 from bot.tables.table import Table
 from cogs import buttons
 from cogs.screens.common.names import seat_labels, seat_names
@@ -14,9 +15,9 @@ from cogs.screens.tables.invitations import challenge, guest_list
 from cogs.wording import Words
 
 
-def lobby(table: Table, say: Words) -> Screen:
+def lobby(table: Table, say: Words, score: RunningScore | None) -> Screen:
     if table.occasion.seating == "invitation":
-        return challenge(table, say)
+        return challenge(table, say, score)
     game = options.game_name(table.options, say)
     if table.ending:
         return Screen(embed=discord.Embed(title=game, description=say("lobby.closed"), colour=GREY))

@@ -7,6 +7,7 @@ from discord import ui
 
 from bot.tables import leaving
 from bot.tables.setups import SoloSetup
+from bot.tables.stages import FEW_MOVES
 from bot.tables.table import Table
 from bot.tournaments.formats import FULL_MARKS
 from cogs import buttons
@@ -94,7 +95,7 @@ def if_ended(table: Table, say: Words) -> str | None:
     if not table.occasion.tournament_id:
         return None
     if table.occasion.has_board:
-        return say("tournament.if_ended", marks=FULL_MARKS // 2)
+        return say("tournament.if_ended", marks=FULL_MARKS // 2, count=FEW_MOVES)
     return say("choose.resign_tournament")
 
 

@@ -21,6 +21,7 @@ from cogs.screens.tables import options, scoresheet, seats
 from cogs.screens.tables.board import review_button
 from cogs.screens.tables.daily import daily_outcome
 from cogs.screens.tables.recent_moves import in_one_line, moves_between
+from cogs.screens.tables.running_score import score_so_far
 from cogs.wording import Words
 
 #: Wins against one level before the next is offered.
@@ -61,7 +62,7 @@ def result(table: Table, seat: int, suits: Suits, notice: str | None, after: Aft
         small(dotted(options.occasion(table, say), seats.round_of(table, say))),
         *scoresheet.lines(table, yours, suits, say),
         scoresheet.pot(table, table.sheet, names, say),
-        scoresheet.score_so_far(table, after.score, names, say),
+        score_so_far(table, after.score, names, say),
         small(_last_moves(table, seat, names, yours, suits, say)),
     ]
     coach = [

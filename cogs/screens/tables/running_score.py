@@ -1,6 +1,6 @@
 """The score that the same people keep from one game to the next."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from bot.tables.running_score import Line, RunningScore
 from bot.tables.table import Table
@@ -9,13 +9,23 @@ from cogs.screens.common.parts import Control, dotted, paragraphs
 from cogs.wording import Words
 
 
-def running_score_text(table: Table, score: RunningScore, names: Sequence[str], say: Words) -> str:
+def games_won(score: RunningScore, named: Mapping[int, str], say: Words) -> str:
+    """A pair's wins. `named` has their names by user id."""
+    (first, second), wins = named.values(), (score.lines[one].wins if one in score.lines else 0 for one in named)
+    return say("board.series", first=first, second=second, score="–".join(map(str, wins)))
+
+
+def score_so_far(table: Table, score: RunningScore | None, names: Sequence[str], say: Words) -> str | None:
+    """The running score, or else that the game was voided. During a game, it is only a pair's wins."""
+    if score is None:
+        return say("board.voided") if table.play.voided else None
     named = {seat.user_id: name for seat, name in zip(table.seats, names, strict=True) if seat.user_id}
+    if not table.ending:
+        return games_won(score, named, say)
     lines = [(name, score.lines[user_id]) for user_id, name in named.items()]
     title = f"**{say('running.title', count=score.games)}**"
     if len(table.seats) == 2:
-        (first, one), (second, other) = lines
-        told = [say("board.series", first=first, second=second, score=f"{one.wins}–{other.wins}")]
+        told = [games_won(score, named, say)]
         told += [dotted(name, _figure(score, line, say)) for name, line in lines if score.unit]
     else:
         lines.sort(key=lambda pair: (-pair[1].wins, pair[1].average_place))

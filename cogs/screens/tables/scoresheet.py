@@ -3,14 +3,11 @@
 from collections.abc import Sequence
 
 from bot.game import scoring
-from bot.tables.rematches import is_duel, wins_so_far
-from bot.tables.running_score import RunningScore
 from bot.tables.scoresheet import ScoreSheet
 from bot.tables.stages import Ending
 from bot.tables.table import Seat, Table
 from cogs.screens.common.cards import Suits, in_row_order
 from cogs.screens.common.parts import dotted
-from cogs.screens.tables.running_score import running_score_text
 from cogs.wording import Words
 
 
@@ -44,11 +41,14 @@ def rating_change(seat: Seat, say: Words) -> str | None:
     return say("rating.now", rating=seat.rating.rating, notes=say.commas(notes))
 
 
-def absence(table: Table, seat: Seat, say: Words) -> str | None:
+def absence(table: Table, index: int, say: Words) -> str | None:
+    seat = table.seats[index]
     if not table.clocked:
         return None
     if seat.quit:
         return say("board.left" if seat.away else "board.came_back")
+    if seat.away and table.ending is Ending.PLAYED and not table.has_played(index):
+        return say("board.few_moves")
     if seat.away:
         return say("board.was_away" if table.ending else "board.minded")
     return say("board.late") if seat.timeouts and not table.ending else None
@@ -88,16 +88,6 @@ def pot(table: Table, sheet: ScoreSheet, names: Sequence[str], say: Words) -> st
     return say("board.pot_lost", chips=chips) if sheet.pot and table.ending is not Ending.STOPPED else None
 
 
-def score_so_far(table: Table, score: RunningScore | None, names: Sequence[str], say: Words) -> str | None:
-    """The score so far of people who keep playing each other. During a game, only a pair's is shown."""
-    if table.ending:
-        return running_score_text(table, score, names, say) if score else None
-    if table.first_game is None or not is_duel(table) or table.seats[0].earlier_wins is None:
-        return None
-    first, second = wins_so_far(table)
-    return say("board.series", first=names[0], second=names[1], score=f"{first}–{second}")
-
-
 def lines(table: Table, names: Sequence[str], suits: Suits, say: Words) -> list[str]:
     """The score sheet's lines, in order of place. Partners share a row, with a line each beneath it."""
     sheet, rules, shown = table.sheet, table.options.rules, []
@@ -134,7 +124,7 @@ def _totals(table: Table, sheet: ScoreSheet, side: Sequence[int], say: Words) ->
     if not sheet.scored or unscored_yet or not _has_result(table, sheet, side[0]):
         return []
     parted = len(side) == 1 and table.options.rules.teams
-    total = figure(sheet, line.total if parted and table.seats[side[0]].forfeits else line.side_total, say)
+    total = figure(sheet, line.shown, say)
     if line.last is not None and not table.single_round and not parted:
         total = say("board.with_last", total=total, last=say.signed(line.last))
     own = _share(sheet, side[0], say) if parted and not table.seats[side[0]].forfeits else None
@@ -152,7 +142,7 @@ def _share(sheet: ScoreSheet, index: int, say: Words) -> str | None:
 def _own(table: Table, sheet: ScoreSheet, index: int, suits: Suits, say: Words) -> list[str | None]:
     seat, lost = table.seats[index], sheet.lines[index].lost_winnings
     return [
-        absence(table, seat, say),
+        absence(table, index, say),
         say("board.lost_winnings", chips=say("count.chips", count=lost)) if lost else None,
         _cards_left(table, index, suits, say),
         rating_change(seat, say),

@@ -6,14 +6,14 @@ from bot.community import moderation
 from bot.tables import leaving
 from db.community import marks
 from db.models import standings
-from tests.support.services import ANN, BOB, CY, GUILD, act, pair, rows
+from tests.support.services import ANN, BOB, CY, GUILD, act, claim, pair, rows
 
 BOSS = CY._replace(moderator=True, manager=True)
 
 
 async def beat(services, winner, loser):
     table = await act(services, await pair(services), loser, leaving.leave)
-    return (await act(services, table, winner, leaving.claim)).seats[table.find(winner.id)]
+    return (await claim(services, table, winner)).seats[table.find(winner.id)]
 
 
 @pytest.mark.slow

@@ -5,6 +5,7 @@ from bot.cpu.levels import Level
 from bot.errors import Refused
 from bot.stats.rankings import RANKINGS
 from cogs.screens.stats import leaderboards
+from db.stats.leaderboards import Days
 from tests.support.english import say
 from tests.support.puzzles import answered
 from tests.support.services import ANN, BOB, finish, pair, rows, solo
@@ -38,7 +39,7 @@ async def test_every_ranking_can_be_drawn_empty_and_with_someone_on_it(process, 
 @pytest.mark.parametrize("database_url", ["sqlite"], indirect=True)
 @pytest.mark.parametrize("name", ["wins", "rating", "chips", "daily", "puzzles"])
 async def test_a_leaderboard_is_counted_from_its_index_without_reading_the_rows(process, name):
-    board = RANKINGS[name].query(1, "all", 740_000)
+    board = RANKINGS[name].query(1, "all", Days(740_000, 739_999, 739_998))
     query = select(func.count()).where(board.members, board.figure > 3)
     sql = query.compile(compile_kwargs={"literal_binds": True})
 

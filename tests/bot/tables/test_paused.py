@@ -20,7 +20,7 @@ from db.storage.migrate import migrate
 from db.storage.urls import parse_url
 from tests.support.club import private_answer
 from tests.support.paths import RELEASED
-from tests.support.services import ANN, BOB, CY, a_move, act, finish, pair, rows, solo
+from tests.support.services import ANN, BOB, CY, a_move, act, claim, finish, pair, rows, solo
 from tests.support.tournaments import tournament
 
 WEEK = 7 * 24 * 3600
@@ -90,7 +90,7 @@ async def test_each_way_of_ending_is_recovered(process):
     tables = [
         await finish(services, await pair(services)),
         await ended_by((ANN, leaving.leave), (BOB, leaving.leave)),
-        await ended_by((ANN, leaving.leave), (BOB, leaving.claim)),
+        await claim(services, await ended_by((ANN, leaving.leave)), BOB),
         await ended_by((ANN, leaving.vote_to_end), (BOB, leaving.vote_to_end)),
         await services.moderation.end(CY._replace(moderator=True), (await pair(services)).id),
         await act(services, await services.new_games.host(ANN, {}), ANN, leaving.leave),
@@ -145,7 +145,7 @@ async def test_a_person_erased_from_a_paused_game_has_left_it(process, monkeypat
         patch.setattr(store, "_seat", None)
         await process().privacy.erase(ANN)
     assert "cannot be read" in logged_errors.pop().getMessage()
-    assert (await act(process(), table, BOB, leaving.claim)).ending is Ending.CLAIMED
+    assert (await claim(process(), table, BOB)).ending is Ending.CLAIMED
 
 
 async def test_a_duplicate_does_not_close_while_one_of_its_games_is_paused(club, monkeypatch, logged_errors):

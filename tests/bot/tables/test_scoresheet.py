@@ -69,6 +69,7 @@ async def played(services, people, options, ending, rng):
 
     game_id = table.id
     await play_until(lambda table: table.position >= (1 if table.single_round else 2, 9))
+    await services.tables.change(game_id, lambda one: one.with_stage(own_moves=(3,) * len(one.seats)))
     if ending != "played":
         await act(services, table, people[1], leaving.leave)
     last = {"claimed": leaving.claim, "abandoned": leaving.leave, "stopped": lambda table, _: leaving.stop(table)}

@@ -65,22 +65,19 @@ async def test_a_week_that_passed_while_the_bot_was_down_is_skipped(process, tim
     assert await starts(services) == [moment(THIRD)]
 
 
-async def test_a_notice_waits_for_the_channels_other_tournament(process, time):
+async def test_a_notice_is_posted_beside_the_channels_other_tournament(process, time):
     services = process()
     await sundays(services, time)
-    other = await services.tournaments.create(replace(EVENT, due_at=moment(THIRD)))
+    await services.tournaments.create(replace(EVENT, due_at=moment(THIRD)))
     await tick(time, "2027-03-27 12:00", services)
-    assert await starts(services) == [moment(THIRD)]
-    await services.tournaments.change(other.id, transitions.call_off)
-    await tick(time, "2027-03-27 12:06", services)
-    assert await starts(services) == [moment(SECOND)]
+    assert await starts(services) == [moment(THIRD), moment(SECOND)]
 
 
 async def test_a_new_time_zone_moves_the_next_week_and_does_not_bring_this_one_back(process, time):
     services = process()
     await sundays(services, time)
     await services.servers.set(BOSS, timezone="America/New_York")
-    await services.schedules.zone_changed(GUILD)
+    await services.schedules.zone_changed(GUILD, "America/New_York")
     (schedule,) = await services.schedules.in_server(GUILD)
     assert schedule.starts_at == moment("2027-03-29 00:00")
 

@@ -3,7 +3,7 @@
 import pytest
 
 from tests.support.club import private_answer, text
-from tests.support.tournaments import moderate, open_games, tournament, win_by_claim
+from tests.support.tournaments import moderate, open_games, tournament
 
 
 @pytest.fixture
@@ -51,25 +51,76 @@ async def test_a_moderator_is_asked_before_ending_a_tournaments_table(club, mod)
 async def test_a_moderator_in_a_duplicate_cannot_end_a_rivals_deal(club, mod):
     notice = await tournament(club, [club.ann, mod], format="duplicate", rounds=1)
     await club.ann.click(notice, label="Play")
-    assert "a tournament that you are in" in private_answer(await moderate(club, mod, "end", 1))
+    assert "a tournament that you entered" in private_answer(await moderate(club, mod, "end", 1))
     await club.slash(mod, "end")
     assert open_games(club) == [1]
 
 
-async def test_a_moderator_who_is_playing_cannot_bar_a_rival_or_manage_the_tournament(club, mod):
-    notice = await tournament(club, [club.ann, mod], format="duplicate")
-    assert "a tournament that you are in" in private_answer(await moderate(club, mod, "bar", club.ann))
-    assert "a tournament that you are in" in private_answer(await mod.click(notice, label="Manage"))
+async def test_a_bar_by_an_entrant_waits_for_the_tournaments_end(club):
+    boss = club.member("Boss", manage_guild=True)
+    notice = await tournament(club, [club.ann, boss], format="duplicate", rounds=1, deadline=3600)
+    assert "goes on as before" in private_answer(await moderate(club, boss, "bar", club.ann))
+    assert "a tournament that you entered" in private_answer(await moderate(club, boss, "hide", club.ann))
+    await club.ann.click(notice, label="Play")
+    await club.finish(club.ann)
+    await club.env.advance_time(3700)
+    assert "**Ann** wins the tournament" in text(notice)
+    assert "barred you" in private_answer(await club.slash(club.ann, "tournament"))
+
+
+@pytest.mark.parametrize("way_out", ["drop:1:True", "erase:{id}"])
+async def test_a_moderator_who_drops_out_or_erases_their_data_still_cannot_cancel(club, mod, way_out):
+    notice = await tournament(club, [mod, club.ann, club.bob])
+    await club.press(mod, notice, "ft:" + way_out.format(id=mod.id))
+    for button in "calloff:1:True", f"expel:1:{club.ann.id}":
+        assert "a tournament that you entered" in private_answer(await club.press(mod, notice, f"ft:{button}"))
+    for person in club.ann, club.bob:
+        await club.press(person, notice, "ft:calloff:1:True")
+    assert club.sql("SELECT state, (SELECT count(trace) FROM entries) FROM tournaments") == [("cancelled", 0)]
+
+
+async def test_all_who_are_playing_can_cancel_and_a_vote_can_be_withdrawn(club, mod):
+    notice = await tournament(club, [club.ann, club.bob])
+    ballots = [(await person.click(notice, label="Manage")).response for person in (club.ann, club.bob)]
+    await club.ann.click(ballots[0], label="Ask to cancel")
+    await club.env.advance_time(4)
+    assert "1 of 2" in text(notice)
+    await club.ann.click(ballots[0], label="Withdraw my vote")
+    await club.bob.click(ballots[1], label="Ask to cancel")
+    assert open_games(club) == [1]
+    await club.ann.click(ballots[0], label="Ask to cancel")
+    assert "was cancelled" in text(notice)
+    assert "cancelled by all who were still in it" in private_answer(await club.slash(mod, "moderate"))
+
+
+async def test_a_removal_and_a_cancellation_by_an_organiser_are_logged_and_cannot_be_undone(club, mod):
+    notice = await tournament(club, [club.bob, club.member("Cy"), club.member("Di")], organiser=club.ann)
+    for button in f"expel:1:{club.bob.id}", "calloff:1:True":
+        await club.press(club.ann, notice, f"ft:{button}")
+    log = private_answer(await club.slash(mod, "moderate"))
+    assert "**Ann** · removed **Bob** from a tournament" in log
+    assert "**Ann** · cancelled a tournament" in log
+    assert "Undo an action" not in log
+
+
+@pytest.mark.parametrize("started", [False, True])
+async def test_undoing_a_bar_puts_the_person_back_in_their_tournament(club, mod, started):
+    notice = await tournament(club, [club.ann, club.bob, club.member("Cy")], start=started, format="duplicate")
     await moderate(club, mod, "bar", club.bob)
-    assert club.sql("SELECT user_id FROM marks") == [(club.bob.id,)]
+    await club.bob.click(notice, label="Play" if started else "Join")
+    if not started:
+        await club.ann.click(notice, label="Start")
+    assert club.sql("SELECT user_id FROM entries WHERE NOT active") == [(club.bob.id,)]
+    assert "back in their tournament" in private_answer(await moderate(club, mod, "undo", 1))
+    await club.press(club.bob, notice, "ft:compete:1")
+    assert open_games(club) == [1]
 
 
-@pytest.mark.slow
-async def test_an_organiser_cannot_remove_a_rival_who_is_ahead(club):
-    notice = await tournament(club, [club.ann, club.bob], rounds=2)
-    await win_by_claim(club, club.bob, club.ann)
-    refusal = await club.press(club.ann, notice, f"ft:expel:1:{club.bob.id}")
-    assert "a tournament that you are in" in private_answer(refusal)
+async def test_undoing_a_bar_says_so_if_the_tournament_ended_meanwhile(club, mod):
+    await tournament(club, [club.ann, club.bob], start=False, start_in=5)
+    await moderate(club, mod, "bar", club.bob)
+    await club.env.advance_time(400)
+    assert "They stay out" in private_answer(await moderate(club, mod, "undo", 1))
 
 
 @pytest.mark.slow
@@ -77,7 +128,7 @@ async def test_cancelling_gives_an_absentee_no_loss(club):
     notice = await tournament(club, [club.ann, club.bob], rounds=1)
     club.sql("UPDATE seats SET away = 1, timeouts = 3 WHERE user_id = ?", club.bob.id)
     await club.restart()
-    await club.press(club.ann, notice, "ft:calloff:1:True")
+    await club.press(club.member("Mod", manage_messages=True), notice, "ft:calloff:1:True")
     assert club.game("ending") == "stopped"
     assert club.results() == []
 
@@ -110,26 +161,14 @@ async def test_an_entrant_barred_during_a_duplicate_gets_no_deal(club, mod):
     assert club.sql("SELECT user_id FROM entries WHERE NOT active") == [(club.bob.id,)]
 
 
-@pytest.mark.parametrize("format_", ["tables", "duplicate"])
-async def test_an_organiser_who_is_playing_cannot_remove_a_rival_at_their_table_or_with_a_score(club, format_):
-    notice = await tournament(club, [club.ann, club.bob], format=format_, rounds=1)
-    if format_ == "duplicate":
-        await club.bob.click(notice, label="Play")
-        await club.finish(club.bob)
-    assert "a tournament that you are in" in private_answer(
-        await club.press(club.ann, notice, f"ft:expel:1:{club.bob.id}")
-    )
-    assert club.sql("SELECT count(*) FROM entries WHERE active") == [(2,)]
-
-
-async def test_an_organiser_who_is_playing_cannot_cancel_once_a_rival_has_a_score(club, mod):
-    notice = await tournament(club, [club.ann, club.bob], format="duplicate", rounds=1)
-    await club.bob.click(notice, label="Play")
-    await club.finish(club.bob)
-    for sure in False, True:
-        assert "a tournament that you are in" in private_answer(
-            await club.press(club.ann, notice, f"ft:calloff:1:{sure}")
-        )
-    assert club.sql("SELECT state FROM tournaments") == [("running",)]
-    await club.press(mod, notice, "ft:calloff:1:True")
-    assert club.sql("SELECT state FROM tournaments") == [("cancelled",)]
+async def test_someone_who_only_keeps_opening_their_hand_gains_nothing_from_the_cpus_play(club):
+    await club.pair(clock=30)
+    club.sql("UPDATE seats SET away = 1, quit = 1 WHERE user_id = ?", club.bob.id)
+    await club.restart()
+    while not club.game("ending"):
+        await club.env.advance_time(31)
+        club.sql("UPDATE seats SET timeouts = 0")
+        club.sql("UPDATE games SET version = version + 1")
+    assert club.game("ending") == "played"
+    assert club.results() == [(club.ann.id, 2), (club.bob.id, 2)]
+    assert "**Ann** · a CPU played for them" in text(club.board())

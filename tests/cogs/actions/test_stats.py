@@ -3,6 +3,7 @@ import json
 import pytest
 
 from tests.support.club import private_answer, text
+from tests.support.tournaments import claim
 
 
 async def resign(club, person, **options):
@@ -138,7 +139,7 @@ async def test_wins_between_people_are_ranked_for_one_game_or_for_all(club):
     for winner, loser, game in (club.ann, club.bob, "fan_tan"), (club.bob, club.ann, "badam_satti"):
         await club.table(winner, loser, game=game)
         await club.slash(loser, "leave")
-        await winner.click(club.hand(winner), label="Claim the win")
+        await claim(club, winner)
     await resign(club, club.bob, game="badam_satti")
     board = (await club.slash(club.ann, "stats", by="people", game="badam_satti")).response
     assert "Badam Satti · Wins between people\n`1` **Bob** · 1 win in 1 game" in text(board)

@@ -7,7 +7,7 @@ from bot.cpu.levels import Level
 from bot.game.relabelling import inverse, relabelled
 from tests.support.club import private_answer, text
 from tests.support.payloads import labels
-from tests.support.tournaments import open_games, tournament
+from tests.support.tournaments import claim, open_games, tournament
 
 
 async def test_five_people_play_two_rounds_in_threads_to_a_podium_through_a_restart(club):
@@ -76,9 +76,10 @@ async def test_it_goes_on_without_those_who_drop_out_are_removed_or_erased_and_w
     question = (await club.ann.click(notice, label="Leave")).response
     assert club.sql("SELECT sum(active) FROM entries") == [(5,)]
     await club.ann.click(question, label="Drop out")
-    panel = (await club.bob.click(notice, label="Manage")).response
-    await club.bob.select(panel, [people[3]], custom_id="ft:expel:1")
-    await club.bob.click(panel, label="Remove them")
+    mod = club.member("Mod", manage_messages=True)
+    panel = (await mod.click(notice, label="Manage")).response
+    await mod.select(panel, [people[3]], custom_id="ft:expel:1")
+    await mod.click(panel, label="Remove them")
     await club.press(people[4], notice, f"ft:erase:{people[4].id}")
     for _ in range(2):
         for game in open_games(club):
@@ -88,11 +89,11 @@ async def test_it_goes_on_without_those_who_drop_out_are_removed_or_erased_and_w
     assert str(people[4].id) not in club.dump()
 
 
-async def test_a_deleted_thread_costs_nobody_and_a_moderator_can_cancel(club):
+async def test_a_deleted_thread_costs_nobody_a_loss_and_a_moderator_can_cancel(club):
     notice = await tournament(club, [club.ann, club.bob], rounds=3)
     await club.env.bot.get_channel(club.channel.threads[0].id).delete()
     await club.env.settle()
-    assert club.sql("SELECT stage, score FROM bouts ORDER BY stage") == [(1, 0.5), (1, 0.5), (2, None), (2, None)]
+    assert club.sql("SELECT stage, score FROM bouts ORDER BY stage") == [(1, 0), (1, 0), (2, None), (2, None)]
     mod = club.member("Mod", manage_messages=True)
     panel = (await mod.click(notice, label="Manage")).response
     for _ in range(2):
@@ -162,7 +163,7 @@ async def test_someone_removed_cannot_take_their_seat_back_and_a_removed_organis
     board = club.boards(club.channel.threads[0])[0]
     assert "not in that tournament" in private_answer(await club.press(club.ann, board, "ft:back:1"))
     assert "Only the organiser" in private_answer(await club.press(club.ann, notice, "ft:calloff:1:True"))
-    assert "Manage the tournament" in private_answer(await club.bob.click(notice, label="Manage"))
+    assert "only a player" in private_answer(await club.bob.click(notice, label="Manage"))
 
 
 async def test_an_organiser_who_leaves_it_empty_can_still_cancel(club):
@@ -189,15 +190,15 @@ async def test_an_absentee_keeps_the_table_waiting_in_one_round_only(club):
     assert club.sql(away, 2, club.bob.id) == [(0,)]
 
 
-async def test_a_claim_ties_with_the_cpus_and_a_seated_moderator_cannot_end_the_table(club):
+async def test_a_claim_is_first_place_with_full_marks_and_a_seated_moderator_cannot_end_the_table(club):
     mod = club.member("Mod", manage_messages=True)
     notice = await tournament(club, [mod, club.bob], rounds=1, game="sjuan")
     assert "You have a seat" in private_answer(await club.press(mod, notice, "ft:moderate:end:1:True"))
     board = club.boards(club.channel.threads[0])[0]
     assert "worth 5 points" in private_answer(await club.press(mod, board, "ft:exit:1"))
     await club.press(club.bob, board, "ft:resign:1")
-    await club.press(mod, board, "ft:claim:1")
-    assert "**Mod** · 7.5 pts" in text(notice)
+    await claim(club, mod)
+    assert "**Mod** · 10 pts" in text(notice)
 
 
 @pytest.mark.slow
@@ -238,7 +239,8 @@ async def test_a_damaged_table_says_so_and_ends_when_its_tournament_is_cancelled
     await club.restart()
     assert "cannot read that game" in private_answer(await club.ann.click(notice, label="My table"))
     assert "cannot read that game" in private_answer(await club.slash(club.ann, "hand"))
-    await club.press(club.ann, notice, "ft:calloff:1:True")
+    for person in club.ann, club.bob:
+        await club.press(person, notice, "ft:calloff:1:True")
     assert club.sql("SELECT ending, record FROM games") == [("stopped", "{")]
     assert "no game" in private_answer(await club.slash(club.ann, "hand"))
     assert "cannot be read" in logged_errors.pop().getMessage()

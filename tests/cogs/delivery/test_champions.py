@@ -33,7 +33,7 @@ async def name_role(club, role):
 
 
 async def cup(club, winner, loser):
-    notice = await tournament(club, [winner, loser], rounds=1)
+    notice = await tournament(club, [winner, loser], organiser=club.member("Mod", manage_messages=True), rounds=1)
     await win_by_claim(club, winner, loser)
     return notice
 
@@ -51,6 +51,15 @@ async def test_the_role_is_off_until_it_is_named_and_then_passes_to_each_winner(
     assert holders(club, role) == [club.ann.id]
     await cup(club, club.bob, club.ann)
     assert holders(club, role) == [club.bob.id]
+
+
+async def test_a_members_tournament_gives_a_title_and_leaves_the_role_where_it_is(club, role):
+    await name_role(club, role)
+    await cup(club, club.ann, club.bob)
+    notice = await tournament(club, [club.bob, club.ann], rounds=1)
+    await win_by_claim(club, club.bob, club.ann)
+    assert "**Bob** wins the tournament" in text(notice)
+    assert holders(club, role) == [club.ann.id]
 
 
 async def test_a_role_with_power_or_out_of_the_managers_reach_is_refused(club, role):
@@ -172,7 +181,7 @@ async def test_a_role_that_cannot_be_checked_is_refused_and_one_tap_makes_a_role
     await boss.click(refused.response, label="Make a champion's role")
     (made,) = made_roles(club)
     assert made.permissions.value == 0
-    assert f"winner gets <@&{made.id}>" in text(refused.response)
+    assert f"tournament gets <@&{made.id}>" in text(refused.response)
     assert "Make a champion's role" not in labels(refused.response.components)
     await club.restart()
     await cup(club, club.ann, club.bob)

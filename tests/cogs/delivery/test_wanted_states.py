@@ -125,7 +125,7 @@ class Evening:
         club, boss = self.club, self.club.member("Boss", manage_guild=True)
         manager = Caller(boss.id, "Boss", club.guild.id, club.channel.id, manager=True)
         await club.env.bot.services.servers.set(manager, champion_role_id=self.role.id)
-        await tournament(club, [club.bob, club.ann], rounds=1)
+        await tournament(club, [club.bob, club.ann], organiser=boss, rounds=1)
         await win_by_claim(club, club.bob, club.ann)
         notice = (await club.slash(boss, "tournament", time="20:00", repeat="daily", rounds=1, play=False)).response
         await club.press(boss, notice, "ft:calloff:2:True")
@@ -174,6 +174,7 @@ class Evening:
         await club.env.advance_time(650)
         yield (always := always + Counter(["summons"])) + Counter(["running notice", "board", "ping"]), bob
         game, message = club.game("id"), self._public()[-1]
+        club.sql("UPDATE games SET own_moves = '3 3', version = version + 1 WHERE id = ?", game)
         await club.press(club.bob, message, f"ft:resign:{game}")
         yield None
         await club.press(club.ann, self._public()[-1], f"ft:claim:{game}")

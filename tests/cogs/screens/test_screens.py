@@ -66,7 +66,7 @@ async def test_a_newcomers_hand_fits_when_it_has_every_other_button_too(shape, r
     cards = [card for card in DECK if card.rank - 2 < shape[card.suit]]
     round_ = Round.begin(Rules(), 0, [cards, set(DECK) - set(cards)])
     seats = (Seat(1, "Ann", newcomer=True, preferences=Preferences(rows=rows)), Seat(2, "Bob", away=True, quit=True))
-    components = assert_fits(hand(table_for(round_, seats, Options()), 0, SUITS, say))
+    components = assert_fits(hand(table_for(round_, seats, Options()).with_stage(own_moves=(3, 3)), 0, SUITS, say))
     assert {"Pass", "Refresh", "Claim the win"} <= set(payloads.labels(components))
 
 
@@ -197,6 +197,11 @@ async def test_the_fullest_settings_and_moderators_screens_fit(language):
     assert_fits(preferences_editor(Preferences(), say))
     assert_fits(
         policy_editor(
-            Policy(channels=tuple(range(BIGGEST - 25, BIGGEST))), Server(daily_channel_id=BIGGEST), None, None, say
+            Policy(channels=tuple(range(BIGGEST - 25, BIGGEST))),
+            Server(daily_channel_id=BIGGEST),
+            None,
+            None,
+            {*range(BIGGEST - 10, BIGGEST)},
+            say,
         )
     )

@@ -168,6 +168,9 @@ async def test_no_english_is_left_at_tables_and_tournaments_or_on_any_page(club,
     await club.finish(bob, every_tap=True)
     for action in "share", "day":
         await club.click(bob, club.hand(bob), action)
+    challenge = club.sql("SELECT id FROM games WHERE kind = 'challenge'")[0][0]
+    await club.make_moves(challenge, lambda table: not table.has_played(table.find(ann.id)))
+    await club.press(ann, club.hand(ann), f"ft:hand:{challenge}")
     await club.click(ann, club.hand(ann), "claim")
     for format_ in "tables", "duplicate":
         notice = (await club.slash(ann, "tournament", format=format_, rounds=1)).response

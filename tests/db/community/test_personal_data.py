@@ -65,7 +65,7 @@ GAME = {
     "reshaped": "id host_id record script unchosen",
     "own_id": "slot",
     # A rival's move that was not tapped may have been their only legal one.
-    "secret_cards": "suits taps decided",
+    "secret_cards": "suits taps own_moves decided",
     "not_about_them": "version stale due_at clock_from board_id ping_id pinged tokens_only threaded without_emojis"
     " teams_optional previous delivery paused reopened",
 }
@@ -95,7 +95,7 @@ PERSONAL = [
     own(
         "results",
         "game_id guild_id finished_at place players hinted level chips rating rating_change provisional drawn game void"
-        " among_people season rating_note win_number level_wins",
+        " among_people season rating_note win_number level_wins total",
     ),
     own(
         "standings",
@@ -137,10 +137,11 @@ PERSONAL = [
         "entries",
         "user_id = :me",
         "entries",
-        "tournament_id number active removed place",
+        "tournament_id number active removed place barred wants_end",
         "user_id",
         own_id="user_id",
         secret_cards="suits",
+        not_about_them="trace",
     ),
     Rows(
         "bouts",
@@ -159,7 +160,7 @@ PERSONAL = [
         own_id="organiser_id",
         secret_cards="deals",
         not_about_them="id version stage table_size scheduled stale clock_from notice_id slot due_at"
-        " schedule_id reminded announced",
+        " schedule_id reminded announced crowns minute weekday",
     ),
     Rows(
         "schedules",
@@ -168,7 +169,7 @@ PERSONAL = [
         f"{EVENT} repeat weekday minute",
         "organiser_id",
         own_id="organiser_id",
-        not_about_them="id missed starts_at due_at clock_from",
+        not_about_them="id parent_id paused missed starts_at due_at clock_from",
     ),
 ]
 IMPERSONAL = {

@@ -4,7 +4,7 @@ from bot.stats import totals
 from bot.tables import leaving
 from db.stats import standings
 from db.storage.migrate import alembic_config, migrate
-from tests.support.services import ANN, BOB, GUILD, act, pair, play_out, rows
+from tests.support.services import ANN, BOB, GUILD, act, claim, pair, play_out, rows
 
 BY_GAME = "SELECT * FROM standings WHERE period LIKE '% people %' AND games > 0 ORDER BY period, user_id"
 
@@ -14,7 +14,7 @@ async def test_the_upgrade_counts_earlier_wins_between_people_by_game_as_play_wo
 
     async def won(winner, loser, game):
         table = await act(services, await pair(services, game=game), loser, leaving.leave)
-        return await act(services, table, winner, leaving.claim)
+        return await claim(services, table, winner)
 
     await play_out(services, await pair(services, game="badam_satti", rounds=2))
     await won(ANN, BOB, "fan_tan")

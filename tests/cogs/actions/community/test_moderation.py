@@ -5,12 +5,7 @@ import pytest
 from bot.cpu.levels import Level
 from tests.support.club import DAY, private_answer, text
 from tests.support.payloads import labels
-
-
-async def beat(club, winner, loser):
-    await loser.click((await club.slash(winner, "challenge")).response, label="Accept")
-    await club.slash(loser, "leave")
-    await winner.click(club.hand(winner), label="Claim the win")
+from tests.support.tournaments import beat
 
 
 async def board(club, **options):

@@ -4,7 +4,7 @@ import pytest
 
 from tests.support.club import private_answer, text
 from tests.support.payloads import labels
-from tests.support.tournaments import beat, moderate, win_by_claim
+from tests.support.tournaments import beat, claim, moderate, win_by_claim
 
 
 @pytest.fixture
@@ -91,7 +91,7 @@ async def test_three_people_keep_a_total_under_one_scoring_or_else_an_average_pl
         await club.table(*people, **rules)
         for person in people[1:]:
             await club.press(person, club.board(), f"ft:resign:{club.game('id')}")
-        await club.press(club.ann, club.board(), f"ft:claim:{club.game('id')}")
+        await claim(club, club.ann)
     ((chips,),) = club.sql("SELECT sum(chips) FROM results WHERE user_id = ?", club.ann.id)
     figure = f"+{chips} chips" if "scoring" in second else "average place 1"
     assert f"After 2 games together**\n**Ann** · 2 wins · {figure}\n" in text(club.board())

@@ -2,6 +2,7 @@ import pytest
 
 from tests.support.club import private_answer, text
 from tests.support.payloads import labels, move_buttons
+from tests.support.tournaments import claim
 
 
 async def challenge(club, **options):
@@ -75,7 +76,7 @@ async def test_a_rematch_is_one_tap_each_swaps_the_first_move_and_keeps_score(cl
     for asker, other in (club.bob, club.ann), (club.ann, club.bob), (club.bob, club.ann):
         openers.append(club.to_move(club.ann, club.bob))
         await club.slash(asker, "leave")
-        await other.click(club.hand(other), label="Claim the win")
+        await claim(club, other)
         board = club.board()
         await asker.click(board, label="Rematch")
         await other.click(board, label="Rematch")

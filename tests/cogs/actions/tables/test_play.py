@@ -171,7 +171,7 @@ async def test_the_last_person_cannot_end_a_game_to_dodge_a_loss(club):
     assert "nobody to agree" in private_answer(await club.press(club.ann, club.board(), "ft:agree:1"))
     question = (await club.slash(club.ann, "end")).response
     assert club.game("ending") is None
-    assert labels(question.components) == ["Claim the win", "Play on", "Resign"]
+    assert labels(question.components) == ["Play on", "Resign"]
     await club.ann.click(question, label="Resign")
     assert club.results() == [(club.ann.id, 2), (club.bob.id, 2)]
 
@@ -279,8 +279,12 @@ async def test_the_only_person_at_a_table_has_no_clock(club):
 
 async def test_someone_left_alone_can_claim_a_win_that_beats_only_the_people(club):
     await club.pair(cpus=["expert"])
-    assert "only once every other" in private_answer(await club.press(club.ann, club.board(), "ft:claim:1"))
+    assert "once every other" in private_answer(await club.press(club.ann, club.board(), "ft:claim:1"))
     await club.slash(club.bob, "leave")
+    for _ in range(3):
+        assert "after 3 moves of your own" in text(club.hand(club.ann))
+        assert "made 3 moves" in private_answer(await club.press(club.ann, club.board(), "ft:claim:1"))
+        await club.turn(club.ann)
     assert "You can claim the win" in private_answer(await club.slash(club.ann, "leave"))
     await club.ann.click(club.hand(club.ann), label="Claim the win")
     assert club.results() == [(club.ann.id, 1), (club.bob.id, 3)]

@@ -165,6 +165,7 @@ async def test_a_claim_places_a_cpu_that_has_gone_out_above_those_that_hold_card
         for position in played
         if position.out == (4,) and position.turn == 0 and position.cards_left[2] > position.cards_left[3]
     )
+    club.sql("UPDATE games SET own_moves = '3 3 0 0 0'")
     await put(club, round_)
     await club.slash(club.bob, "leave")
     await club.press(club.ann, club.board(), "ft:claim:1")

@@ -4,6 +4,7 @@ from bot.coaching import service
 from bot.cpu import expert
 from tests.support.club import private_answer, text
 from tests.support.payloads import labels, walk
+from tests.support.tournaments import claim
 
 
 async def my_games(club, person, channel=None):
@@ -20,7 +21,7 @@ async def test_games_from_every_chat_are_listed_with_rivals_and_open_in_review_f
     await club.pair()
     await club.turn(club.ann, club.bob)
     await club.slash(club.bob, "leave")
-    await club.ann.click(club.hand(club.ann), label="Claim the win")
+    await claim(club, club.ann)
     await club.slash(club.ann, "start")
     await club.slash(club.ann, "leave")  # with no move made
     await club.slash(club.ann, "start")

@@ -22,6 +22,7 @@ from cogs.wording import language_names
 from tests.screenshots import WIDTHS, launched, opened
 from tests.support.club import text
 from tests.support.payloads import walk
+from tests.support.tournaments import claim
 
 pytestmark = [pytest.mark.slow, pytest.mark.parametrize("language", language_names())]
 
@@ -239,7 +240,7 @@ async def screens_with_menus(club):
         yield f"house rules: {value}", rules
     await club.click(ann, lobby, "deal")
     await club.slash(bob, "leave")
-    await club.click(ann, club.hand(ann), "claim")
+    await claim(club, ann)
 
     await club.slash(ann, "start")
     card = (await club.slash(ann, "help")).response
