@@ -1,3 +1,4 @@
+import asyncio
 import re
 import socket
 import subprocess
@@ -33,7 +34,7 @@ async def page(chromium, compiled, request):
             async with async_playwright() as playwright:
                 only_loopback = "--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1"
                 browser = await playwright.chromium.launch(executable_path=chromium, args=[only_loopback])
-                opened = await browser.new_page(viewport={"width": 420, "height": 1400})
+                opened = await (await browser.new_context(viewport={"width": 420, "height": 1400})).new_page()
                 await opened.goto(address)
                 expect.set_options(timeout=30_000)
                 yield opened
@@ -68,6 +69,12 @@ async def command(page, name):
     await page.locator("#channel-composer-input").fill(f"/fantan {name}")
     await page.get_by_role("option").filter(has_text=f"fantan {name}").click()
     await page.locator("#send-message").click()
+
+
+async def pick(page, shown, choice):
+    await ready(page)
+    await chat(page).get_by_role("combobox").filter(has_text=shown).last.click()
+    await chat(page).get_by_role("option", name=choice).click()
 
 
 async def places_in_view(things):
@@ -161,18 +168,92 @@ async def test_the_demo_seats_several_people_and_switches_between_them(page):
     await view_as(page, "Player 1")
     await expect(chat(page)).not_to_contain_text("No finished games yet.")
     for seats in 3, 4:
-        await ready(page)
-        await chat(page).get_by_text("Host: add a CPU").first.click()
-        await page.get_by_role("option", name="CPU (easy)").click()
+        await pick(page, "Host: add a CPU", "CPU (easy)")
         await expect(chat(page)).to_contain_text(f"Seats ({seats} of 8)")
     await press(page, "House rules")
-    await ready(page)
-    await chat(page).get_by_text("Preset: Classic").first.click()
-    await page.get_by_role("option", name="Preset: Family").click()
+    await pick(page, "Preset: Classic", "Preset: Family")
     await expect(chat(page).get_by_text("Scoring: points").first).to_be_visible()
     await expect(chat(page).get_by_text("Turn clock: 2 minutes").first).to_be_visible()
     await press(page, "Deal")
     await expect(chat(page)).to_contain_text(re.compile(r"Player 2 · 1[23] cards"))
+
+
+async def lobby_in_two_tabs(page):
+    """Player 1 hosts on `page`. Returns Player 2's tab."""
+    await command(page, "host")
+    await expect(chat(page)).to_contain_text("Seats (1 of 8)")
+    other = await page.context.new_page()
+    await other.goto(page.url)
+    await view_as(other, "Player 2")
+    return other
+
+
+async def point_at(page, name):
+    button = chat(page).get_by_role("button", name=name, exact=True).last
+    await page.mouse.move(*(await places_in_view(button))[0])
+
+
+async def test_a_tap_arrives_from_a_page_that_has_yet_to_show_a_redraw(page):
+    other, redrawn = await lobby_in_two_tabs(page), asyncio.Event()
+
+    async def withhold_the_redraw(route):
+        response = await route.fetch()
+        if "Seats (2 of 8)" in await response.text():
+            redrawn.set()
+        else:
+            await route.fulfill(response=response)
+
+    await page.route("**/api/state", withhold_the_redraw)
+    await press(other, "Join")
+    await asyncio.wait_for(redrawn.wait(), 30)
+    await expect(chat(page)).to_contain_text("Seats (1 of 8)")
+    async with page.expect_response("**/api/action") as answer:
+        await press(page, "House rules")
+    assert (await (await answer.value).json())["dispatched"]
+
+
+async def test_a_tap_arrives_if_its_message_is_redrawn_between_press_and_release(page):
+    other = await lobby_in_two_tabs(page)
+    await point_at(page, "House rules")
+    await page.mouse.down()
+    await press(other, "Join")
+    await expect(chat(page)).to_contain_text("Seats (2 of 8)")
+    await page.mouse.up()
+    await expect(chat(page)).to_contain_text("Preset: Classic")
+
+
+async def test_a_tap_waits_for_the_one_before_and_finds_its_own_button(page):
+    await command(page, "start")
+    await expect(chat(page)).to_contain_text("Your turn")
+    held = asyncio.Queue()
+    await page.route("**/api/action", held.put)
+    # The first tap takes buttons away, so the last one's button is then in another place. The second is a bounce.
+    for name in "Fewer buttons", "Fewer buttons", "Rows as text":
+        await chat(page).get_by_role("button", name=name, exact=True).click(force=True)
+    await (await held.get()).continue_()
+    await expect(chat(page)).to_contain_text("All buttons")
+    await (await asyncio.wait_for(held.get(), 30)).continue_()
+    await expect(chat(page)).to_contain_text("Rows as cards")
+
+
+async def test_a_menu_shows_what_the_bot_drew_last(page):
+    menus = chat(page).get_by_role("combobox")
+    await press(page, "Preferences")
+    await expect(menus.first).to_be_visible()
+    drawn = await menus.all_inner_texts()
+    public, private = (words("en")(f"preference.private.{value}.label") for value in ("false", "true"))
+    await pick(page, public, private)
+    await pick(page, private, public)
+    await ready(page)
+    assert await menus.all_inner_texts() == drawn
+
+    await command(page, "start")
+    await expect(chat(page).get_by_role("button", name="My hand")).to_be_visible()
+    await command(page, "help")
+    await press(page, "Play with friends")
+    for refusals in 1, 2:  # the bot leaves this menu as it was, so the same pick can be made again
+        await pick(page, "Challenge someone", "Player 1")
+        await expect(chat(page).get_by_text("You cannot play against yourself")).to_have_count(refusals)
 
 
 @pytest.mark.parametrize("page", [["--tournament", "--people", "5", "--language", "de"]], indirect=True)
