@@ -30,6 +30,8 @@ class PastGames(NamedTuple):
     games: list[tuple[Table, date]]
     page: int
     has_older: bool
+    #: By id, each game's number among the person's own, which tells like games apart.
+    numbers: dict[int, int]
 
 
 class Coaching:
@@ -91,7 +93,8 @@ class Coaching:
         tables = [
             table for table in await self._tables.readable(list(days)) if table.position > (1, table.play.first_move)
         ]
-        return PastGames([(table, days[table.id]) for table in tables], page, len(rows) > PAGE_SIZE)
+        numbers = {row.id: row.number for row in rows}
+        return PastGames([(table, days[table.id]) for table in tables], page, len(rows) > PAGE_SIZE, numbers)
 
 
 def _review(record: str, seat: int) -> Review:

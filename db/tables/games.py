@@ -121,9 +121,10 @@ async def has_ended(connection: Connection, user_id: int, ending: str) -> bool:
 
 
 async def finished_by(connection: Connection, user_id: int, offset: int, limit: int) -> Sequence[Row]:
-    """The id and time of creation of a person's games that were dealt and are over, newest first."""
+    """A person's games that were dealt and are over, newest first. `number` counts from their first."""
     over = (seats.c.user_id == user_id, seats.c.open == false(), games.c.record.is_not(None), _A_GAME)
-    query = select(games.c.id, games.c.created_at).join(seats).where(*over).order_by(seats.c.game_id.desc())
+    number = func.row_number().over(order_by=seats.c.game_id).label("number")
+    query = select(games.c.id, games.c.created_at, number).join(seats).where(*over).order_by(seats.c.game_id.desc())
     return (await connection.execute(query.offset(offset).limit(limit))).all()
 
 

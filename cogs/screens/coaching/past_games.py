@@ -15,7 +15,7 @@ from cogs.wording import Words
 
 
 def past_games(past: PastGames, user_id: int, say: Words) -> Screen:
-    choices = [_choice(table, day, user_id, say) for table, day in past.games]
+    choices = [_choice(table, past.numbers[table.id], day, user_id, say) for table, day in past.games]
     row: list[Control] = [
         *([buttons.my_games.but("newer")(say, past.page - 1, "later")] if past.page > 1 else []),
         *([buttons.my_games.but("older")(say, past.page + 1, "earlier")] if past.has_older else []),
@@ -32,7 +32,7 @@ def unreviewed(table: Table, suits: Suits, say: Words) -> Screen:
     return Screen(embed=embed.set_image(url=None) if embed else None, view=controls([buttons.record(say, table.id)]))
 
 
-def _choice(table: Table, day: date, user_id: int, say: Words) -> Choice:
+def _choice(table: Table, number: int, day: date, user_id: int, say: Words) -> Choice:
     seat = table.find(user_id) or 0
     line, players = table.sheet.lines[seat], len(table.seats)
     placed = line.outcome == "loss" and players > 2
@@ -41,5 +41,7 @@ def _choice(table: Table, day: date, user_id: int, say: Words) -> Choice:
     # People come before CPUs, since a long label is cut short.
     rivals = sorted((at for at in range(players) if at != seat), key=lambda at: table.seats[at].level is not None)
     label = dotted(outcome, say.commas(plain(seat_name(table, at, say), say) for at in rivals))
-    about = dotted(say.day(day), options.game_name(table.options, say), options.occasion_label(table, say))
+    about = dotted(
+        f"#{number}", say.day(day), options.game_name(table.options, say), options.occasion_label(table, say)
+    )
     return Choice(table.id, label, about)

@@ -30,8 +30,8 @@ async def test_games_from_every_chat_are_listed_with_rivals_and_open_in_review_f
     there, ann_there = other.create_text_channel("there"), other.add_member(club.ann.user)
     games = await my_games(club, ann_there, there)
     assert listed(games) == [
-        ("2", "Won · Bob", "1 Jan 2026 · Fan-Tan"),
-        ("1", "Lost · CPU (hard)", "1 Jan 2026 · Fan-Tan · Private game"),
+        ("2", "Won · Bob", "#2 · 1 Jan 2026 · Fan-Tan"),
+        ("1", "Lost · CPU (hard)", "#1 · 1 Jan 2026 · Fan-Tan · Private game"),
     ]
     assert "**Ann** resigned after move 2" in private_answer(await club.pick(ann_there, games, "past", "1"))
     assert "**Ann**" in private_answer(await club.pick(ann_there, games, "past", "2"))
@@ -57,6 +57,20 @@ async def test_the_personal_page_leads_to_ones_own_games_page_by_page(club, monk
     assert ([game for game, *_ in listed(games)], labels(games.components)) == (["3", "2"], ["Older", "Home"])
     await club.ann.click(games, label="Older")
     assert ([game for game, *_ in listed(games)], labels(games.components)) == (["1"], ["Newer", "Home"])
+
+
+async def test_like_games_differ_by_a_number_which_is_the_persons_own_and_never_changes(club, monkeypatch):
+    monkeypatch.setattr(service, "PAGE_SIZE", 2)
+    await club.resign(club.bob)
+    await club.resign(club.ann)
+    first = listed(await my_games(club, club.ann))
+    for _ in range(2):
+        await club.resign(club.ann)
+    games = await my_games(club, club.ann)
+    newest = listed(games)
+    await club.ann.click(games, label="Older")
+    assert listed(games) == first
+    assert [about for *_, about in newest + first] == [f"#{number} · 1 Jan 2026 · Fan-Tan" for number in (3, 2, 1)]
 
 
 async def test_without_the_expert_a_past_game_opens_as_its_result_and_record(club, monkeypatch):
