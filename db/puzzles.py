@@ -41,6 +41,12 @@ async def put_off_slip(connection: Connection, user_id: int, game_id: int, now: 
     await connection.execute((update(slips).values(due_at=until) if until else delete(slips)).where(*due))
 
 
+async def latest_script(connection: Connection, user_id: int) -> str | None:
+    """The script of the puzzle or lesson that a person opened last."""
+    query = select(games.c.script).join(seats).where(seats.c.user_id == user_id, games.c.script.is_not(None))
+    return (await connection.scalars(query.order_by(seats.c.game_id.desc()).limit(1))).first()
+
+
 async def clear_away(connection: Connection, user_id: int, before: float) -> None:
     """Delete the tables of a person's old puzzles and lessons."""
     theirs = select(seats.c.game_id).where(seats.c.user_id == user_id, seats.c.open == false())

@@ -14,6 +14,7 @@ from cogs.requests.request import Request
 from cogs.screens.coaching.past_games import past_games, unreviewed
 from cogs.screens.coaching.review import review_step, shared_position
 from cogs.screens.common.parts import Attachment, Screen
+from cogs.wording import Words
 
 _MOST_PAGES: Final = 100_000
 
@@ -48,8 +49,14 @@ async def share_position(request: Request, game_id: int, number: int, step: int)
     table.seat_of(request.caller)
     if not 1 <= step <= len(round_.moves):
         raise Refused("bad_button")
-    position = partial(shared_position, table, round_.positions()[step - 1], round_.moves[step - 1])
-    await sharing.share(request, table, f"{number} {step}", partial(position, request.caller.name, request.suits))
+    before = round_.positions()[step - 1]
+
+    def position(say: Words) -> Screen:
+        if len(before.legal_moves()) == 1:
+            raise Refused("shares_no_choice")
+        return shared_position(table, before, round_.moves[step - 1], request.caller.name, request.suits, say)
+
+    await sharing.share(request, table, f"{number} {step}", position)
 
 
 @buttons.record.route

@@ -6,12 +6,13 @@ from typing import Any, Final
 from discord import ui
 
 from bot.cpu import expert
+from bot.game.rules import Rules
 from bot.tables.setups import SoloSetup
 from bot.tables.table import DIRECT_MESSAGES, Caller, Table
 from cogs import buttons
 from cogs.screens.common.fitting import shortened
 from cogs.screens.common.names import plain, seat_name
-from cogs.screens.common.parts import Control, Screen, layout, paragraphs
+from cogs.screens.common.parts import Control, Screen, layout, paragraphs, small
 from cogs.screens.tables import options
 from cogs.screens.tables.questions import most_urgent_first, where_it_waits
 from cogs.screens.tables.rules import example_picture, own_game_button
@@ -35,7 +36,11 @@ def home(
     near = [table for table in shown if _opens_here(table, caller)]
     far = [where_it_waits(table, boards.get(table.id), caller.id, say) for table in shown if table not in near]
     text = paragraphs(
-        [f"### {options.game_name(usual.options, say)}", say(f"game.{game}.goal")],
+        [
+            f"### {options.game_name(usual.options, say)}",
+            say(f"game.{game}.goal"),
+            None if usual.options.rules == Rules() else small(say("home.taught")),
+        ],
         [say("home.waiting"), *far] if far else None,
     )
     daily = [] if expert.loader.why_unavailable() else [buttons.daily.but("daily", style=buttons.PLAIN)(say)]

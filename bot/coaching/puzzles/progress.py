@@ -71,13 +71,14 @@ async def puzzle_opened(change: Transaction, event: Opened[Puzzle]) -> None:
 async def puzzle_ended(change: Transaction, event: Ended[Puzzle]) -> None:
     table, script, connection = event.table, event.occasion.script, change.connection
     own, solved = table.seats[_own_seat(table)], is_solved(table)
-    # Giving up a puzzle that counts is a miss. One that was opened and forgotten for a week is not.
-    if own.user_id is None or (table.ending is not Ending.PLAYED and (own.timeouts or not script.counts)):
+    if own.user_id is None:
         return
     if script.source == "slip":
         returns_at = None if solved else change.now + SLIP_RETURNS_AFTER
         await puzzles.put_off_slip(connection, own.user_id, script.number, change.now, returns_at)
-    if script.counts and (listing := bank.listings().get(script.number)):
+    # Giving up a puzzle that counts is a miss. One that was opened and forgotten for a week is not.
+    forgotten = table.ending is not Ending.PLAYED and own.timeouts
+    if script.counts and not forgotten and (listing := bank.listings().get(script.number)):
         progress = Progress.of(await puzzles.progress_of(connection, own.user_id))
         progress = progress.after(listing.rating, listing.theme, solved=solved)
         await puzzles.save_progress(connection, own.user_id, progress._asdict())

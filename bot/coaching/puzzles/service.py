@@ -13,7 +13,7 @@ from bot.errors import AlreadyOpen, Refused
 from bot.game.match import Match
 from bot.game.relabelling import shuffled_suits
 from bot.game.rules import MatchRules
-from bot.tables import occasions, play
+from bot.tables import leaving, occasions, play, script
 from bot.tables.new_games import NewGames
 from bot.tables.options import Options
 from bot.tables.service import TableService
@@ -27,7 +27,7 @@ _KEPT_FOR: Final = 24 * 3600
 
 
 class Puzzles:
-    """A person has one puzzle that counts open at a time, so a hard one cannot be skipped, and one that does not."""
+    """A person has one puzzle that counts open at a time, so a hard one cannot be skipped. Any other can be."""
 
     def __init__(self, tables: TableService, new_games: NewGames) -> None:
         self._tables = tables
@@ -38,10 +38,13 @@ class Puzzles:
         return Progress.of(await self._database.fetch(puzzles.progress_of, user_id))
 
     async def next(self, caller: Caller) -> Table:
-        """The caller's open puzzle, or else one of their own slips that is due, or else one near their rating."""
-        if (table := await self._open(caller)) is None:
-            await self._clear_away(caller)
+        """The caller's open puzzle if it counts, or else a new one."""
+        if (table := await self._open(caller)) and not _puzzle_of(table).script.counts:
+            await self._tables.change(table.id, leaving.stop)
+            table = None
+        if table is None:
             rng, puzzle = random.SystemRandom(), await self._choose(caller)
+            await self._clear_away(caller)
             puzzle = puzzle.relabelled(shuffled_suits(puzzle.position.rules, rng))
             try:
                 return await self._new_games.create(_table(puzzle, caller, f"puzzle {caller.id}"))
@@ -57,8 +60,12 @@ class Puzzles:
         return next(iter(await self._tables.readable([game_id] if game_id else [])), None)
 
     async def _choose(self, caller: Caller) -> Puzzle:
-        due = await self._database.fetch(puzzles.slips_due, caller.id, self._tables.now())
-        for game_id in due:
+        """One of the caller's slips that is due, but never two in a row, or else a puzzle near their rating."""
+        last = await self._database.fetch(puzzles.latest_script, caller.id)
+        after_slip = last is not None and script.loads(last).source == "slip"
+        for game_id in (
+            [] if after_slip else await self._database.fetch(puzzles.slips_due, caller.id, self._tables.now())
+        ):
             with suppress(Refused):  # a game that cannot be read must not hold back the others
                 return _slip(await self._tables.get(game_id), caller)
         rating, seen = (await self.progress(caller.id)).rating, await self._database.fetch(puzzles.seen_by, caller.id)
@@ -69,7 +76,8 @@ class Puzzles:
         """A puzzle that was posted. It does not count, since its answer may have been told."""
         if number not in bank.listings():
             raise Refused("bad_button")
-        if (table := await self._open(caller)) and _puzzle_of(table).script.number == number:
+        opened = (table := await self._open(caller)) and _puzzle_of(table).script
+        if opened and opened.counts and opened.number == number:
             return await self.next(caller)
         puzzle = bank.by_id(number)
         suits = suits or shuffled_suits(puzzle.position.rules, random.SystemRandom())

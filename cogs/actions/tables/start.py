@@ -29,9 +29,9 @@ async def start(
 
 
 @buttons.play.route
-async def play_now(request: Request, game: str | None = None) -> None:
+async def play_now(request: Request, game: str | None = None, preset: str | None = None) -> None:
     request.reply.keep_clicked()
-    await start(request, None, None, {"game": game} if game else {})
+    await start(request, None, None, {name: value for name, value in (("game", game), ("preset", preset)) if value})
 
 
 async def begin(request: Request, wanted: SoloSetup) -> None:

@@ -67,12 +67,13 @@ def occasion_label(table: Table, say: Words) -> str | None:
 
 
 def occasion(table: Table, say: Words, why_private: str | None = None) -> str:
-    """The label that says which game a hand belongs to, where there is no board or the game is not the default."""
+    """Which game a hand belongs to, if it is not the default, and what a board would say if there is none."""
     which = table.occasion
     game = game_name(table.options, say) if table.options.rules.game != CHOICES["game"][0] else None
     forfeitable = not which.has_board and which.counts == "results" and not (table.ending or table.has_newcomer)
     title = why_private or (say(which.title, **which.details()) if which.title else None)
-    return dotted(game, title, say("board.patience") if forfeitable else None)
+    unrated = None if which.has_board or table.rated else say("board.unrated")
+    return dotted(game, title, unrated, say("board.patience") if forfeitable else None)
 
 
 def in_plain_words(
@@ -114,11 +115,26 @@ def in_brief(options: Options, seats: int, say: Words) -> str:
     differing = [name for name in (*ALL_ROUND_OPTIONS, "pot") if name != "game" and values[name] != CHOICES[name][0]]
     if options.preset:
         differing = [name for name in differing if name not in ALL_ROUND_OPTIONS]
-    notes = [say.setting(say(f"option.{name}.name"), label(name, values[name], say)) for name in differing]
+    notes = [_setting(name, values[name], say) for name in differing]
     if options.rules.scoring == "points":
         likely = say("count.rounds", count=options.likely_rounds(seats))
         notes.append(say("option.target.brief", value=label("target", options.match.target, say), rounds=likely))
     return dotted(options.preset and label("preset", options.preset, say), *notes)
+
+
+def game_and_rules(options: Options, say: Words) -> str:
+    return dotted(game_name(options, say), in_force(options, say))
+
+
+def in_force(options: Options, say: Words) -> str:
+    """Each rule of a round that differs from the game's usual form, for a reader who may know no presets."""
+    values = options.values()
+    differing = [name for name in ALL_ROUND_OPTIONS if name != "game" and values[name] != CHOICES[name][0]]
+    return dotted(*(_setting(name, values[name], say) for name in differing)) or say("rules.usual")
+
+
+def _setting(name: str, value: Value, say: Words) -> str:
+    return say.setting(say(f"option.{name}.name"), label(name, value, say))
 
 
 def side_effects(before: Options, after: Options, changes: Mapping[str, Value], say: Words) -> str | None:
@@ -159,7 +175,7 @@ def editor(
 
 def _choice(options: Options, name: str, value: Value, seats: int, say: Words) -> Choice:
     unrates = name in ALL_ROUND_OPTIONS and options.rated and not options.changed({name: value}).rated
-    text = say.setting(say(f"option.{name}.name"), label(name, value, say))
+    text = _setting(name, value, say)
     text = say("format.aside", text=text, note=say("editor.makes_unrated")) if unrates else text
     note = say(f"preset_note.{value}") if name == "preset" else _rule(options, name, value, seats, say)
     return Choice(key(value), text, note)

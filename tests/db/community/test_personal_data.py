@@ -222,7 +222,8 @@ async def a_full_life(club):
     await club.prefer(ann, deck="two")
     await club.table(ann, bob)
     await club.finish(ann, bob, level=Level.EASY)
-    for step, (person, channel) in enumerate([(ann, club.channel), (bob, club.guild.create_text_channel("far"))], 1):
+    steps = [step for step, position in enumerate(club.round().positions(), 1) if len(position.legal_moves()) > 1]
+    for step, person, channel in (steps[0], ann, club.channel), (steps[1], bob, club.guild.create_text_channel("far")):
         card = (await club.slash(person, "help", channel=channel)).response
         await club.press(person, card, buttons.share_position.id(club.game("id"), 1, step))
     await beat(club, ann, bob)
@@ -291,7 +292,7 @@ def assert_the_rest_is_downloaded(club, data):
         assert games[seat["game_id"]]["report"] == report | {"puzzle": position}
     assert slips
     here = str(club.channel.id)
-    assert {row["part"]: row["channel_id"] for row in data["shares"]} == {"1 1": here, "1 2": None, "result": here}
+    assert {row["part"]: row["channel_id"] for row in data["shares"]} == {"1 2": here, "1 4": None, "result": here}
 
 
 def holding(club, trace):

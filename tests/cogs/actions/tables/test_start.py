@@ -260,3 +260,17 @@ async def test_after_resign_and_start_the_hand_comes_below_the_new_board(club):
     await club.click(club.ann, question, "anew")
     assert [message.id for message in club.messages()[-2:]] == [club.board().id, club.hand(club.ann).id]
     assert "CPU (hard)" in text(club.board())
+
+
+@pytest.mark.parametrize(
+    ("command", "options", "unrated"),
+    [("start", {"private": True}, False), ("start", {"private": True, "ace": "low"}, True), ("daily", {}, True)],
+)
+async def test_a_game_with_no_board_says_on_its_hand_and_result_if_it_moves_no_rating(club, command, options, unrated):
+    assert ("Unrated" in private_answer(await club.slash(club.ann, command, **options))) == unrated
+    await club.turn(club.ann)
+    assert ("Unrated" in text(club.hand(club.ann))) == unrated
+    await club.slash(club.ann, "leave")
+    assert club.game("ending")
+    assert ("Unrated" in text(club.hand(club.ann))) == unrated
+    assert club.sql("SELECT count(rating) FROM results") == [(not unrated,)]

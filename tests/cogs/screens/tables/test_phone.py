@@ -107,6 +107,7 @@ async def tallest_hands(club):
     yield "made private", await dealt(private=True)
     await club.finish(club.ann)
     yield "made private, no longer a newcomer", await dealt(private=True)
+    yield "made private, unrated", await dealt(private=True, ace="low")
 
 
 async def test_the_hand_fits_one_phone_screen(club, chromium, language):
