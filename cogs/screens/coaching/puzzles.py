@@ -21,6 +21,7 @@ from cogs.screens.common.parts import Control, Screen, controls, dotted, layout,
 from cogs.screens.tables.hand import rows_and_legend
 from cogs.screens.tables.hand_controls import card_controls
 from cogs.screens.tables.hints import reason
+from cogs.screens.tables.options import game_and_rules
 from cogs.screens.tables.recent_moves import in_one_line, moves_between
 from cogs.wording import Words
 
@@ -33,9 +34,12 @@ def position(table: Table, script: Script, suits: Suits, say: Words, notice: str
     rows, legend = rows_and_legend(view, wishes.rows, suits, say)
     if script.source == "lesson":
         heading = say("lesson.title", number=script.number + 1, count=len(LESSONS))
-        top: list[str | None] = [heading, say(f"lesson.{LESSONS[script.number].name}")]
+        top = [heading, small(game_and_rules(table.options, say)), say(f"lesson.{LESSONS[script.number].name}")]
     else:
-        top = [say("puzzle.again" if begun else "puzzle.title"), small(_origin(script, say))]
+        top = [
+            say("puzzle.again" if begun else "puzzle.title"),
+            small(dotted(game_and_rules(table.options, say), _origin(script, say))),
+        ]
     # Of the moves before the first tap, only a pass by the rival tells the player anything.
     since = table.play.taps[view.seat] if begun else len(view.history) - (round_.moves[-1] is PASS)
     explain = (script.source, script.number) == ("lesson", 0) or (script.source != "lesson" and table.has_newcomer)
@@ -48,7 +52,8 @@ def position(table: Table, script: Script, suits: Suits, say: Words, notice: str
         f"> {notice}" if notice else None,
     ]
     passing = [buttons.move(say, table.id, view.seat, *table.position, PASS)] if PASS in view.legal_moves() else []
-    return layout(paragraphs(lines), *card_controls(table, view, view.asked, suits, say), passing)
+    skipping = [buttons.puzzle.but("skip", style=buttons.PLAIN)(say)] if script.source == "slip" else []
+    return layout(paragraphs(lines), *card_controls(table, view, view.asked, suits, say), passing + skipping)
 
 
 def _names(table: Table, say: Words) -> list[str]:
@@ -128,7 +133,7 @@ def _onward(script: Script, say: Words) -> Control:
         return buttons.puzzle(say)
     if script.number + 1 < len(LESSONS):
         return buttons.learn.but("next", style=buttons.GO)(say, script.number + 1)
-    return buttons.play(say)
+    return buttons.play.but("play_game", game=say("game.fan_tan.name"))(say, "fan_tan", "classic")
 
 
 def _standing(progress: Progress, say: Words) -> list[str | None]:

@@ -13,7 +13,7 @@ from cogs.screens.common.cards import Suits, board_picture, in_row_order
 from cogs.screens.common.names import bold, seat_names
 from cogs.screens.common.parts import Control, Screen, layout, paragraphs, small
 from cogs.screens.tables.hints import reason
-from cogs.screens.tables.options import game_name
+from cogs.screens.tables.options import game_name, in_force
 from cogs.screens.tables.recent_moves import in_one_line, moves_between
 from cogs.wording import Words
 
@@ -72,7 +72,11 @@ def review_step(
         buttons.review.but("later_round", enabled=number < rounds)(say, table.id, number + 1, 0, "later"),
     ]
     keeping = [
-        *([buttons.share_position(say, table.id, number, index + 1)] if own else []),
+        *(
+            [buttons.share_position.but(enabled=index in review.choices)(say, table.id, number, index + 1)]
+            if own
+            else []
+        ),
         buttons.record(say, table.id),
     ]
     rows = _steps(table, review, number, index, say), practice if own else [], keeping, others if rounds > 1 else []
@@ -90,6 +94,7 @@ def shared_position(table: Table, before: Round, move: Move, name: str, suits: S
                 number=len(view.history) + 1,
                 game=game_name(table.options, say),
             ),
+            small(in_force(table.options, say)),
             say("review.to_play", cards=suits.cards(in_row_order(view.layout, view.hand))),
             say("review.answer", move=suits.move(view, move, say)),
         ],

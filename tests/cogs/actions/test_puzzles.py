@@ -204,6 +204,34 @@ async def test_a_slip_is_offered_at_once_and_returns_after_three_days_until_it_i
     assert progress(club)[0][1:] == (3, 3)
 
 
+@pytest.mark.slow
+async def test_slips_take_turns_with_rated_puzzles_and_only_slips_can_be_skipped(club):
+    async def opened():
+        shown = (await club.slash(club.ann, "puzzle")).response
+        assert ("Skip" in labels(shown.components)) == (not script_of(club).counts)
+        return script_of(club).source
+
+    for _ in range(3):
+        await slip_up(club)
+    await club.env.advance_time(3 * DAY)
+    assert await opened() == "slip"
+    skipped = script_of(club).number
+    assert "Difficulty" in private_answer(await club.ann.click(club.hand(club.ann), label="Skip"))
+    assert progress(club) == []
+
+    sources = []
+    for _ in range(6):
+        sources.append(await opened())
+        assert script_of(club).number != skipped
+        await solve(club, club.ann)
+    assert sources == ["bank", "slip", "bank", "slip", "bank", "bank"]
+    await club.env.advance_time(3 * DAY)
+    assert (await opened(), script_of(club).number) == ("slip", skipped)
+    await miss(club, club.ann)
+    await club.env.advance_time(3 * DAY)  # by when its table is due to be cleared away
+    assert await opened() == "bank"
+
+
 async def test_puzzle_data_is_described_downloaded_and_erased(club):
     await slip_up(club)
     await club.slash(club.ann, "puzzle")
@@ -233,6 +261,32 @@ async def test_learn_goes_through_every_lesson_in_one_message_and_ends_in_a_game
         await club.ann.click(shown, label=onward)
     assert club.game("kind") == "solo"
     assert progress(club) == []
+
+
+@pytest.mark.parametrize(
+    ("command", "usual"),
+    [
+        ("settings", {}),
+        ("settings", {"game": "pai_qi"}),
+        ("settings", {"preset": "family"}),
+        ("settings", {"ace": "low", "teams": True}),
+        ("preferences", {"game": "sjuan"}),
+    ],
+)
+async def test_lessons_and_puzzles_name_their_game_and_the_last_lesson_deals_it(club, command, usual):
+    if command == "settings":
+        await club.slash(club.member("Boss", manage_guild=True), command, **usual)
+    else:
+        await club.prefer(club.ann, **usual)
+    card = (await club.slash(club.ann, "help")).response
+    assert ("lessons teach classic Fan-Tan" in text(card)) == bool(usual)
+    assert "Fan-Tan · no house rules" in private_answer(await club.slash(club.ann, "puzzle"))
+    assert "Fan-Tan · no house rules" in private_answer(await club.ann.click(card, label="Learn"))
+    await club.press(club.ann, club.hand(club.ann), f"ft:learn:{len(LESSONS) - 1}")
+    await solve(club, club.ann)
+    await club.ann.click(club.hand(club.ann), label="Play Fan-Tan")
+    assert club.game("kind") == "solo"
+    assert {bank.lesson(index).position.rules for index in range(len(LESSONS))} == {club.round().rules}
 
 
 async def test_a_wrong_card_in_a_lesson_offers_it_again(club):

@@ -12,7 +12,8 @@ from bot.tables.occasions import Solo
 from bot.tables.table import Caller
 from cogs import buttons
 from tests.support.club import DAY, private_answer, text
-from tests.support.payloads import labels
+from tests.support.english import say
+from tests.support.payloads import labels, walk
 from tests.support.tournaments import tournament
 
 
@@ -64,12 +65,13 @@ async def test_nothing_is_shared_outside_the_servers_channels_for_games(club):
 
 async def test_review_posts_a_position_with_the_move_as_a_spoiler(club):
     await club.resign(club.ann)
-    review = (await club.press(club.ann, club.board(), "ft:review:1:1:1:open")).response
-    shared, move = (await club.ann.click(review, label="Share")).response, club.round().moves[0]
+    assert len(club.round().positions()[1].legal_moves()) > 1
+    review = (await club.press(club.ann, club.board(), "ft:review:1:1:2:open")).response
+    shared, move = (await club.ann.click(review, label="Share")).response, club.round().moves[1]
     assert not shared.ephemeral
-    assert "**Ann** shares move 1 of a game of Fan-Tan" in text(shared)
+    assert "**Ann** shares move 2 of a game of Fan-Tan" in text(shared)
     assert f"||{move.suit.name.lower()} {move.face}||" in text(shared)
-    assert text(shared).count("waits for its 7") == 4
+    assert text(shared).count("waits for its 7") == 3
     assert "already" in private_answer(await club.ann.click(review, label="Share"))
     assert "do not have a seat" in private_answer(await club.press(club.bob, shared, "ft:position:1:1:2"))
     await club.press(club.ann, review, "ft:position:1:1:99")
@@ -125,3 +127,26 @@ async def test_a_sealed_deal_is_neither_shared_nor_practised(club):
     for route in "ft:position:{}:1:1", "ft:retry:{}:1:0", "ft:swap:{}:1", "ft:review:{}:1:1:open", "ft:record:{}":
         refused = await club.press(club.ann, club.hand(club.ann), route.format(club.game("id")))
         assert "Others may still play" in private_answer(refused)
+
+
+@pytest.mark.parametrize(
+    ("options", "rules"),
+    [
+        ({}, "no house rules"),
+        ({"preset": "quick"}, f"{say('option.runs.name')}: {say('option.runs.true.label')}"),
+        ({"ace": "low"}, f"{say('option.ace.name')}: {say('option.ace.low.label')}"),
+    ],
+)
+@pytest.mark.slow
+async def test_a_shared_position_has_a_choice_and_names_the_rules_in_force(club, options, rules):
+    await club.slash(club.ann, "start", private=True, **options)
+    await club.finish(club.ann)
+    choices = [len(position.legal_moves()) > 1 for position in club.round().positions()[:-1]]
+    for choice in False, True:
+        step = choices.index(choice) + 1
+        review = (await club.press(club.ann, club.hand(club.ann), f"ft:review:1:1:{step}:open")).response
+        (share,) = [part for part in walk(review.components) if part.get("label") == "Share"]
+        assert share.get("disabled", False) != choice
+        answer = text((await club.press(club.ann, review, share["custom_id"])).response)
+        assert (f"-# {rules}" if choice else say("refused.shares_no_choice")) in answer
+        assert len(posts(club)) == choice
