@@ -47,7 +47,8 @@ async def test_an_undone_season_gives_its_games_back_even_if_the_process_was_kil
     for number in 1, 2:
         await services.moderation.do(BOSS, "season", number, None)
         await beat(services, ANN, BOB)
-    await services.moderation._undo(BOSS, 2)
+    async with services.tables.events.transaction() as change:
+        await moderation._undo(change, BOSS, 2)
     assert (await moderation.Moderation(process().tables).overview(BOSS)).season == 1
     totals = "SELECT period, sum(games), sum(wins) FROM standings WHERE period LIKE 's_ *' GROUP BY 1 ORDER BY 1"
     assert await rows(services, totals) == [("s1 *", 4, 2), ("s2 *", 0, 0)]

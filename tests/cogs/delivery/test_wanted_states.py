@@ -16,7 +16,7 @@ from tests.support.payloads import labels
 from tests.support.tournaments import tournament, win_by_claim
 
 #: How many calls the evening below takes with the bot's own token.
-CALLS = 26
+CALLS = 24
 #: The seconds that the bot is given to recover after each step.
 RECOVERY = 45
 
