@@ -51,8 +51,8 @@ class Referee:
         self._series(before, now)
         self._totals()
         self._running_scores()
-        if step.name == "look":
-            await self._own_pages(step.person)
+        if step.name in ("look", "day"):
+            await self._own_pages(self.club.ann)
         for tournament, state in now.states.items():
             if state != "open" and tournament not in self._entered:
                 entries = self.club.sql("SELECT user_id FROM entries WHERE tournament_id = ?", tournament)

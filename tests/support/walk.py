@@ -18,7 +18,7 @@ THEMES = {
     "tournaments": "call*6 begin*3 enter drop*2 expel*2 cancel*2 sanction*2 undo*2 end moves*3 play*4 leave claim idle"
     " erase restart void",
     "friends": "gather*3 rematch*5 moves*2 play*4 leave*4 claim*4 void*3 undo*2 idle restart look*2",
-    "calendar": "series*3 ahead*2 zone channels*2 daily*4 day*8 outage*2 look*4 cancel restart",
+    "calendar": "series*3 ahead*2 zone channels*2 daily*5 day*8 outage*4 cancel restart",
 }
 
 
@@ -201,7 +201,10 @@ class Walk:
             return None
         self._person = self.rng.choice(self.people[:2])
         result = await self._press(f"rematch:{last}")
-        await self._press(f"deal:{self.club.game('id')}")
+        for person in self.people[:2] if self.rng.random() < 0.7 else ():
+            await self._press(f"rematch:{last}", person=person)
+        for person in self.people[:2] if self.club.game("record") is None else ():
+            await self._press(f"deal:{self.club.game('id')}", person=person)
         return self._done(result)
 
     # Time, settings and data
@@ -256,7 +259,6 @@ class Walk:
         return self._done(await self.club.slash(self.club.ann, "daily"))
 
     async def look(self):
-        self._person = self.club.ann
         return self._done()
 
     async def my_games(self):

@@ -5,6 +5,7 @@ import pytest
 from bot.days import day_of
 from bot.tables import new_games
 from bot.tournaments import zones
+from db.models import outages
 from tests.support.club import DAY
 from tests.support.services import ANN, rows
 
@@ -56,3 +57,16 @@ async def test_half_past_seven_every_evening_in_new_york_outlasts_the_clocks_goi
     assert last - first == 4, "one day in UTC has no evening"
     assert await shown(services) == (4, 4)
     assert await shown(services, "month") == (2, 2)
+
+
+async def test_both_screens_keep_a_streak_over_an_outage_and_then_a_missed_day(services, time):
+    await services.new_games.daily(ANN)
+    await services.database.commit(
+        lambda connection: connection.execute(
+            outages.insert().values(shards="0", began=time.now, ended=time.now + 2 * DAY)
+        )
+    )
+    time.now += 3 * DAY
+    assert await shown(services) == (1, 1)
+    time.now += DAY
+    assert await shown(services) == (0, 0)

@@ -130,6 +130,8 @@ async def test_every_screen_shows_what_was_stored(process):
             unclaimed = 0 if sheet.takers else sheet.pot
             assert sum(line.total + line.lost_winnings for line in sheet.lines) + unclaimed == 0
             assert ("Nobody stayed" in public) == bool(unclaimed)
+            if table.options.match.pot == "match":
+                assert not any(line.lost_winnings for line in sheet.lines)
     assert outcomes >= {True, False}
 
 

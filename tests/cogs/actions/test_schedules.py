@@ -135,3 +135,25 @@ async def test_each_week_gets_one_notice_through_restarts_until_three_in_a_row_a
     assert [state for (state,) in club.sql("SELECT state FROM tournaments")] == ["lapsed", "finished", *["lapsed"] * 3]
     assert len(club.boards()) == 5
     assert "The series has stopped." in text(club.boards()[-1])
+
+
+@pytest.mark.parametrize("repeat", [{}, {"repeat": "weekly"}])
+async def test_setting_the_zone_as_advised_moves_a_start_that_is_already_posted(club, repeat):
+    boss = club.member("Boss", manage_guild=True)
+    notice = (await club.slash(boss, "tournament", day="friday", time="20:00", **repeat)).response
+    await club.slash(boss, "settings", timezone="Asia/Tokyo")
+    await club.env.advance_time(4)
+    assert f"<t:{round(moment('2026-01-02 11:00'))}:F>" in text(notice)
+
+
+@pytest.mark.slow
+async def test_a_series_is_paused_while_its_channel_is_not_allowed(club):
+    boss, other = club.member("Boss", manage_guild=True), club.guild.create_text_channel("other")
+    notice = (await club.slash(boss, "tournament", time="20:00", repeat="daily")).response
+    assert "is paused" in text((await club.press(boss, notice, "ft:channels", [str(other.id)])).response)
+    await wait_until(club, "2026-01-02 10:00")
+    assert club.sql("SELECT state FROM tournaments") == [("lapsed",)]
+    assert "next one" not in text(notice)
+    await club.press(boss, notice, "ft:channels", [str(club.channel.id)])
+    await club.env.advance_time(5)
+    assert club.sql("SELECT due_at FROM tournaments WHERE slot") == [(moment("2026-01-02 20:00"),)]

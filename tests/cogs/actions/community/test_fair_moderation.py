@@ -7,7 +7,7 @@ import pytest
 
 from tests.support.club import private_answer, text
 from tests.support.payloads import walk
-from tests.support.tournaments import beat, moderate
+from tests.support.tournaments import beat, moderate, win_by_claim
 
 
 @pytest.fixture
@@ -74,3 +74,28 @@ async def test_undo_names_people_who_have_never_played(club, mod):
         panel = (await moderate(club, mod, "bar", person)).response
     menu = next(part for part in walk(panel.components) if "undo" in part.get("custom_id", ""))
     assert [option["label"].split()[1] for option in menu["options"]] == ["Bob", "Ann"]
+
+
+async def test_a_void_and_its_undoing_redraw_the_boards_where_they_are(club, mod):
+    boards = []
+    for _ in range(3):
+        await beat(club, club.ann, club.bob)
+        boards.append(club.board())
+    rematch = (await club.ann.click(boards[-1], label="Rematch")).response
+    await club.chat(12)
+    await club.restart()
+    posted = len(club.boards())
+    for action, wins in ("void", 2), ("undo", 3):
+        await moderate(club, mod, action, 1)
+        assert all(f"**Ann** {wins}–0 **Bob**" in text(one) for one in (boards[-1], rematch))
+        assert ("voided this game" in text(boards[0])) == (action == "void")
+        games = (await club.press(club.ann, rematch, "ft:mine:1:open")).response
+        assert ("Voided" in str(games.components)) == (action == "void")
+    assert len(club.boards()) == posted
+
+
+async def test_a_void_redraws_the_result_that_a_thread_posted_in_its_channel(club, mod):
+    await club.table(club.ann, club.bob, thread=True)
+    await win_by_claim(club, club.ann, club.bob)
+    await moderate(club, mod, "void", 1)
+    assert "voided this game" in text(club.boards()[-1])
