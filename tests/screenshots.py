@@ -74,8 +74,14 @@ async def puzzles(club):
     for lesson in LESSONS:
         await club.click(ann, club.hand(ann), "learn")
         yield f"lesson-{lesson.name}", [club.hand(ann)]
+        if lesson is LESSONS[-1]:
+            await answer(right=False)
+            yield "lesson-missed", [club.hand(ann)]
+            await club.click(ann, club.hand(ann), "again")
         while not club.game("ending"):
             await answer(right=True)
+        if lesson is LESSONS[0]:
+            yield "lesson-ended", [club.hand(ann)]
     yield "lessons-finished", [club.hand(ann)]
 
 

@@ -8,6 +8,7 @@ from typing import Final, NamedTuple
 from cachetools import LRUCache
 
 from bot import limits
+from bot.coaching.reports import as_played
 from bot.cpu import expert
 from bot.cpu.hints import Hint, hint
 from bot.cpu.levels import Level
@@ -16,6 +17,8 @@ from bot.days import day_of
 from bot.errors import Refused
 from bot.game.records import from_record
 from bot.game.round import Round
+from bot.tables import play
+from bot.tables.helped import Help
 from bot.tables.service import TableService
 from bot.tables.store import write_record
 from bot.tables.table import Caller, Table
@@ -40,13 +43,17 @@ class Coaching:
         self._reviews = LRUCache[tuple[str, int], Review](128)
         self._reviewing = limits.Capacity(limits.REVIEWS_AT_ONCE)
 
-    async def hint(self, table: Table, caller: Caller) -> Hint:
-        """The hint for the caller's move. Call `play.take_hint` first, which marks the game as hinted."""
+    async def hint(self, table: Table, caller: Caller) -> tuple[Table, Hint]:
+        """The table as it now stands, and the hint for the caller's move. Call `play.take_hint` first."""
         view = table.play.round.view(table.seat_of(caller))
-        if len(view.legal_moves()) > 1:
-            with suppress(Refused):  # the expert is off, or not ready
-                return await self._tables.expert_pool.search(hint, view, Level.EXPERT, part=expert.part_for(view.rules))
-        return hint(view, Level.HARD)
+        if len(view.legal_moves()) == 1:
+            return table, hint(view, Level.HARD)
+        with suppress(Refused):  # the expert is off, or not ready
+            part = expert.part_for(view.rules)
+            return table, await self._tables.expert_pool.search(hint, view, Level.EXPERT, part=part)
+        advice = hint(view, Level.HARD)
+        given = Help(table.play.round_number, len(view.history), advice.move)
+        return (await self._tables.change(table.id, lambda latest: play.note_hint(latest, given), caller)).state, advice
 
     async def records(self, game_id: int, caller: Caller, number: int = 1) -> tuple[Table, list[str]]:
         """A game, and the records of its rounds that are no longer secret: those won, and one that was cut short.
@@ -84,7 +91,7 @@ class Coaching:
                 found = self._reviews[key] = await self._tables.expert_pool.search(_review, *key, part=part)
         if len(found.verdicts) <= table.play.first_move:
             raise Refused("nothing_to_review")
-        return table, found.since(table.play.first_move), len(records)
+        return table, as_played(found, table.play, number), len(records)
 
     async def past_games(self, caller: Caller, page: int) -> PastGames:
         """A page of the caller's finished games, from every chat. Games in which no move was made are left out."""

@@ -1,9 +1,13 @@
 """Going over a finished round, move by move."""
 
 from dataclasses import dataclass, replace
+from itertools import islice
 from typing import TYPE_CHECKING, Final, Literal, NamedTuple
 
 from bot.cpu import expert
+from bot.cpu.best_play import best_line
+from bot.cpu.claims import Reason
+from bot.cpu.reasons import why_better, why_good
 from bot.cpu.taught import solves
 from bot.game.cards import Move
 from bot.game.round import Round
@@ -16,6 +20,8 @@ if TYPE_CHECKING:
 NOISE: Final = 0.03
 PLACE_NOISE: Final = 0.06
 _MOST_POSITIONS: Final = 400
+#: How many moves of a winning line are shown.
+_LINE: Final = 8
 
 
 class Verdict(NamedTuple):
@@ -28,6 +34,8 @@ class Verdict(NamedTuple):
     chances: tuple[float, float] | None = None
     #: In a game played for places: the expected place after the move made, and after the expert's choice.
     places: tuple[float, float] | None = None
+    #: For a win that the reviewed seat threw away, if no reason tells a better move from it: how best play begins.
+    line: tuple[Move, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -44,18 +52,35 @@ class Review:
     still_winnable: bool | None = None
     #: The index of the first move that is judged. `winnable` is about the position before it.
     start: int = 0
+    #: The moves that were made for a person, and those that followed a hint given without the expert, by index.
+    unchosen: frozenset[int] = frozenset()
+    hinted: frozenset[int] = frozenset()
+
+    def excuses(self, index: int) -> bool:
+        """Whether a move of `seat`'s is not to be held against its player."""
+        return self.round.history[index].seat == self.seat and index in self.unchosen | self.hinted
+
+    def why(self, before: SeatView) -> tuple[Move, Reason] | None:
+        """The move to explain at one of `seat`'s own choices, and its reason: a better move, or else the one made."""
+        index = len(before.history)
+        verdict, made = self.verdicts[index], self.round.moves[index]
+        if before.seat != self.seat or index not in self.choices or index in self.unchosen or verdict.kind == "lost":
+            return None
+        if verdict.kind in ("threw", "weaker"):
+            return None if index in self.hinted else _why_not(before, made, verdict.better)
+        return (made, reason) if (reason := why_good(before, made)) else None
 
     @property
     def steps(self) -> list[int]:
         """The moves worth stopping at: `seat`'s own choices, and any slip of the rival's."""
-        own = [index for index in self.choices if self.round.history[index].seat == self.seat]
-        return sorted({*own, *self.key_moves})
+        own = {index for index in self.choices if self.round.history[index].seat == self.seat}
+        return sorted((own - self.unchosen).union(self.key_moves))
 
     @property
     def key_moves(self) -> list[int]:
-        """The moves that changed who should win, or that the expert would have bettered, by index."""
+        """The moves that changed who should win, and the player's own that the expert would have bettered."""
         judged = enumerate(self.verdicts[self.start :], self.start)
-        return [index for index, verdict in judged if verdict.kind in ("threw", "weaker")]
+        return [at for at, one in judged if one.kind == "threw" or (one.kind == "weaker" and not self.excuses(at))]
 
     def since(self, start: int) -> "Review":
         """The review of a practice, which takes no account of the `start` moves that were made before it began."""
@@ -69,7 +94,7 @@ class Review:
         """The last win thrown away, or else the costliest choice, or else the first choice."""
 
         def weight(index: int) -> float:
-            _, _, chances, places = self.verdicts[index]
+            chances, places = self.verdicts[index].chances, self.verdicts[index].places
             return places[0] - places[1] if places else chances[1] - chances[0] if chances else index
 
         return max(self.key_moves, key=weight, default=next(iter(self.steps), len(self.verdicts) - 1))
@@ -79,6 +104,10 @@ class Review:
         """How many of `seat`'s moves, from its first, kept a forced win."""
         own = [v.kind for v, turn in zip(self.verdicts, self.round.history, strict=True) if turn.seat == self.seat]
         return next((index for index, kind in enumerate(own) if kind != "kept"), len(own))
+
+
+def _why_not(view: SeatView, made: Move, better: tuple[Move, ...]) -> tuple[Move, Reason] | None:
+    return next(((move, reason) for move in better if (reason := why_better(view, move, [made]))), None)
 
 
 def review(round_: Round, seat: int) -> Review:
@@ -94,7 +123,9 @@ def _exact(round_: Round, seat: int) -> Review:
             verdicts.append(Verdict("kept"))
         else:
             winning = tuple(duel.winning_moves(position.view()))
-            verdicts.append(Verdict("threw" if winning else "lost", winning))
+            unexplained = winning and position.turn == seat and not _why_not(position.view(), move, winning)
+            line = tuple(islice(best_line(position, duel), _LINE)) if unexplained else ()
+            verdicts.append(Verdict("threw" if winning else "lost", winning, line=line))
 
     def can_win(view: SeatView) -> bool:
         return bool(duel.winning_moves(view)) == (view.seat == seat)

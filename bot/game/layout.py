@@ -129,10 +129,6 @@ class Layout:
             down, up = self._missing(down), self._missing(up)
         return (down, up) if place == self.centre else (down,) if place < self.centre else (up,)
 
-    def can_go_round(self, card: Card, held: Hand) -> bool:
-        """Whether the others could reach the cards behind `card` without it, or any of the `held` cards."""
-        return False
-
     def reaching(self, card: Card) -> "Layout":
         """The layout once the path to `card` is laid."""
         return self.adding(self.path_to(card))

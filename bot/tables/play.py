@@ -13,6 +13,7 @@ from bot.game.round import Round
 from bot.game.turns import Ask, IllegalMove
 from bot.game.view import SeatView
 from bot.tables import leaving, lobby
+from bot.tables.helped import Help
 from bot.tables.leaving import return_if_away
 from bot.tables.stages import Ending
 from bot.tables.table import Caller, Position, Table
@@ -121,6 +122,7 @@ def _deal_next(table: Table) -> Table:
         round_number=table.play.round_number + 1,
         taps=(-1,) * last.players,
         unchosen=(),
+        helped=(*table.play.helped, *(Help(table.play.round_number, at) for at in table.play.unchosen)),
     )
 
 
@@ -154,6 +156,14 @@ def take_hint(table: Table, caller: Caller, moves: int | None = None) -> Table:
     if table.turn != index:
         raise Refused("not_your_turn")
     return table.with_stage(hinted=True) if len(table.play.round.legal_moves()) > 1 else table
+
+
+def note_hint(table: Table, given: Help) -> Table:
+    """Remember a hint that was given without the expert, who may disagree with it in a review."""
+    table.require_open()
+    if table.position != (given.round_number, given.at):
+        raise Refused("stale")
+    return table if given in table.play.helped else table.with_stage(helped=(*table.play.helped, given))
 
 
 def hints_allowed(table: Table) -> bool:

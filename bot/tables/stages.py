@@ -6,6 +6,7 @@ from typing import Any, Final, NamedTuple
 
 from bot.game.match import Match
 from bot.game.round import Round
+from bot.tables.helped import Help, read_helped
 
 #: How many moves a person must make themselves before a game can gain them anything.
 FEW_MOVES: Final = 3
@@ -69,6 +70,8 @@ class Play:
     ending: Ending | None = None
     #: The indexes of this round's moves that were made for a person: on a timeout, by a stand-in or by Finish.
     unchosen: tuple[int, ...] = ()
+    #: The same of earlier rounds, and each hint that was given without the expert. They share a column.
+    helped: tuple[Help, ...] = ()
     hinted: bool = False
     #: No choice that is left can change the result.
     decided: bool = False
@@ -88,19 +91,20 @@ class Play:
     @classmethod
     def read(cls, row: Any, ending: Ending | None, match: Match, round_: Round) -> "Play":
         taps = _numbers(row.taps) or _last_moves(round_)  # release 1.0.0 stored none
-        unchosen = _numbers(row.unchosen)
+        unchosen, helped = read_helped(row.unchosen or "")
         chosen = [turn.seat for at, turn in enumerate(round_.history) if at not in unchosen and at <= taps[turn.seat]]
         # Releases up to 1.2.0 kept no count, so all but the moves of an unfinished first round are taken on trust.
         trusted = FEW_MOVES * bool(ending or row.round_number > 1)
         own_moves = _numbers(row.own_moves) or tuple(trusted + chosen.count(seat) for seat in range(round_.players))
         plain = {name: getattr(row, name) for name in _PLAIN}
-        return cls(match, round_, taps, own_moves, ending=ending, unchosen=unchosen, **plain)
+        return cls(match, round_, taps, own_moves, ending=ending, unchosen=unchosen, helped=helped, **plain)
 
     def columns(self) -> dict[str, Any]:
         """All but the record, which `TableStore` keeps a cache of."""
-        lists = {name: " ".join(map(str, getattr(self, name))) for name in ("taps", "own_moves", "unchosen")}
+        lists = {"taps": self.taps, "own_moves": self.own_moves, "unchosen": (*self.unchosen, *self.helped)}
+        texts = {name: " ".join(map(str, items)) for name, items in lists.items()}
         plain = {name: getattr(self, name) for name in _PLAIN}
-        return plain | lists | {"rounds_played": self.match.rounds_played, "pot": self.match.pot}
+        return plain | texts | {"rounds_played": self.match.rounds_played, "pot": self.match.pot}
 
 
 def _numbers(text: str | None) -> tuple[int, ...]:

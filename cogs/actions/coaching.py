@@ -70,12 +70,13 @@ async def record(request: Request, game_id: int) -> None:
 async def hint(request: Request, game_id: int, moves: int | None = None) -> None:
     try:
         table = await request.act(game_id, play.take_hint, moves)
+        table, advice = await request.services.coaching.hint(table, request.caller)
     except Refused as refusal:
         if refusal.reason != "stale":
             raise
         await refuse_with_hand(request, game_id, refusal)
     else:
-        await show_hand(request, table, hint=await request.services.coaching.hint(table, request.caller))
+        await show_hand(request, table, hint=advice)
 
 
 async def retry(request: Request, game_id: int, number: int, moves: int, *, swapped: bool = False) -> None:

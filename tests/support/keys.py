@@ -89,6 +89,7 @@ _LABELS = {
 
 SHAPES = {
     "advice.{}": Act,
+    "advice.{}_alone": set(Act) - {Act.BURST},
     "argument.{}": _described(),
     "asked.{}": set(Ask) - {Ask.NOTHING},
     "asked_help.{}": (*_PICKED, Ask.BURST),
@@ -103,9 +104,9 @@ SHAPES = {
     "deed.{}": (*_TOLD, "gave_you", "gave_away"),
     "duration.{}": (*CHOICES["clock"], *WINDOWS),
     **{f"game.{{}}.{part}": GAMES for part in ("aim", "goal", "name", "note", "rules", "tactics")},
-    "hint.{}": _arguments({"Hint"}, 1, "bot/cpu/hints.py") | _arguments({"Reason"}, 0, "bot/cpu/regional_reasons.py"),
+    "hint.{}": _arguments({"Reason", "_about"}, 0, "bot/cpu/claims.py"),
     "lesson.{}": [lesson.name for lesson in LESSONS],
-    "theme.{}": THEMES,
+    "theme.{}": THEMES.values(),
     "level.{}": Level,
     "level_note.{}": Level,
     "moderate.confirm_{}": moderation.ACTIONS,

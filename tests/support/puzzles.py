@@ -1,6 +1,5 @@
 """Proving a puzzle with the plain search, and answering one through the bot or its services."""
 
-from bot.game.cards import PASS
 from bot.tables import script
 from tests.support.plain_search import winning_moves
 from tests.support.services import play_out
@@ -37,35 +36,6 @@ def _lapses(start, line, first):
         if len(position.legal_moves()) > 1 and line[at] not in winning_moves(position):
             yield at
         position = position.play_all(line[at : at + 2])
-
-
-def _beyond(position, card):
-    """For each direction in which a card's row grows from it, who holds each card: `y` the player, `r` the rival."""
-    row = position.layout.row(card.suit)
-    holders, at = "".join("y" if one in position.hands[position.turn] else "r" for one in row), row.index(card)
-    down, up = holders[:at][::-1], holders[at + 1 :]
-    return [down, up] if card.rank == 7 else [down] if at < position.layout.centre else [up]
-
-
-def _is_gate(position, card):
-    return card.rank in (6, 7, 8) and "r" in "".join(_beyond(position, card))
-
-
-def _opens_longest_suit(position, card):
-    held = {one: "".join(_beyond(position, one)).count("y") for one in position.legal_moves()}
-    return all(one.rank == 7 and (one == card or held[one] < held[card]) for one in held)
-
-
-#: Whether playing a card follows each tactic.
-CLAIMS = {
-    "own_chain": lambda position, card: {side[0] for side in _beyond(position, card) if side} == {"y"},
-    "gate": lambda position, card: (
-        not _is_gate(position, card) and any(_is_gate(position, one) for one in position.legal_moves())
-    ),
-    "far_card": lambda position, card: any("ry" in side for side in _beyond(position, card)),
-    "stuck_rival": lambda position, card: position.moves[-1] is PASS and position.play(card).legal_moves() == (PASS,),
-    "long_suit": _opens_longest_suit,
-}
 
 
 def _move(round_, right):

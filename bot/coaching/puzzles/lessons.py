@@ -4,7 +4,9 @@ from typing import Final, NamedTuple
 
 from bot.coaching.puzzles import making
 from bot.coaching.puzzles.puzzle import Puzzle
+from bot.coaching.puzzles.themes import theme_of
 from bot.cpu import expert
+from bot.cpu.best_play import best_line
 from bot.game.cards import DECK, parse_card, parse_move
 from bot.game.layout import Layout
 from bot.game.round import Round
@@ -37,8 +39,9 @@ LESSONS: Final = (
 def make(lesson: Lesson) -> Puzzle:
     position = _position(lesson)
     duel = expert.loader.load().solve(position.view())
-    pauses = range(0, 2 * lesson.taps, 2)
-    return Puzzle(position, making.script_for(position, making.best_line(position, duel), pauses, duel))
+    solution = tuple(best_line(position, duel))
+    script = making.script_for(position, solution, range(0, 2 * lesson.taps, 2), duel)
+    return Puzzle(position, script, theme=theme_of(position, solution[0]))
 
 
 def _position(lesson: Lesson) -> Round:

@@ -8,9 +8,10 @@ from typing import TYPE_CHECKING, Final
 
 from bot.coaching.puzzles.puzzle import MOST_CARDS, MOST_CHOICES, Puzzle
 from bot.coaching.puzzles.themes import theme_of
+from bot.cpu.best_play import best_line
 from bot.cpu.levels import NORMAL_HAZE, Level
 from bot.cpu.reference import appeal, best_looking
-from bot.game.cards import PASS, Card, Move
+from bot.game.cards import PASS, Move
 from bot.game.round import Round
 from bot.tables.script import Moves, Script
 
@@ -31,15 +32,15 @@ def is_puzzle(position: Round, duel: "Duel") -> bool:
 
 def make(position: Round, duel: "Duel") -> Puzzle:
     """The puzzle at a position for which `is_puzzle` holds. It ends at the first choice that has no single answer."""
-    solution = best_line(position, duel)
+    solution = tuple(best_line(position, duel))
     choices = [(at, one) for at, one in _along(position, solution) if at % 2 == 0 and len(one.legal_moves()) > 1]
     pauses: list[int] = []
     for at, choice in choices[:MOST_CHOICES]:
         if not is_puzzle(choice, duel):
             break
         pauses.append(at)
-    script, first = script_for(position, solution, pauses, duel), solution[0]
-    return Puzzle(position, script, _rating(position, script), None if first is PASS else theme_of(position, first))
+    script = script_for(position, solution, pauses, duel)
+    return Puzzle(position, script, _rating(position, script), theme_of(position, solution[0]))
 
 
 def script_for(position: Round, solution: Moves, pauses: Sequence[int], duel: "Duel") -> Script:
@@ -51,29 +52,6 @@ def script_for(position: Round, solution: Moves, pauses: Sequence[int], duel: "D
         if move != solution[at]
     ]
     return Script((solution, *lines), tuple(pauses))
-
-
-def best_line(position: Round, duel: "Duel") -> Moves:
-    """Both seats' best moves to the end of the round."""
-    moves = []
-    while position.turn is not None:
-        moves.append(_best_move(position, duel))
-        position = position.play(moves[-1])
-    return tuple(moves)
-
-
-def _best_move(position: Round, duel: "Duel") -> Move:
-    """The most natural move that wins. If none does, the one that leaves the winner the fewest right answers."""
-    view = position.view()
-    if len(legal := view.legal_moves()) == 1:
-        return legal[0]
-    cards = sorted(view.fitting, key=lambda card: (-appeal(view, card), card))
-
-    def right_answers(card: Card) -> float:
-        after = position.play(card).view()
-        return len(duel.winning_moves(after)) / len(after.legal_moves())
-
-    return next((card for card in cards if duel.wins(view, card)), None) or min(cards, key=right_answers)
 
 
 def _along(position: Round, line: Moves) -> Iterator[tuple[int, Round]]:

@@ -1,6 +1,6 @@
 """Shichi Narabe, from Japan. The sevens start on the table. Three passes are free, and a fourth bursts the seat."""
 
-from bot.game.cards import SEVEN, SEVEN_OF_DIAMONDS, Card, Hand, Line, Suit
+from bot.game.cards import SEVEN, SEVEN_OF_DIAMONDS, Card, Line, Suit
 from bot.game.games.positions import Mover
 from bot.game.games.sevens import RaceForPlaces, Rulebook
 from bot.game.house_rules import HouseRules
@@ -46,8 +46,3 @@ class Tunnel(Layout):
     def behind(self, card: Card) -> tuple[Line, ...]:
         line = self.inward(card.suit)
         return (line[line.index(card) + 1 :],) if card in line else super().behind(card)
-
-    def can_go_round(self, card: Card, held: Hand) -> bool:
-        row = self.row(card.suit)
-        other_side = row[self.centre + 1 :] if self.place(card) < self.centre else row[: self.centre]
-        return not self.inward(card.suit) and held.isdisjoint(other_side)

@@ -6,21 +6,21 @@ from bot.coaching.puzzles import bank
 from bot.coaching.puzzles.lessons import LESSONS
 from bot.coaching.puzzles.progress import Progress, is_solved
 from bot.coaching.puzzles.puzzle import Puzzle, taken_back
-from bot.coaching.puzzles.themes import theme_of
-from bot.cpu import hints
+from bot.coaching.puzzles.themes import THEMES
+from bot.cpu.reasons import why_only, why_worse
 from bot.game.cards import PASS
 from bot.game.round import Round
 from bot.tables.script import Script
 from bot.tables.stages import Ending
 from bot.tables.table import Table
 from cogs import buttons
-from cogs.screens.coaching.review import harm_done
+from cogs.screens.coaching.review import line_of_play
 from cogs.screens.common.cards import Suits, board_picture, in_row_order
 from cogs.screens.common.names import bold
 from cogs.screens.common.parts import Control, Screen, controls, dotted, layout, paragraphs, small
 from cogs.screens.tables.hand import rows_and_legend
 from cogs.screens.tables.hand_controls import card_controls
-from cogs.screens.tables.hints import reason
+from cogs.screens.tables.hints import worded
 from cogs.screens.tables.options import game_and_rules
 from cogs.screens.tables.recent_moves import in_one_line, moves_between
 from cogs.wording import Words
@@ -85,26 +85,27 @@ def outcome(
     suits, made = suits.for_reader(wishes), round_.moves[table.play.first_move :]
     standing = _standing(progress, say) if progress else []
     sharing = [buttons.share_puzzle(say, table.id)] if progress and share else []
+    end, lesson = round_.view(seat), script.source == "lesson"
     if is_solved(table):
         praise = _praise(taken_back(round_, table.play.first_move), script, names, suits, say)
-        reply = moves_between(
-            round_.view(seat), table.play.taps[seat] + 1, table.play.taps[seat] + 2, names, suits, say
-        )
-        praise.insert(1, in_one_line(reply, names, say))
-        return layout(paragraphs(praise, standing), [onward, *sharing])
+        played = [say("puzzle.played"), *line_of_play(end, table.play.first_move, names, suits, say)]
+        finished = say("lesson.finished") if lesson and script.number == len(LESSONS) - 1 else None
+        picture = board_picture(round_.layout, round_.history[-1:], deck=wishes.deck, say=say)
+        return layout(paragraphs(praise, played, standing, finished), [onward, *sharing], picture=picture)
 
     at = next(at for at, move in enumerate(made) if move != solution[at])
-    before = taken_back(round_, table.play.first_move + at)
-    view = before.view()
-    lines = [
-        say("puzzle.wrong", card=suits.move(view, made[at], say)),
-        say.sentences(
-            harm_done(before, made[at], names, suits, say), say("puzzle.loses", cards=_held(round_, seat, suits))
-        ),
-        f"💡 {say(f'lesson.{LESSONS[script.number].name}')}"
-        if script.source == "lesson"
-        else say("puzzle.better", reason=reason(hints.explain(view, solution[at]), names, suits, say)),
-    ]
+    view = taken_back(round_, table.play.first_move + at).view()
+    fault, reason = why_worse(view, made[at], [solution[at]]), why_only(view, solution[at])
+    advice = say("puzzle.better", reason=worded(reason, names, suits, say)) if reason else None
+    if lesson:
+        advice = f"💡 {say(f'lesson.{LESSONS[script.number].name}')}"
+    left = _held(round_, seat, suits)
+    lines: list[str | None] = [say("puzzle.wrong", card=suits.move(view, made[at], say))]
+    if fault and advice:
+        lines += [say.sentences(worded(fault, names, suits, say), say("puzzle.loses", cards=left)), advice]
+    else:  # in small print, so that the longest line still fits a phone
+        played = [say("review.line"), *line_of_play(end, len(view.history), names, suits, say)]
+        lines += [*map(small, played), say("puzzle.left", cards=left), advice]
     picture = board_picture(round_.layout, [round_.history[len(view.history)]], deck=wishes.deck, say=say)
     return layout(paragraphs(lines, standing), [buttons.try_again(say, table.id), onward, *sharing], picture=picture)
 
@@ -115,15 +116,15 @@ def closed(say: Words, lesson: int | None = None) -> Screen:
 
 
 def _praise(first: Round, script: Script, names: Sequence[str], suits: Suits, say: Words) -> list[str | None]:
-    view, move = first.view(), script.lines[0][0]
     if script.source == "lesson":
-        return [say("lesson.right"), say("lesson.finished") if script.number == len(LESSONS) - 1 else None]
-    theme = None if move is PASS else theme_of(first, move)
+        return [say("lesson.right")]
+    view, move = first.view(), script.lines[0][0]
+    if (reason := why_only(view, move)) is None:
+        return [say("puzzle.solved")]
+    theme = THEMES.get(reason.name)
     return [
         say("puzzle.solved"),
-        say(
-            "review.why", move=suits.move(view, move, say), reason=reason(hints.explain(view, move), names, suits, say)
-        ),
+        say("puzzle.why_first", move=suits.move(view, move, say), reason=worded(reason, names, suits, say)),
         small(say("puzzle.theme", theme=say(f"theme.{theme}"))) if theme else None,
     ]
 

@@ -1,18 +1,21 @@
 """One step of a review."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from itertools import groupby
 
-from bot.cpu import hints
+from bot.cpu.reasons import why_worse
 from bot.cpu.review import Review
 from bot.game.cards import Move
 from bot.game.round import Round
+from bot.game.turns import Turn
+from bot.game.view import SeatView
 from bot.tables.stages import Ending
 from bot.tables.table import Table
 from cogs import buttons
 from cogs.screens.common.cards import Suits, board_picture, in_row_order
 from cogs.screens.common.names import bold, seat_names
 from cogs.screens.common.parts import Control, Screen, layout, paragraphs, small
-from cogs.screens.tables.hints import reason
+from cogs.screens.tables.hints import worded
 from cogs.screens.tables.options import game_name, in_force
 from cogs.screens.tables.recent_moves import in_one_line, moves_between
 from cogs.wording import Words
@@ -36,9 +39,8 @@ def review_step(
     names, moves, deck = seat_names(table, say), len(review.verdicts), table.seats[review.seat].preferences.deck
     index = min(step, moves) - 1 if step else review.turning_point
     suits = suits.for_reader(table.seats[review.seat].preferences) if own else suits.in_deck(deck)
-    unchosen = table.play.unchosen if number == table.play.round_number else ()  # only the last round's are stored
     movers = [
-        say("deed.automatic", deed=names[turn.seat]) if at in unchosen else names[turn.seat]
+        say("deed.automatic", deed=names[turn.seat]) if at in review.unchosen else names[turn.seat]
         for at, turn in enumerate(review.round.history)
     ]
     before, after = review.round.positions()[index : index + 2]
@@ -139,11 +141,12 @@ def _overview(
     else:
         key = "review.winnable" if review.winnable else "review.unwinnable"
     lines = [say(key if exact else "review.estimates", name=name, number=review.start + 1)]
-    for mover in sorted(dict.fromkeys(movers[at] for at in review.key_moves), key=lambda mover: mover == name):
-        slips = [str(at + 1) for at in review.key_moves if movers[at] == mover]
+    faulted = [at for at in review.key_moves if at not in review.hinted]
+    for mover in sorted(dict.fromkeys(movers[at] for at in faulted), key=lambda mover: mover == name):
+        slips = [str(at + 1) for at in faulted if movers[at] == mover]
         key = "review.slips" if exact else "review.weaker_moves"
         lines.append(say(key, name=mover, moves=say.listed(slips), count=len(slips)))
-    if not review.key_moves:
+    if all(verdict.kind not in ("threw", "weaker") for verdict in review.verdicts[review.start :]):
         lines.append(say("review.no_slips" if exact else "review.no_weaker_moves"))
     if review.round.winner is not None:
         return [*lines]
@@ -156,43 +159,51 @@ def _overview(
 def _verdict(
     review: Review, before: Round, names: Sequence[str], suits: Suits, own: bool, say: Words
 ) -> list[str | None]:
-    index = len(before.history)
+    index, view = len(before.history), before.view()
     verdict, turn = review.verdicts[index], review.round.history[index]
-    mine = turn.seat == review.seat
     if verdict.places:
         made, best = (say.number(place) for place in verdict.places)
     else:
         made, best = (say.percent(chance) for chance in verdict.chances or (0, 0))
 
     def named(move: Move) -> str:
-        return suits.move(before.view(), move, say)
-
-    def why(move: Move) -> str | None:
-        if not (own and mine and index in review.choices):
-            return None
-        return say("review.why", move=named(move), reason=reason(hints.explain(before.view(), move), names, suits, say))
+        return suits.move(view, move, say)
 
     if index == len(review.verdicts) - 1 and review.round.winner == turn.seat and review.round.out == (turn.seat,):
         return [say("review.went_out", mover=names[turn.seat])]
-    kind = "handed" if verdict.kind == "threw" and not mine else verdict.kind
+    better = say.listed(map(named, verdict.better), "or") if verdict.better else None
+    if review.excuses(index) and (index in review.unchosen or verdict.kind in ("threw", "weaker")):
+        excuse = say("review.unchosen" if index in review.unchosen else "review.hinted")
+        return [say.sentences(excuse, say("review.needed", better=better) if verdict.kind == "threw" else None)]
+    kind = "handed" if verdict.kind == "threw" and turn.seat != review.seat else verdict.kind
+    estimate = say("review.place" if verdict.places else "review.chance", figure=made)
     said = say(
-        f"review.{kind}",
+        "review.agreed" if kind == "best" and turn.move in verdict.better else f"review.{kind}",
         name=names[review.seat],
         mover=names[turn.seat],
-        better=say.listed(map(named, verdict.better), "or") if verdict.better else None,
-        estimate=say("review.place" if verdict.places else "review.chance", figure=made),
+        better=better,
+        estimate=estimate,
         best=best,
     )
-    if verdict.kind == "best" and turn.move in verdict.better:
-        said = say("review.agreed", estimate=say("review.place" if verdict.places else "review.chance", figure=made))
-    if verdict.kind == "threw":
-        return [harm_done(before, turn.move, names, suits, say), said, why(verdict.better[0])]
-    return [said, why(verdict.better[0] if verdict.kind == "weaker" else turn.move)]
+    fault = why_worse(view, turn.move, verdict.better) if verdict.kind == "threw" else None
+    lines = [worded(fault, names, suits, say) if fault else None, said]
+    if own and (why := review.why(view)):
+        lines.append(say("review.why", move=named(why[0]), reason=worded(why[1], names, suits, say)))
+    elif own and verdict.line:
+        end = before.play_all(verdict.line).view(view.seat)
+        lines += [say("review.line"), *line_of_play(end, index, names, suits, say)]
+    return lines
 
 
-def harm_done(before: Round, move: Move, names: Sequence[str], suits: Suits, say: Words) -> str | None:
-    rival = 1 - (before.turn or 0)
-    if harm := hints.harm(before, move, rival):
-        key = "review.freed" if harm.was_stuck else "review.opened"
-        return say(key, card=suits.cards([harm.card]), rival=names[rival])
-    return None
+def line_of_play(end: SeatView, start: int, names: Sequence[str], suits: Suits, say: Words) -> list[str]:
+    """Each of two seats' moves from index `start` on, in order."""
+
+    def deeds(turns: Sequence[Turn]) -> Iterator[str]:
+        for _, group in groupby(turns, key=lambda turn: turn.kind):
+            first, *rest = same = list(group)
+            laid = tuple(card for turn in same for card in turn.cards)
+            deed = suits.deed(first._replace(cards=laid), None, say, to_reader=False)
+            yield say("deed.repeated", deed=deed, count=len(same)) if rest and not laid else deed
+
+    sides = filter(None, (end.history[start::2], end.history[start + 1 :: 2]))
+    return [say("result.moves_of", name=names[turns[0].seat], deeds=say.commas(deeds(turns))) for turns in sides]

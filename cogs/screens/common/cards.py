@@ -150,16 +150,21 @@ def row_ends(layout: Layout, suit: Suit, say: Words) -> str:
     if not layout.laid(suit):
         return say("row.closed", rank=layout.start_face)
     apart = tuple(card for card in layout.row(suit) if card in layout.apart) if layout.apart else ()
-    return _worded_ends(layout.laid(suit), layout.open_in(suit), apart, say)
+    # A row that has turned round grows from its far end, so the cards past its next one are not cut off.
+    ahead = [abs(layout.place(card) - layout.centre) for card in layout.inward(suit)[:1]]
+    far = tuple(card for card in apart if ahead and abs(layout.place(card) - layout.centre) > ahead[0])
+    cut_off = tuple(card for card in apart if card not in far)
+    return _worded_ends(layout.laid(suit), layout.open_in(suit), cut_off, far, say)
 
 
 @lru_cache(maxsize=1024)
-def _worded_ends(laid: Line, fitting: Line, apart: Line, say: Words) -> str:
+def _worded_ends(laid: Line, fitting: Line, apart: Line, far: Line, say: Words) -> str:
     if not fitting:
         return say("row.complete")
     span = say("row.span", low=laid[0].face, high=laid[-1].face) if len(laid) > 1 else laid[0].face
     return dotted(
         span,
         say("row.apart", cards=_faces(apart)) if apart else None,
+        say("row.far_end", cards=_faces(far)) if far else None,
         say("row.next", cards=say.listed((card.face for card in fitting), "or")),
     )

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.cpu.claims import Reason
 from bot.cpu.hints import Hint
 from bot.game.cards import PASS
 from bot.game.view import SeatView
@@ -9,11 +10,13 @@ from cogs.screens.common.cards import Suits
 from cogs.wording import Words
 
 
-def reason(hint: Hint, names: Sequence[str], suits: Suits, say: Words) -> str:
-    card = suits.cards([hint.card]) if hint.card else None
-    return say(f"hint.{hint.reason}", card=card, name=None if hint.seat is None else names[hint.seat])
+def worded(reason: Reason, names: Sequence[str], suits: Suits, say: Words) -> str:
+    card = suits.cards([reason.card]) if reason.card else None
+    return say(f"hint.{reason.name}", card=card, name=None if reason.seat is None else names[reason.seat])
 
 
 def hint_text(hint: Hint, view: SeatView, names: Sequence[str], suits: Suits, say: Words) -> str:
-    card = None if hint.move is PASS else suits.move(view, hint.move, say)
-    return say(f"advice.{view.check(hint.move).kind}", card=card, reason=reason(hint, names, suits, say))
+    card, kind = None if hint.move is PASS else suits.move(view, hint.move, say), view.check(hint.move).kind
+    if hint.reason is None:
+        return say(f"advice.{kind}_alone", card=card)
+    return say(f"advice.{kind}", card=card, reason=worded(hint.reason, names, suits, say))

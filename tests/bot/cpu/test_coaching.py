@@ -1,97 +1,19 @@
 import random
-from collections import Counter
 from datetime import date, timedelta
-from itertools import pairwise
 
 import pytest
 from hypothesis import given, settings
 
 from bot.cpu.arena import play_round
 from bot.cpu.daily import daily_deal
-from bot.cpu.hints import explain, harm, hint
+from bot.cpu.hints import hint
 from bot.cpu.levels import Level, choose
 from bot.cpu.review import decided, review
-from bot.game.cards import PASS, names
-from bot.game.records import from_record
+from bot.game.cards import names
 from bot.game.round import Round
 from bot.game.rules import Rules
-from cogs.wording import CATALOGUE
 from tests.support import plain_search
-from tests.support.games import cases, finished_rounds, positions
-
-
-def holds(round_, advice):
-    """Check a reason against the whole deal, which the hint could not see."""
-    move, reason, card, seat = advice
-    layout, after = round_.layout, round_.play(move)
-    hand, cards = after.hands[round_.turn], [other for other in round_.legal_moves() if other is not PASS]
-    opened = after.layout.open_cards() - layout.open_cards()
-    on_its_path = card in hand and move in layout.path_to(card)
-    kept_back = card in hand and card in after.layout.open_cards() and card in layout.open_cards()
-    blocks = any(card in layout.path_to(other) for held in after.hands if held is not hand for other in held)
-    return {
-        "no_card": lambda: not cards,
-        "foul": lambda: after.history[-1].foul,
-        "goes_out": lambda: after.winner == round_.turn,
-        "only_card": lambda: cards == [move],
-        "last_two": lambda: hand == {card} and card in after.layout.open_cards(),
-        "far_card": lambda: on_its_path and not hand.issuperset(after.layout.path_to(card)),
-        "own_chain": lambda: card in opened and opened <= hand,
-        "keeps_seven": lambda: kept_back and card.rank == 7,
-        "keeps_blocked": lambda: (
-            kept_back
-            and not opened
-            and any(
-                turn.seat == seat and not turn.cards and then.layout.open_cards() >= layout.open_cards()
-                for turn, then in zip(round_.history, round_.positions(), strict=False)
-            )
-            and after.hands[seat].isdisjoint(after.layout.open_cards())
-        ),
-        "ends_row": lambda: not opened and len(after.layout.laid(move.suit)) == 13,
-        "ends_side": lambda: not opened and layout.place(move) in (0, 12),
-        "keeps_gate": lambda: kept_back and blocks,
-        "opens_own": lambda: on_its_path,
-        "spares_others": lambda: kept_back,
-        "sheds": lambda: len(hand) < len(round_.hands[round_.turn]),
-    }[reason]()
-
-
-@pytest.mark.slow
-def test_every_reason_that_a_hint_gives_holds_in_its_position():
-    seen = Counter()
-
-    @given(finished_rounds())
-    @settings(max_examples=80)
-    def check(round_):
-        for position in round_.positions()[:-1]:
-            for move in position.legal_moves():
-                advice = explain(position.view(), move)
-                assert holds(position, advice), advice
-                seen[advice.reason] += 1
-
-    check()
-    assert len(seen) == 15
-    assert set(seen) <= set(CATALOGUE["hint"])
-
-
-def test_advice_that_was_once_false_is_true():
-    for case in cases("false-advice.jsonl"):
-        for position in from_record(case).positions():
-            for move in position.legal_moves():
-                assert holds(position, explain(position.view(), move)), case["fault"]
-
-
-@given(finished_rounds(players=[2], strict=True))
-@settings(max_examples=20)
-def test_what_a_move_is_said_to_have_opened_for_the_rival_is_so(round_):
-    for position, after in pairwise(round_.positions()):
-        rival = 1 - position.turn
-        could, can = (one.hands[rival] & one.layout.open_cards() for one in (position, after))
-        found = harm(position, after.moves[-1], rival)
-        assert (found is None) == (can == could)
-        if found is not None:
-            assert found.card in can - could
-            assert found.was_stuck == (not could)
+from tests.support.games import finished_rounds, positions
 
 
 @given(finished_rounds(players=[2], strict=True))

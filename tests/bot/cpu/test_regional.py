@@ -13,8 +13,8 @@ from bot.cpu.expert import bits
 from bot.cpu.expert.regional import pips_duel, playout, search, tactics, training
 from bot.cpu.ladders import LADDERS
 from bot.cpu.levels import Level, choose
+from bot.cpu.reasons import why_good
 from bot.cpu.reference import best_looking
-from bot.cpu.regional_reasons import reason
 from bot.cpu.taught import REGIONAL_GAMES, knows, solves
 from bot.game import scoring
 from bot.game.cards import DECK, PASS, pips
@@ -40,7 +40,7 @@ def test_redealing_all_that_a_seat_has_not_seen_changes_neither_its_view_nor_any
                 move = choose(level, round_.view(), random.Random(1))
                 assert move in round_.legal_moves()
                 assert choose(level, other.view(), random.Random(1)) == move
-                assert reason(other.view(), move) == reason(round_.view(), move)
+                assert why_good(other.view(), move) == why_good(round_.view(), move)
                 assert level is Level.EXPERT or move is not PASS or round_.legal_moves() == (PASS,)
     assert fmean(changed) > 0.5
 

@@ -1,13 +1,23 @@
 import json
 import re
+from dataclasses import replace
 
 import pytest
 
 from bot import limits
+from bot.coaching.puzzles import bank
+from bot.cpu import expert
+from bot.cpu.hints import Hint, hint
 from bot.cpu.levels import Level
+from bot.cpu.reasons import why_better
 from bot.cpu.review import review
+from bot.game.rules import Rules
+from bot.tables.store import write_record
+from cogs.screens.common.cards import Suits
+from cogs.screens.tables.hints import hint_text
 from tests.support.club import private_answer, text
-from tests.support.games import cases
+from tests.support.english import say
+from tests.support.games import cases, random_rounds
 from tests.support.payloads import labels, move_buttons
 
 
@@ -22,7 +32,7 @@ async def test_a_hint_names_a_legal_move_and_gives_up_the_gain_as_the_hand_said(
         await club.turn(club.ann)
     assert "A hint gives up this game's rating gain" in text(club.hand(club.ann))
     hinted = private_answer(await club.ann.click(club.hand(club.ann), label="Hint"))
-    suit, face = re.search(r"💡 Play (\w+) (\w+): \w", hinted).groups()
+    suit, face = re.search(r"💡 Play (\w+) (\w+)[:.]", hinted).groups()
     assert face + suit[0].upper() in map(str, club.round().legal_moves())
     assert "a win gains no rating" in text(club.board())
     await club.finish(club.ann)
@@ -127,10 +137,11 @@ async def test_the_result_says_how_it_went_and_review_stops_only_at_choices(club
     for _ in found.steps:
         visited.append(int(re.search(r"ove (\d+) of", text(shown))[1]) - 1)
         assert len(positions[visited[-1]].legal_moves()) > 1
-        assert ("Why " in text(shown)) == (positions[visited[-1]].turn == 0)
+        assert ("Why " in text(shown)) == bool(found.why(positions[visited[-1]].view()))
         if visited[-1] != found.steps[-1]:
             await club.ann.click(shown, label="Next")
     assert visited == found.steps
+    assert {positions[at].turn for at in visited if found.why(positions[at].view())} == {0}
 
 
 async def test_review_tells_of_a_resignation_and_of_the_winning_move(club):
@@ -229,7 +240,7 @@ async def test_review_agrees_with_every_hint_in_a_game_that_it_estimates(club, c
         move, *others = club.round().legal_moves()
         if others:
             said = private_answer(await club.ann.click(club.hand(club.ann), label="Hint"))
-            suit, face = re.search(r"💡 Play (\w+) (\w+):", said).groups()
+            suit, face = re.search(r"💡 Play (\w+) (\w+)[:.]", said).groups()
             move = face + suit[0].upper()
             hinted.append(len(club.round().history) + 1)
         await club.tap(club.ann, move)
@@ -237,3 +248,84 @@ async def test_review_agrees_with_every_hint_in_a_game_that_it_estimates(club, c
     for number in hinted:
         shown = private_answer(await club.press(club.ann, club.board(), f"ft:review:1:1:{number}:open"))
         assert "The expert's choice too" in shown
+
+
+async def reviewed(club, index, number=1):
+    return private_answer(await club.press(club.ann, club.board(), f"ft:review:1:{number}:{index + 1}:open"))
+
+
+@pytest.mark.parametrize("hinted", [True, False])
+async def test_review_does_not_fault_a_hint_that_was_given_without_the_expert(club, compiled, hinted):
+    puzzle = next(
+        one
+        for one in map(bank.by_id, reversed(bank.listings()))
+        if one.position.turn == 0 and hint(one.position.view(), Level.HARD).move != one.solution
+    )
+    await club.slash(club.ann, "start", level="hard")
+    club.sql("UPDATE games SET record = ?, version = 9", write_record(puzzle.position))
+    await club.restart()
+    await club.slash(club.ann, "hand")
+    if hinted:
+        expert.loader.allow(False)
+        assert "💡" in private_answer(await club.ann.click(club.hand(club.ann), label="Hint"))
+        expert.loader.allow(True)
+    at = len(puzzle.position.history)
+    await club.tap(club.ann, hint(puzzle.position.view(), Level.HARD).move)
+    await club.slash(club.ann, "leave")
+    await club.restart()
+    shown = await reviewed(club, at)
+    assert (say("review.hinted") in shown) == hinted
+    assert ("❌" in shown) != hinted
+    assert bool(re.search(rf"Ann\*\* slipped on .*\b{at + 1}\.", shown)) != hinted
+
+
+@pytest.mark.slow
+@pytest.mark.parametrize("cpus", [[], ["easy"]], ids=["exact", "estimated"])
+async def test_review_neither_judges_nor_explains_the_clocks_moves_in_any_round(club, compiled, cpus):
+    await club.table(club.ann, club.bob, cpus=cpus, clock=30, rounds=2)
+    by_clock, by_ann, late = [], [], False
+    while club.round().turn is not None:
+        anns, at = club.to_move(club.ann, club.bob) is club.ann, len(club.round().history)
+        if anns and len(club.round().legal_moves()) > 1:
+            (by_clock if (late := not late) else by_ann).append(at)
+        await (club.env.advance_time(31) if at in by_clock else club.turn(club.ann, club.bob))
+    last = len(club.round().history) - 1
+    for person in club.ann, club.bob:
+        await person.click(club.board(), label="Next round")
+    await club.restart()
+    assert min(len(by_clock), len(by_ann)) > 2
+    for at in set(by_clock) - {last}:
+        shown = await reviewed(club, at)
+        assert say("review.unchosen") in shown
+        assert not re.search("Why |❌|⚠️|✅", shown)
+    own = [await reviewed(club, at) for at in by_ann]
+    assert not any(say("review.unchosen") in shown for shown in own)
+
+
+def test_review_does_not_stop_at_or_fault_the_moves_that_were_made_for_the_player(compiled):
+    *_, round_ = next(random_rounds(Rules(), 1, [4]))
+    found = review(round_, 0)
+    assert found.key_moves
+    absent = replace(found, unchosen=frozenset(range(len(round_.history))))
+    assert absent.steps == absent.key_moves == []
+    assert not any(absent.why(position.view()) for position in round_.positions()[:-1])
+
+
+async def test_a_slip_that_no_reason_explains_is_reviewed_with_the_winning_line(club, compiled):
+    def unexplained(puzzle):
+        wrong = puzzle.script.lines[1][0]
+        return puzzle.position.turn == 0 and not why_better(puzzle.position.view(), puzzle.solution, [wrong])
+
+    puzzle = next(filter(unexplained, map(bank.by_id, reversed(bank.listings()))))
+    await club.slash(club.ann, "start", level="hard")
+    club.sql("UPDATE games SET record = ?, version = 9", write_record(puzzle.position.play(puzzle.script.lines[1][0])))
+    await club.restart()
+    await club.slash(club.ann, "leave")
+    shown = await reviewed(club, len(puzzle.position.history))
+    assert re.search(rf"With best play:\n\*\*Ann\*\* played \S+\s{puzzle.solution.face}\b", shown)
+    assert "Why " not in shown
+
+
+def test_a_hint_without_a_reason_names_only_its_move():
+    view = bank.lesson(7).position.view()
+    assert re.fullmatch(r"💡 Play \S+\s7\.", hint_text(Hint(view.legal_moves()[0], None), view, [], Suits(), say))

@@ -22,7 +22,9 @@ from tests.support.puzzles import answer, miss, script_of, solve
 @pytest.fixture
 def three_choices(monkeypatch):
     """Every puzzle is one with a theme and three choices."""
-    puzzle = next(one for one in map(bank.by_id, bank.listings()) if one.theme and len(one.script.pauses) == 3)
+    puzzle = next(
+        one for one in map(bank.by_id, bank.listings()) if one.theme == "own_chain" and len(one.script.pauses) == 3
+    )
     monkeypatch.setattr(bank, "near", lambda *_: puzzle)
     return puzzle
 
@@ -32,7 +34,12 @@ def progress(club):
 
 
 def faces(line):
-    return re.findall(r"\b(?:10|[2-9JQKA])\b", line)
+    return re.findall(r"(?<!×)\b(?:10|[2-9JQKA])\b", line)
+
+
+def faces_by_seat(round_, start):
+    """The cards laid from a move on: those of the seat that made it, and then the rival's."""
+    return [card.face for at in (start, start + 1) for turn in round_.history[at::2] for card in turn.cards]
 
 
 async def slip_up(club):
@@ -74,7 +81,12 @@ async def test_right_cards_get_replies_and_end_after_three_choices_across_a_rest
     await club.restart()
     assert await solve(club, club.ann) == 2
     assert "Solved" in text(shown)
-    assert f"Theme: {say(f'theme.{three_choices.theme}')}" in text(shown)
+    praise, played, _ = text(shown).split("\n\n")
+    _, why, theme = praise.splitlines()
+    assert re.match(rf"Why \S+\s{club.round().moves[began].face} first: ", why)
+    assert theme == f"-# Theme: {say(f'theme.{three_choices.theme}')}"
+    assert faces(played) == faces_by_seat(club.round(), began)
+    assert club.file(shown).startswith(b"\x89PNG")
     assert re.search(r"Puzzle rating \*\*9\d\d\*\* \(\+\d+\)\nRun 1, best 1", text(shown))
     await club.ann.click(shown, label="Next puzzle")
     assert "One card wins" in text(shown)
@@ -256,7 +268,12 @@ async def test_learn_goes_through_every_lesson_in_one_message_and_ends_in_a_game
     shown = club.hand(club.ann)
     for lesson in LESSONS:
         assert say(f"lesson.{lesson.name}") in text(shown)
+        began, held = len(club.round().history), len(club.round().view().hand)
         assert await solve(club, club.ann) == lesson.taps
+        played = text(shown).split("\n\n")[1]
+        assert faces(played) == faces_by_seat(club.round(), began)
+        assert len(faces(played.splitlines()[1])) == held
+        assert club.file(shown).startswith(b"\x89PNG")
         (onward,) = labels(shown.components)
         await club.ann.click(shown, label=onward)
     assert club.game("kind") == "solo"
@@ -360,3 +377,14 @@ async def test_learn_is_not_offered_after_a_game_with_other_rules(club):
     await club.slash(club.ann, "start", game="pai_qi", private=True)
     await club.slash(club.ann, "leave")
     assert "Learn" not in labels(club.hand(club.ann).components)
+
+
+async def test_a_losing_card_with_no_fault_of_its_own_is_shown_being_played_out(club):
+    await club.press(club.ann, (await club.slash(club.ann, "help")).response, "ft:learn:7")
+    began = len(club.round().history)
+    await miss(club, club.ann)
+    _, heading, *played, left, _ = text(club.hand(club.ann)).splitlines()
+    assert heading == "-# With best play:"
+    assert faces(" ".join(played)) == faces_by_seat(club.round(), began)
+    assert sorted(faces(left)) == sorted(card.face for card in club.round().hands[began % 2])
+    assert "nothing else to play" not in text(club.hand(club.ann))

@@ -1,13 +1,16 @@
 import re
+from collections import Counter
 
 import pytest
 
 from bot.coaching.puzzles import bank
 from bot.coaching.puzzles.lessons import LESSONS, make
+from bot.coaching.puzzles.themes import THEMES
 from bot.game.cards import PASS, parse_card
+from tests.support.claims import truths
 from tests.support.english import say
 from tests.support.plain_search import winning_moves
-from tests.support.puzzles import CLAIMS, faults, pauses_of
+from tests.support.puzzles import faults, pauses_of
 
 NAMES = [lesson.name for lesson in LESSONS]
 
@@ -42,11 +45,19 @@ def test_the_course_takes_under_three_minutes_at_150_words_a_minute_and_4_second
     assert words * 60 / 150 + taps * 4 < 180
 
 
-@pytest.mark.parametrize("name", CLAIMS)
+@pytest.mark.parametrize("name", sorted(set(THEMES.values())))
 def test_a_tactic_picks_the_only_winning_card_of_several(name):
     position = lesson(name).position
+    picked = [card for card in position.legal_moves() if name in map(THEMES.get, truths(position, card))]
     assert len(position.legal_moves()) > 1
-    assert [card for card in position.legal_moves() if CLAIMS[name](position, card)] == winning_moves(position)
+    assert picked == winning_moves(position)
+    assert lesson(name).theme == name
+
+
+def test_the_own_chain_opens_one_card_which_is_the_learners():
+    position = lesson("own_chain").position
+    (opened,) = position.play(lesson("own_chain").solution).layout.open_cards() - position.layout.open_cards()
+    assert opened in position.view().hand
 
 
 def test_the_row_is_started_by_its_seven_and_then_grows():
@@ -57,10 +68,11 @@ def test_the_learner_must_pass_and_then_must_play():
     assert moves("pass") == [["pass"], ["4H"]]
 
 
-def test_the_gate_is_a_six_with_the_rivals_cards_behind_it():
+def test_the_gate_is_a_six_with_three_of_the_rivals_cards_behind_it():
     position = lesson("gate").position
     (kept,) = set(position.legal_moves()) - set(winning_moves(position))
     assert kept.face == "6"
+    assert sum(card.suit is kept.suit and card.rank < 6 for card in position.hands[1 - position.turn]) == 3
     assert parse_card("5D") in position.play(kept).legal_moves()
 
 
@@ -74,8 +86,15 @@ def test_the_stuck_rival_has_one_card_and_has_just_passed():
     position = lesson("stuck_rival").position
     assert position.cards_left[1 - position.turn] == 1
     assert position.moves[-1] is PASS
+    assert position.play(lesson("stuck_rival").solution).legal_moves() == (PASS,)
 
 
 def test_the_first_of_the_last_two_cards_opens_the_second():
     assert len(lesson("last_two").position.view().hand) == 2
     assert moves("last_two") == [["KH"], ["AH"]]
+
+
+def test_only_sevens_fit_in_the_long_suit_and_the_answer_is_in_the_longest():
+    hand = lesson("long_suit").position.view().hand
+    assert moves("long_suit") == [["7S", "7H"]]
+    assert Counter(card.suit for card in hand).most_common(1)[0][0] is lesson("long_suit").solution.suit

@@ -1,4 +1,5 @@
 import random
+from dataclasses import replace
 
 import pytest
 
@@ -18,7 +19,7 @@ def slips(rules, deals):
     for deal in range(deals):
         round_ = played_at_random(Round.deal(rules, 2, deal % 2, rng), rng)
         for found in review(round_, 0), review(round_, 1):
-            yield found, puzzle_in(found, ())
+            yield found, puzzle_in(found)
 
 
 @pytest.mark.parametrize(
@@ -42,5 +43,6 @@ def test_a_move_that_was_made_for_the_person_is_not_their_slip(compiled):
     puzzle = bank.by_id(next(iter(bank.listings())))
     found = review(puzzle.position.play_all(puzzle.script.lines[1]), puzzle.position.turn)
     at = len(puzzle.position.history)
-    assert puzzle_in(found, range(at)).id == puzzle.id
-    assert puzzle_in(found, range(at + 1)) is None
+    assert puzzle_in(replace(found, unchosen=frozenset(range(at)))).id == puzzle.id
+    assert puzzle_in(replace(found, unchosen=frozenset(range(at + 1)))) is None
+    assert puzzle_in(replace(found, hinted=frozenset(range(at + 1)))) is None

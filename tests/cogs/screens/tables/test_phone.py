@@ -11,8 +11,8 @@ from simcord.backend import serializers
 from bot.cli.demo import suit_assets
 from bot.coaching.puzzles import bank
 from bot.coaching.puzzles.lessons import LESSONS
-from bot.cpu import hints
 from bot.cpu.levels import Level
+from bot.cpu.reasons import why_only, why_worse
 from bot.game.cards import PASS, Suit
 from bot.game.games import GAMES
 from bot.game.rules import PRESETS
@@ -22,6 +22,7 @@ from cogs.wording import language_names
 from tests.screenshots import WIDTHS, launched, opened
 from tests.support.club import text
 from tests.support.payloads import walk
+from tests.support.puzzles import miss
 from tests.support.tournaments import claim
 
 pytestmark = [pytest.mark.slow, pytest.mark.parametrize("language", language_names())]
@@ -152,21 +153,23 @@ def button_rows(puzzle):
 
 @cache
 def tallest_puzzles():
-    """The positions with most to show, and for each kind of explanation the miss that leaves most cards."""
+    """The positions with most to show, and for each kind of explanation the miss with most cards to list."""
     puzzles = [bank.by_id(number) for number in bank.listings()]
     after_a_pass = [one for one in puzzles if one.position.moves[-1] is PASS]
     positions = [
         max(some, key=lambda one: (button_rows(one), sum(one.position.cards_left))) for some in (puzzles, after_a_pass)
     ]
+    themed = [one for one in puzzles if one.theme]
+    positions += [max(themed, key=lambda one: len(one.script.lines[0]) - one.script.lines[0].count(PASS))]
     misses = {}
     for puzzle in puzzles:
         position, seat = puzzle.position, puzzle.position.turn
         for line in (line for line in puzzle.script.lines if line[0] != puzzle.solution):
-            harm = hints.harm(position, line[0], 1 - seat)
-            kind = hints.explain(position.view(), puzzle.solution).reason, harm and harm.was_stuck
-            miss = position.play_all(line).cards_left[seat], puzzle, line[0]
-            misses[kind] = max(misses.get(kind, miss), miss, key=lambda one: one[0])
-    return positions, {kind: miss[1:] for kind, miss in misses.items()}
+            reasons = why_only(position.view(), puzzle.solution), why_worse(position.view(), line[0], [puzzle.solution])
+            kind = tuple(reason and reason.name for reason in reasons)
+            found = position.play_all(line).cards_left[seat] if all(kind) else len(line), puzzle, line[0]
+            misses[kind] = max(misses.get(kind, found), found, key=lambda one: one[0])
+    return positions, {kind: found[1:] for kind, found in misses.items()}
 
 
 async def tap_the_answer(club):
@@ -202,6 +205,10 @@ async def puzzles_and_lessons(club, monkeypatch):
     await club.slash(club.ann, "help")
     for lesson in LESSONS:
         await club.click(club.ann, club.hand(club.ann), "learn")
+        if len(club.round().legal_moves()) > 1:
+            await miss(club, club.ann)
+            yield f"lesson {lesson.name}, missed", club.hand(club.ann)
+            await club.click(club.ann, club.hand(club.ann), "again")
         async for screen in each_step(f"lesson {lesson.name}"):
             yield screen
 
