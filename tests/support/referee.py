@@ -39,10 +39,10 @@ class Referee:
             log=sql("SELECT subject, user_id FROM moderations ORDER BY id"),
         )
 
-    def _rule(self, name, holds):
+    def _rule(self, name, holds, seen=None):
         self.judged[name] += 1
         if not holds:
-            self.breaches.setdefault(name, self._step)
+            self.breaches.setdefault(name, (self._step.name, self._step.target, seen))
 
     async def check(self, step):
         self._step, before, now = step, self._before, self._look()
@@ -184,9 +184,8 @@ class Referee:
             "SELECT game_id FROM results WHERE user_id = ? AND place = 1 AND NOT (drawn OR void)", person.id
         )
         for option in menu:
-            self._rule(
-                "My games agrees with the results", ("Won" in option["label"]) == ((int(option["value"]),) in won)
-            )
+            agrees = ("Won" in option["label"]) == ((int(option["value"]),) in won)
+            self._rule("My games agrees with the results", agrees, option)
         page = text((await self.club.slash(person, "stats", player=person)).response)
         board = text((await self.club.slash(person, "stats", by="daily")).response)
         streaks = [re.search(r"streak ([1-9]\d*) day", one) for one in (page, board)]

@@ -83,6 +83,7 @@ async def test_a_void_and_its_undoing_redraw_the_boards_where_they_are(club, mod
         boards.append(club.board())
     rematch = (await club.ann.click(boards[-1], label="Rematch")).response
     await club.chat(12)
+    await club.env.advance_time(3)
     await club.restart()
     posted = len(club.boards())
     for action, wins in ("void", 2), ("undo", 3):
