@@ -179,7 +179,7 @@ class Referee:
                 self._rule("a running total adds up the sheets", int(points) == totals[name])
 
     async def _own_pages(self, person):
-        menu = [one for part in parts((await self.walk.my_games()).components) for one in part.get("options", ())]
+        menu = [one for part in parts((await self.walk.my_games(person)).components) for one in part.get("options", ())]
         won = self.club.sql(
             "SELECT game_id FROM results WHERE user_id = ? AND place = 1 AND NOT (drawn OR void)", person.id
         )

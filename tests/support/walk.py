@@ -261,5 +261,5 @@ class Walk:
     async def look(self):
         return self._done()
 
-    async def my_games(self):
-        return (await self._press("mine:1:open")).response
+    async def my_games(self, person):
+        return (await self._press("mine:1:open", person=person)).response
