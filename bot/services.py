@@ -50,7 +50,7 @@ class Services:
         self.coaching = Coaching(self.tables)
         self.puzzles = Puzzles(self.tables, self.new_games)
         self.tournaments = Tournaments(self.tables, shards)
-        self.schedules = Schedules(self.tables, self.servers.policy)
+        self.schedules = Schedules(self.tables, self.servers.allows_games)
         self.clock = Clock(self.tables, shards, self.tournaments.apply_rule, self.schedules.open_next)
         self.moderation = Moderation(self.tables)
         self.stats = Stats(database, now)

@@ -76,6 +76,7 @@ class Pages:
                 offer_share=not table.occasion.has_board and await self._may_share(reader),
                 offer_lessons=lost and await stats.is_first_loss(reader.id, table.id),
                 score=await self._score(table),
+                more_to_play=await self._services.tournaments.has_more_for(table, reader.id),
             )
         return Aftermath()
 

@@ -18,7 +18,7 @@ from bot.game.rules import Value
 from bot.tables import options
 from bot.tables.options import Options
 from bot.tables.service import TableService
-from bot.tables.table import Caller
+from bot.tables.table import Caller, Place
 from bot.tables.uptime import outages_in
 from db.community import servers
 from db.community.servers import Server as Server
@@ -70,6 +70,9 @@ class Servers:
         if (known := self._policies.get(guild_id)) is None:
             known = self._policies[guild_id] = await self.policy(guild_id)
         return known
+
+    async def allows_games(self, place: Place) -> bool:
+        return (await self.policy(place.guild_id)).allows(place)
 
     async def require_public_games(self, caller: Caller) -> None:
         """Raise Refused if the server keeps public games out of the caller's channel."""

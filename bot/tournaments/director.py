@@ -68,6 +68,7 @@ class Director:
             if tournament.posted.stale and not too_soon:
                 await self._show(tournament)
         finally:  # a notice that Discord refuses holds up nothing else
+            await self._name_winners(tournament)
             await self._call_players(tournament)
         until_reminder = (tournament.remind_at or 0) - self._tables.now()
         waits = (
@@ -89,10 +90,12 @@ class Director:
         self._just_drawn[tournament.id] = True
         await self._database.commit(tournaments.mark_shown, tournament.id, tournament.version)
 
-    async def _call_players(self, tournament: Tournament) -> None:
+    async def _name_winners(self, tournament: Tournament) -> None:
         if tournament.state is State.FINISHED and not tournament.posted.announced:
             await self._announcer.name_winners(tournament)
             await self._note(tournament, announced=True)
+
+    async def _call_players(self, tournament: Tournament) -> None:
         if (tournament.remind_at or math.inf) <= (now := self._tables.now()):
             tournament = await self._still_welcome(tournament, tournament.people)
             if tournament.active and now < (tournament.due_at or 0):

@@ -4,7 +4,6 @@ from collections.abc import Awaitable, Callable, Sequence
 from dataclasses import replace
 from typing import Any, Final
 
-from bot.community.policy import Policy
 from bot.errors import Refused
 from bot.events import DeadlineSet, Transaction
 from bot.tables.clock import Rule
@@ -27,8 +26,8 @@ _PLAIN: Final = ("organiser_id", "repeat", "weekday", "minute", "missed", "pause
 
 
 class Schedules:
-    def __init__(self, tables: TableService, policy: Callable[[int], Awaitable[Policy]]) -> None:
-        self._policy = policy
+    def __init__(self, tables: TableService, allows_games: Callable[[Place], Awaitable[bool]]) -> None:
+        self._allows_games = allows_games
         self._database = tables.database
         self._events = tables.events
 
@@ -93,14 +92,14 @@ class Schedules:
 
     async def channels_changed(self, guild_id: int) -> None:
         """Pause the series whose channels the server's settings keep public games out of, and resume the rest."""
-        policy = await self._policy(guild_id)
+        allowed = {one.id: await self._allows_games(one.place) for one in await self.in_server(guild_id)}
 
         async def follow(change: Transaction, schedule: Schedule, waiting: Tournament | None) -> Schedule:
             if waiting:
                 await store.save(change, waiting, waiting)  # so that its notice is drawn again
             elif schedule.paused:  # a start that it had given up may still be to come
                 schedule = schedule.waiting_for_first_after(change.now)
-            return replace(schedule, paused=not policy.allows(schedule.place))
+            return replace(schedule, paused=not allowed.get(schedule.id, True))
 
         await self._change_each(guild_id, follow)
 
@@ -130,12 +129,12 @@ class Schedules:
         """An outage postpones nothing here, since a series keeps to the calendar."""
         if (row := await self._database.fetch(schedules.load, schedule_id)) is None:
             return
-        policy = await self._policy(row.guild_id)
+        paused = not await self._allows_games(_schedule(row).place)
         async with self._events.transaction() as change:
             connection, now = change.connection, change.now
             if (row := await schedules.load(connection, schedule_id, lock=True)) is None:
                 return
-            schedule = replace(_schedule(row), paused=not policy.allows(_schedule(row).place))
+            schedule = replace(_schedule(row), paused=paused)
             clock_was_fast, too_late = row.clock_from > now, schedule.starts_at < now + _LEAST_NOTICE
             if clock_was_fast or too_late:
                 waiting = await _taking_entries(connection, schedule)

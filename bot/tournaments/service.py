@@ -94,6 +94,14 @@ class Tournaments:
         if table.occasion.tournament_id and caller.id not in (await self.get(table.occasion.tournament_id)).people:
             raise Refused("not_entered")
 
+    async def has_more_for(self, table: Table, user_id: int) -> bool:
+        """Whether a finished game's tournament, if it has one, may have another game for a person."""
+        if not table.occasion.tournament_id:
+            return False
+        tournament = await self.get(table.occasion.tournament_id)
+        to_come = tournament.next_bout(user_id) or (table.occasion.has_board and tournament.leg < tournament.terms.legs)
+        return bool(to_come) and not tournament.over and user_id in tournament.people
+
     async def game_at(self, fixture: Fixture) -> Table | None:
         games = await self._database.fetch(tournaments.games_of, fixture.tournament_id, fixture.leg)
         found = [game.id for game in games if game.table_number == fixture.table_number]

@@ -45,6 +45,8 @@ class Aftermath(NamedTuple):
     #: For a daily deal: the result and the id of the attempt that counted.
     daily: DailyResult | None = None
     first_attempt: int | None = None
+    #: For a tournament's game: the person is still in it, and it has another for them to play.
+    more_to_play: bool = True
 
 
 #: The lines and the rows of buttons that follow a result.
@@ -171,10 +173,10 @@ def _after_daily(deal: DailyDeal, table: Table, _seat: int, after: Aftermath, sa
 
 
 @_sequel.register
-def _after_tournament_game(game: TournamentGame, table: Table, _seat: int, _after: Aftermath, say: Words) -> _Sequel:
-    onward = buttons.compete.but("my_table" if game.has_board else "next_deal")(say, game.tournament_id)
+def _after_tournament_game(game: TournamentGame, table: Table, _seat: int, after: Aftermath, say: Words) -> _Sequel:
+    onward = [buttons.compete.but("my_table" if game.has_board else "next_deal")(say, game.tournament_id)]
     look_back = review_button(table, say) if game.has_board else buttons.compare(say, game.tournament_id)
-    return [], [[onward, buttons.ranks(say, game.tournament_id, 1, "open"), look_back]]
+    return [], [[*onward * after.more_to_play, buttons.ranks(say, game.tournament_id, 1, "open"), look_back]]
 
 
 def _study(table: Table, own: Seat, after: Aftermath, say: Words) -> list[Control]:

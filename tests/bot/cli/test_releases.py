@@ -196,7 +196,7 @@ async def test_a_series_keeps_its_notice_its_zone_and_its_champion(url_of_1_2_0)
 async def test_a_family_keeps_its_score_its_vote_and_its_last_table(url_of_1_2_0):
     async with opened(url_of_1_2_0, SAVED_AT) as services:
         ann, bob = await ann_and_bob(services)
-        score = await services.database.fetch(running_score.after, await services.tables.get(SCORED))
+        score = await services.database.fetch(running_score.at, await services.tables.get(SCORED))
         assert (score.games, score.unit, score.asked_afresh) == (3, "chips", [bob.id])
         assert {who: (line.wins, line.total) for who, line in score.lines.items()} == {ann.id: (2, 8), bob.id: (1, -8)}
 
@@ -205,4 +205,4 @@ async def test_a_family_keeps_its_score_its_vote_and_its_last_table(url_of_1_2_0
         await services.new_games.ask_for_fresh_start(SCORED, ann)
         await act(services, table, bob, lobby.join)
         await finish_game(services, await act(services, table, ann, lobby.deal))
-        assert await services.database.fetch(running_score.after, await services.tables.get(table.id)) is None
+        assert await services.database.fetch(running_score.at, await services.tables.get(table.id)) is None

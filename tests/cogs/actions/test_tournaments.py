@@ -244,3 +244,11 @@ async def test_a_damaged_table_says_so_and_ends_when_its_tournament_is_cancelled
     assert club.sql("SELECT ending, record FROM games") == [("stopped", "{")]
     assert "no game" in private_answer(await club.slash(club.ann, "hand"))
     assert "cannot be read" in logged_errors.pop().getMessage()
+
+
+async def test_only_a_deal_that_is_not_the_last_offers_the_next(club):
+    notice = await tournament(club, [club.ann, club.bob], format="duplicate", rounds=2)
+    for game in 1, 2:
+        await club.ann.click(notice, label="Play")
+        await club.press(club.ann, club.hand(club.ann), f"ft:resign:{game}")
+        assert ("Next deal" in labels(club.hand(club.ann).components)) == (game == 1)
