@@ -99,6 +99,7 @@ games = Table(
     Column("pinged", Text),
     # These are described on `bot.tables.table.Table` and its parts. `series` is its `first_game`.
     *_flags("tokens_only", "decided", "invite_only", "threaded", "without_emojis", "teams_optional", "reopened"),
+    *_flags("revised"),
     *_counters("first_move"),
     *_optional(BigInteger, "previous", "series", "parent_id"),
     *_optional(Text, "script", "delivery", "taps", "unchosen", "own_moves"),

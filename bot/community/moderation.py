@@ -15,6 +15,7 @@ from bot.tables.service import TableService
 from bot.tables.table import Caller, Table
 from bot.tournaments import store, transitions
 from bot.tournaments.events import Ruling, TournamentChanged
+from bot.tournaments.tournament import State
 from db import tournaments
 from db.community import marks, moderation, people, servers
 from db.stats import standings
@@ -75,8 +76,9 @@ async def _hide(change: Transaction, caller: Caller, user_id: int, on: bool) -> 
     for tournament_id in await tournaments.entered_by(connection, caller.guild_id, user_id, change.now - _RECENT):
         if not (tournament := await store.load(connection, tournament_id, lock=True)).over:
             tournament.require_outsider(caller)  # a hidden winner gets no role
-        await tournaments.redraw(connection, tournament_id)
-        await change.record(TournamentChanged(tournament_id))
+        if tournament.state is State.FINISHED or not tournament.over:  # any other notice names nobody
+            await tournaments.redraw(connection, tournament_id)
+            await change.record(TournamentChanged(tournament_id))
 
 
 async def _bar(change: Transaction, caller: Caller, user_id: int, on: bool) -> Effect:
@@ -90,6 +92,8 @@ async def _bar(change: Transaction, caller: Caller, user_id: int, on: bool) -> E
         old = await store.load(connection, tournament_id, lock=True)
         if (entry := old.entry_of(user_id)) is None or not (entry.active if on else entry.barred):
             continue
+        if not (on or old.over):
+            old.require_outsider(caller)  # with the bar gone, nobody else could bring the entrant back
         if old.over or old.binds(caller.id):
             effect = "waits" if on else "stays_out"
         else:

@@ -72,7 +72,9 @@ class Servers:
         return known
 
     async def allows_games(self, place: Place) -> bool:
-        return (await self.policy(place.guild_id)).allows(place)
+        # Release 1.2.0 stored no parent for a series in a thread, which is not among the server's channels.
+        unknown_thread = place.parent_id is None and self._is_deleted(place.guild_id, place.channel_id)
+        return unknown_thread or (await self.policy(place.guild_id)).allows(place)
 
     async def require_public_games(self, caller: Caller) -> None:
         """Raise Refused if the server keeps public games out of the caller's channel."""

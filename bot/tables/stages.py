@@ -83,6 +83,8 @@ class Play:
     reopened: bool = False
     #: A moderator has voided the result. This is read from the stored results.
     voided: bool = False
+    #: A figure on the result has changed since the game ended. This is only read, too.
+    revised: bool = False
 
     @classmethod
     def begin(cls, match: Match, round_: Round) -> "Play":
@@ -96,7 +98,7 @@ class Play:
         # Releases up to 1.2.0 kept no count, so all but the moves of an unfinished first round are taken on trust.
         trusted = FEW_MOVES * bool(ending or row.round_number > 1)
         own_moves = _numbers(row.own_moves) or tuple(trusted + chosen.count(seat) for seat in range(round_.players))
-        plain = {name: getattr(row, name) for name in _PLAIN}
+        plain = {name: getattr(row, name) for name in (*_PLAIN, "revised")}
         return cls(match, round_, taps, own_moves, ending=ending, unchosen=unchosen, helped=helped, **plain)
 
     def columns(self) -> dict[str, Any]:

@@ -213,9 +213,9 @@ class Table:
         return max(levels, key=lambda level: level.rung) if levels and self.against_cpus else None
 
     def has_played(self, index: int) -> bool:
-        """Whether a person has made enough moves to gain anything: a few, or in a game with fewer, half of them."""
-        own = self.play.own_moves[index]
-        return own >= FEW_MOVES or (self.ending is Ending.PLAYED and own >= self.moves_made_for(index))
+        """Whether a person has made enough moves to gain anything: a few, or if it had fewer, half of them."""
+        own, one_round = self.play.own_moves[index], self.ending is Ending.PLAYED and self.play.round_number == 1
+        return own >= FEW_MOVES or (one_round and own >= self.moves_made_for(index))
 
     def moves_made_for(self, index: int) -> int:
         """How many of this round's moves a CPU made in a person's place."""

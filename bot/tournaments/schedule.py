@@ -54,7 +54,7 @@ class Schedule:
         return replace(self, starts_at=starts_at, due_at=starts_at - REPEATS[self.repeat].notice)
 
     def require_room(self) -> None:
-        """A channel holds one tournament at a time, so each must be over before the next."""
+        """A series has one tournament at a time, so each must be over before the next."""
         if not FORMATS[self.terms.format].seats_people and self.terms.window >= REPEATS[self.repeat].period:
             raise Refused("deadline_too_long")
 

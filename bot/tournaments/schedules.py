@@ -97,9 +97,8 @@ class Schedules:
         async def follow(change: Transaction, schedule: Schedule, waiting: Tournament | None) -> Schedule:
             if waiting:
                 await store.save(change, waiting, waiting)  # so that its notice is drawn again
-            elif schedule.paused:  # a start that it had given up may still be to come
-                schedule = schedule.waiting_for_first_after(change.now)
-            return replace(schedule, paused=not allowed.get(schedule.id, True))
+            due_at = schedule.starts_at - REPEATS[schedule.repeat].notice  # a pause may have held its notice back
+            return replace(schedule, due_at=due_at, paused=not allowed.get(schedule.id, True))
 
         await self._change_each(guild_id, follow)
 
@@ -144,7 +143,7 @@ class Schedules:
             elif schedule.due_at > now:
                 return
             elif schedule.paused:
-                schedule = schedule.waiting_for_first_after(schedule.starts_at)
+                schedule = replace(schedule, due_at=schedule.starts_at)
             elif await tournaments.live_in(connection, "schedule_id", schedule.id):
                 schedule = replace(schedule, due_at=now + _TRY_AGAIN)
             else:

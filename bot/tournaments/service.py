@@ -14,7 +14,7 @@ from bot.tables.table import Caller, Table
 from bot.tournaments import store, transitions
 from bot.tournaments.events import TournamentChanged
 from bot.tournaments.formats import FORMATS
-from bot.tournaments.tournament import State, Tournament
+from bot.tournaments.tournament import MOST_ENTRANTS, State, Tournament
 from db import tournaments
 from db.community import people
 from db.errors import Duplicate
@@ -89,6 +89,13 @@ class Tournaments:
             return transitions.move_on(tournament, self._tables.now())
 
         await self.change(tournament_id, ruled)
+
+    async def move_tables_from(self, thread_id: int) -> None:
+        """Carry on a deleted thread's tables in their tournament's channel, so that deleting it decides nothing."""
+        for table in await self._tables.games_in(thread_id, MOST_ENTRANTS):
+            if table.occasion.tournament_id:
+                home = (await self.get(table.occasion.tournament_id)).place.channel_id
+                await self._tables.change(table.id, partial(Table.with_place, channel_id=home))
 
     async def require_still_in(self, table: Table, caller: Caller) -> None:
         if table.occasion.tournament_id and caller.id not in (await self.get(table.occasion.tournament_id)).people:

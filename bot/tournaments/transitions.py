@@ -160,10 +160,9 @@ def advance(tournament: Tournament) -> Tournament:
     """Advance a running tournament past the games that have ended, ignoring its deadline."""
     if tournament.state is not State.RUNNING:
         return tournament
-    if tournament.all_want_end:  # the last who wanted to go on has gone
-        return call_off(tournament)
     advanced = FORMATS[tournament.terms.format].advance(tournament, random.SystemRandom())
-    if advanced.leg == tournament.leg:
+    # Votes lapse with their leg. They lapse too if the last who wanted to go on has gone, which is no vote.
+    if advanced.leg == tournament.leg and not tournament.all_want_end:
         return advanced
     return replace(advanced, entries=tuple(entry._replace(wants_end=False) for entry in advanced.entries))
 

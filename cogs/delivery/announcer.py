@@ -39,7 +39,13 @@ class DiscordAnnouncer:
 
     async def show_notice(self, tournament: Tournament) -> int | None:
         channel_id, notice_id = tournament.place.channel_id, tournament.posted.notice_id
-        show = partial(self._calls.edit_or_post, channel_id, notice_id, name=f"notice {tournament.id}")
+
+        async def show(screen: Screen) -> int:
+            if notice_id and tournament.posted.announced:  # a correction is not worth a new message
+                await self._calls.edit(channel_id, notice_id, screen)
+                return notice_id
+            return await self._calls.edit_or_post(channel_id, notice_id, screen, f"notice {tournament.id}")
+
         return await _sent(tournament, screens.notice, show) or notice_id
 
     async def remind(self, tournament: Tournament) -> None:

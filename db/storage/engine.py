@@ -165,11 +165,9 @@ class Database:
     async def _run_together(self, connection: Connection, updates: Sequence[Update]) -> Sequence[int]:
         if len(updates) == 1:
             return [await updates[0].run(connection)]
-        # They are queued at once. One at a time, each would wait for a pass of the event loop, which is slow when busy.
+        # One at a time: a full disk rolls the transaction back, and any statement queued behind would commit alone.
         async with self._transaction(connection):
-            running = [asyncio.ensure_future(update.run(connection)) for update in updates]
-            await asyncio.gather(*running, return_exceptions=True)
-            return [one.result() for one in running]
+            return [await update.run(connection) for update in updates]
 
     @asynccontextmanager
     async def _turn_to_write(self) -> AsyncIterator[Connection]:

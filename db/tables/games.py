@@ -99,7 +99,8 @@ async def mark_shown(connection: Connection, versions: Mapping[int, int]) -> Non
 async def mark_revised(connection: Connection, game_ids: Sequence[int]) -> None:
     """Give games a new version, which their boards have yet to show."""
     revised = update(games).where(games.c.id.in_(game_ids))
-    await connection.execute(revised.values(version=games.c.version + 1, stale=games.c.board_id.is_not(None)))
+    flags = {"stale": games.c.board_id.is_not(None), "revised": games.c.ending.is_not(None)}
+    await connection.execute(revised.values(version=games.c.version + 1, **flags))
 
 
 async def in_slot(connection: Connection, slot: str) -> int | None:

@@ -36,8 +36,6 @@ class PublicBoard:
         self._last_try_left = True
         #: The finished game's board message has been reused for another game or screen, and must not be redrawn.
         self._given_up = False
-        #: A finished game's board is being corrected, which is not worth a new message.
-        self._in_place = False
 
     @property
     def settled(self) -> bool:
@@ -50,8 +48,13 @@ class PublicBoard:
     def _can_post(self) -> bool:
         return self._channel.can_post and not self._in_place
 
-    def keep_in_place(self) -> None:
-        self._in_place, self._given_up = True, False
+    @property
+    def _in_place(self) -> bool:
+        """Whether a finished game's board is being corrected, which is not worth a new message."""
+        return self._channel.table.round is not None and self._channel.table.play.revised
+
+    def take_back(self) -> None:
+        self._given_up = False
 
     async def buried(self) -> bool:
         channel = self._channel

@@ -99,6 +99,9 @@ class TableChannel:
 
     @table.setter
     def table(self, table: Table) -> None:
+        if self.gone and table.place.channel_id != self._table.place.channel_id:
+            self.gone, self.board, self.ping, self.pinged = False, MessageHandle(), MessageHandle(), None
+            self.speak_again()
         self._table = table
         # A board no newer than the thread is the lobby in the parent channel. Forget it, and leave it there.
         if table.place.parent_id and self.board.message_id and self.board.message_id <= table.place.channel_id:

@@ -78,8 +78,7 @@ class Publisher:
     async def revise(self, game_id: int) -> None:
         """Draw a game's messages again where they are, since a figure on them has changed."""
         for table in await self._services.tables.readable([game_id]):
-            if table.ending:
-                self._of(table).public_board.keep_in_place()
+            self._of(table).public_board.take_back()
             self.publish(table, Urgency.OTHER)
 
     async def board_id(self, table: Table) -> int | None:
@@ -180,6 +179,8 @@ class Publisher:
         for messages in list(self._messages.values()):
             if getattr(messages.table.place, place) == place_id and not messages.table.place.tokens_only:
                 messages.channel.mark_gone()
+        if place == "channel_id":
+            await self._services.tournaments.move_tables_from(place_id)
         for table in await self._services.tables.stop_all(place, place_id):
             self._of(table).channel.mark_gone()
             if place == "channel_id":  # if the bot was only removed from the server, the hands' tokens may still work

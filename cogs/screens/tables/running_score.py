@@ -18,7 +18,8 @@ def games_won(score: RunningScore, named: Mapping[int, str], say: Words) -> str:
 def score_so_far(table: Table, score: RunningScore | None, names: Sequence[str], say: Words) -> str | None:
     """The running score, or else that the game was voided. During a game, it is only a pair's wins."""
     if score is None:
-        return say("board.voided") if table.play.voided else None
+        points_stay = say("moderate.points_stay") if table.occasion.tournament_id else None
+        return say.sentences(say("board.voided"), points_stay) if table.play.voided else None
     named = {seat.user_id: name for seat, name in zip(table.seats, names, strict=True) if seat.user_id}
     if not table.ending:
         return games_won(score, named, say)

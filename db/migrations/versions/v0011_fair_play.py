@@ -6,7 +6,13 @@ from alembic import op
 revision = "0011"
 down_revision = "0010"
 
-_FLAGS = (("entries", "barred"), ("entries", "wants_end"), ("tournaments", "crowns"), ("schedules", "paused"))
+_FLAGS = (
+    ("games", "revised"),
+    ("entries", "barred"),
+    ("entries", "wants_end"),
+    ("tournaments", "crowns"),
+    ("schedules", "paused"),
+)
 _OPTIONAL = (
     ("games", "own_moves", sa.Text),
     ("results", "total", sa.Integer),

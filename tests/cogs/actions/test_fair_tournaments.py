@@ -1,9 +1,11 @@
 """In a tournament nobody gains without playing or judges their own case, and nothing final happens unasked."""
 
+from unittest.mock import patch
+
 import pytest
 
 from tests.support.club import private_answer, text
-from tests.support.tournaments import moderate, open_games, tournament
+from tests.support.tournaments import beat, moderate, open_games, tournament
 
 
 @pytest.fixture
@@ -172,3 +174,48 @@ async def test_someone_who_only_keeps_opening_their_hand_gains_nothing_from_the_
     assert club.game("ending") == "played"
     assert club.results() == [(club.ann.id, 2), (club.bob.id, 2)]
     assert "**Ann** · a CPU played for them" in text(club.board())
+
+
+async def test_an_entrant_cannot_undo_a_bar_that_has_reached_their_tournament(club, mod):
+    boss = club.member("Boss", manage_guild=True)
+    await tournament(club, [club.ann, club.bob, boss], format="duplicate", rounds=1)
+    await moderate(club, mod, "bar", club.bob)
+    assert "a tournament that you entered" in private_answer(await moderate(club, boss, "undo", 1))
+    assert "Done" in private_answer(await moderate(club, mod, "undo", 1))
+    assert club.sql("SELECT count(*) FROM entries WHERE active AND NOT barred") == [(3,)]
+
+
+async def test_dropping_out_is_no_vote_to_cancel(club):
+    notice = await tournament(club, [club.ann, club.bob], rounds=1)
+    await club.press(club.ann, notice, "ft:calloff:1:True")
+    await club.press(club.bob, notice, "ft:drop:1:True")
+    await club.env.advance_time(5)
+    assert club.sql("SELECT state, (SELECT sum(wants_end) FROM entries) FROM tournaments") == [("running", 0)]
+
+
+@pytest.mark.parametrize("finished", [False, True])
+async def test_hiding_an_entrant_does_not_bring_back_a_deleted_notice(club, mod, finished):
+    notice = await tournament(club, [club.ann, club.bob], start=finished, rounds=1)
+    if finished:
+        await club.play_game(1, [club.ann, club.bob])
+    else:
+        await club.press(club.ann, notice, "ft:calloff:1:True")
+    await club.env.advance_time(5)
+    club.env.backend.messages[club.channel.id].pop(notice.id)
+    before = len(club.boards())
+    await moderate(club, mod, "hide", club.ann)
+    await club.env.advance_time(5)
+    assert len(club.boards()) == before
+
+
+async def test_a_board_that_is_corrected_after_a_restart_stays_where_it_is(club, mod):
+    await beat(club, club.ann, club.bob)
+    await club.chat(15)
+    await club.env.advance_time(5)
+    board = club.board()
+    with patch.object(club.env.bot.services.front, "revise_game"):
+        await moderate(club, mod, "void", 1)
+    await club.restart()
+    await club.env.advance_time(5)
+    assert [one.id for one in club.boards()] == [board.id]
+    assert "voided" in text(board)

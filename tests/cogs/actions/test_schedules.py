@@ -157,3 +157,23 @@ async def test_a_series_is_paused_while_its_channel_is_not_allowed(club):
     await club.press(boss, notice, "ft:channels", [str(club.channel.id)])
     await club.env.advance_time(5)
     assert club.sql("SELECT due_at FROM tournaments WHERE slot") == [(moment("2026-01-02 20:00"),)]
+
+
+async def test_resuming_a_series_does_not_bring_back_a_start_that_was_cancelled(club):
+    boss, other = club.member("Boss", manage_guild=True), club.guild.create_text_channel("other")
+    notice = (await club.slash(boss, "tournament", time="20:00", repeat="daily")).response
+    await club.press(boss, notice, "ft:calloff:1:True")
+    for channel in other, club.channel:
+        await club.press(boss, notice, "ft:channels", [str(channel.id)])
+    await wait_until(club, "2026-01-01 19:00")
+    assert club.sql("SELECT state FROM tournaments") == [("cancelled",)]
+
+
+async def test_a_series_that_was_stored_without_its_threads_channel_goes_on(club):
+    boss = club.member("Boss", manage_guild=True)
+    await club.press(boss, (await club.slash(boss, "help")).response, "ft:channels", [str(club.channel.id)])
+    await club.table(club.ann, club.bob, thread=True)
+    await club.slash(boss, "tournament", channel=club.channel.threads[0], time="20:00", repeat="daily")
+    club.sql("UPDATE schedules SET parent_id = NULL")
+    await wait_until(club, "2026-01-02 10:00")
+    assert club.sql("SELECT state FROM tournaments ORDER BY id") == [("lapsed",), ("open",)]

@@ -89,11 +89,14 @@ async def test_it_goes_on_without_those_who_drop_out_are_removed_or_erased_and_w
     assert str(people[4].id) not in club.dump()
 
 
-async def test_a_deleted_thread_costs_nobody_a_loss_and_a_moderator_can_cancel(club):
+async def test_a_table_outlives_its_deleted_thread_and_a_moderator_can_cancel(club):
     notice = await tournament(club, [club.ann, club.bob], rounds=3)
     await club.env.bot.get_channel(club.channel.threads[0].id).delete()
     await club.env.settle()
-    assert club.sql("SELECT stage, score FROM bouts ORDER BY stage") == [(1, 0), (1, 0), (2, None), (2, None)]
+    assert (club.game("channel_id"), club.game("ending")) == (club.channel.id, None)
+    await club.env.advance_time(5)
+    assert (await club.ann.click(club.board(), label="My hand")).response.ephemeral
+    assert club.sql("SELECT stage, score FROM bouts") == [(1, None), (1, None)]
     mod = club.member("Mod", manage_messages=True)
     panel = (await mod.click(notice, label="Manage")).response
     for _ in range(2):

@@ -67,7 +67,7 @@ GAME = {
     # A rival's move that was not tapped may have been their only legal one.
     "secret_cards": "suits taps own_moves decided",
     "not_about_them": "version stale due_at clock_from board_id ping_id pinged tokens_only threaded without_emojis"
-    " teams_optional previous delivery paused reopened",
+    " teams_optional previous delivery paused reopened revised",
 }
 SEAT = {
     "section": "games",

@@ -163,3 +163,22 @@ async def test_a_lock_has_one_holder_at_a_time(database_url):
 
 async def test_a_lock_has_one_holder_through_a_pooler(pooler):
     await exclude_each_other((await pooler())[0])
+
+
+async def test_moves_that_are_written_together_all_fail_when_one_fills_the_disk(tmp_path):
+    database = Database(parse_url(f"sqlite:///{tmp_path}/full.db"), patience=10)
+    await migrate(database.url)
+    things = Table("things", MetaData(), Column("id", Integer, primary_key=True), Column("text", Text))
+    async with database.write() as connection:
+        await connection.run_sync(things.create)
+        await connection.execute(things.insert(), [{"id": at, "text": "old"} for at in range(3)])
+        pages = (await connection.exec_driver_sql("PRAGMA page_count")).scalar()
+        await connection.exec_driver_sql(f"PRAGMA max_page_count={pages}")
+    by_id = things.update().where(things.c.id == bindparam("at"))
+    writes = [Update(by_id, {"at": at, "text": text}) for at, text in enumerate(("new", "x" * 900_000, "new"))]
+    outcomes = await asyncio.gather(*map(database.submit, writes), return_exceptions=True)
+    async with database.read() as connection:
+        stored = [row.text for row in await connection.execute(things.select())]
+    await database.close()
+    assert all(isinstance(outcome, Exception) for outcome in outcomes)
+    assert stored == ["old"] * 3
