@@ -22,7 +22,7 @@ Reason = Literal[
     "role_above_you", "role_has_power", "role_not_givable", "role_not_made", "role_unchecked", "round_over",
     "season_moved_on", "series_needs_moderator", "series_stopped", "shared_already", "shares_elsewhere",
     "shares_no_choice", "shares_nothing", "slow_down", "stale", "start_in_or_time", "storage", "table_full",
-    "table_not_ready",
+    "table_not_ready", "tried_already",
     "tables_still_playing", "they_are_not_entered", "time_is_duration", "too_few", "too_few_entrants", "too_many_games",
     "too_many_guests", "too_many_series", "tournament_begun", "tournament_changed", "tournament_full",
     "tournament_needs_bot", "tournament_not_begun", "tournament_over", "unclear_night", "unclear_time",

@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from bot import listeners
+from bot.achievements.service import Achievements
 from bot.coaching.puzzles.service import Puzzles
 from bot.coaching.service import Coaching
 from bot.community.champions import Champions
@@ -40,7 +41,8 @@ class Services:
         )
         self.profiles = Profiles(self.tables)
         self.boards = Boards(database, shards)
-        self.privacy = Privacy(self.tables, self.profiles, self.boards)
+        self.achievements = Achievements(self.tables)
+        self.privacy = Privacy(self.tables, self.profiles, self.boards, self.achievements)
         self.servers = Servers(self.tables, lambda guild_id, channel_id: self.front.is_deleted(guild_id, channel_id))
         self.champions = Champions(database, shards)
         self.invitations = Invitations(self.tables)

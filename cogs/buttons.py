@@ -15,6 +15,7 @@ from discord import ButtonStyle, PartialEmoji, ui
 
 from bot.community import moderation, policy
 from bot.cpu.levels import Level
+from bot.cpu.rivals import RIVALS, Rival
 from bot.errors import Refused
 from bot.game.cards import Move, parse_move
 from bot.game.games import GAMES
@@ -66,6 +67,8 @@ Day = Annotated[date, date.fromisoformat]
 MaybeDay = Annotated[date | None, _blank_or(date.fromisoformat)]
 AnyMove = Annotated[Move, parse_move]
 AnyLevel = Annotated[Level, Level]
+AnyRival = Annotated[Rival, RIVALS.__getitem__]
+MaybeRival = Annotated[Rival | None, _blank_or(RIVALS.__getitem__)]
 AllOptions = Annotated[Options, from_code]
 OptionName = Annotated[str, _one_of(("preset", *CHOICES))]
 SoloChoice = Annotated[str, _one_of(("level", "cpus", "game"))]
@@ -162,7 +165,11 @@ def _solo_choice(level: AnyLevel, cpus: Number, options: AllOptions, name: SoloC
 def _solo_rule(level: AnyLevel, cpus: Number, options: AllOptions, name: OptionName, /) -> None: ...
 def _my_games(page: Number, tag: Tag, /) -> None: ...
 def _play(game: MaybeGame = None, preset: MaybePreset = None, /) -> None: ...
-def _resign_and_start(game: Number, level: AnyLevel, cpus: Number, private: Flag, options: AllOptions, /) -> None: ...
+def _resign_and_start(
+    game: Number, level: AnyLevel, cpus: Number, private: Flag, options: AllOptions, rival: MaybeRival = None, /
+) -> None: ...
+def _climb(rival: AnyRival, after_game: MaybeNumber = None, /) -> None: ...
+def _achievements(tag: Tag, /) -> None: ...
 def _retry(game: Number, round_: Number, moves: Number, /) -> None: ...
 def _swap_hands(game: Number, round_: Number, /) -> None: ...
 def _shared_puzzle(number: Number, suits: MaybeSuitOrder = None, /) -> None: ...
@@ -230,6 +237,7 @@ solo_rule = Button(_solo_rule, "solorule")
 solo_play = Button(_solo_setup, "sologo", "play", GO)
 my_games = Button(_my_games, "mine", "my_games")
 past_game = Button(_nothing, "past")
+achievements = Button(_achievements, "goals", "achievements")
 my_stats = Button(_nothing, "me", "my_stats")
 my_preferences = Button(_nothing, "prefs", "preferences")
 my_data = Button(_nothing, "data", "my_data")
@@ -237,12 +245,14 @@ end_a_game = Button(_nothing, "quit", "end_a_game")
 server_settings = Button(_nothing, "setup", "server_settings")
 moderators_panel = Button(_nothing, "mod", "moderate")
 greeting_language = Button(_nothing, "greet")
+daily_here = Button(_nothing, "posthere", "daily_here")
 
 # Starting.
 play = Button(_play, "play", "play", GO)
 rematch = Button(_game, "rematch", "rematch", GO)
 harder = Button(_game, "harder", "harder", PRIMARY)
 easier = Button(_game, "easier", "easier")
+climb = Button(_climb, "climb", "climb")
 resign_and_start = Button(_resign_and_start, "anew", "resign", DANGER)
 retry = Button(_retry, "retry", "retry")
 swap_hands = Button(_swap_hands, "swap", "swap")

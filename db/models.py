@@ -102,7 +102,7 @@ games = Table(
     *_flags("revised"),
     *_counters("first_move"),
     *_optional(BigInteger, "previous", "series", "parent_id"),
-    *_optional(Text, "script", "delivery", "taps", "unchosen", "own_moves"),
+    *_optional(Text, "script", "delivery", "taps", "unchosen", "own_moves", "mistakes", "difficulty"),
     Column("opener", Integer),
     # A game's place in a tournament. The index on these three keeps it from being dealt twice.
     Column("tournament_id", BigInteger),
@@ -127,7 +127,7 @@ seats = Table(
     _game(),
     _key("seat", Integer),
     Column("user_id", BigInteger),
-    Column("level", Text),
+    *_optional(Text, "level", "rival"),
     *_required(Boolean, "away", "quit", "wants_end", "open"),
     *_required(Integer, "timeouts", "total", "rounds_won"),
     *_flags("ready", "newcomer"),
@@ -250,8 +250,24 @@ dailies = Table(
     Column("won", Boolean),
     # How many of the person's moves, from the first, kept a forced win.
     Column("held", Integer),
+    # The lives left at the end, which are none after a loss.
+    *_counters("lives"),
+    Index("ix_dailies_day", "day", "game_id"),
     Index("ix_dailies_table", "guild_id", "day"),
     Index("ix_dailies_game", "game_id"),
+)
+
+#: The achievements that a person's game counts towards, and the rival's remark on it. Both follow from the game, and
+#: are worked out again if `edition` is not that of the present list: see `bot.achievements.service`.
+feats = Table(
+    "feats",
+    metadata,
+    _game(),
+    _key("user_id"),
+    *_required(BigInteger, "edition"),
+    *_required(Text, "names"),
+    Column("remark", Text),
+    Index("ix_feats_user", "user_id"),
 )
 
 #: The columns are described on `bot.coaching.puzzles.progress.Progress`.

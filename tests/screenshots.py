@@ -27,6 +27,7 @@ from bot.internals.demo_page import show_pictures_quickly
 from cogs import buttons
 from cogs.wording import LANGUAGES
 from tests.support.club import Club
+from tests.support.daily import play_daily, slip
 
 WIDTHS = {"phone": 390, "desktop": 900}
 
@@ -169,6 +170,26 @@ async def pages(club):
     yield "privacy", [(await club.slash(ann, "privacy")).response]
 
 
+async def regular(club):
+    ann = club.ann
+    await club.click(ann, (await club.slash(ann, "help")).response, "climb")
+    await club.finish(ann, level=Level.EXPERT)
+    yield "ladder-result", [club.board(), club.hand(ann)]
+    await club.slash(ann, "daily")
+    await slip(club, ann)
+    yield "life-lost", [club.hand(ann)]
+    await club.finish(ann, level=Level.EXPERT)
+    yield "daily-won", [club.hand(ann), (await club.click(ann, club.hand(ann), "share")).response]
+    card = (await club.slash(ann, "help")).response
+    yield "regular-home", [card]
+    await club.click(ann, card, "goals")
+    yield "achievements", [card]
+    await club.press(ann, card, buttons.daily_here.id())
+    await club.env.advance_time(24 * 3600)
+    yield "news", club.boards()[-1:]
+    yield "daily-lost", [await play_daily(club, ann, 3)]
+
+
 async def clubs(club):
     ann = club.ann
     people = [ann, club.bob, *map(club.member, ["Cy", "Di", "Ed"])]
@@ -237,7 +258,9 @@ async def family(club):
     yield "end-for-others", [(await club.slash(ann, "end")).response]
 
 
-SCENES = {scene.__name__: scene for scene in (solo, door, puzzles, tables, regional, pages, series, family, clubs)}
+SCENES = {
+    scene.__name__: scene for scene in (solo, door, puzzles, tables, regional, regular, pages, series, family, clubs)
+}
 
 
 @asynccontextmanager

@@ -21,9 +21,9 @@ def other_seat(round_: Round, seat: int) -> int:
 
 def practice(old: Table, position: Round, caller: Caller, seat: int) -> Table:
     """A practice table with the caller in `seat` at `position`, against the CPUs that they met in `old`."""
-    levels = [one.level or STAND_IN for one in old.seats]
-    levels[old.seat_of(caller)] = levels[seat]
-    seats = [Seat(caller.id, caller.name) if index == seat else Seat(level=level) for index, level in enumerate(levels)]
+    cpus = [Seat(level=rival.level if rival else STAND_IN, rival=rival) for rival in old.rivals]
+    cpus[old.seat_of(caller)] = cpus[seat]
+    seats = [Seat(caller.id, caller.name) if index == seat else cpu for index, cpu in enumerate(cpus)]
     options = replace(old.options, match=MatchRules(position.rules))
     stage = Play.begin(Match.begin(options.match, len(seats)), position)
     return Table(Practice(), caller.place, stage, options, tuple(seats), slot=f"practice {caller.id}")

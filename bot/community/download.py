@@ -1,12 +1,14 @@
 """Formatting a person's stored data as JSON for them to download."""
 
 import json
+from contextlib import suppress
 from datetime import UTC, date, datetime
 from typing import Any, Final
 
 from bot.coaching.puzzles import puzzle
 from bot.game.records import to_record
 from bot.stats.totals import read_rating
+from bot.tables.mistakes import read_mistakes
 
 _JSON: Final = ("record", "options", "choices", "misses")
 #: Columns that are written as strings, since JavaScript would round a 64-bit number.
@@ -56,6 +58,9 @@ def _value(column: str, value: Any) -> Any:
             return _WITHOUT_SOLUTION[column](json.loads(value))
         except (ValueError, TypeError, KeyError):  # the solution cannot be picked out of damaged text
             return None
+    if column == "mistakes":
+        with suppress(ValueError, LookupError):  # damaged text is given as it is
+            return [{"move": one.at + 1, "card": str(one.move)} for one in read_mistakes(value)]
     if column in _DAYS:
         return date.fromordinal(value).isoformat() if value else None
     if column in _TIMES:

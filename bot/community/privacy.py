@@ -5,6 +5,7 @@ from contextlib import suppress
 from typing import Final, NamedTuple
 
 from bot import limits
+from bot.achievements.service import Achievements
 from bot.community import download
 from bot.community.profiles import Profiles
 from bot.errors import Refused
@@ -29,7 +30,8 @@ class Erasure(NamedTuple):
 
 
 class Privacy:
-    def __init__(self, tables: TableService, profiles: Profiles, boards: Boards) -> None:
+    def __init__(self, tables: TableService, profiles: Profiles, boards: Boards, achievements: Achievements) -> None:
+        self._achievements = achievements
         self._boards = boards
         self._tables = tables
         self._database = tables.database
@@ -41,7 +43,12 @@ class Privacy:
         """Everything stored about the caller, as JSON."""
         with self._exporting.taken():
             self._exports.spend(caller.id)
+            earned = (await self._achievements.record(caller.id)).earned
             data = await self._database.fetch(privacy.everything, caller.id)
+            data["achievements"] = [
+                {"name": one.name, "game_id": game.game_id, "finished_at": game.finished_at}
+                for one, game in earned.items()
+            ]
             return await asyncio.to_thread(download.as_json, data)
 
     async def erase(self, caller: Caller) -> None:

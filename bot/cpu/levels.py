@@ -7,7 +7,7 @@ from typing import Final
 
 from bot.cpu import expert
 from bot.cpu.reference import appeal, best_looking
-from bot.game.cards import PASS, Move
+from bot.game.cards import PASS, Card, Move
 from bot.game.rules import Rules
 from bot.game.view import SeatView
 
@@ -32,6 +32,11 @@ def available_levels(rules: Rules) -> list[Level]:
     return [level for level in Level if not (level is Level.EXPERT and lacks_expert)]
 
 
+def weight(view: SeatView, card: Card) -> float:
+    """How likely `normal` is to pick a card, relative to the others."""
+    return math.exp(appeal(view, card) / NORMAL_HAZE)
+
+
 def choose(level: Level | str, view: SeatView, rng: random.Random) -> Move:
     """A legal move for the seat to move. The same view and seed give the same move.
 
@@ -50,5 +55,5 @@ def choose(level: Level | str, view: SeatView, rng: random.Random) -> Move:
         if len(view.layout.path_to(card)) == len(view.hand):
             return card
     if level is Level.NORMAL:
-        return rng.choices(cards, [math.exp(appeal(view, card) / NORMAL_HAZE) for card in cards])[0]
+        return rng.choices(cards, [weight(view, card) for card in cards])[0]
     return rng.choice(best_looking(view))

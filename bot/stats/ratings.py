@@ -10,11 +10,15 @@ from openskill.models import BradleyTerryFull
 
 from bot.cpu.ladders import LADDERS
 from bot.cpu.levels import Level
+from bot.cpu.rivals import Rival
 
 #: Rated games before a rating stops being provisional.
 ESTABLISHED_AFTER: Final = 10
 #: How often each level beats the one below it, one on one, in the arena.
 LADDER: Final = {Level.NORMAL: 0.745, Level.HARD: 0.763, Level.EXPERT: 0.755}
+
+#: The lowest rating of each named tier.
+TIERS: Final = {"bronze": -math.inf, "silver": 1000, "gold": 1150, "platinum": 1300, "legend": 1500}
 
 _MODEL: Final = BradleyTerryFull(tau=0.25)
 
@@ -33,6 +37,10 @@ class Skill(NamedTuple):
         return self._replace(mu=self.mu + (rating - self.rating) / 30)
 
 
+def tier_of(rating: int) -> str:
+    return [name for name, lowest in TIERS.items() if rating >= lowest][-1]
+
+
 @cache
 def anchors(game: str) -> dict[Level, Skill]:
     """The fixed skill of each level in a game."""
@@ -41,20 +49,26 @@ def anchors(game: str) -> dict[Level, Skill]:
     return {level: Skill(_MODEL.mu - gaps[0] / 2 + sum(gaps[: level.rung]), 0.01) for level in Level}
 
 
-def _ceiling(rivals: Sequence[Skill | Level], game: str) -> float:
+def _anchor(rival: Rival, game: str) -> Skill:
+    """A character's fixed skill: its level's, moved by its share of the step to the next."""
+    own, *above = list(anchors(game).values())[rival.level.rung :]
+    return own._replace(mu=own.mu + rival.offset * (above[0].mu - own.mu)) if rival.offset else own
+
+
+def _ceiling(rivals: Sequence[Skill | Rival], game: str) -> float:
     """The highest `mu` that a win can give: that of the level above a CPU rival. No cap for people or `expert`."""
-    above = [list(Level)[rival.rung + 1 :] if isinstance(rival, Level) else [] for rival in rivals]
+    above = [[one for one in Level if isinstance(rival, Rival) and one.rung > rival.rung] for rival in rivals]
     return max(anchors(game)[levels[0]].mu if levels else math.inf for levels in above)
 
 
-def at_ceiling(skill: Skill, rivals: Sequence[Skill | Level], game: str) -> bool:
+def at_ceiling(skill: Skill, rivals: Sequence[Skill | Rival], game: str) -> bool:
     """Whether no win over these rivals can lift the rating."""
     ceiling = _ceiling(rivals, game)
     return ceiling < math.inf and skill.rating >= Skill(ceiling).rating
 
 
 def rate(
-    players: Sequence[Skill | Level],
+    players: Sequence[Skill | Rival],
     sides: Sequence[Sequence[int]],
     places: Sequence[int],
     seat: int,
@@ -69,7 +83,7 @@ def rate(
     rating no more than a table of two, and ties need no special case. `weights` names the rivals who
     count, each with the share of its change that is kept.
     """
-    skills = [anchors(game)[player] if isinstance(player, Level) else player for player in players]
+    skills = [_anchor(player, game) if isinstance(player, Rival) else player for player in players]
     before, outcomes = skills[seat], []
     weights = weights or {other: 1 for other in range(len(players)) if other not in sides[seat]}
     for rival, weight in weights.items():

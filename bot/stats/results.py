@@ -3,7 +3,7 @@
 from functools import partial
 from typing import Any, Final, NamedTuple
 
-from bot.cpu.levels import Level
+from bot.cpu.rivals import Rival
 from bot.events import Transaction
 from bot.stats import ratings, totals
 from bot.stats.ratings import Skill
@@ -37,7 +37,7 @@ async def settle(change: Transaction, event: Ended[Occasion]) -> None:
     every_key = list(totals.keys_of(shared | {"among_people": _no_cpus(table)}))
     found = await standings.lock(connection, table.place.guild_id, every_key, list(people.values()))
     lifetime = totals.key(standings.ALL_TIME, game)
-    skills = [seat.level or _skill(found.get((lifetime, seat.user_id or 0))) for seat in table.seats]
+    skills = [rival or _skill(found.get((lifetime, people.get(at, 0)))) for at, rival in enumerate(table.rivals)]
 
     rows = []
     for index, user_id in counted.items():
@@ -73,7 +73,7 @@ def _skill(total: dict[str, Any] | None) -> Skill:
 
 
 async def _win(connection: Connection, table: Table, user_id: int) -> Win:
-    earlier = {row[0]: row[2] for row in await standings.first_wins(connection, table.place.guild_id, user_id)}
+    earlier = {row[0]: row[1] for row in await standings.by_level(connection, table.place.guild_id, user_id, 0)}
     return Win(sum(earlier.values()) + 1, earlier.get(table.top_level, 0) + 1 if table.top_level else None)
 
 
@@ -106,7 +106,7 @@ async def _rivalries(connection: Connection, table: Table, index: int, now: floa
 
 
 def _rated(
-    table: Table, skills: list[Skill | Level], places: tuple[int, ...], index: int, weights: dict[int, float]
+    table: Table, skills: list[Skill | Rival], places: tuple[int, ...], index: int, weights: dict[int, float]
 ) -> tuple[Skill, str | None]:
     """A person's new skill, and why a change was withheld, if one was."""
     rules, own = table.options.rules, skills[index]

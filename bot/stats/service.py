@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Mapping, Sequence
 from dataclasses import dataclass, field
-from datetime import UTC, date, datetime
+from datetime import UTC, date, datetime, timedelta
 from typing import Any, Final, NamedTuple
 
 from bot.days import day_of
@@ -13,7 +13,7 @@ from bot.identity import Identity
 from bot.stats.form import Form, form_of
 from bot.stats.rankings import RANKINGS
 from bot.stats.spans import Span
-from bot.stats.streaks import days_up_to
+from bot.stats.streaks import MILESTONES, days_up_to, server_streak
 from bot.stats.totals import between_people, is_span, key, periods, read_rating
 from bot.tables import options
 from bot.tables.table import Caller
@@ -82,8 +82,6 @@ class PlayerPage:
     game: str | None = None
     #: Each game's present rating and whether it is provisional, whatever the period.
     ratings: Mapping[str, tuple[int, bool]] = field(default_factory=dict)
-    #: The time of the first win against each CPU level, and under None against people.
-    first_wins: Mapping[str | None, float] = field(default_factory=dict)
     #: The months and seasons in which the player was champion, and the times of their tournament wins.
     championships: Sequence[str] = ()
     tournaments_won: Sequence[float] = ()
@@ -95,6 +93,27 @@ class DailyResult(NamedTuple):
     won: bool
     moves_keeping_win: int
     streak: int
+    lives: int
+
+
+class DailyStanding(NamedTuple):
+    """Where a person stands with the daily deal."""
+
+    streak: int
+    #: Whether they have begun today's, and how it went once it is over.
+    begun: bool
+    result: DailyResult | None
+
+
+class News(NamedTuple):
+    """What a server's daily post tells."""
+
+    yesterday: Leaderboard
+    streak: int
+    #: Those whose own streak reached a milestone yesterday. It is each row's `figure`.
+    milestones: Sequence[LeaderboardRow]
+    #: The month and the season that have ended since the last post, if they have.
+    ended: Sequence[Leaderboard]
 
 
 class Stats:
@@ -173,7 +192,6 @@ class Stats:
             name = await people.name_of(connection, guild_id, user_id)
             hidden = user_id != caller.id and await marks.has(connection, guild_id, user_id, marks.HIDDEN)
             found = await standings.all_totals(connection, guild_id, [span, first_span, *lifetimes.values()], user_id)
-            first_wins = await standings.first_wins(connection, guild_id, user_id)
             levels = await standings.by_level(connection, guild_id, user_id, since, game)
             recent = await standings.recent(connection, guild_id, user_id, since, CHART_GAMES, game)
             ahead = behind = shared = 0
@@ -197,7 +215,6 @@ class Stats:
             [row._asdict() for row in recent],
             game,
             {one: read_rating(order) for one, order in orders.items() if order is not None},
-            {row[0]: row[1] for row in first_wins},
             championships,
             cups,
             form_of([row.report for row in recent if row.report and not row.hinted]),
@@ -210,12 +227,45 @@ class Stats:
     async def daily_result(self, user_id: int, day: date) -> DailyResult | None:
         """How the first attempt at a day's deal went, once it is over."""
         row = await self._database.fetch(daily.attempt, user_id, day.toordinal())
-        return DailyResult(day, row.won, row.held, row.streak) if row and row.won is not None else None
+        return _daily_result(row)
+
+    async def daily_standing(self, caller: Caller) -> DailyStanding:
+        today = day_of(self._now())
+        async with self._database.read() as connection:
+            last = await daily.last_attempt(connection, caller.id, today.toordinal() + 1)
+            if not (
+                last and (await days_up_to(connection, caller.guild_id, today)).keep_streak(last.day, last.forgiven)
+            ):
+                return DailyStanding(0, False, None)
+        begun = last.day == today.toordinal()
+        return DailyStanding(last.streak, begun, _daily_result(last) if begun else None)
+
+    async def news(self, guild_id: int, today: date) -> News:
+        nobody, yesterday = Caller(0, "", guild_id, 0), today - timedelta(days=1)
+        async with self._database.read() as connection:
+            posted = (await servers.load(connection, guild_id)).daily_posted
+            season = await moderation.in_force(connection, guild_id, action="season")
+            streak = await server_streak(connection, guild_id, today)
+            reached = leaderboards.with_streaks(guild_id, yesterday.toordinal(), MILESTONES)
+            reached = await leaderboards.as_listed(connection, reached, guild_id)
+            milestones = [_row(1, row, frozenset()) for row in await leaderboards.entries(connection, reached, limit=5)]
+        since, month = date.fromordinal(posted) if posted else yesterday, today.replace(day=1)
+        ended = [f"{month - timedelta(days=1):%Y-%m}"] if since < month else []
+        if season and season.subject > 1 and since <= day_of(season.done_at) < today:
+            ended.append(f"s{season.subject - 1}")
+        boards = [await self.leaderboard(nobody, "wins", span, 1) for span in ended]
+        return News(await self.leaderboard(nobody, "today", "all", 1, yesterday), streak, milestones, boards)
 
     async def first_attempt(self, user_id: int, day: date) -> int | None:
         """The id of the game that was a person's first attempt at a day's deal."""
         row = await self._database.fetch(daily.attempt, user_id, day.toordinal())
         return row.game_id if row else None
+
+
+def _daily_result(row: Row | None) -> DailyResult | None:
+    if row is None or row.won is None:
+        return None
+    return DailyResult(date.fromordinal(row.day), row.won, row.held, row.streak, row.lives)
 
 
 def _row(place: int, row: Row, hidden: frozenset[int]) -> LeaderboardRow:

@@ -1,6 +1,7 @@
 """Counting the daily deal's streak and the run of puzzles, inside the transactions that begin and end them."""
 
 from datetime import date
+from typing import Final
 
 from bot.days import day_of
 from bot.events import Transaction
@@ -15,11 +16,24 @@ from db.stats.leaderboards import Days
 from db.storage.engine import Connection
 from db.tables import daily
 
+#: The lengths of streak that are celebrated.
+MILESTONES: Final = frozenset({3, 7, 14, 21, 30, 50, 75, *range(100, 10_000, 100), *range(365, 10_000, 365)})
+
 
 async def days_up_to(connection: Connection, guild_id: int, day: date) -> Days:
     yesterday = await playable_day_before(connection, guild_id, day)
     day_before = await playable_day_before(connection, guild_id, yesterday)
     return Days(day.toordinal(), yesterday.toordinal(), day_before.toordinal())
+
+
+async def server_streak(connection: Connection, guild_id: int, today: date) -> int:
+    """On how many days running anyone has played the deal here. Today may be yet to come, and outages are skipped."""
+    streak, last = 0, today
+    for day in map(date.fromordinal, await daily.days_played_in(connection, guild_id, today.toordinal())):
+        if (last - day).days > 1 and day < await playable_day_before(connection, guild_id, last):
+            break
+        streak, last = streak + 1, day
+    return streak
 
 
 async def daily_opened(change: Transaction, event: Opened[Daily]) -> None:
@@ -40,7 +54,8 @@ async def daily_opened(change: Transaction, event: Opened[Daily]) -> None:
 
 async def daily_ended(change: Transaction, event: Ended[Daily]) -> None:
     table, won, report = event.table, event.table.sheet.lines[0].outcome == "win", event.table.seats[0].report
-    await daily.finish(change.connection, table.id, won, report.moves_keeping_win if report else None)
+    held = report.moves_keeping_win if report else None
+    await daily.finish(change.connection, table.id, won, held or 0, table.play.lives if won else 0)
     if won:
         await _add_day(change.connection, table, _player(table), event.occasion.day, "days_won")
 

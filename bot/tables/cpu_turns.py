@@ -5,6 +5,7 @@ import random
 from bot.cpu import expert
 from bot.cpu.levels import Level, choose
 from bot.cpu.pool import ExpertPool
+from bot.cpu.rivals import Rival, first_of
 from bot.errors import ExpertNotReady, Refused
 from bot.game.cards import Move
 from bot.game.relabelling import inverse, relabel, relabelled
@@ -27,19 +28,19 @@ async def _move_for(pool: ExpertPool, table: Table, index: int) -> Move | None:
         return occasion.forced_move(round_.moves[table.play.first_move :])
     if seat.present:
         return play.automatic(table, round_.view())
-    level, rng = seat.level or play.STAND_IN_LEVEL, occasion.cpu_randomness(len(round_.history))
+    rival, rng = table.rivals[index] or first_of(play.STAND_IN_LEVEL), occasion.cpu_randomness(len(round_.history))
     if suits := occasion.cpu_suits():
         # The CPU sees the deal's original suits, so every entrant gets the same replies to the same moves.
-        return relabel(await _choice(pool, table, level, relabelled(round_, inverse(suits)).view(), rng), suits)
-    return await _choice(pool, table, level, round_.view(), rng)
+        return relabel(await _choice(pool, table, rival, relabelled(round_, inverse(suits)).view(), rng), suits)
+    return await _choice(pool, table, rival, round_.view(), rng)
 
 
-async def _choice(pool: ExpertPool, table: Table, level: Level, view: SeatView, rng: random.Random) -> Move:
-    if level is Level.EXPERT and len(view.legal_moves()) > 1:
+async def _choice(pool: ExpertPool, table: Table, rival: Rival, view: SeatView, rng: random.Random) -> Move:
+    if rival.needs_expert and len(view.legal_moves()) > 1:
         try:
-            return await pool.search(choose, level, view, rng, part=expert.part_for(view.rules))
+            return await pool.search(rival.choose, view, rng, part=expert.part_for(view.rules))
         except Refused as refusal:
             # `hard` plays instead if the expert is off, or if waiting for it would run down a turn clock.
             if isinstance(refusal, ExpertNotReady) and not table.clocked:
                 raise
-    return choose(Level.HARD if level is Level.EXPERT else level, view, rng)
+    return choose(Level.HARD, view, rng) if rival.needs_expert else rival.choose(view, rng)

@@ -7,6 +7,7 @@ from typing import Final
 
 from bot.cpu import taught
 from bot.cpu.levels import Level
+from bot.cpu.rivals import first_of
 from bot.errors import Refused
 from bot.game.games.sevens import MAX_SEATS
 from bot.game.match import Match
@@ -73,7 +74,7 @@ def change_seat(table: Table, caller: Caller, index: int) -> Table:
 
 def add_cpu(table: Table, caller: Caller, level: Level) -> Table:
     _require_own_table(table, caller)
-    return _seated(table, Seat(level=level))
+    return _seated(table, Seat(level=level, rival=first_of(level, table.rivals)))
 
 
 def remove(table: Table, caller: Caller, who: int | Level) -> Table:

@@ -9,7 +9,7 @@ from dataclasses import replace
 from datetime import date
 
 from bot.cpu import expert
-from bot.cpu.daily import daily_deal
+from bot.cpu.daily import daily_deal, difficulty_of
 from bot.cpu.levels import Level
 from bot.cpu.pool import require_expert
 from bot.days import day_of
@@ -38,14 +38,14 @@ class NewGames:
 
     async def require_rivals(self, wanted: SoloSetup) -> None:
         """Raise Refused if the CPUs that were asked for cannot play now."""
-        if wanted.level is Level.EXPERT:
+        if wanted.first_rival.needs_expert:
             await self._tables.expert_pool.require_compiled(expert.part_for(wanted.options.rules))
 
     async def begin_solo(self, caller: Caller, wanted: SoloSetup) -> Table:
         await self.require_rivals(wanted)
         occasion, slot = Private() if wanted.private else Solo(), f"solo {caller.channel_id} {caller.id}"
         table = _new(occasion, caller, [wanted.level] * wanted.cpus, wanted.options, slot)
-        return await self.create(lobby.begin(table, dealer=wanted.cpus))
+        return await self.create(lobby.begin(table.with_seat(1, rival=wanted.rival), dealer=wanted.cpus))
 
     async def host(
         self,
@@ -135,18 +135,37 @@ class NewGames:
             first = await self._tables.get(tried.game_id)  # if it is paused, it must not be replaced by a practice
             if not in_play:
                 return first
-        return await self._daily(caller, DailyPractice(today) if tried else Daily(today))
+        return await self._daily(caller, DailyPractice if tried else Daily, today)
 
     async def practise_daily(self, caller: Caller, day: date) -> Table:
         """Another go at a day's deal that the caller has tried."""
         if await self._tables.database.fetch(daily.attempt, caller.id, day.toordinal()) is None:
             raise Refused("nothing_to_practise")
-        return await self._daily(caller, DailyPractice(day))
+        return await self._daily(caller, DailyPractice, day)
 
-    async def _daily(self, caller: Caller, occasion: DailyDeal) -> Table:
-        slot = _daily_slot(occasion.day, caller)
+    async def difficulty(self, day: date) -> str | None:
+        """The name of the difficulty of a day's deal. A day that was begun on an older release has none."""
+        begun = await self._earlier_attempt(day)
+        return begun.occasion.details()["difficulty"] if begun else difficulty_of(day).name
+
+    async def _earlier_attempt(self, day: date) -> Table | None:
+        """Anyone's attempt at a day's deal. Later ones take their cards from it, however deals are chosen by then."""
+        for game_id in await self._tables.database.fetch(daily.first_attempts, day.toordinal()):
+            for table in await self._tables.readable([game_id]):
+                return table
+        return None
+
+    async def _daily(self, caller: Caller, kind: type[DailyDeal], day: date) -> Table:
+        slot = _daily_slot(day, caller)
         if (in_play := await self._holder(slot)) is None:
-            round_ = await self._tables.expert_pool.search(daily_deal, occasion.day)
+            await self._tables.expert_pool.require_compiled(expert.FAN_TAN)
+            if begun := await self._earlier_attempt(day):
+                round_, occasion = begun.play.round.before(0), kind(**begun.occasion.details())
+            else:
+                round_, occasion = (
+                    await self._tables.expert_pool.search(daily_deal, day),
+                    kind(day, difficulty_of(day).name),
+                )
             options = Options(board=(await self._setups.defaults(caller.guild_id)).board)
             table = _new(occasion, caller, [Level.EXPERT], options, slot)
             try:

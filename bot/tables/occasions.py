@@ -32,7 +32,7 @@ class Occasion:
     offers_rematch: ClassVar[bool] = True
     #: The CPUs answer the same moves in the same way, for everyone.
     same_replies: ClassVar[bool] = False
-    #: The result is the coach's verdict. So it waits for the expert, and offers Finish once nothing can change it.
+    #: The expert judges each move, and a wrong one costs a life. Finish is offered once nothing can change the result.
     judged: ClassVar[bool] = False
     #: The game ends after one round, whatever the scoring.
     one_round: ClassVar[bool] = False
@@ -102,6 +102,7 @@ class Practice(Occasion):
 @dataclass(frozen=True)
 class DailyDeal(Occasion):
     day: date
+    difficulty: str | None = None
 
     kind = "daily"
     has_board = gives_hints = offers_rematch = False
@@ -109,13 +110,13 @@ class DailyDeal(Occasion):
 
     @classmethod
     def read(cls, row: Any) -> Occasion:
-        return (DailyPractice if row.practice else Daily)(date.fromordinal(row.day))
+        return (DailyPractice if row.practice else Daily)(date.fromordinal(row.day), row.difficulty)
 
     def columns(self) -> dict[str, Any]:
-        return {"day": self.day.toordinal(), "practice": self.counts is None}
+        return {"day": self.day.toordinal(), "difficulty": self.difficulty, "practice": self.counts is None}
 
     def details(self) -> dict[str, Any]:
-        return {"day": self.day}
+        return {"day": self.day, "difficulty": self.difficulty}
 
 
 class Daily(DailyDeal):

@@ -36,6 +36,8 @@ def move(
         turn = table.play.round.view(seat).check(move)
     except IllegalMove as error:
         raise Refused(cast(Reason, error.code), rank=table.play.round.layout.start_face) from error
+    if move in table.play.tried:
+        raise Refused("tried_already")
     if turn.foul and not foul_agreed:
         return Question.FOUL
     taps = tuple(position.moves if index == seat else tap for index, tap in enumerate(table.play.taps))

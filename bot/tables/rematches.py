@@ -22,7 +22,7 @@ def following(old: Table, latest: Table, caller: Caller) -> Table:
     seats, guests = [], []
     for index, seat in enumerate(old.seats):
         if seat.level or seat.user_id == caller.id:
-            seats.append(Seat(seat.user_id, seat.name, seat.level, usual_seat=index))
+            seats.append(Seat(seat.user_id, seat.name, seat.level, old.rivals[index], usual_seat=index))
         elif seat.user_id is not None:
             guests.append(Guest(seat.user_id, seat.name, usual_seat=index))
     opener = 1 - before.stage.opener if duel and before.stage.opener is not None else None

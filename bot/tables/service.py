@@ -13,7 +13,7 @@ from cachetools import TTLCache
 from bot.cpu.pool import ExpertPool
 from bot.errors import AlreadyOpen, Refused
 from bot.events import Committed, Events, Question
-from bot.tables import cpu_turns, leaving, preferences
+from bot.tables import cpu_turns, leaving, lives, preferences
 from bot.tables.stages import Ending
 from bot.tables.store import Overtaken, TableStore
 from bot.tables.table import Caller, Table
@@ -160,6 +160,7 @@ class TableService:
                 new = new.with_seat(index, preferences=wishes, newcomer=newcomer)
         if new.round and not (old and old.round):
             new = new.with_stage(without_emojis=self._lacks_emojis())
+        new = await lives.judged(self.expert_pool, old, new) if old else new
         new = await self._before_saving(await cpu_turns.play_on(self.expert_pool, new), self.expert_pool)
         return self._timed(old, new)
 

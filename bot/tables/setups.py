@@ -7,6 +7,7 @@ from typing import Final, NamedTuple
 
 from bot.cpu import expert
 from bot.cpu.levels import Level
+from bot.cpu.rivals import Rival, first_of
 from bot.errors import Refused
 from bot.game.rules import TEAM_SEATS, Rules, Value
 from bot.tables import options, preferences
@@ -27,10 +28,20 @@ class SoloSetup(NamedTuple):
     cpus: int
     options: Options
     private: bool = False
+    #: The character for the first CPU's seat, if one was chosen.
+    rival: Rival | None = None
+
+    @property
+    def first_rival(self) -> Rival:
+        return self.rival or first_of(self.level)
+
+    def against(self, rival: Rival) -> "SoloSetup":
+        return self._replace(level=rival.level, rival=rival)
 
 
 def same_again(table: Table) -> SoloSetup:
-    return SoloSetup(table.top_level or Level.NORMAL, len(table.seats) - 1, table.options, not table.occasion.has_board)
+    wanted = SoloSetup(Level.NORMAL, len(table.seats) - 1, table.options, not table.occasion.has_board)
+    return wanted.against(table.top_rival) if table.top_rival else wanted
 
 
 class Setups:

@@ -4,9 +4,12 @@ from dataclasses import dataclass
 from enum import StrEnum
 from typing import Any, Final, NamedTuple
 
+from bot.cpu.daily import LIVES
+from bot.game.cards import Move
 from bot.game.match import Match
 from bot.game.round import Round
 from bot.tables.helped import Help, read_helped
+from bot.tables.mistakes import Mistake, read_mistakes
 
 #: How many moves a person must make themselves before a game can gain them anything.
 FEW_MOVES: Final = 3
@@ -73,9 +76,10 @@ class Play:
     #: The same of earlier rounds, and each hint that was given without the expert. They share a column.
     helped: tuple[Help, ...] = ()
     hinted: bool = False
+    mistakes: tuple[Mistake, ...] = ()
     #: No choice that is left can change the result.
     decided: bool = False
-    #: The person asked for the rest to be played for them. That ends the game, so it is never stored.
+    #: The rest is played for the person, who asked or has no life left. That ends the game, so it is never stored.
     finishing: bool = False
     #: The game was dealt while the emojis were being uploaded, and is shown without them to the end.
     without_emojis: bool = False
@@ -99,11 +103,26 @@ class Play:
         trusted = FEW_MOVES * bool(ending or row.round_number > 1)
         own_moves = _numbers(row.own_moves) or tuple(trusted + chosen.count(seat) for seat in range(round_.players))
         plain = {name: getattr(row, name) for name in (*_PLAIN, "revised")}
+        plain["mistakes"] = read_mistakes(row.mistakes or "")
         return cls(match, round_, taps, own_moves, ending=ending, unchosen=unchosen, helped=helped, **plain)
+
+    @property
+    def lives(self) -> int:
+        return LIVES - len(self.mistakes)
+
+    @property
+    def tried(self) -> list[Move]:
+        """The moves that have been taken back in the present position."""
+        return [mistake.move for mistake in self.mistakes if mistake.at == len(self.round.history)]
 
     def columns(self) -> dict[str, Any]:
         """All but the record, which `TableStore` keeps a cache of."""
-        lists = {"taps": self.taps, "own_moves": self.own_moves, "unchosen": (*self.unchosen, *self.helped)}
+        lists = {
+            "taps": self.taps,
+            "own_moves": self.own_moves,
+            "unchosen": (*self.unchosen, *self.helped),
+            "mistakes": self.mistakes,
+        }
         texts = {name: " ".join(map(str, items)) for name, items in lists.items()}
         plain = {name: getattr(self, name) for name in _PLAIN}
         return plain | texts | {"rounds_played": self.match.rounds_played, "pot": self.match.pot}

@@ -11,6 +11,7 @@ from cachetools import LRUCache
 
 from bot import limits
 from bot.cpu.levels import Level
+from bot.cpu.rivals import RIVALS
 from bot.errors import Refused, Unreadable
 from bot.events import Committed, Events, Transaction
 from bot.game.match import Match
@@ -237,12 +238,13 @@ async def _take_seat(connection: Connection, table: Table, user_id: int, name: s
 
 
 def _require_known(rows: Sequence[Any]) -> None:
-    """Refuse an unknown option, kind, ending or level as a newer release's, so that it is not taken for damage."""
+    """Refuse an unknown option, kind, ending or CPU as a newer release's, so that it is not taken for damage."""
     game, endings = rows[0], [*Ending, set_aside.SET_ASIDE]
     names: list[tuple[str | None, Sequence[str]]] = [
         (game.kind, [*OCCASIONS]),
         (game.ending, endings),
         *((row.level, [*Level]) for row in rows),
+        *((row.rival, [*RIVALS]) for row in rows),
     ]
     if not options.known(game.options) or any(name and name not in known for name, known in names):
         raise Unreadable("newer_release")
@@ -257,6 +259,7 @@ def _seat(row: Any) -> Seat:
     return Seat(
         name=row.name,
         level=Level(row.level) if row.level else None,
+        rival=RIVALS[row.rival] if row.rival else None,
         preferences=preferences.loads(row.choices),
         report=Report(**json.loads(row.report)) if row.report else None,
         **{name: getattr(row, name) for name in _PLAIN_SEAT},
@@ -280,6 +283,7 @@ def _seat_values(table: Table, index: int) -> dict[str, Any]:
         **{name: getattr(seat, name) for name in _PLAIN_SEAT},
         "seat": index,
         "level": seat.level.value if seat.level else None,
+        "rival": seat.rival.name if seat.rival else None,
         "report": json.dumps(seat.report._asdict()) if seat.report else None,
         "open": table.ending is None,
         "total": table.play.match.totals[index] if table.round else 0,

@@ -5,8 +5,10 @@ from functools import cached_property
 from typing import Any, Final, NamedTuple
 
 from bot.cpu.levels import Level
+from bot.cpu.rivals import Rival, first_of
 from bot.errors import Refused
 from bot.game.round import Round
+from bot.game.rules import Rules
 from bot.tables.occasions import Occasion
 from bot.tables.options import Options
 from bot.tables.preferences import USUAL, Preferences
@@ -122,6 +124,8 @@ class Seat:
     name: str | None = None
     #: Set for a CPU's own seat.
     level: Level | None = None
+    #: The CPU's character, if one was chosen. Read `Table.rivals`, which casts the others.
+    rival: Rival | None = None
     #: The person has left or timed out, and a CPU plays for them.
     away: bool = False
     #: The person left. They may take the seat back, but the game stays a loss.
@@ -206,11 +210,33 @@ class Table:
     def single_round(self) -> bool:
         return self.occasion.one_round or self.options.match.single_round
 
+    @cached_property
+    def rivals(self) -> tuple[Rival | None, ...]:
+        """The character in each CPU's seat. No two are the same."""
+        cast = [seat.rival for seat in self.seats]
+        for index, seat in enumerate(self.seats):
+            if seat.level and not seat.rival:
+                cast[index] = first_of(seat.level, cast)
+        return tuple(cast)
+
+    @property
+    def top_rival(self) -> Rival | None:
+        """The strongest CPU, in a game with no other people."""
+        return max(filter(None, self.rivals), key=lambda one: one.rung, default=None) if self.against_cpus else None
+
     @property
     def top_level(self) -> Level | None:
-        """The strongest CPU, in a game with no other people."""
-        levels = [seat.level for seat in self.seats if seat.level]
-        return max(levels, key=lambda level: level.rung) if levels and self.against_cpus else None
+        return rival.level if (rival := self.top_rival) else None
+
+    @property
+    def ladder_rival(self) -> Rival | None:
+        """The CPU, if this is Fan-Tan against one alone."""
+        return self.top_rival if len(self.seats) == 2 and self.options.rules.game == Rules().game else None
+
+    @property
+    def people_who_won(self) -> list[int]:
+        """The seats of the people who have won this game, unless it has been voided."""
+        return [] if self.play.voided else [index for index in self.sheet.winners if self.seats[index].level is None]
 
     def has_played(self, index: int) -> bool:
         """Whether a person has made enough moves to gain anything: a few, or if it had fewer, half of them."""

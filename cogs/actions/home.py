@@ -10,6 +10,7 @@ from cogs.actions.community import moderation, privacy, settings
 from cogs.actions.tables import invitations, lobby, open_games
 from cogs.requests.request import Request
 from cogs.screens import home as screens
+from cogs.screens.achievements import page
 
 
 @buttons.home.route
@@ -22,7 +23,16 @@ async def home(request: Request) -> None:
     wishes = await services.profiles.preferences(caller.id)
     waiting = [*own, *await services.tables.challenges_to(caller)]
     boards = await services.boards.of_lobbies(waiting)
-    await request.reply.replace(screens.home(usual, wishes.deck, waiting, boards, tournament_id, caller, request.say))
+    record, today = await services.achievements.record_if_quick(caller.id), await services.stats.daily_standing(caller)
+    card = screens.home(usual, wishes.deck, waiting, boards, tournament_id, record, today, caller, request.say)
+    await request.reply.replace(card)
+
+
+@buttons.achievements.route
+async def achievements(request: Request, tag: str) -> None:
+    record = await request.services.achievements.record(request.caller.id)
+    screen = page(record, (await request.services.stats.daily_standing(request.caller)).streak, request.say)
+    await (request.reply.private(screen) if tag == "open" else request.reply.replace(screen))
 
 
 @buttons.more.route

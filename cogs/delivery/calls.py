@@ -150,6 +150,9 @@ class DiscordCalls:
     async def post(self, channel_id: int, screen: Screen, name: str) -> int:
         """Post once for each `name`, and return the message's id. Discord itself remembers a name for a few minutes."""
         nonce = hashlib.blake2b(name.encode(), digest_size=12).hexdigest()
+        known = self._bot.get_channel(channel_id)
+        if isinstance(known, discord.abc.GuildChannel) and not known.permissions_for(known.guild.me).attach_files:
+            screen = without_picture(screen)
 
         async def send(screen: Screen) -> int:
             channel = self._bot.get_partial_messageable(channel_id)

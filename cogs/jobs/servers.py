@@ -1,6 +1,6 @@
 """What each server is owed (a greeting, the daily post and the champion's role), and the other jobs of each day."""
 
-from datetime import date, timedelta
+from datetime import date
 from typing import Final
 
 import discord
@@ -8,7 +8,6 @@ import discord
 from bot.cpu import expert
 from bot.days import day_of
 from bot.runtime.backups import back_up_daily
-from bot.tables.table import Caller
 from cogs.background.worker import TryAgain
 from cogs.context import BotContext
 from cogs.delivery.failures import CallFailed, Failure
@@ -66,11 +65,10 @@ class ServerJobs:
             return None
         if guild_id in services.clock.uptime.servers_down:  # as every server is just after a log-in
             return _WHILE_UNAVAILABLE
-        nobody, guild = Caller(0, "", guild_id, channel_id), self._bot.get_guild(guild_id)
-        yesterday = await services.stats.leaderboard(nobody, "today", "all", 1, today - timedelta(days=1))
+        guild, news = self._bot.get_guild(guild_id), await services.stats.news(guild_id, today)
         say = await server_words(self._servers, guild_id, guild and guild.preferred_locale)
         try:
-            screen = daily_post(today, yesterday, say, self._context.suits)
+            screen = daily_post(today, await services.new_games.difficulty(today), news, say, self._context.suits)
             await self._context.calls.post(channel_id, screen, f"daily {today} {channel_id}")
         except CallFailed as failed:
             if failed.kind is not Failure.CHANNEL_GONE:

@@ -2,18 +2,32 @@
 
 import math
 from collections.abc import Sequence
+from dataclasses import replace
+from functools import partial
 from typing import Any, Final
 
 import discord
 from discord import ui
 
+from bot.render.triumphs import draw_podium
 from bot.tournaments.comparison import Comparison
 from bot.tournaments.formats import FORMATS, FULL_MARKS, Standing
 from bot.tournaments.tournament import MOST_ENTRANTS, Bout, Entrant, State, Tournament
 from cogs import buttons
 from cogs.screens.common.cards import Suits
 from cogs.screens.common.names import bold, bold_name
-from cogs.screens.common.parts import GOLD, GREEN, GREY, Control, Screen, controls, dotted, layout, paragraphs
+from cogs.screens.common.parts import (
+    GOLD,
+    GREEN,
+    GREY,
+    Attachment,
+    Control,
+    Screen,
+    controls,
+    dotted,
+    layout,
+    paragraphs,
+)
 from cogs.screens.tables import options
 from cogs.wording import Words
 
@@ -180,8 +194,13 @@ def reminder(tournament: Tournament, say: Words) -> Screen:
 
 
 def winner(tournament: Tournament, say: Words) -> Screen:
-    text = _titled(tournament, _champions(tournament, say), say)
-    return _pinging(tournament.winners, text, _buttons(tournament, say))
+    standings = FORMATS[tournament.terms.format].standings(tournament)
+    podium = [one for one in standings[: len(_MEDALS)] if one.entry.place in _MEDALS]
+    title = _titled(tournament, _champions(tournament, say), say)
+    text = paragraphs([title, *(_line(tournament, one, say) for one in podium)])
+    screen, places = _pinging(tournament.winners, text, _buttons(tournament, say)), [one.place for one in podium]
+    picture = Attachment("podium.png", partial(draw_podium, places), say("tournament.picture"))
+    return replace(screen, attachment=picture) if podium else screen
 
 
 def _pinging(people: tuple[int, ...], text: str, row: Sequence[Control]) -> Screen:

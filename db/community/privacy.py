@@ -15,6 +15,7 @@ from db.models import (
     bouts,
     dailies,
     entries,
+    feats,
     fresh_starts,
     games,
     guests,
@@ -49,6 +50,7 @@ _PERSONAL = (
     puzzles_seen,
     slips,
     fresh_starts,
+    feats,
 )
 
 
@@ -75,9 +77,10 @@ def _played(user_id: int) -> dict[str, Select[Any]]:
     about = (
         *games.c["guild_id", "channel_id", "parent_id", "kind", "options", "ending", "day", "practice", "hinted"],
         *games.c["language", "created_at", "round_number", "rounds_played", "pot", "first_move", "invite_only"],
-        *games.c["series", "opener", "tournament_id", "stage", "table_number"],
+        *games.c["series", "opener", "tournament_id", "stage", "table_number", "difficulty"],
         case((games.c.host_id == user_id, True), else_=False).label("hosted"),
         case((games.c.ending.is_not(None), games.c.unchosen)).label("unchosen"),
+        case((games.c.ending.is_not(None), games.c.mistakes)).label("mistakes"),
     )
     # A share does not say who made it, and a chat to which a rival took the game is that rival's data.
     rival = seats.alias()

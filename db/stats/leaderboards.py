@@ -1,6 +1,6 @@
 """Queries that count, order and page the people on a leaderboard."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from typing import Any, Final, NamedTuple
 
 from sqlalchemy import ColumnElement, Select, Table, and_, case, func, select
@@ -62,9 +62,15 @@ def by_daily_streak(guild_id: int, period: str, days: Days) -> RankingQuery:
 
 
 def by_daily_deal(guild_id: int, _period: str, days: Days) -> RankingQuery:
-    """Those who won the day's deal, then the rest by how many of their moves kept the win."""
+    """Those who won the day's deal by their lives left, then the rest by how many of their moves kept the win."""
     done = and_(dailies.c.guild_id == guild_id, dailies.c.day == days.day, dailies.c.won.is_not(None))
-    return RankingQuery(dailies, done, case((dailies.c.won, 1000), else_=dailies.c.held))
+    return RankingQuery(dailies, done, case((dailies.c.won, 1000 + dailies.c.lives), else_=dailies.c.held))
+
+
+def with_streaks(guild_id: int, day: int, lengths: Collection[int]) -> RankingQuery:
+    """Those whose streak reached one of these lengths on a day."""
+    reached = and_(dailies.c.guild_id == guild_id, dailies.c.day == day, dailies.c.streak.in_(lengths))
+    return RankingQuery(dailies, reached, dailies.c.streak)
 
 
 async def count(connection: Connection, board: RankingQuery, above: int | None = None) -> int:

@@ -100,12 +100,6 @@ async def lost_before(connection: Connection, user_id: int, game_id: int) -> boo
     return bool(await connection.scalar(select(or_(*earlier))))
 
 
-async def first_wins(connection: Connection, guild_id: int, user_id: int) -> Sequence[Row]:
-    """Rows of (level, the time of the first win against it, wins)."""
-    query = select(results.c.level, func.min(results.c.finished_at), func.count())
-    return (await connection.execute(query.where(_of(guild_id, user_id, 0), _WON).group_by(results.c.level))).all()
-
-
 _RIVAL: Final = results.alias()
 _AHEAD: Final = results.c.place < _RIVAL.c.place
 _BEHIND: Final = results.c.place > _RIVAL.c.place

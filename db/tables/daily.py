@@ -1,5 +1,7 @@
 """Queries on first attempts at the daily deal."""
 
+from collections.abc import Sequence
+
 from sqlalchemy import func, select, update
 
 from db.models import dailies, standings
@@ -24,8 +26,20 @@ async def begin(connection: Connection, **row: int) -> None:
     await connection.execute(dailies.insert(), row)
 
 
-async def finish(connection: Connection, game_id: int, won: bool, moves_keeping_win: int | None) -> None:
-    await connection.execute(update(dailies).filter_by(game_id=game_id).values(won=won, held=moves_keeping_win or 0))
+async def finish(connection: Connection, game_id: int, won: bool, held: int, lives: int) -> None:
+    await connection.execute(update(dailies).filter_by(game_id=game_id).values(won=won, held=held, lives=lives))
+
+
+async def first_attempts(connection: Connection, day: int) -> Sequence[int]:
+    """The games of the first few people to try a day's deal."""
+    query = select(dailies.c.game_id).filter_by(day=day).order_by(dailies.c.game_id)
+    return (await connection.scalars(query.limit(5))).all()
+
+
+async def days_played_in(connection: Connection, guild_id: int, last: int) -> Sequence[int]:
+    """The days up to `last` on which anyone tried the deal in a server, the latest first."""
+    query = select(dailies.c.day).where(dailies.c.guild_id == guild_id, dailies.c.day <= last).distinct()
+    return (await connection.scalars(query.order_by(dailies.c.day.desc()))).all()
 
 
 async def spread_streak(

@@ -21,6 +21,7 @@ from bot.game import round as round_module
 from bot.game.records import from_record
 from bot.render.emojis import EMOJIS
 from bot.tables import lobby, occasions, play
+from bot.tables.mistakes import read_mistakes
 from bot.tables.table import Caller
 from bot.tournaments import transitions
 from cogs.delivery import pacing
@@ -48,15 +49,17 @@ def _replayed(record):
     return from_record(json.loads(record))
 
 
-def _choice(level, round_):
-    return choose(level, round_.view(), random.Random(0))
+def _choice(level, round_, tried=()):
+    """What `level` would choose, or another card if that one has been taken back in a daily deal."""
+    chosen = choose(level, round_.view(), random.Random(0))
+    return next(move for move in (chosen, *round_.legal_moves()) if move not in tried)
 
 
 def _own_move(level, table):
     """The table after the person to move has played the card that `level` would choose."""
     seat = table.seats[table.turn]
     caller = Caller(seat.user_id, seat.name, table.place.guild_id, table.place.channel_id)
-    return play.move(table, caller, table.turn, table.position, _choice(level, table.round), False)
+    return play.move(table, caller, table.turn, table.position, _choice(level, table.round, table.play.tried), False)
 
 
 def _far_from_the_end(round_):
@@ -189,7 +192,8 @@ class Club:
     async def turn(self, *people, level=Level.HARD, channel=None):
         """Whoever is to move in the newest game taps the card that `level` would choose."""
         round_, person = self._position(people)
-        return await self.tap(person, _choice(level, round_), self.hand(person, channel))
+        tried = [one.move for one in read_mistakes(self.game("mistakes") or "") if one.at == len(round_.history)]
+        return await self.tap(person, _choice(level, round_, tried), self.hand(person, channel))
 
     async def make_moves(self, game_id, more, level=Level.HARD):
         """Make the moves that `turn` would while `more(table)`, through the bot's services and database.
@@ -214,7 +218,8 @@ class Club:
         """Go on to a round's last few moves. Returns whether any move was made."""
         if self.game("ending", game_id) or not _far_from_the_end(self.round(game_id)):
             return False
-        await self.make_moves(game_id, lambda table: _far_from_the_end(table.round), level)
+        # A daily deal's last life can go at any move.
+        await self.make_moves(game_id, lambda table: _far_from_the_end(table.round) and table.play.lives > 1, level)
         return True
 
     async def finish_round(self, *people, level=Level.HARD, channel=None, every_tap=False):

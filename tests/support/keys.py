@@ -7,10 +7,12 @@ import ast
 import re
 from typing import get_args, get_type_hints
 
+from bot.achievements.goals import ACHIEVEMENTS
 from bot.coaching.puzzles.lessons import LESSONS
 from bot.coaching.puzzles.themes import THEMES
 from bot.community import moderation, policy
 from bot.cpu import expert
+from bot.cpu.daily import WEEK
 from bot.cpu.levels import Level
 from bot.cpu.review import Verdict
 from bot.errors import Reason
@@ -19,6 +21,7 @@ from bot.game.games import GAMES
 from bot.game.rules import PRESETS
 from bot.game.turns import Act, Ask
 from bot.stats.rankings import RANKINGS
+from bot.stats.ratings import TIERS
 from bot.stats.service import PERIODS
 from bot.tables import occasions, preferences
 from bot.tables.occasions import OCCASIONS
@@ -87,7 +90,15 @@ _LABELS = {
     *("this_month", "all_time", "earlier", "later"),
 }
 
+_REMARKS = {
+    name.value for node in _nodes("bot/achievements/remarks.py") if isinstance(node, ast.Dict) for name in node.keys
+}
+
 SHAPES = {
+    "achievement.{}": {one.kind for one in ACHIEVEMENTS},
+    "difficulty.{}": {one.name for one in WEEK},
+    "remark.{}": _REMARKS,
+    "tier.{}": TIERS,
     "advice.{}": Act,
     "advice.{}_alone": set(Act) - {Act.BURST},
     "argument.{}": _described(),

@@ -63,6 +63,7 @@ async def act(services, table, caller, action, *args):
 def a_move(table, level=Level.HARD):
     caller = next(one for one in (ANN, BOB, CY) if one.id == table.seats[table.turn].user_id)
     chosen = choose(level, table.round.view(), random.Random(0))
+    chosen = next(move for move in (chosen, *table.round.legal_moves()) if move not in table.play.tried)
     return partial(play.move, caller=caller, seat=table.turn, position=table.position, move=chosen, foul_agreed=True)
 
 
@@ -88,7 +89,7 @@ async def finish(services, table, level=Level.HARD):
 
 
 def first_legal_move(table):
-    return table.round.legal_moves()[0]
+    return next(move for move in table.round.legal_moves() if move not in table.play.tried)
 
 
 async def play_out(services, table, pick=first_legal_move):

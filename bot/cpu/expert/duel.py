@@ -72,14 +72,12 @@ class Duel:
                 break
         return moves
 
-    def trickiest(self, view: SeatView, moves: list[Move], seed: int) -> Move:
+    def trickiest(self, view: SeatView, moves: list[Move], seed: int, budget: int = SWINDLE_BUDGET) -> Move:
         """The one of the chaser's losing `moves` that leaves the rival most room to go wrong."""
         if len(moves) == 1:
             return moves[0]
         tables = np.array([bits.table_after(view.layout, move) for move in moves], np.int64)
-        slips = solver.count_swindles(
-            self._problem, self._memo, self._stack, tables, self._merits, SWINDLE_BUDGET, seed
-        )
+        slips = solver.count_swindles(self._problem, self._memo, self._stack, tables, self._merits, budget, seed)
         return _most_natural(view, [move for move, n in zip(moves, slips, strict=True) if n == slips.max()])
 
     def _succeeds(self, view: SeatView, move: Move, allowance: int) -> bool:

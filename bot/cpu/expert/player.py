@@ -56,11 +56,11 @@ class Expert:
             return self.regional.estimate(view, _state(seed))
         return search.estimate(view, self._policies, _state(seed), thorough=True)
 
-    def solve(self, view: SeatView) -> Duel:
+    def solve(self, view: SeatView, chaser: int | None = None) -> Duel:
         """The exact solution of a two-player position, of who goes out first."""
         if not solves(replace(view.rules, passing="strict"), view.players):
             raise ValueError(f"the solver does not support {view.game.name} with {view.players} players")
-        return Duel(view)
+        return Duel(view, chaser=chaser)
 
 
 def _is_regional(view: SeatView) -> bool:

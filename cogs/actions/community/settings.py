@@ -145,8 +145,19 @@ async def set_channels(request: Request) -> None:
 
 @buttons.daily_channel.route
 async def set_daily_channel(request: Request) -> None:
+    await _post_daily_in(request, next(iter(_picked_ids(request)), None))
+    await request.reply.replace(await _policy_screen(request))
+
+
+@buttons.daily_here.route
+async def post_daily_here(request: Request) -> None:
+    await _post_daily_in(request, request.caller.channel_id)
+    told = request.say("policy.daily", channel=f"<#{request.caller.channel_id}>")
+    await request.reply.private(layout(told, [buttons.where(request.say)]))
+
+
+async def _post_daily_in(request: Request, channel_id: int | None) -> None:
     require_manager(request.caller)
-    channel_id = next(iter(_picked_ids(request)), None)
     if channel_id:
         require_expert()
         channel = request.context.bot.get_channel(channel_id)
@@ -155,7 +166,6 @@ async def set_daily_channel(request: Request) -> None:
         if not ((granted := channel.permissions_for(channel.guild.me)).send_messages and granted.embed_links):
             raise Refused("cannot_post_there")
     await request.services.servers.set_daily_channel(request.caller.guild_id, channel_id)
-    await request.reply.replace(await _policy_screen(request))
 
 
 async def show_preferences(request: Request, changes: Mapping[str, Value]) -> None:

@@ -37,7 +37,7 @@ async def share(request: Request, day: date) -> None:
     if result is None or game_id is None:
         raise Refused("nothing_to_share")
     table = await request.services.tables.get(game_id)
-    squares = partial(shared, result, table.seats[0].report, request.caller.name)
+    squares = partial(shared, result, table, request.caller.name)
     await sharing.share(request, table, "result", squares, shows_cards=False)
 
 

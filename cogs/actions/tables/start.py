@@ -4,9 +4,10 @@ from collections.abc import Callable, Mapping
 from functools import partial
 
 from bot.cpu.levels import Level
+from bot.cpu.rivals import Rival, first_of
 from bot.errors import AlreadyOpen, Refused
 from bot.game.games.sevens import MAX_SEATS
-from bot.game.rules import Value
+from bot.game.rules import Rules, Value
 from bot.tables import leaving, rematches
 from bot.tables.options import Options
 from bot.tables.setups import SoloSetup, same_again
@@ -58,11 +59,12 @@ async def _why_private(request: Request) -> str | None:
 
 @buttons.resign_and_start.route
 async def resign_and_start(
-    request: Request, game_id: int, level: Level, cpus: int, private: bool, options: Options
+    request: Request, game_id: int, level: Level, cpus: int, private: bool, options: Options, rival: Rival | None = None
 ) -> None:
     # Check that the new game can start before resigning the old one.
     options.check_seats(min(cpus, MAX_SEATS) + 1)
-    await request.services.new_games.require_rivals(wanted := SoloSetup(level, cpus, options, private))
+    wanted = SoloSetup(rival.level if rival else level, cpus, options, private, rival)
+    await request.services.new_games.require_rivals(wanted)
     old = await request.services.tables.get(game_id, request.caller)
     if not old.ending:
         await request.act(game_id, leaving.leave)
@@ -75,11 +77,22 @@ async def _at_other_level(request: Request, game_id: int, step: Callable[[Table]
     """Play again at the level that `step` gives, or at the `last` in that direction if it gives none."""
     old = await request.services.new_games.finished(game_id, request.caller)
     request.reply.keep_clicked()
-    await begin(request, same_again(old)._replace(level=step(old) or last))
+    await begin(request, same_again(old).against(first_of(step(old) or last)))
 
 
 buttons.harder.route(partial(_at_other_level, step=next_level, last=Level.EXPERT))
 buttons.easier.route(partial(_at_other_level, step=level_below, last=Level.EASY))
+
+
+@buttons.climb.route
+async def climb(request: Request, rival: Rival, after_game: int | None = None) -> None:
+    """Play a rival of the ladder: as in the game before, or else in the Fan-Tan that `/fantan start` would deal."""
+    if after_game:
+        wanted = same_again(await request.services.new_games.finished(after_game, request.caller))
+    else:
+        wanted = await request.services.setups.solo(request.caller, rival.level, 1, {"game": Rules().game}, None)
+    request.reply.keep_clicked()
+    await begin(request, wanted.against(rival))
 
 
 @buttons.rematch.route

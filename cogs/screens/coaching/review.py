@@ -3,6 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
+from bot.cpu.daily import LIVES
 from bot.cpu.reasons import why_worse
 from bot.cpu.review import Review
 from bot.game.cards import Move
@@ -146,7 +147,9 @@ def _overview(
         slips = [str(at + 1) for at in faulted if movers[at] == mover]
         key = "review.slips" if exact else "review.weaker_moves"
         lines.append(say(key, name=mover, moves=say.listed(slips), count=len(slips)))
-    if all(verdict.kind not in ("threw", "weaker") for verdict in review.verdicts[review.start :]):
+    if taken_back := [str(one.at + 1) for one in table.play.mistakes[: LIVES - 1]]:
+        lines.append(say("review.taken_back", moves=say.listed(dict.fromkeys(taken_back)), count=len(set(taken_back))))
+    elif all(verdict.kind not in ("threw", "weaker") for verdict in review.verdicts[review.start :]):
         lines.append(say("review.no_slips" if exact else "review.no_weaker_moves"))
     if review.round.winner is not None:
         return [*lines]

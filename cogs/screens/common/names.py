@@ -8,6 +8,7 @@ from functools import lru_cache
 from itertools import accumulate
 from typing import Final
 
+from bot.cpu.rivals import Rival
 from bot.identity import Identity
 from bot.tables.table import Table
 from cogs.wording import Words
@@ -69,13 +70,18 @@ def distinct_names(people: Sequence[Identity], say: Words) -> list[str]:
 
 def seat_name(table: Table, index: int, say: Words) -> str:
     """What a seat is called, not yet escaped. Hiding does not apply at a table, where rivals must know each other."""
+    if rival := table.rivals[index]:
+        return rival_name(rival, say)
     seat = table.seats[index]
-    if seat.level is None:
-        nameless = None if seat.name else say("name.seat", number=index + 1)
-        return shown_name(Identity(seat.user_id, seat.name, hidden=False), say, nameless)
-    cpus = [number for number, one in enumerate(table.seats) if one.level]
-    key = "name.numbered_cpu" if len(cpus) > 1 else "name.cpu"
-    return say(key, number=cpus.index(index) + 1, level=say(f"level.{seat.level}"))
+    nameless = None if seat.name else say("name.seat", number=index + 1)
+    return shown_name(Identity(seat.user_id, seat.name, hidden=False), say, nameless)
+
+
+@lru_cache(maxsize=512)
+def rival_name(rival: Rival, say: Words) -> str:
+    """A CPU's face, name and level."""
+    level = say("name.gentlest") if rival.offset < 0 else say(f"level.{rival.level}") + "+" * (rival.offset > 0)
+    return say("format.aside", text=f"{rival.face} {rival.name}", note=level)
 
 
 def seat_labels(table: Table, say: Words) -> list[str]:

@@ -16,7 +16,7 @@ COLUMNS: Final = {
     "people": ("wins", "games", "streak"),
     "rating": ("rating", "provisional", "rated_games"),
     "daily": ("daily_streak", "days_won"),
-    "today": ("won", "until_move"),
+    "today": ("won", "until_move", "lives"),
 }
 
 

@@ -15,7 +15,7 @@ from cogs.screens.common.names import bold_name
 from cogs.screens.common.parts import GREEN, Control, Screen, controls, dotted, paragraphs
 from cogs.screens.menus import Choice, menu_row
 from cogs.screens.tables.daily import attempt_outcome
-from cogs.screens.tables.scoresheet import net_chips
+from cogs.screens.tables.scoresheet import net_chips, tier
 from cogs.wording import Words
 
 RECENT_GAMES: Final = 5
@@ -35,7 +35,7 @@ def leaderboard(board: Leaderboard, owner: int, say: Words) -> Screen:
     named = say("stats.of_day", day=board.day) if board.day else say(f"stats.ranking.{ranking}")
     embed = discord.Embed(
         title=dotted(game_title(board.game, say), named),
-        description=paragraphs(_champions(board, say), lines, own) if lines else _empty(board, say),
+        description=paragraphs(champions(board, say), lines, own) if lines else _empty(board, say),
         colour=GREEN,
     )
     embed.set_footer(
@@ -80,7 +80,7 @@ def period_name(period: str, say: Words) -> str:
     return say.month(date.fromisoformat(f"{period}-01"))
 
 
-def _champions(board: Leaderboard, say: Words) -> str | None:
+def champions(board: Leaderboard, say: Words) -> str | None:
     if not (names := [bold_name(who, say) for who in board.champions]):
         return None
     return say("stats.champion", when=period_name(board.period, say), names=say.listed(names), count=len(names))
@@ -119,7 +119,7 @@ def _rating(figures: Mapping[str, Any], period: str, say: Words) -> str:
     rating, provisional = read_rating(figures["rating_order"])
     return say(
         "stats.rating_all" if period == "all" else "stats.rating_period",
-        rating=say("stats.provisional", rating=rating) if provisional else rating,
+        rating=say("stats.provisional", rating=rating) if provisional else f"{rating} {tier(rating, say)}",
         games=say("count.rated_games", count=figures["rated_games"]),
     )
 
@@ -134,7 +134,7 @@ _FIGURES: Final[dict[str, Callable[[Mapping[str, Any], str, Words], str]]] = {
     "rating": _rating,
     "chips": lambda figures, _period, say: net_chips(figures["chips"], say),
     "daily": _daily_streak,
-    "today": lambda figures, _period, say: attempt_outcome(figures["won"], figures["held"], say),
+    "today": lambda figures, _period, say: attempt_outcome(figures["won"], figures["held"], figures["lives"], say),
     "people": _wins,
     "puzzles": lambda figures, _period, say: say("stats.puzzles", count=figures["puzzle_run"]),
 }

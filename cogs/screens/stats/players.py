@@ -7,26 +7,33 @@ from typing import Any
 
 import discord
 
+from bot.achievements.record import Record
 from bot.coaching.puzzles.progress import Progress
 from bot.cpu.levels import Level
 from bot.render.chart import draw_ratings
 from bot.stats.service import PlayerPage
 from bot.stats.totals import FIRST_GAME
 from cogs import buttons
+from cogs.screens.achievements import faces, tally
 from cogs.screens.coaching.puzzles import weakness
 from cogs.screens.common.names import bold_name
 from cogs.screens.common.parts import GREEN, Attachment, Screen, controls, dotted, paragraphs
 from cogs.screens.stats.leaderboards import RECENT_GAMES, game_title, period_name, win_record
-from cogs.screens.tables.scoresheet import net_chips
+from cogs.screens.tables.scoresheet import net_chips, tier
 from cogs.wording import Words
 
 
-def player_page(page: PlayerPage, say: Words, *, is_caller: bool, puzzles: Progress | None) -> Screen:
+def player_page(
+    page: PlayerPage, say: Words, *, is_caller: bool, puzzles: Progress | None, record: Record | None
+) -> Screen:
     embed = discord.Embed(title=dotted(game_title(page.game, say), say("player.title")), colour=GREEN).set_footer(
         text=say(f"stats.period.{page.period}")
     )
     name = bold_name(page.who, say)
-    totals, view = page.totals, controls([buttons.my_games(say, 1, "open")]) if is_caller else None
+    totals, view = (
+        page.totals,
+        controls([buttons.my_games(say, 1, "open"), buttons.achievements(say, "open")]) if is_caller else None,
+    )
     if totals is None or not (totals["games"] or totals["days_played"]):
         key = f"player.no_games_of.{page.period}" if page.game else f"player.no_games.{page.period}"
         nothing = say(key, name=name, game=game_title(page.game, say))
@@ -34,16 +41,18 @@ def player_page(page: PlayerPage, say: Words, *, is_caller: bool, puzzles: Progr
         opening = name if page.tournaments_won and page.period == "all" and not page.game else nothing
         embed.description = paragraphs([opening, *_ratings(page, say), *_titles(page, say)], _puzzles(puzzles, say))
         return Screen(embed=embed, view=view)
-    embed.description = paragraphs([name, *_ratings(page, say), *_summary(page, totals, say)], _puzzles(puzzles, say))
+    earned = [f"**{tally(record, say)}**", faces(record)] if record and record.earned else []
+    embed.description = paragraphs(
+        [name, *_ratings(page, say), *_summary(page, totals, say)], _puzzles(puzzles, say), earned
+    )
 
     levels = [_against(level, *page.by_level.get(level, (0, 0)), say) for level in (*Level, None)]
     ahead, behind, shared = page.head_to_head
-    tally = say("player.tally", ahead=ahead, behind=behind, games=say("count.games", count=shared))
+    met = say("player.tally", ahead=ahead, behind=behind, games=say("count.games", count=shared))
     sections = {
         "player.against": paragraphs(levels),
-        "player.head_to_head": "" if is_caller else tally if shared else say("player.never_met"),
+        "player.head_to_head": "" if is_caller else met if shared else say("player.never_met"),
         "player.titles": "\n".join(_titles(page, say)),
-        "player.milestones": "" if page.game else "\n".join(_milestones(page, say)),
         "player.recent": "\n".join(_game(game, say) for game in page.recent[:RECENT_GAMES]),
     }
     for title, text in sections.items():
@@ -78,6 +87,7 @@ def _against(level: Level | None, wins: int, games: int, say: Words) -> str | No
 def _ratings(page: PlayerPage, say: Words) -> list[str]:
     return [
         say("player.provisional" if provisional else "player.rating", rating=rating, game=game_title(game, say))
+        + ("" if provisional else f" · {tier(rating, say)}")
         for game, (rating, provisional) in page.ratings.items()
     ]
 
@@ -97,13 +107,6 @@ def _titles(page: PlayerPage, say: Words) -> list[str]:
             dotted(say("player.champion", when=latest), say("player.more_titles", count=more) if more > 0 else None)
         )
     return [*titles, say("player.cups", count=len(cups), when=f"<t:{round(cups[-1])}:d>")] if cups else titles
-
-
-def _milestones(page: PlayerPage, say: Words) -> list[str]:
-    wins = page.first_wins
-    firsts = [(say("player.first_win"), min(wins.values()))] if wins else []
-    firsts += [(say("player.first_at", level=say(f"level.{one}")), wins[one]) for one in Level if one in wins]
-    return [f"🎖️ {text} · <t:{round(when)}:d>" for text, when in firsts]
 
 
 def _summary(page: PlayerPage, totals: Mapping[str, Any], say: Words) -> list[str]:

@@ -1,13 +1,13 @@
 """The public board: a round in play, the score sheet between rounds, and the result."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 import discord
 
 from bot.cpu import expert
 from bot.errors import Reason
 from bot.tables.running_score import RunningScore
-from bot.tables.stages import Ending
 from bot.tables.table import Table
 from cogs import buttons
 from cogs.screens.common.cards import Suits, board_picture
@@ -17,6 +17,7 @@ from cogs.screens.tables import options, scoresheet, seats
 from cogs.screens.tables.lobby import lobby, team
 from cogs.screens.tables.running_score import fresh_start_button, score_so_far
 from cogs.screens.tables.seats import time_left, votes
+from cogs.screens.tables.triumph import win_picture
 from cogs.wording import Words
 
 
@@ -31,7 +32,8 @@ def board(table: Table, suits: Suits, say: Words, score: RunningScore | None = N
         scoresheet.pot(table, table.sheet, names, say),
         None if table.ending else score_so_far(table, score, names, say),
     ]
-    colour = GREY if table.ending is Ending.STOPPED else GREEN if in_play else GOLD
+    triumph = win_picture(table, say)
+    colour = GOLD if triumph else GREY if table.ending else GREEN
     embed = discord.Embed(
         title=dotted(
             options.game_name(table.options, say),
@@ -45,7 +47,8 @@ def board(table: Table, suits: Suits, say: Words, score: RunningScore | None = N
         embed.description = paragraphs(
             [*top, *scoresheet.lines(table, names, suits, say), score_so_far(table, score, names, say)]
         )
-        return Screen(embed=embed, view=controls(_buttons(table, score, say)))
+        embed.set_image(url=triumph.url if triumph else None)
+        return Screen(embed=embed, view=controls(_buttons(table, score, say)), attachment=triumph)
 
     latest = [turn.seen_by(None) for turn in round_.history[-round_.players if in_play else -1 :]]
     if in_play:
@@ -60,7 +63,7 @@ def board(table: Table, suits: Suits, say: Words, score: RunningScore | None = N
         ]
     embed.description = paragraphs([*top, votes(table, names, say)], suits.rows(round_.layout, say), *details)
     deck = table.seats[0].preferences.deck if table.occasion.personal else "four"
-    picture = board_picture(round_.layout, latest, table.options.board, deck, say=say)
+    picture = triumph or board_picture(round_.layout, latest, table.options.board, deck, say=say)
     return Screen(
         embed=embed.set_image(url=picture.url), view=controls(_buttons(table, score, say)), attachment=picture
     )
@@ -68,7 +71,7 @@ def board(table: Table, suits: Suits, say: Words, score: RunningScore | None = N
 
 def shared_result(table: Table, suits: Suits, say: Words) -> Screen:
     """A private game's result, for the channel."""
-    return Screen(embed=board(table, suits, say, None).embed, view=controls([buttons.play(say)]))
+    return replace(board(table, suits, say, None), view=controls([buttons.play(say)]))
 
 
 def ping(table: Table, user_id: int, say: Words) -> Screen:
@@ -84,7 +87,9 @@ def headline(table: Table, names: Sequence[str], say: Words) -> str:
     """Whose turn it is, or how the round or game ended."""
     if table.turn is not None:
         return dotted(seats.awaited(table, names, say), time_left(table, say))
-    return say.sentences(scoresheet.outcome(table, names, say), seats.next_deal(table, say))
+    return say.sentences(
+        "🏆 " * bool(table.people_who_won) + scoresheet.outcome(table, names, say), seats.next_deal(table, say)
+    )
 
 
 def review_button(table: Table, say: Words) -> Control:

@@ -14,6 +14,7 @@ from cogs.screens.common.cards import Suits, direction, in_row_order
 from cogs.screens.common.names import seat_names
 from cogs.screens.common.parts import Screen, dotted, layout, paragraphs, small
 from cogs.screens.tables import options, scoresheet, seats
+from cogs.screens.tables.daily import last_mistake
 from cogs.screens.tables.hand_controls import FULL_HAND, all_controls
 from cogs.screens.tables.hints import hint_text
 from cogs.screens.tables.recent_moves import moves_since_tap
@@ -41,6 +42,7 @@ def hand(
         return result(table, seat, suits, notice, after or Aftermath(), say)
 
     view, names = table.play.round.view(seat), seat_names(table, say)
+    notice = notice or last_mistake(table, names, suits, say)
     if hint:
         notice = hint_text(hint, view, names, suits, say)
     if confirm_foul:

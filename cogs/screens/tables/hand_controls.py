@@ -30,7 +30,8 @@ FULL_HAND: Final = _MOST_ROWS * ROW_WIDTH
 
 
 def card_controls(table: Table, view: SeatView, asked: Ask, suits: Suits, say: Words) -> Sequence[Sequence[Control]]:
-    legal = in_row_order(view.layout, (move for move in view.legal_moves() if move is not PASS))
+    tried = table.play.tried
+    legal = in_row_order(view.layout, (move for move in view.legal_moves() if move is not PASS and move not in tried))
     if asked in (Ask.GIVE, Ask.DISCARD):
         return _menus(table, view, asked, legal, suits, say)
     short = table.seats[view.seat].preferences.hand == "short" or len(view.hand) > _MOST_BUTTONS

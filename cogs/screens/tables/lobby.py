@@ -3,11 +3,12 @@
 import discord
 
 from bot.cpu.levels import available_levels
+from bot.cpu.rivals import first_of
 from bot.game.rules import TEAM_SEATS
 from bot.tables.running_score import RunningScore
 from bot.tables.table import Table
 from cogs import buttons
-from cogs.screens.common.names import seat_labels, seat_names
+from cogs.screens.common.names import rival_name, seat_labels, seat_names
 from cogs.screens.common.parts import GREEN, GREY, Control, Screen, controls, dotted, paragraphs
 from cogs.screens.menus import Choice, menu_row
 from cogs.screens.tables import options
@@ -65,12 +66,12 @@ def _seat_menu(table: Table, say: Words) -> list[Control]:
 
 def _cpu_menu(table: Table, say: Words) -> list[Control]:
     levels = available_levels(table.options.rules)
-    choices = [Choice(one, say("name.cpu", level=say(f"level.{one}")), say(f"level_note.{one}")) for one in levels]
+    choices = [Choice(one, rival_name(first_of(one, table.rivals), say), say(f"level_note.{one}")) for one in levels]
     return menu_row(say("lobby.add_cpu"), choices, buttons.add_cpu.id(table.id))
 
 
 def _removal_menu(table: Table, say: Words) -> list[Control]:
-    # CPUs of one level are alike, so they share a choice.
+    # CPUs of one level play alike, so only the last of them is offered.
     named = zip(table.seats, seat_labels(table, say), strict=True)
     labels = {str(seat.level or seat.user_id): name for seat, name in named if seat.user_id != table.host_id}
     return menu_row(say("lobby.remove"), (Choice(*one) for one in labels.items()), buttons.remove.id(table.id))

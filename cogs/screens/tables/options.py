@@ -9,6 +9,7 @@ from bot.tables.options import CHOICES, Options
 from bot.tables.table import Table
 from cogs.screens.common.parts import Control, Screen, dotted, layout, paragraphs
 from cogs.screens.menus import Choice, menu_row
+from cogs.screens.tables.daily import difficulty, hearts
 from cogs.wording import Words
 
 #: Options that are stated even at their defaults, because a newcomer needs them.
@@ -72,6 +73,9 @@ def occasion(table: Table, say: Words, why_private: str | None = None) -> str:
     game = game_name(table.options, say) if table.options.rules.game != CHOICES["game"][0] else None
     forfeitable = not which.has_board and which.counts == "results" and not (table.ending or table.has_newcomer)
     title = why_private or (say(which.title, **which.details()) if which.title else None)
+    if which.judged:
+        lives = None if table.ending else hearts(table.play.lives)
+        return dotted(title, difficulty(which.details()["difficulty"], say), lives)
     unrated = None if which.has_board or table.rated else say("board.unrated")
     return dotted(game, title, unrated, say("board.patience") if forfeitable else None)
 

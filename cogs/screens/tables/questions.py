@@ -86,7 +86,9 @@ def elsewhere(tables: Sequence[Table], boards: Mapping[int, int | None], user_id
 
 def carry_on_or_resign(game_id: int, wanted: SoloSetup, *, say: Words) -> Screen:
     """Ask whether to resume an open game or resign it. Resigning also starts the `wanted` game."""
-    resign = buttons.resign_and_start(say, game_id, wanted.level, wanted.cpus, wanted.private, wanted.options)
+    resign = buttons.resign_and_start(
+        say, game_id, wanted.level, wanted.cpus, wanted.private, wanted.options, wanted.rival
+    )
     return layout(say("choose.already_playing"), [buttons.bring(say, game_id), resign])
 
 

@@ -4,24 +4,29 @@ from collections.abc import Sequence
 from functools import singledispatch
 from typing import Final, NamedTuple
 
+from bot.achievements.record import Record
+from bot.achievements.remarks import true_remarks
 from bot.cpu import expert
 from bot.cpu.levels import Level, available_levels
 from bot.days import end_of
 from bot.stats.service import DailyResult
+from bot.stats.streaks import MILESTONES
 from bot.tables import leaving
 from bot.tables.occasions import DailyDeal, Occasion, TournamentGame
 from bot.tables.running_score import RunningScore
 from bot.tables.stages import Ending
 from bot.tables.table import Report, Seat, Table
 from cogs import buttons
+from cogs.screens.achievements import climb_button, newly_earned
 from cogs.screens.common.cards import Suits
 from cogs.screens.common.names import seat_names
 from cogs.screens.common.parts import Control, Screen, dotted, layout, paragraphs, small
 from cogs.screens.tables import options, scoresheet, seats
 from cogs.screens.tables.board import review_button
-from cogs.screens.tables.daily import daily_outcome
+from cogs.screens.tables.daily import daily_outcome, last_mistake
 from cogs.screens.tables.recent_moves import in_one_line, moves_between
 from cogs.screens.tables.running_score import score_so_far
+from cogs.screens.tables.triumph import win_picture
 from cogs.wording import Words
 
 #: Wins against one level before the next is offered.
@@ -31,6 +36,8 @@ WINS_BEFORE_NEXT_LEVEL: Final = 3
 _MOST_OFFERS: Final = 2
 #: With more moves than this since the player's last tap, the result only counts them.
 _MOST_MOVES_TOLD: Final = 4
+#: A loss by no more cards than this is called close.
+_CLOSE: Final = 3
 
 
 class Aftermath(NamedTuple):
@@ -47,6 +54,8 @@ class Aftermath(NamedTuple):
     first_attempt: int | None = None
     #: For a tournament's game: the person is still in it, and it has another for them to play.
     more_to_play: bool = True
+    #: The person's achievements, unless older games are still being gone over.
+    record: Record | None = None
 
 
 #: The lines and the rows of buttons that follow a result.
@@ -68,18 +77,21 @@ def result(table: Table, seat: int, suits: Suits, notice: str | None, after: Aft
         small(_last_moves(table, seat, names, yours, suits, say)),
     ]
     coach = [
-        # The line about a first attempt at the daily deal already names the slip.
+        # The lines about a daily deal already name the slip.
         _coaching(table, seat, own.report, say)
-        if own.report and not (table.id == after.first_attempt and own.report.own_slip)
+        if own.report and not (table.play.mistakes or (table.id == after.first_attempt and own.report.own_slip))
         else None,
-        _milestone(table, own, say),
+        last_mistake(table, names, suits, say) if table.play.lives == 0 else None,
+        _remark(table, after.record, say),
         *lines,
         say("hand.waiting_for_others") if _waits_for_others(table, own) else None,
         seats.next_deal(table, say),
         seats.votes(table, names, say),
         f"> {notice}" if notice else None,
     ]
-    return layout(paragraphs(sheet, coach), *rows, _study(table, own, after, say))
+    earned = newly_earned(after.record, table.id, say) if after.record else []
+    picture = None if table.occasion.has_board else win_picture(table, say)
+    return layout(paragraphs(sheet, coach, earned), *rows, _study(table, own, after, say), picture=picture)
 
 
 def _last_moves(
@@ -98,12 +110,13 @@ def _heading(table: Table, seat: int, names: Sequence[str], say: Words) -> str:
         return say("hand.won")
     if table.ending is Ending.FORFEITED and table.against_cpus and not table.seats[seat].timeouts:
         return say("hand.resigned" if table.occasion.counts else "hand.lost")
-    return "### " + scoresheet.outcome(table, names, say).removeprefix("🏆 ")
+    return "### " + scoresheet.outcome(table, names, say)
 
 
 def _coaching(table: Table, seat: int, report: Report, say: Words) -> str | None:
     """The one thing most worth knowing about the round. Review has the rest."""
     round_, judged = table.play.round, report.marks.replace("-", "")
+    left, dealt = round_.cards_left[seat], len(round_.dealt[seat])
     if report.turning_point and report.own_slip:
         key = "coach.turned_estimated" if report.winnable is None else "coach.turned_own"
     elif round_.winner is None or any(one.forfeits for one in table.seats):
@@ -115,28 +128,42 @@ def _coaching(table: Table, seat: int, report: Report, say: Words) -> str | None
     elif round_.winner == seat:
         key = "coach.turned_rival" if report.turning_point else "coach.kept"
     else:
-        key = None if judged else "coach.no_chance"
-    sentence = key and say(key, number=report.turning_point)
+        key = None if judged else "coach.close" if left <= _CLOSE else "coach.tough"
+    sentence = key and say(key, number=report.turning_point, count=left, laid=dealt - left, dealt=dealt)
     return sentence if table.single_round or not sentence else say("coach.in_last_round", sentence=sentence)
 
 
-def _milestone(table: Table, own: Seat, say: Words) -> str | None:
-    if own.win and own.win.number == 1:
-        return say("coach.first_win")
-    if own.win and own.win.at_level == 1:
-        return say("coach.first_at_level", level=say(f"level.{table.top_level}"))
-    return None
+def _remark(table: Table, record: Record | None, say: Words) -> str | None:
+    name = record.remark_on(table.id) if record else None
+    if not (name and (remark := true_remarks(table).get(name)) and (speaker := table.rivals[remark.speaker])):
+        return None
+    return say("remark.said", name=f"{speaker.face} {speaker.name}", words=say(f"remark.{name}", count=remark.figure))
 
 
 def next_level(table: Table) -> Level | None:
-    levels = available_levels(table.options.rules)
-    above = levels[table.top_level.rung + 1 :] if table.top_level and table.occasion.personal else []
-    return above[0] if above else None
+    rival = table.top_rival if table.occasion.personal else None
+    return next((one for one in available_levels(table.options.rules) if rival and one.rung > rival.rung), None)
 
 
 def level_below(table: Table) -> Level | None:
-    below = list(Level)[: table.top_level.rung] if table.top_level and table.occasion.personal else []
-    return below[-1] if below else None
+    rival = table.top_rival if table.occasion.personal else None
+    return next((one for one in reversed(Level) if rival and one.rung < rival.rung), None)
+
+
+def _other_rival(table: Table, seat: int, record: Record | None, say: Words) -> list[Control]:
+    """A step up after a win, or down after a loss. One on one, it is to the lowest rival who is yet to be beaten."""
+    own, met = table.seats[seat], table.ladder_rival if table.occasion.personal else None
+    unbeaten = record.next_rival if record and met else None
+    lower = unbeaten and met and unbeaten.rung < met.rung
+    climb = [climb_button(unbeaten, table.id, say)] if unbeaten and unbeaten != met else []
+    if table.sheet.lines[seat].outcome == "loss":
+        if lower or not (level := level_below(table)):
+            return climb if lower else []
+        return [buttons.easier.but(level=say(f"level.{level}"))(say, table.id)]
+    outgrown = own.win and ((own.win.at_level or 0) >= WINS_BEFORE_NEXT_LEVEL or own.rating_note == "ceiling")
+    if outgrown and (lower or not climb) and (level := next_level(table)):
+        return [buttons.harder.but(level=say(f"level.{level}"))(say, table.id)]
+    return climb
 
 
 @singledispatch
@@ -148,12 +175,7 @@ def _sequel(_occasion: Occasion, table: Table, seat: int, after: Aftermath, say:
     row: list[Control] = [buttons.rematch(say, table.id), review_button(table, say)]
     if not table.occasion.has_board and after.offer_share:
         row.append(buttons.share_result(say, table.id))
-    more: list[Control] = []
-    outgrown = own.win and ((own.win.at_level or 0) >= WINS_BEFORE_NEXT_LEVEL or own.rating_note == "ceiling")
-    if outgrown and (level := next_level(table)):
-        more.append(buttons.harder.but(level=say(f"level.{level}"))(say, table.id))
-    if table.sheet.lines[seat].outcome == "loss" and (level := level_below(table)):
-        more.append(buttons.easier.but(level=say(f"level.{level}"))(say, table.id))
+    more = _other_rival(table, seat, after.record, say)
     if after.offer_daily:
         more.append(buttons.daily.but("daily", style=buttons.PLAIN)(say))
     if own.report and own.report.winnable is False and not own.win:
@@ -164,6 +186,8 @@ def _sequel(_occasion: Occasion, table: Table, seat: int, after: Aftermath, say:
 @_sequel.register
 def _after_daily(deal: DailyDeal, table: Table, _seat: int, after: Aftermath, say: Words) -> _Sequel:
     counted = [say("daily.result", **daily_outcome(after.daily, say))] if after.daily else []
+    if after.daily and after.daily.streak in MILESTONES and table.id == after.first_attempt:
+        counted.append(say("daily.milestone", days=say("count.days", count=after.daily.streak)))
     sharing = [buttons.share(say, deal.day)] if after.offer_share else []
     row = [*sharing, review_button(table, say), buttons.days_results(say, deal.day)]
     more: list[Control] = [buttons.practise(say, deal.day)]

@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 
 from bot.game import scoring
+from bot.stats.ratings import tier_of
 from bot.tables.scoresheet import ScoreSheet
 from bot.tables.stages import Ending
 from bot.tables.table import Seat, Table
@@ -30,15 +31,21 @@ def total_so_far(table: Table, sheet: ScoreSheet, index: int, say: Words) -> str
     )
 
 
+def tier(rating: int, say: Words) -> str:
+    return say(f"tier.{tier_of(rating)}")
+
+
 def rating_change(seat: Seat, say: Words) -> str | None:
     """A provisional rating swings too far to mean much, so only the person's own page shows it."""
     if seat.rating is None or seat.rating.provisional:
         return None
+    rating, change, _ = seat.rating
     notes = [
-        say.signed(seat.rating.change) if seat.rating.change else say("rating.unchanged"),
+        say.signed(change) if change else say("rating.unchanged"),
+        tier(rating, say) if change > 0 and tier_of(rating) != tier_of(rating - change) else None,
         seat.rating_note and say(f"rating.{seat.rating_note}"),
     ]
-    return say("rating.now", rating=seat.rating.rating, notes=say.commas(notes))
+    return say("rating.now", rating=rating, notes=say.commas(notes))
 
 
 def absence(table: Table, index: int, say: Words) -> str | None:

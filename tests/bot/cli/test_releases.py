@@ -107,6 +107,16 @@ async def test_transfer_moves_everything_into_postgresql_once(released, postgres
     assert await finish_everything(postgres_url) == HOLDS[released.stem]
 
 
+async def test_what_1_2_0_stored_earns_achievements_and_its_days_keep_their_deals(compiled):
+    shutil.copy(DATA / "release-1.2.0.db", "fantan.db")
+    async with opened("sqlite:///fantan.db", now=moment("2026-01-04T12:00")) as services:
+        begun, won = await services.tables.get(18), await services.tables.get(12)
+        record = await services.achievements.record(won.seats[won.sheet.winners[0]].user_id)
+        newcomer = await services.new_games.daily(Caller(1, "Di", begun.place.guild_id, begun.place.channel_id))
+    assert {one.name: game.game_id for one, game in record.earned.items()}["wins:1"] == 12
+    assert (newcomer.occasion, newcomer.round.dealt) == (begun.occasion, begun.round.dealt)
+
+
 async def test_results_from_before_there_were_other_games_are_fan_tans():
     shutil.copy(DATA / "release-1.0.0.db", "fantan.db")
     async with opened("sqlite:///fantan.db") as services:

@@ -73,8 +73,8 @@ def test_the_solvers_line_wins_thirty_daily_deals_and_random_play_does_not(compi
     assert lucky <= 1
 
 
-def test_a_days_deal_is_the_same_in_every_version(compiled):
+def test_a_days_deal_is_the_same_on_every_machine(compiled):
     assert (
-        " ".join(names(daily_deal(date(2026, 12, 25)).dealt[0]))
-        == "5S 7S 10S JS QS KS AS 2H 3H 4H 6H 7H 8H 9H 10H QH KH 7D JD AD 5C 6C 9C JC QC KC"
+        " ".join(names(daily_deal(date(2026, 1, 1)).dealt[0]))
+        == "3S 4S 6S 7S 8S 9S 10S QS 2H 6H 8H 9H JH QH AH 5D 7D 8D 9D 10D KD AD 4C 10C JC AC"
     )

@@ -1,8 +1,11 @@
+from itertools import pairwise
+
 from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.cpu.levels import Level
-from bot.stats.ratings import Skill, anchors, rate
+from bot.cpu.rivals import LADDER, first_of
+from bot.stats.ratings import Skill, anchors, rate, tier_of
 
 
 def alone(players):
@@ -27,10 +30,10 @@ def test_partners_rise_and_fall_together():
     assert after[1] < 1000
 
 
-def record(level, results):
-    skill = Skill()
+def record(rival, results):
+    skill, rival = Skill(), first_of(rival) if isinstance(rival, Level) else rival
     for won in results:
-        skill = rate([skill, level], alone(2), [2 - won, 1 + won], 0)
+        skill = rate([skill, rival], alone(2), [2 - won, 1 + won], 0)
     return skill.rating
 
 
@@ -42,3 +45,17 @@ def test_beating_easy_a_hundred_times_cannot_top_the_board():
 def test_an_even_record_against_a_level_settles_at_its_anchor():
     for level in Level:
         assert abs(record(level, [True, False] * 100) - anchors("fan_tan")[level].rating) < 25
+
+
+def test_an_even_record_is_worth_more_on_each_rung_of_the_ladder():
+    even = [record(rival, [True, False] * 100) for rival in LADDER]
+    assert all(higher - lower > 50 for lower, higher in pairwise(even))
+
+
+def test_beating_the_lowest_rival_gains_nothing():
+    assert record(LADDER[0], [True] * 100) == 1000
+
+
+def test_each_tier_begins_at_its_rating():
+    tiers = {999: "bronze", 1000: "silver", 1149: "silver", 1150: "gold", 1300: "platinum", 1500: "legend"}
+    assert {rating: tier_of(rating) for rating in tiers} == tiers

@@ -94,7 +94,11 @@ async def test_every_screen_shows_what_was_stored(process):
             stored = await rows(services, query)
             page = words(
                 player_page(
-                    await services.stats.player(person, person.id, "all"), is_caller=True, puzzles=None, say=say
+                    await services.stats.player(person, person.id, "all"),
+                    is_caller=True,
+                    puzzles=None,
+                    record=None,
+                    say=say,
                 )
             )
             assert bool(stored) == (ending != "stopped" or seat == 1)
@@ -143,7 +147,9 @@ async def test_a_match_that_ends_level_is_a_draw_and_nobodys_win(process):
         table = await play_out(services, table, lambda t: rng.choice(t.round.legal_moves()))
     ann = ann._replace(guild_id=table.place.guild_id)
     assert all("It is a draw" in words(screen) for screen in (board(table, Suits(), say), hand(table, 0, Suits(), say)))
-    page = words(player_page(await services.stats.player(ann, ann.id, "all"), is_caller=True, puzzles=None, say=say))
+    page = words(
+        player_page(await services.stats.player(ann, ann.id, "all"), is_caller=True, puzzles=None, record=None, say=say)
+    )
     assert all(part in page for part in ("0 wins in 1 game", "easy CPU: 0 of 1", "A draw against easy CPU"))
 
 

@@ -192,7 +192,7 @@ async def test_wins_bring_milestones_and_then_the_next_level(club):
     assert "Your first win" not in milestones[2]
     assert "Try normal" not in offers[0]
     assert "Try normal" in offers[2]
-    assert "CPU (normal)" in text(club.board())
+    assert "🐶 Biscuit (normal)" in text(club.board())
     page = text((await club.slash(club.ann, "stats", player=club.ann)).response)
     assert "First win against easy" in page
     assert "against normal" not in page

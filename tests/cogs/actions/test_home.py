@@ -29,6 +29,7 @@ async def test_help_is_one_private_card_with_the_game_in_a_line_and_a_picture(cl
         "Daily",
         "Puzzle",
         "Learn",
+        "Play 🐥 Pip (very easy)",
         "Play with friends",
         "My games",
         "How to play",

@@ -4,6 +4,7 @@ from itertools import chain
 import pytest
 
 from bot.cpu.levels import Level
+from bot.cpu.rivals import RIVALS
 from bot.game.games import GAMES
 from cogs import wording
 from cogs.wording import CATALOGUE, LANGUAGES, Words, words
@@ -133,7 +134,7 @@ def made_up(club, locales, monkeypatch):
     def latin():
         sent = " ".join(chain(*(shown(one.json) for one in club.env.http_requests[start:])))
         assert "ы" in sent
-        own_names = "|".join(map(re.escape, wording.language_names().values()))
+        own_names = "|".join(map(re.escape, [*wording.language_names().values(), *RIVALS]))
         return set(re.findall(r"[A-Za-z]{2,}", re.sub(rf"<[^>]*>|{own_names}", "", sent)))
 
     return latin

@@ -20,6 +20,7 @@ from bot.tables.table import Caller
 from cogs import buttons
 from db.community import privacy
 from db.models import metadata
+from tests.support.daily import slip
 from tests.support.puzzles import miss, solve
 from tests.support.tournaments import beat, moderate, tournament, win_by_claim
 
@@ -61,8 +62,8 @@ def own(table, columns):
 GAME = {
     "section": "games",
     "downloaded": "guild_id channel_id parent_id kind options ending day practice hinted language created_at pot"
-    " round_number rounds_played first_move invite_only series opener tournament_id stage table_number",
-    "reshaped": "id host_id record script unchosen",
+    " round_number rounds_played first_move invite_only series opener tournament_id stage table_number difficulty",
+    "reshaped": "id host_id record script unchosen mistakes",
     "own_id": "slot",
     # A rival's move that was not tapped may have been their only legal one.
     "secret_cards": "suits taps own_moves decided",
@@ -71,7 +72,7 @@ GAME = {
 }
 SEAT = {
     "section": "games",
-    "downloaded": "game_id seat user_id level away quit wants_end open timeouts total rounds_won ready newcomer"
+    "downloaded": "game_id seat user_id level rival away quit wants_end open timeouts total rounds_won ready newcomer"
     " rounds_won_away last_score usual_seat series_wins",
     "reshaped": "report",
 }
@@ -88,7 +89,8 @@ PERSONAL = [
     own("guests", "game_id role barred name usual_seat series_wins"),
     own("role_holders", "guild_id role_id confirmed"),
     own("fresh_starts", "game_id"),
-    own("dailies", "day game_id guild_id streak forgiven won held"),
+    own("dailies", "day game_id guild_id streak forgiven won held lives"),
+    own("feats", "game_id edition names remark"),
     own("puzzle_progress", "rating change answers run best_run misses"),
     own("puzzles_seen", "puzzle"),
     own("slips", "game_id due_at"),
@@ -230,7 +232,7 @@ async def a_full_life(club):
     await club.click(ann, club.board(), "afresh")
     await slip_up(club)
     await club.slash(ann, "daily")
-    await club.turn(ann)
+    await slip(club, ann)
     await club.slash(ann, "leave")
     await club.slash(ann, "puzzle")
     await solve(club, ann)
@@ -279,6 +281,7 @@ def assert_the_rest_is_downloaded(club, data):
         assert shown.get("record") == (json.loads(game["record"]) if over else None)
         assert games[game["id"]]["hosted"] == (game["host_id"] == club.ann.id)
         assert games[game["id"]]["unchosen"] == (game["unchosen"] if game["ending"] else None)
+        assert len(games[game["id"]]["mistakes"] or ()) == len((game["mistakes"] or "").split())
         if script := json.loads(game["script"] or "{}"):
             assert shown.get("script") == (
                 {key: script[key] for key in ("source", "number", "counts")} if over else None

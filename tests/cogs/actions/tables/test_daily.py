@@ -1,11 +1,14 @@
+import random
 import re
 
 import pytest
 
-from bot.cpu.levels import Level
+from bot.cpu.levels import Level, choose
 from bot.cpu.review import review
+from bot.tables.store import write_record
 from tests.support.club import DAY, private_answer, text
-from tests.support.payloads import labels, move_buttons
+from tests.support.daily import losing_cards, play_daily, slip
+from tests.support.payloads import enabled_moves, labels, move_buttons
 from tests.support.tournaments import moderate
 
 
@@ -20,10 +23,8 @@ async def test_the_daily_deal_is_private_winnable_and_shared_without_spoilers(cl
     assert "do not have a seat" in private_answer(await club.press(club.bob, club.boards()[0], "ft:review:2:1:0:open"))
 
     shared = (await club.ann.click(hand, label="Share")).response
-    positions = club.round().positions()[:-1]
-    choices = sum(position.turn == 0 and len(position.legal_moves()) > 1 for position in positions)
     assert not shared.ephemeral
-    assert shared.content == "🃏 Fan-Tan daily 1 Jan 2026 · **Ann**: won · streak 1 day\n" + "✅" * choices
+    assert shared.content == "🃏 Fan-Tan daily 1 Jan 2026 · **Ann**: won · streak 1 day\n✅✅✅✅✅ · ❤️❤️❤️ · moderate"
     assert "`1` **Ann** · won" in private_answer(await club.ann.click(hand, label="Results"))
     assert club.game("ending", 1) is None
     assert "Daily deal for 1 Jan 2026" in private_answer(await club.bob.click(shared, label="Play"))
@@ -31,8 +32,7 @@ async def test_the_daily_deal_is_private_winnable_and_shared_without_spoilers(cl
 
 async def test_everyone_meets_the_same_deal_and_the_same_answers(club):
     for person in club.ann, club.bob:
-        await club.slash(person, "daily")
-        await club.finish(person, level=Level.EASY)
+        await play_daily(club, person, 3)
     assert club.round(1) == club.round(2)
     held = review(club.round(), 0).moves_held
     own_moves = [number for number, turn in enumerate(club.round().history, 1) if turn.seat == 0]
@@ -91,9 +91,7 @@ async def test_a_streak_counts_days_played_and_lapses_once_two_are_missed(club):
 
 
 async def test_every_button_keeps_its_own_day_past_midnight(club):
-    await club.slash(club.ann, "daily")
-    await club.finish(club.ann, level=Level.EASY)
-    result = club.hand(club.ann)
+    result = await play_daily(club, club.ann, 3)
     assert f"(<t:{round(club.env.now().timestamp()) // DAY * DAY + DAY}:R>" in text(result)
     await club.env.advance_time(DAY)
     table = private_answer(await club.ann.click(result, label="Results"))
@@ -119,19 +117,75 @@ async def test_an_unfinished_old_deal_hides_nothing_and_keeps_the_streak(club):
     assert choices == ["1. Daily deal for 1 Jan 2026", "2. Daily deal for 2 Jan 2026"]
 
 
-async def test_a_lost_deal_offers_to_finish_and_its_share_comes_back_with_the_command(club):
+async def test_finish_is_offered_once_every_choice_wins_and_share_comes_back_with_the_command(club):
     await club.slash(club.ann, "daily")
     assert "can still change" in private_answer(await club.press(club.ann, club.hand(club.ann), "ft:finish:1"))
     while "Finish now" not in labels(club.hand(club.ann).components):
-        await club.turn(club.ann, level=Level.EASY)
-    assert review(club.round(), 0).still_winnable is False
+        await club.turn(club.ann, level=Level.EXPERT)
     await club.ann.click(club.hand(club.ann), label="Finish now")
-    assert club.game("ending") == "played"
-    assert club.round().winner == 1
+    assert (club.game("ending"), club.round().winner) == ("played", 0)
+    assert "Share" in labels((await club.slash(club.ann, "daily")).response.components)
 
-    again = (await club.slash(club.ann, "daily")).response
-    squares = (await club.ann.click(again, label="Share")).response.content.splitlines()[1]
-    assert re.fullmatch("✅*🟥⬜*", squares)
+
+async def test_a_losing_card_is_taken_back_for_one_life_however_often_it_is_tapped(club):
+    hand = (await club.slash(club.ann, "daily")).response
+    assert "moderate · ❤️❤️❤️" in text(hand)
+    card = await slip(club, club.ann)
+    position = club.round()
+    assert (position.turn, card in position.hands[0]) == (0, True)
+    assert re.search(rf"❤️❤️🤍[^💔]*💔 \w+.{card.face} loses, so it is taken back for a life\. \S", text(hand))
+    assert set(enabled_moves(hand.components)) == {str(move) for move in position.legal_moves() if move != card}
+
+    await club.restart()
+    await club.press(club.ann, hand, f"ft:move:1:0:1:{len(position.history)}:{card}")
+    assert "cost you a life already" in text(hand)
+    assert ("❤️❤️🤍" in text(hand), club.round()) == (True, position)
+    await club.finish(club.ann, level=Level.EXPERT)
+    assert "First attempt: won ❤️❤️🤍." in text(hand)
+    assert "never let it go" not in text(hand)
+    reviewed = private_answer(await club.ann.click(hand, label="Review"))
+    assert f"taken back for a life on move {len(position.history) + 1}." in reviewed
+    assert "Nobody let" not in reviewed
+
+
+async def test_the_third_life_ends_the_attempt_and_results_rank_by_lives(club):
+    cy, di = club.member("Cy"), club.member("Di")
+    lost = await play_daily(club, club.ann, 3)
+    assert (club.game("ending"), club.round().winner) == ("played", 1)
+    assert "loses, and took your last life." in text(lost)
+    assert not lost.attachments
+    for person, slips in (club.bob, 2), (cy, 0), (di, 1):
+        won = await play_daily(club, person, slips)
+    results = private_answer(await di.click(won, label="Results"))
+    assert "`1` **Cy** · won ❤️❤️❤️\n`2` **Di** · won ❤️❤️🤍\n`3` **Bob** · won ❤️🤍🤍\n`4` **Ann** · kept" in results
+
+    for person, result, pattern in (di, won, "✅*🟥✅* · ❤️❤️🤍"), (club.ann, lost, "[✅🟥]*🟥⬜* · 🤍🤍🤍"):
+        line = (await person.click(result, label="Share")).response.content.splitlines()[1]
+        assert re.fullmatch(f"{pattern} · moderate", line)
+        assert len(line.partition(" ")[0]) == 5
+
+
+async def test_a_day_that_was_begun_keeps_its_deal_however_deals_are_chosen_later(club, monkeypatch):
+    await club.slash(club.ann, "daily")
+    await club.turn(club.ann, level=Level.EXPERT)
+    club.sql("UPDATE games SET difficulty = NULL")  # as an older release stored it
+    await club.restart()
+    monkeypatch.setattr("bot.tables.new_games.daily_deal", None)
+    assert "Daily deal for 1 Jan 2026 · ❤️❤️❤️" in private_answer(await club.slash(club.bob, "daily"))
+    assert club.round(2) == club.round(1).before(0)
+
+
+async def test_an_attempt_whose_win_went_before_there_were_lives_loses_none(club):
+    await club.slash(club.ann, "daily")
+    while not (cards := losing_cards(club.round())):
+        await club.turn(club.ann, level=Level.EXPERT)
+    thrown = club.round().play(cards[0])
+    thrown = thrown.play(choose(Level.EXPERT, thrown.view(), random.Random(0)))
+    club.sql("UPDATE games SET record = ?", write_record(thrown))
+    await club.restart()
+    await club.slash(club.ann, "daily")
+    await club.finish(club.ann)
+    assert (club.game("mistakes"), club.sql("SELECT won, lives FROM dailies")) == ("", [(0, 0)])
 
 
 async def test_leave_asks_which_game_when_the_daily_has_been_opened_beside_another(club):

@@ -6,7 +6,7 @@ from tests.support.payloads import labels, move_buttons
 
 async def test_the_deal_turns_the_lobby_into_the_board_and_sends_everyone_their_own_hand(club):
     lobby = await club.table(club.ann, club.bob, cpus=["expert"], deal=False, preset="family", target=25, clock=30)
-    for rule in "7 of diamonds opens", "reaches 25 points, in about 12 rounds", "30 seconds a turn", "CPU (expert)":
+    for rule in "7 of diamonds opens", "reaches 25 points, in about 12 rounds", "30 seconds a turn", "🦉 Hoot (expert)":
         assert rule in text(lobby)
     await club.ann.click(lobby, label="Deal")
     assert [board.id for board in club.boards()] == [lobby.id]
@@ -113,10 +113,10 @@ async def test_a_solo_game_does_not_block_a_table_and_commands_ask_which_is_mean
     await club.slash(club.ann, "start")
     await club.table(club.bob, club.ann)
     asked = (await club.slash(club.ann, "hand")).response
-    assert labels(asked.components) == ["1. Solo against CPU (normal)", "2. Table with Bob"]
+    assert labels(asked.components) == ["1. Solo against 🐶 Biscuit (normal)", "2. Table with Bob"]
     await club.ann.click(asked, label="2. Table with Bob")
     assert "**Bob**" in text(asked)
-    await club.ann.click((await club.slash(club.ann, "leave")).response, label="1. Solo against CPU (normal)")
+    await club.ann.click((await club.slash(club.ann, "leave")).response, label="1. Solo against 🐶 Biscuit (normal)")
     assert club.sql("SELECT ending FROM games ORDER BY id") == [("forfeited",), (None,)]
 
 
@@ -126,7 +126,7 @@ async def test_a_groups_rematch_opens_one_lobby_with_the_same_rules(club):
     await club.finish(club.ann, club.bob)
     lobby = (await club.bob.click(board, label="Rematch")).response
     assert "You have a seat" in private_answer(await club.ann.click(board, label="Rematch"))
-    for line in "**Bob** · host", "**Ann**", "CPU (hard)", "Rules: Quick", "5 minutes":
+    for line in "**Bob** · host", "**Ann**", "🦊 Ember (hard)", "Rules: Quick", "5 minutes":
         assert line in text(lobby)
     assert club.game("id") == 2
 

@@ -171,8 +171,8 @@ async def test_a_claim_places_a_cpu_that_has_gone_out_above_those_that_hold_card
     await club.press(club.ann, club.board(), "ft:claim:1")
     assert re.findall(r"`(\d)\w\w` \*\*(.+?)\*\*", text(club.board())) == [
         ("1", "Ann"),
-        ("2", "CPU 3 (hard)"),
-        ("3", "CPU 2 (normal)"),
-        ("4", "CPU 1 (easy)"),
+        ("2", "🦊 Ember (hard)"),
+        ("3", "🐶 Biscuit (normal)"),
+        ("4", "🐰 Clover (easy)"),
         ("5", "Bob"),
     ]

@@ -48,7 +48,7 @@ async def test_every_hand_of_a_game_enables_exactly_the_legal_moves(club):
 
 
 @pytest.mark.parametrize(
-    ("cpu", "own", "winner", "place"), [("easy", Level.HARD, "Ann", 1), ("expert", Level.EASY, "CPU (expert)", 2)]
+    ("cpu", "own", "winner", "place"), [("easy", Level.HARD, "Ann", 1), ("expert", Level.EASY, "🦉 Hoot (expert)", 2)]
 )
 async def test_a_whole_game_ends_on_the_board_and_in_the_stats(club, cpu, own, winner, place):
     await club.slash(club.ann, "start", level=cpu)
@@ -173,7 +173,7 @@ async def test_a_second_start_offers_to_carry_on_or_resign(club):
     assert club.results() == [(club.ann.id, 2)]
     assert club.game("id") == 2
     assert club.game("options") == '{"scoring": "chips", "rounds": 12}'
-    assert "CPU 3 (hard)" in text(club.board())
+    assert "🦝 Bandit (hard)" in text(club.board())
     assert len(move_buttons(club.hand(club.ann).components)) == 14
 
 
@@ -183,7 +183,7 @@ async def test_rematch_deals_the_same_game_again(club):
     board = club.board()
     assert "do not have a seat" in private_answer(await club.bob.click(board, label="Rematch"))
     again = await club.ann.click(board, label="Rematch")
-    assert "CPU 2 (hard)" in text(again.response)
+    assert "🐺 Frost (hard)" in text(again.response)
     assert club.game("id") == 2
     assert club.round().rules.ace == "low"
     assert club.round().turn == 0
@@ -251,7 +251,7 @@ async def test_hard_stands_in_for_a_usual_level_that_this_host_has_turned_off(cl
     await club.prefer(club.ann, level="expert")
     expert.loader.allow(False)
     assert "EXPERT=off" in private_answer(await club.slash(club.ann, "start", level="expert"))
-    assert "CPU (hard)" in text((await club.slash(club.ann, "start")).response)
+    assert "🦊 Ember (hard)" in text((await club.slash(club.ann, "start")).response)
 
 
 async def test_after_resign_and_start_the_hand_comes_below_the_new_board(club):
@@ -259,12 +259,12 @@ async def test_after_resign_and_start_the_hand_comes_below_the_new_board(club):
     question = (await club.slash(club.ann, "start", level="hard")).response
     await club.click(club.ann, question, "anew")
     assert [message.id for message in club.messages()[-2:]] == [club.board().id, club.hand(club.ann).id]
-    assert "CPU (hard)" in text(club.board())
+    assert "🦊 Ember (hard)" in text(club.board())
 
 
 @pytest.mark.parametrize(
     ("command", "options", "unrated"),
-    [("start", {"private": True}, False), ("start", {"private": True, "ace": "low"}, True), ("daily", {}, True)],
+    [("start", {"private": True}, False), ("start", {"private": True, "ace": "low"}, True)],
 )
 async def test_a_game_with_no_board_says_on_its_hand_and_result_if_it_moves_no_rating(club, command, options, unrated):
     assert ("Unrated" in private_answer(await club.slash(club.ann, command, **options))) == unrated

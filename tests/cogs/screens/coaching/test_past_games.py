@@ -31,7 +31,7 @@ async def test_games_from_every_chat_are_listed_with_rivals_and_open_in_review_f
     games = await my_games(club, ann_there, there)
     assert listed(games) == [
         ("2", "Won · Bob", "#2 · 1 Jan 2026 · Fan-Tan"),
-        ("1", "Lost · CPU (hard)", "#1 · 1 Jan 2026 · Fan-Tan · Private game"),
+        ("1", "Lost · 🦊 Ember (hard)", "#1 · 1 Jan 2026 · Fan-Tan · Private game"),
     ]
     assert "**Ann** resigned after move 2" in private_answer(await club.pick(ann_there, games, "past", "1"))
     assert "**Ann**" in private_answer(await club.pick(ann_there, games, "past", "2"))

@@ -97,7 +97,7 @@ async def test_preferences_shape_the_hand_and_the_next_game(club):
     assert "7_diamonds_2c" in emoji_names(hand)
     await club.slash(club.ann, "leave")
     board = (await club.slash(club.ann, "start")).response
-    assert "CPU (hard)" in text(board)
+    assert "🦊 Ember (hard)" in text(board)
     assert club.file(board) != four
 
 

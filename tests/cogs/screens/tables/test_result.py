@@ -16,6 +16,7 @@ from bot.tables.stages import Ending
 from bot.tables.table import Report, Seat
 from cogs.screens.tables.hand import hand
 from tests.support.club import private_answer, text
+from tests.support.daily import play_daily
 from tests.support.english import say
 from tests.support.games import played_at_random
 from tests.support.payloads import labels, words
@@ -28,7 +29,7 @@ from tests.support.screens import SUITS, table_for
         (True, Report(True, "rr", None, False), "You had a sure win, and never let it go."),
         (True, Report(False, "-r", 8, False), "Your rival slipped on move 8, and you made it count."),
         (False, Report(False, "-w-", 9, True), "You let a sure win go on move 9."),
-        (False, Report(False, "--", None, False), "Unlucky: no choice of yours could have forced a win."),
+        (False, Report(False, "--", None, False), "So close! You were 1 card from going out."),
         (False, Report(False, "", None, False), "You never had a choice of moves."),
         (False, Report(None, "rw", 5, True), "Move 5 was your weakest. Review shows a better one."),
         (False, Report(None, "rr", None, False), "Your choices were about as good as the expert's."),
@@ -58,19 +59,21 @@ async def test_a_first_game_says_nothing_of_ratings_or_seven_days_and_a_later_on
 async def test_a_loss_offers_an_easier_level_and_the_daily_deal_until_it_is_tried(club):
     await club.resign(club.ann)
     result = club.hand(club.ann)
-    assert labels(result.components) == ["Rematch", "Review", "Easier: easy", "Daily", "Learn"]
+    assert labels(result.components) == ["Rematch", "Review", "Play 🐥 Pip (very easy)", "Daily", "Learn"]
     await club.ann.click(result, label="Daily")
     await club.slash(club.ann, "leave")
-    assert "CPU (easy)" in text((await club.ann.click(result, label="Easier: easy")).response)
+    assert "🐥 Pip (very easy)" in text((await club.click(club.ann, result, "climb")).response)
     await club.slash(club.ann, "leave")
     assert labels(club.hand(club.ann).components) == ["Rematch", "Review"]
+    await club.resign(club.ann, cpus=2)
+    assert "🐰 Clover (easy)" in text((await club.ann.click(club.hand(club.ann), label="Easier: easy")).response)
 
 
 async def test_moves_made_by_finish_now_are_counted_in_one_line_and_review_tells_each(club):
     await club.slash(club.ann, "daily")
     while "Finish now" not in labels(club.hand(club.ann).components):
         tapped = len(club.round().history)
-        await club.turn(club.ann, level=Level.EASY)
+        await club.turn(club.ann, level=Level.EXPERT)
     await club.ann.click(result := club.hand(club.ann), label="Finish now")
     history = club.round().history
     assert f"-# Moves {tapped + 2} to {len(history)} followed. Review has them.\n\n" in text(result)
@@ -99,7 +102,7 @@ async def test_pai_qi_shows_the_face_down_cards_that_make_each_score(club):
     await club.finish(club.ann, level=Level.EASY)
     discards = [turn for turn in club.round().history if turn.kind is Act.DISCARD]
     assert {turn.seat for turn in discards} == {0, 1}
-    for shown, names in (club.hand(club.ann), ("**You**", "**CPU")), (club.board(), ("**Ann**", "**CPU")):
+    for shown, names in (club.hand(club.ann), ("**You**", "Clover")), (club.board(), ("**Ann**", "Clover")):
         lines = [line for line in text(shown).splitlines() if line.startswith("`")]
         for turn in discards:
             line = next(line for line in lines if names[turn.seat] in line)
@@ -107,8 +110,7 @@ async def test_pai_qi_shows_the_face_down_cards_that_make_each_score(club):
 
 
 async def test_a_practice_is_not_blamed_for_the_moves_that_it_began_with(club):
-    await club.slash(club.ann, "daily")
-    await club.finish(club.ann, level=Level.EASY)
+    await play_daily(club, club.ann, 3)
     played, (slip,) = club.round(), review(club.round(), 0).key_moves
     start = slip + 2
     assert f"kept the win until move {slip + 1}." in text(club.hand(club.ann))
@@ -118,6 +120,6 @@ async def test_a_practice_is_not_blamed_for_the_moves_that_it_began_with(club):
     await club.press(club.ann, club.hand(club.ann), "ft:hand:2")
     await club.finish(club.ann, level=Level.EASY)
     assert club.round().history[slip] == played.history[slip]
-    assert "Unlucky: no choice of yours could have forced a win." in text(club.hand(club.ann))
+    assert re.search("So close! You were|A tough deal, and you still laid", text(club.hand(club.ann)))
     reviewed = private_answer(await club.ann.click(club.hand(club.ann), label="Review"))
     assert f"could not have won from move {start + 1}.\nNobody let a sure win go" in reviewed

@@ -1,0 +1,1 @@
+"""Achievements, and the rivals' remarks. Both follow from stored games."""

@@ -1,0 +1,20 @@
+"""The picture of a person's win."""
+
+from functools import partial
+
+from bot.game.cards import Card, Suit
+from bot.render.triumphs import MOST_CARDS, draw_win
+from bot.tables.table import Table
+from cogs.screens.common.parts import Attachment
+from cogs.wording import Words
+
+
+def win_picture(table: Table, say: Words) -> Attachment | None:
+    """It shows the winner's last cards, or the four sevens where others may yet play the same deal."""
+    if not table.people_who_won:
+        return None
+    round_, winner = table.play.round, table.people_who_won[0]
+    cards = [card for turn in round_.history if turn.seat == winner for card in turn.cards][-MOST_CARDS:]
+    if table.occasion.same_replies or not table.occasion.counts or len(cards) < MOST_CARDS:
+        cards = [Card(suit, round_.layout.start_rank) for suit in Suit]
+    return Attachment("win.png", partial(draw_win, cards), say("result.picture"))
