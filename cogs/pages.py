@@ -77,7 +77,7 @@ class Pages:
                 offer_lessons=lost and await stats.is_first_loss(reader.id, table.id),
                 score=await self._score(table),
                 more_to_play=await self._services.tournaments.has_more_for(table, reader.id),
-                record=await self._services.achievements.record_if_quick(reader.id),
+                record=await self._services.achievements.announce(reader.id, table.id),
             )
         return Aftermath()
 

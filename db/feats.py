@@ -7,11 +7,11 @@ from typing import Any, Final
 from sqlalchemy import BigInteger, Table, and_, bindparam, delete, false, func, literal, select, union_all
 
 from db.community import people
-from db.models import dailies, feats, results, rounds, seats
+from db.models import dailies, feats, games, results, rounds, seats
 from db.storage.engine import Connection, Row
 
 _ME: Final = bindparam("user_id", type_=BigInteger)
-_FOUND: Final = feats.c["edition", "names", "remark"]
+_FOUND: Final = feats.c["edition", "names", "remark", "told"]
 
 
 def _own_feats(table: Table) -> Any:
@@ -38,7 +38,7 @@ async def games_that_count(connection: Connection, user_id: int) -> Sequence[Row
 async def put(connection: Connection, user_id: int, rows: Mapping[int, Mapping[str, Any]]) -> None:
     """Store feats by game, leaving out any game that has been erased, or its player, since it was read."""
     await people.lock(connection, user_id)
-    kept = select(seats.c.game_id).where(seats.c.game_id.in_(rows), seats.c.user_id == user_id)
-    if game_ids := (await connection.scalars(kept.with_for_update(read=True))).all():
+    kept = select(games.c.id).join(seats).where(games.c.id.in_(rows), seats.c.user_id == user_id).order_by(games.c.id)
+    if game_ids := (await connection.scalars(kept.with_for_update(read=True, of=games))).all():
         await connection.execute(delete(feats).where(feats.c.game_id.in_(game_ids), feats.c.user_id == user_id))
         await connection.execute(feats.insert(), [dict(rows[one], game_id=one, user_id=user_id) for one in game_ids])

@@ -250,7 +250,7 @@ dailies = Table(
     Column("won", Boolean),
     # How many of the person's moves, from the first, kept a forced win.
     Column("held", Integer),
-    # The lives left at the end, which are none after a loss.
+    # The lives left at the end. An attempt that was not won has some only if it was stopped.
     *_counters("lives"),
     Index("ix_dailies_day", "day", "game_id"),
     Index("ix_dailies_table", "guild_id", "day"),
@@ -267,6 +267,8 @@ feats = Table(
     *_required(BigInteger, "edition"),
     *_required(Text, "names"),
     Column("remark", Text),
+    # The achievements that the game's result announced.
+    *_required(Text, "told"),
     Index("ix_feats_user", "user_id"),
 )
 

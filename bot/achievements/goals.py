@@ -37,7 +37,8 @@ class Played:
 
     @property
     def people(self) -> int:
-        return self.table.rivals.count(None)
+        """How many stayed to the end."""
+        return sum(seat.level is None and not seat.forfeits for seat in self.table.seats)
 
     @property
     def won_daily(self) -> bool:
@@ -133,7 +134,7 @@ ACHIEVEMENTS: Final = (
     _wins("💯", 100),
     *map(_rung, LADDER),
 )
-#: It changes with the list, so that stored games are gone over again.
+#: It changes with the list, so that stored games are gone over again. Rename a kind when its rule changes.
 EDITION: Final = zlib.crc32(" ".join(one.name for one in ACHIEVEMENTS).encode())
 
 

@@ -10,12 +10,13 @@ from bot.cpu.rivals import Rival
 
 
 class Feats(NamedTuple):
-    """What one game counts towards, and the name of the remark that was made on it."""
+    """What one game counts towards, the name of the remark that was made on it, and what its result announced."""
 
     game_id: int
     finished_at: float
     names: str
     remark: str | None
+    told: str = ""
 
 
 class Record:
@@ -31,11 +32,14 @@ class Record:
             one: counted[one.games - 1] for one in ACHIEVEMENTS if len(counted := self._counted[one.name]) >= one.games
         }
 
-    def earned_in(self, game_id: int) -> list[Achievement]:
-        return [one for one, game in self.earned.items() if game.game_id == game_id]
+    @property
+    def untold(self) -> list[str]:
+        """The names of the achievements that no result has announced."""
+        told = {name for game in self.games if game.told for name in game.told.split()}
+        return [one.name for one in self.earned if one.name not in told]
 
-    def remark_on(self, game_id: int) -> str | None:
-        return next((game.remark for game in reversed(self.games) if game.game_id == game_id), None)
+    def of(self, game_id: int) -> Feats | None:
+        return next((game for game in reversed(self.games) if game.game_id == game_id), None)
 
     def progress(self, one: Achievement, streak: int) -> int:
         """How much of `one.goal` is done, for someone whose finished daily deals make this `streak`."""
@@ -47,8 +51,13 @@ class Record:
         return max(goals, key=lambda one: self.progress(one, streak) / one.goal, default=None)
 
     @property
+    def unbeaten(self) -> list[Rival]:
+        """From the foot of the ladder up."""
+        return [one.rival for one in self._within_reach() if one.rival]
+
+    @property
     def next_rival(self) -> Rival | None:
-        return next((one.rival for one in self._within_reach() if one.rival), None)
+        return next(iter(self.unbeaten), None)
 
     def _within_reach(self) -> list[Achievement]:
         no_expert = expert.loader.why_unavailable()

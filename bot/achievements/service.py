@@ -35,12 +35,21 @@ class Achievements:
         found, whole = await self._feats(user_id, hurried=True)
         return Record(found) if whole else None
 
+    async def announce(self, user_id: int, game_id: int) -> Record | None:
+        """As `record_if_quick`, for a game's result. That result takes on whatever no other has announced."""
+        record = await self.record_if_quick(user_id)
+        if not (record and (game := record.of(game_id)) and (untold := record.untold)):
+            return record
+        told = game._replace(told=" ".join([*game.told.split(), *untold]))
+        await self._save(user_id, [told])
+        return Record([told if one is game else one for one in record.games])
+
     async def _feats(self, user_id: int, *, hurried: bool) -> tuple[list[Feats], bool]:
         found, unsaved = list[Feats](), list[Feats]()
         rows = await self._database.fetch(feats.games_that_count, user_id)
-        for game_id, finished_at, streak, edition, names, remark in rows:
+        for game_id, finished_at, streak, edition, names, remark, told in rows:
             if edition == EDITION:
-                found.append(Feats(game_id, finished_at, names, remark))
+                found.append(Feats(game_id, finished_at, names, remark, told))
                 continue
             if len(unsaved) == BATCH:
                 await self._save(user_id, unsaved)
@@ -49,7 +58,7 @@ class Achievements:
                 unsaved = []
             if played := await self._played(game_id, user_id, streak):
                 remark = choose_remark(played.table, [game.remark for game in found[-RESTS_FOR:]])
-                found.append(Feats(game_id, finished_at, " ".join(counted_towards(played)), remark))
+                found.append(Feats(game_id, finished_at, " ".join(counted_towards(played)), remark, told or ""))
                 unsaved.append(found[-1])
         await self._save(user_id, unsaved)
         return found, True
@@ -72,7 +81,10 @@ class Achievements:
         return [from_record(json.loads(record)) for record in await self._database.fetch(games.records_of, table.id)]
 
     async def _save(self, user_id: int, found: list[Feats]) -> None:
-        rows = {one.game_id: {"edition": EDITION, "names": one.names, "remark": one.remark} for one in found}
+        rows = {
+            one.game_id: {"edition": EDITION, "names": one.names, "remark": one.remark, "told": one.told}
+            for one in found
+        }
         if rows:
             with suppress(StorageUnavailable):  # they can be worked out again
                 await self._database.commit(feats.put, user_id, rows)

@@ -36,6 +36,8 @@ WEEK: Final = (
 )
 #: How far the mean chance may be from the day's after each further line of play, so that most deals cost one line.
 _TOLERANCES: Final = (0.3, 0.22, 0.16, 0.12, 0.1, 0.08)
+#: After this many shuffles the tolerances widen, by their own size in as many again, so that no day's search is long.
+_PATIENCE: Final = 50
 #: Nodes for each of the expert's replies here. A real game has six times as many, so the chance comes out too high.
 _BUDGET: Final = 20_000
 _OVERESTIMATE: Final = 0.05
@@ -50,8 +52,8 @@ def difficulty_of(day: date) -> Difficulty:
 @lru_cache(maxsize=32)
 def daily_deal(day: date) -> Round:
     """The first suitable shuffle for `day`. The person is seat 0 and moves first."""
-    shuffles = (_shuffle(day, attempt) for attempt in itertools.count())
-    return next(round_ for round_ in shuffles if _suitable(round_, difficulty_of(day).chance))
+    shuffles = ((_shuffle(day, attempt), max(1, attempt / _PATIENCE)) for attempt in itertools.count())
+    return next(round_ for round_, slack in shuffles if _suitable(round_, difficulty_of(day).chance, slack))
 
 
 def _shuffle(day: date, attempt: int) -> Round:
@@ -60,13 +62,13 @@ def _shuffle(day: date, attempt: int) -> Round:
     return Round.begin(Rules(), 1, [deck[::2], deck[1::2]])
 
 
-def _suitable(deal: Round, wanted: float) -> bool:
+def _suitable(deal: Round, wanted: float, slack: float) -> bool:
     duel, rng, chances = expert.loader.load().solve(deal.view(), chaser=1), random.Random(0), list[float]()
     if not duel.winning_moves(deal.view()):
         return False
     for tolerance in _TOLERANCES:
         chances.append(_survival(deal, duel, rng, natural=not chances))
-        if chances[-1] > _NO_RISK or abs(fmean(chances) - _OVERESTIMATE - wanted) > tolerance:
+        if chances[-1] > _NO_RISK or abs(fmean(chances) - _OVERESTIMATE - wanted) > tolerance * slack:
             return False
     return True
 

@@ -110,7 +110,7 @@ class News(NamedTuple):
 
     yesterday: Leaderboard
     streak: int
-    #: Those whose own streak reached a milestone yesterday. It is each row's `figure`.
+    #: Those whose own streak reached a milestone yesterday, the longest first. It is each row's `figure`.
     milestones: Sequence[LeaderboardRow]
     #: The month and the season that have ended since the last post, if they have.
     ended: Sequence[Leaderboard]
@@ -248,7 +248,8 @@ class Stats:
             streak = await server_streak(connection, guild_id, today)
             reached = leaderboards.with_streaks(guild_id, yesterday.toordinal(), MILESTONES)
             reached = await leaderboards.as_listed(connection, reached, guild_id)
-            milestones = [_row(1, row, frozenset()) for row in await leaderboards.entries(connection, reached, limit=5)]
+            rows = await leaderboards.entries(connection, reached, limit=await leaderboards.count(connection, reached))
+        milestones = [_row(1, row, frozenset()) for row in rows]
         since, month = date.fromordinal(posted) if posted else yesterday, today.replace(day=1)
         ended = [f"{month - timedelta(days=1):%Y-%m}"] if since < month else []
         if season and season.subject > 1 and since <= day_of(season.done_at) < today:

@@ -55,7 +55,8 @@ async def daily_opened(change: Transaction, event: Opened[Daily]) -> None:
 async def daily_ended(change: Transaction, event: Ended[Daily]) -> None:
     table, won, report = event.table, event.table.sheet.lines[0].outcome == "win", event.table.seats[0].report
     held = report.moves_keeping_win if report else None
-    await daily.finish(change.connection, table.id, won, held or 0, table.play.lives if won else 0)
+    lives = 0 if report and report.own_slip else table.play.lives  # before there were lives, one slip lost the deal
+    await daily.finish(change.connection, table.id, won, held or 0, lives)
     if won:
         await _add_day(change.connection, table, _player(table), event.occasion.day, "days_won")
 

@@ -3,6 +3,7 @@
 A *slot* is a name that only one open game may hold. The database enforces it, so racing commands open one game.
 """
 
+import asyncio
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from contextlib import suppress
 from dataclasses import replace
@@ -35,6 +36,8 @@ class NewGames:
         self._tables = tables
         self._setups = setups
         self._require_public_games = require_public_games
+        #: Choosing a day's deal takes a search thread for a second or two, and must leave the other free.
+        self._choosing = asyncio.Lock()
 
     async def require_rivals(self, wanted: SoloSetup) -> None:
         """Raise Refused if the CPUs that were asked for cannot play now."""
@@ -162,10 +165,9 @@ class NewGames:
             if begun := await self._earlier_attempt(day):
                 round_, occasion = begun.play.round.before(0), kind(**begun.occasion.details())
             else:
-                round_, occasion = (
-                    await self._tables.expert_pool.search(daily_deal, day),
-                    kind(day, difficulty_of(day).name),
-                )
+                async with self._choosing:
+                    round_ = await self._tables.expert_pool.search(daily_deal, day)
+                occasion = kind(day, difficulty_of(day).name)
             options = Options(board=(await self._setups.defaults(caller.guild_id)).board)
             table = _new(occasion, caller, [Level.EXPERT], options, slot)
             try:

@@ -151,6 +151,7 @@ class DiscordCalls:
         """Post once for each `name`, and return the message's id. Discord itself remembers a name for a few minutes."""
         nonce = hashlib.blake2b(name.encode(), digest_size=12).hexdigest()
         known = self._bot.get_channel(channel_id)
+        known = known.parent if isinstance(known, discord.Thread) else known
         if isinstance(known, discord.abc.GuildChannel) and not known.permissions_for(known.guild.me).attach_files:
             screen = without_picture(screen)
 

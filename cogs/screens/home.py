@@ -24,6 +24,8 @@ from cogs.wording import Words
 
 _MOST_WAITING: Final = 3
 _LONGEST_NAME: Final = 16
+#: Someone who has earned nothing is shown the rules until they have played this many games.
+_GAMES_TO_LEARN: Final = 3
 
 
 def home(
@@ -42,7 +44,7 @@ def home(
     near = [table for table in shown if _opens_here(table, caller)]
     far = [where_it_waits(table, boards.get(table.id), caller.id, say) for table in shown if table not in near]
     has_daily, rival = not expert.loader.why_unavailable(), record.next_rival if record else None
-    regular = record is None or bool(record.games or today.streak)
+    regular = record is None or bool(record.earned or today.streak or len(record.games) >= _GAMES_TO_LEARN)
     text = paragraphs(
         [
             f"### {options.game_name(usual.options, say)}",

@@ -83,7 +83,9 @@ class PrivateHands:
             return
         say = self._words(user_id, handle)
         reader = Caller(user_id, "", table.place.guild_id, table.place.channel_id)
-        screen = replaced(table, say) if seat is None else await self.channel.context.pages.hand(table, reader, say)
+        # A result that cannot be sent is not drawn, since drawing it counts its achievements as announced.
+        unseen = seat is None or not self.reaches(user_id)
+        screen = replaced(table, say) if unseen else await self.channel.context.pages.hand(table, reader, say)
         if self.live.get(user_id) is not handle:
             return
         promised = handle.message_id is None

@@ -1,6 +1,9 @@
 """The daily post: today's deal, the server's news, and a puzzle."""
 
+from collections.abc import Sequence
 from datetime import date
+from itertools import groupby
+from typing import Final
 
 import discord
 
@@ -16,6 +19,8 @@ from cogs.screens.stats.leaderboards import RECENT_GAMES, champions, entry_line
 from cogs.screens.tables.daily import difficulty
 from cogs.wording import Words
 
+_MOST_NAMED: Final = 12
+
 
 def daily_post(today: date, how_hard: str | None, news: News, say: Words, suits: Suits) -> Screen:
     puzzle, yesterday = bank.of_the_day(today), news.yesterday
@@ -23,17 +28,13 @@ def daily_post(today: date, how_hard: str | None, news: News, say: Words, suits:
     others = [bold_name(entry.who, say) for entry in yesterday.entries[RECENT_GAMES:]]
     if (unnamed := yesterday.size - len(yesterday.entries)) > 0:
         others.append(say("daily.others", count=unnamed))
-    milestones = [
-        say("daily.reached", name=bold_name(one.who, say), days=say("count.days", count=one.figures["figure"]))
-        for one in news.milestones
-    ]
     streak = say("daily.server_streak", days=say("count.days", count=news.streak))
     text = paragraphs(
         [champions(board, say) for board in news.ended],
         [say("daily.post"), streak + " 🎉" * (news.streak in MILESTONES) if news.streak else None],
         [say("daily.yesterday"), *best] if best else None,
         say("daily.also_played", names=say.listed(others)) if others else None,
-        milestones,
+        _milestones(news.milestones, say),
         teaser(puzzle, suits, say),
     )
     title, picture = say("stats.of_day", day=today), board_picture(puzzle.position.layout, (), say=say)
@@ -44,6 +45,17 @@ def daily_post(today: date, how_hard: str | None, news: News, say: Words, suits:
     return Screen(embed=embed.set_image(url=picture.url), view=controls(row), attachment=picture)
 
 
+def _milestones(rows: Sequence[LeaderboardRow], say: Words) -> list[str]:
+    """A line for each length of streak. The lines share a number of names, and count the other people."""
+    lengths = [(days, list(same)) for days, same in groupby(rows, lambda row: row.figures["figure"])]
+    lines = []
+    for days, same in lengths:
+        names = [bold_name(one.who, say) for one in same[: max(1, _MOST_NAMED // len(lengths))]]
+        others = [say("daily.others", count=len(same) - len(names))] * (len(same) > len(names))
+        lines.append(say("daily.reached", names=say.listed(names + others), days=say("count.days", count=days)))
+    return lines
+
+
 def _crowned(entry: LeaderboardRow, say: Words) -> str:
     line = entry_line("today", entry, "all", say)
-    return line.replace("`1`", "👑", 1) if entry.place == 1 and entry.figures["figure"] else line
+    return line.replace("`1`", "👑", 1) if entry.place == 1 and entry.figures["won"] else line

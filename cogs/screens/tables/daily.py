@@ -32,22 +32,23 @@ def last_mistake(table: Table, names: Sequence[str], suits: Suits, say: Words) -
         return None
     at, move, better, left = table.play.mistakes[-1]
     view = table.play.round.before(at).view()
-    advice = next(filter(None, (why_better(view, one, [move]) for one in better)), None)
-    if fault := why_worse(view, move, better):
-        why = worded(fault, names, suits, say)
-    elif advice:
+    card, fault = suits.move(view, move, say), why_worse(view, move, better)
+    why = fault and worded(fault, names, suits, say)
+    if not table.play.lives:
+        return say.sentences(
+            say("daily.last_life", card=card), why, say("daily.would_keep", card=suits.move(view, better[0], say))
+        )
+    if not why and (advice := next(filter(None, (why_better(view, one, [move]) for one in better)), None)):
         why = say("puzzle.better", reason=worded(advice, names, suits, say))
-    else:
-        why = say("puzzle.loses", cards=suits.cards(in_row_order(view.layout, view.hand.intersection(left))))
-    card = suits.move(view, move, say)
-    return say.sentences(say("daily.taken_back" if table.play.lives else "daily.last_life", card=card), why)
+    stuck = suits.cards(in_row_order(view.layout, view.hand.intersection(left)))
+    return say.sentences(say("daily.taken_back", card=card), why or say("puzzle.loses", cards=stuck))
 
 
-def attempt_outcome(won: bool, good_moves: int, lives: int | None, say: Words) -> str:
+def attempt_outcome(won: bool, good_moves: int, lives: int, say: Words) -> str:
     """`good_moves` counts the person's own that kept the win. They move first, and screens number both players'."""
     if won:
-        return f"{say('daily.won')} {hearts(lives)}" if lives else say("daily.won")
-    return say("daily.held" if good_moves else "daily.held_none", number=2 * good_moves + 1)
+        return f"{say('daily.won')} {hearts(lives)}"
+    return say("daily.stopped" if lives else "daily.lost", number=2 * good_moves + 1)
 
 
 def daily_outcome(result: DailyResult, say: Words) -> dict[str, str]:
@@ -60,10 +61,8 @@ def daily_outcome(result: DailyResult, say: Words) -> dict[str, str]:
 
 def shared(result: DailyResult, table: Table, name: str, say: Words) -> Screen:
     """A daily result to share. It reveals no card, nor which move was the hard one."""
-    outcome = attempt_outcome(result.won, result.moves_keeping_win, None, say)
-    heading = say(
-        "daily.shared", day=result.day, name=bold(name, say), **daily_outcome(result, say) | {"outcome": outcome}
-    )
+    values = daily_outcome(result, say) | ({"outcome": say("daily.won")} if result.won else {})
+    heading = say("daily.shared", day=result.day, name=bold(name, say), **values)
     marks = dotted(
         _squares(result, table), hearts(result.lives), difficulty(table.occasion.details()["difficulty"], say)
     )

@@ -17,7 +17,7 @@ from bot.tables.running_score import RunningScore
 from bot.tables.stages import Ending
 from bot.tables.table import Report, Seat, Table
 from cogs import buttons
-from cogs.screens.achievements import climb_button, newly_earned
+from cogs.screens.achievements import announced, climb_button
 from cogs.screens.common.cards import Suits
 from cogs.screens.common.names import seat_names
 from cogs.screens.common.parts import Control, Screen, dotted, layout, paragraphs, small
@@ -68,30 +68,36 @@ def result(table: Table, seat: int, suits: Suits, notice: str | None, after: Aft
     )
     names, own = seat_names(table, say), table.seats[seat]
     yours = [say("name.you_bold") if index == seat else name for index, name in enumerate(names)]
-    sheet = [
+    heading = [
         _heading(table, seat, names, say),
         small(dotted(options.occasion(table, say), seats.round_of(table, say))),
+    ]
+    sheet = [
         *scoresheet.lines(table, yours, suits, say),
         scoresheet.pot(table, table.sheet, names, say),
         score_so_far(table, after.score, names, say),
         small(_last_moves(table, seat, names, yours, suits, say)),
     ]
+    game = after.record.of(table.id) if after.record else None
     coach = [
         # The lines about a daily deal already name the slip.
         _coaching(table, seat, own.report, say)
         if own.report and not (table.play.mistakes or (table.id == after.first_attempt and own.report.own_slip))
         else None,
         last_mistake(table, names, suits, say) if table.play.lives == 0 else None,
-        _remark(table, after.record, say),
+        _remark(table, game.remark, say) if game and game.remark else None,
+        small(say("achievements.hinted")) if game and table.play.hinted and seat in table.people_who_won else None,
         *lines,
         say("hand.waiting_for_others") if _waits_for_others(table, own) else None,
         seats.next_deal(table, say),
         seats.votes(table, names, say),
         f"> {notice}" if notice else None,
     ]
-    earned = newly_earned(after.record, table.id, say) if after.record else []
+    earned = announced(after.record, game, say) if after.record and game else []
     picture = None if table.occasion.has_board else win_picture(table, say)
-    return layout(paragraphs(sheet, coach, earned), *rows, _study(table, own, after, say), picture=picture)
+    # After the last life the round is played out for Review, and its score is not the person's.
+    text = paragraphs(heading + sheet if table.play.lives else heading, coach, earned)
+    return layout(text, *rows, _study(table, own, after, say), picture=picture)
 
 
 def _last_moves(
@@ -106,8 +112,10 @@ def _last_moves(
 
 
 def _heading(table: Table, seat: int, names: Sequence[str], say: Words) -> str:
-    if table.sheet.lines[seat].outcome == "win":
+    if table.sheet.lines[seat].outcome == "win" and not table.play.voided:
         return say("hand.won")
+    if not table.play.lives:
+        return say("daily.no_lives")
     if table.ending is Ending.FORFEITED and table.against_cpus and not table.seats[seat].timeouts:
         return say("hand.resigned" if table.occasion.counts else "hand.lost")
     return "### " + scoresheet.outcome(table, names, say)
@@ -133,9 +141,8 @@ def _coaching(table: Table, seat: int, report: Report, say: Words) -> str | None
     return sentence if table.single_round or not sentence else say("coach.in_last_round", sentence=sentence)
 
 
-def _remark(table: Table, record: Record | None, say: Words) -> str | None:
-    name = record.remark_on(table.id) if record else None
-    if not (name and (remark := true_remarks(table).get(name)) and (speaker := table.rivals[remark.speaker])):
+def _remark(table: Table, name: str, say: Words) -> str | None:
+    if not ((remark := true_remarks(table).get(name)) and (speaker := table.rivals[remark.speaker])):
         return None
     return say("remark.said", name=f"{speaker.face} {speaker.name}", words=say(f"remark.{name}", count=remark.figure))
 
@@ -151,19 +158,19 @@ def level_below(table: Table) -> Level | None:
 
 
 def _other_rival(table: Table, seat: int, record: Record | None, say: Words) -> list[Control]:
-    """A step up after a win, or down after a loss. One on one, it is to the lowest rival who is yet to be beaten."""
+    """A step up after a win, or down after a loss. One on one, it is to a rival who is yet to be beaten."""
     own, met = table.seats[seat], table.ladder_rival if table.occasion.personal else None
-    unbeaten = record.next_rival if record and met else None
-    lower = unbeaten and met and unbeaten.rung < met.rung
-    climb = [climb_button(unbeaten, table.id, say)] if unbeaten and unbeaten != met else []
+    unbeaten = record.unbeaten if record and met else []
+    below = [one for one in unbeaten if met and one.rung < met.rung]
     if table.sheet.lines[seat].outcome == "loss":
-        if lower or not (level := level_below(table)):
-            return climb if lower else []
+        if below or not (level := level_below(table)):
+            return [climb_button(one, table.id, say) for one in below[:1]]
         return [buttons.easier.but(level=say(f"level.{level}"))(say, table.id)]
+    above = [one for one in unbeaten if met and one.rung > met.rung]
     outgrown = own.win and ((own.win.at_level or 0) >= WINS_BEFORE_NEXT_LEVEL or own.rating_note == "ceiling")
-    if outgrown and (lower or not climb) and (level := next_level(table)):
+    if outgrown and not above and (level := next_level(table)):
         return [buttons.harder.but(level=say(f"level.{level}"))(say, table.id)]
-    return climb
+    return [climb_button(one, table.id, say) for one in (above or below)[:1]]
 
 
 @singledispatch
@@ -188,12 +195,15 @@ def _after_daily(deal: DailyDeal, table: Table, _seat: int, after: Aftermath, sa
     counted = [say("daily.result", **daily_outcome(after.daily, say))] if after.daily else []
     if after.daily and after.daily.streak in MILESTONES and table.id == after.first_attempt:
         counted.append(say("daily.milestone", days=say("count.days", count=after.daily.streak)))
-    sharing = [buttons.share(say, deal.day)] if after.offer_share else []
-    row = [*sharing, review_button(table, say), buttons.days_results(say, deal.day)]
-    more: list[Control] = [buttons.practise(say, deal.day)]
+    looks, practise = [review_button(table, say), buttons.days_results(say, deal.day)], buttons.practise(say, deal.day)
+    rows: list[list[Control]] = [[*[buttons.share(say, deal.day)] * after.offer_share, *looks], [practise]]
     if after.first_attempt and after.first_attempt != table.id:
-        more.append(buttons.review.but("review_first")(say, after.first_attempt, 1, 0, "open"))
-    return [*counted, say("daily.next", due=round(end_of(deal.day)))], [row, more]
+        rows = [
+            [practise, *looks],
+            [buttons.share.but("share_first")(say, deal.day)] * after.offer_share,
+            [buttons.review.but("review_first")(say, after.first_attempt, 1, 0, "open")],
+        ]
+    return [*counted, say("daily.next", due=round(end_of(deal.day)))], rows
 
 
 @_sequel.register

@@ -22,6 +22,7 @@ def upgrade() -> None:
         sa.Column("edition", sa.BigInteger(), nullable=False),
         sa.Column("names", sa.Text(), nullable=False),
         sa.Column("remark", sa.Text()),
+        sa.Column("told", sa.Text(), nullable=False),
         sa.ForeignKeyConstraint(["game_id"], ["games.id"], name="fk_feats_game_id", ondelete="CASCADE"),
         sa.PrimaryKeyConstraint("game_id", "user_id", name="pk_feats"),
     )

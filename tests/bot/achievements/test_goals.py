@@ -113,3 +113,8 @@ async def test_a_remark_rests_before_it_is_made_again(process):
     assert len(set(filter(None, said))) > 2
     assert not any(one and one in said[max(at - RESTS_FOR, 0) : at] for at, one in enumerate(said))
     assert [row.remark for row in await rows(services, "SELECT remark FROM feats ORDER BY game_id")] == said
+
+
+def test_people_who_left_do_not_make_a_party():
+    party = won(people=4, cpus=4, occasion=Hosted())
+    assert names(party) - names(party.with_seat(1, quit=True)) == {"party:1"}

@@ -1,12 +1,14 @@
 """Achievements and the ladder, as a player meets them."""
 
 import json
+import re
 
 import discord
 
 from bot.achievements import service
 from bot.cpu.levels import Level
-from tests.support.club import private_answer, text
+from bot.cpu.rivals import LADDER
+from tests.support.club import DAY, private_answer, text
 from tests.support.daily import play_daily
 from tests.support.payloads import labels
 from tests.support.tournaments import beat, moderate
@@ -34,7 +36,7 @@ async def beat_pip(club, hint=False):
 
 async def test_a_rung_is_announced_once_and_the_next_rival_is_offered(club):
     first = await beat_pip(club)
-    assert "**Achievements earned**\n🎉 Win a game\n" in text(first)
+    assert "**Achievements earned**\n✅ 🎉 Win a game\n" in text(first)
     assert text(first).endswith("🪜 Beat 🐥 Pip (very easy)")
     assert "Play 🐰 Clover (easy)" in labels((await home(club, club.ann)).components)
     assert "🐥 Pip (very easy)" in text((await club.ann.click(first, label="Rematch")).response)
@@ -48,8 +50,43 @@ async def test_a_rung_is_announced_once_and_the_next_rival_is_offered(club):
     assert "Beat" not in again
 
 
+async def test_a_win_offers_the_next_rival_above_and_the_last_rung_is_marked(club):
+    await beat_pip(club)
+    club.sql("DELETE FROM feats")
+    club.sql("UPDATE seats SET level = 'normal', rival = 'Biscuit' WHERE level IS NOT NULL")
+    await club.restart()
+    reopen = f"ft:hand:{club.game('id')}"
+    result = (await club.press(club.ann, club.board(), reopen)).response
+    assert "Play 🐱 Velvet (normal+)" in labels(result.components)
+    assert "whole ladder" not in text(result)
+    club.sql("UPDATE feats SET names = ? WHERE names LIKE '%beat%'", " ".join(f"beat:{one}" for one in LADDER))
+    assert "whole ladder" in text((await club.press(club.ann, club.board(), reopen)).response)
+
+
+async def test_what_was_earned_while_a_person_was_away_is_announced_on_their_next_result_and_no_other(club):
+    await club.table(club.ann, club.bob, clock=DAY)
+    await club.make_moves(1, lambda table: min(table.round.cards_left) > 1)
+    while not club.game("ending"):
+        await club.env.advance_time(20 * 60)  # too long for the other hand to be edited
+        last = club.to_move(club.ann, club.bob)
+        await club.press(last, club.boards()[-1], "ft:hand:1")
+        await club.turn(last)
+    assert "✅ 🤝" in text(club.hand(last))
+    away = club.bob if last is club.ann else club.ann
+    for person, announced in (last, False), (away, True), (away, False):
+        await club.resign(person)
+        assert bool(re.search(r"Earned in earlier games\*\*\n✅ 🤝", text(club.hand(person)))) == announced
+
+
+async def test_a_hidden_persons_page_shows_others_no_achievements(club):
+    await beat(club, club.bob, club.ann)
+    assert "Achievements" in text((await club.slash(club.ann, "stats", player=club.bob)).response)
+    await moderate(club, club.member("Mod", manage_messages=True), "hide", club.bob)
+    assert "Achievements" not in text((await club.slash(club.ann, "stats", player=club.bob)).response)
+
+
 async def test_a_hinted_game_and_a_practice_earn_nothing(club):
-    assert "earned" not in text(await beat_pip(club, hint=True))
+    assert text(await beat_pip(club, hint=True)).endswith("earns no achievement, and no step on the ladder.")
     await club.slash(club.ann, "daily")
     await club.slash(club.ann, "leave")
     await club.click(club.ann, club.hand(club.ann), "practise")
@@ -66,11 +103,13 @@ async def test_a_void_takes_an_achievement_back_and_undoing_it_returns_it(club):
         assert ("✅ 🎉 Win a game" in await page(club, club.ann)) == held
         assert bool(club.board().attachments[0].filename == "win.png") == held
         assert ("🏆" in text(club.board())) == held
+        assert ("🏆" in text((await club.press(club.ann, club.board(), "ft:hand:1")).response)) == held
 
 
 async def test_the_home_card_knows_a_regular(club):
-    assert "Achievements" not in labels((await home(club, club.ann)).components)
-    await club.resign(club.ann)
+    for _ in range(3):
+        assert "Achievements" not in labels((await home(club, club.ann)).components)
+        await club.resign(club.ann)
     card = await home(club, club.ann)
     assert text(card) == "### Fan-Tan\n☀️ Today's deal: ready to play\n🎯 Next: Win a game `0/1`"
     await club.slash(club.ann, "daily")
@@ -101,7 +140,7 @@ async def test_a_long_history_is_gone_over_a_batch_at_a_time_and_announces_nothi
     monkeypatch.setattr(service, "BATCH", 1)
     assert "🎯" not in text(await home(club, club.ann))
     await beat(club, club.ann, club.bob)
-    assert "earned" not in text(club.hand(club.ann))
+    assert "✅" not in text(club.hand(club.ann))
     assert "Win 10 games `4/10`" in await page(club, club.ann)
 
 

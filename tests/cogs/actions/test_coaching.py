@@ -30,7 +30,7 @@ async def test_a_hint_names_a_legal_move_and_gives_up_the_gain_as_the_hand_said(
     await club.slash(club.ann, "start", level="easy")
     while len(club.round().legal_moves()) == 1:
         await club.turn(club.ann)
-    assert "A hint gives up this game's rating gain" in text(club.hand(club.ann))
+    assert "With a hint, no rating or achievement is won" in text(club.hand(club.ann))
     hinted = private_answer(await club.ann.click(club.hand(club.ann), label="Hint"))
     suit, face = re.search(r"💡 Play (\w+) (\w+)[:.]", hinted).groups()
     assert face + suit[0].upper() in map(str, club.round().legal_moves())
@@ -177,25 +177,17 @@ async def test_practice_games_begin_where_review_stood_and_count_nowhere(club):
 
 
 @pytest.mark.slow
-async def test_wins_bring_milestones_and_then_the_next_level(club):
-    await club.slash(club.ann, "start", level="easy")
-    milestones, offers = [], []
+async def test_three_wins_at_a_table_of_cpus_bring_the_next_level(club):
+    await club.slash(club.ann, "start", level="easy", cpus=2)
+    offers = []
     while len(offers) < 3:
-        await club.finish(club.ann, level=Level.EXPERT)
+        await club.finish(club.ann)
         hand = club.hand(club.ann)
         if club.round().winner == 0:
-            milestones.append(text(hand))
             offers.append(labels(hand.components))
         await club.ann.click(hand, label="Rematch" if len(offers) < 3 else "Try normal")
-    assert "Your first win" in milestones[0]
-    assert "Your first win" not in milestones[1]
-    assert "Your first win" not in milestones[2]
-    assert "Try normal" not in offers[0]
-    assert "Try normal" in offers[2]
+    assert ["Try normal" in one for one in offers] == [False, False, True]
     assert "🐶 Biscuit (normal)" in text(club.board())
-    page = text((await club.slash(club.ann, "stats", player=club.ann)).response)
-    assert "First win against easy" in page
-    assert "against normal" not in page
 
 
 async def test_a_hint_and_a_review_name_a_run_as_its_button_does(club):

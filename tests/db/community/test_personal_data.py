@@ -90,7 +90,7 @@ PERSONAL = [
     own("role_holders", "guild_id role_id confirmed"),
     own("fresh_starts", "game_id"),
     own("dailies", "day game_id guild_id streak forgiven won held lives"),
-    own("feats", "game_id edition names remark"),
+    own("feats", "game_id edition names remark told"),
     own("puzzle_progress", "rating change answers run best_run misses"),
     own("puzzles_seen", "puzzle"),
     own("slips", "game_id due_at"),

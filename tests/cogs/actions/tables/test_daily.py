@@ -1,11 +1,14 @@
+import asyncio
 import random
 import re
 
 import pytest
 
+from bot.cpu.daily import daily_deal
 from bot.cpu.levels import Level, choose
 from bot.cpu.review import review
 from bot.tables.store import write_record
+from bot.tables.table import Caller
 from tests.support.club import DAY, private_answer, text
 from tests.support.daily import losing_cards, play_daily, slip
 from tests.support.payloads import enabled_moves, labels, move_buttons
@@ -36,7 +39,7 @@ async def test_everyone_meets_the_same_deal_and_the_same_answers(club):
     assert club.round(1) == club.round(2)
     held = review(club.round(), 0).moves_held
     own_moves = [number for number, turn in enumerate(club.round().history, 1) if turn.seat == 0]
-    assert f"kept the win until move {own_moves[held]}." in text(club.hand(club.bob))
+    assert f"lost on move {own_moves[held]}." in text(club.hand(club.bob))
     assert club.sql("SELECT won, held FROM dailies") == [(0, held)] * 2
 
 
@@ -51,7 +54,7 @@ async def test_only_the_first_attempt_counts_across_servers(club):
     result = (await club.slash(ann_there, "daily", channel=there)).response
     assert "practice" in private_answer(await ann_there.click(result, label="Practise"))
     await club.finish(ann_there, level=Level.EXPERT, channel=there)
-    assert "First attempt: kept the win until move 3." in text(club.hand(ann_there, there))
+    assert "First attempt: stopped on move 3." in text(club.hand(ann_there, there))
     assert club.sql("SELECT guild_id, won, held FROM dailies") == [(club.guild.id, 0, 1)]
     assert "Nobody here" in text((await club.slash(ann_there, "stats", channel=there, by="today")).response)
 
@@ -96,7 +99,7 @@ async def test_every_button_keeps_its_own_day_past_midnight(club):
     await club.env.advance_time(DAY)
     table = private_answer(await club.ann.click(result, label="Results"))
     assert "Daily deal for 1 Jan 2026" in table
-    assert "**Ann** · kept the win until move" in table
+    assert "**Ann** · lost on move" in table
 
     assert "1 Jan 2026 · practice" in private_answer(await club.ann.click(result, label="Practise"))
     await club.finish(club.ann, level=Level.EXPERT)
@@ -133,7 +136,9 @@ async def test_a_losing_card_is_taken_back_for_one_life_however_often_it_is_tapp
     card = await slip(club, club.ann)
     position = club.round()
     assert (position.turn, card in position.hands[0]) == (0, True)
-    assert re.search(rf"❤️❤️🤍[^💔]*💔 \w+.{card.face} loses, so it is taken back for a life\. \S", text(hand))
+    assert re.search(
+        rf"❤️❤️🤍[^💔]*💔 \w+.{card.face} would lose\. You get it back, and it costs a life\. \S", text(hand)
+    )
     assert set(enabled_moves(hand.components)) == {str(move) for move in position.legal_moves() if move != card}
 
     await club.restart()
@@ -152,17 +157,46 @@ async def test_the_third_life_ends_the_attempt_and_results_rank_by_lives(club):
     cy, di = club.member("Cy"), club.member("Di")
     lost = await play_daily(club, club.ann, 3)
     assert (club.game("ending"), club.round().winner) == ("played", 1)
-    assert "loses, and took your last life." in text(lost)
+    assert re.match(r"### Out of lives\n.*\n\n💔 .* took your last life\. .* would have kept the win\.\n", text(lost))
     assert not lost.attachments
     for person, slips in (club.bob, 2), (cy, 0), (di, 1):
         won = await play_daily(club, person, slips)
     results = private_answer(await di.click(won, label="Results"))
-    assert "`1` **Cy** · won ❤️❤️❤️\n`2` **Di** · won ❤️❤️🤍\n`3` **Bob** · won ❤️🤍🤍\n`4` **Ann** · kept" in results
+    assert "`1` **Cy** · won ❤️❤️❤️\n`2` **Di** · won ❤️❤️🤍\n`3` **Bob** · won ❤️🤍🤍\n`4` **Ann** · lost" in results
 
     for person, result, pattern in (di, won, "✅*🟥✅* · ❤️❤️🤍"), (club.ann, lost, "[✅🟥]*🟥⬜* · 🤍🤍🤍"):
         line = (await person.click(result, label="Share")).response.content.splitlines()[1]
         assert re.fullmatch(f"{pattern} · moderate", line)
         assert len(line.partition(" ")[0]) == 5
+
+
+async def test_a_resigned_attempt_shares_the_lives_that_it_had_even_from_a_practice(club):
+    await club.slash(club.ann, "daily")
+    await slip(club, club.ann)
+    await club.slash(club.ann, "leave")
+    await club.click(club.ann, club.hand(club.ann), "practise")
+    await club.slash(club.ann, "leave")
+    shared = (await club.ann.click(club.hand(club.ann), label="Share first attempt")).response.content
+    assert re.search(r"stopped on move \d+ · streak 1 day\n.{5} · ❤️❤️🤍", shared)
+
+
+async def test_people_who_ask_for_a_new_days_deal_together_take_one_search_thread(club, monkeypatch):
+    pool, searching, most = club.env.bot.services.tables.expert_pool, [], []
+    search = pool.search
+
+    async def counted(work, *args, **options):
+        searching.append(work)
+        await asyncio.sleep(0.05)
+        most.append(searching.count(daily_deal))
+        try:
+            return await search(work, *args, **options)
+        finally:
+            searching.remove(work)
+
+    monkeypatch.setattr(pool, "search", counted)
+    callers = [Caller(one.id, "", club.guild.id, club.channel.id) for one in (club.ann, club.bob)]
+    first, second = await asyncio.gather(*map(club.env.bot.services.new_games.daily, callers))
+    assert (max(most), first.round) == (1, second.round)
 
 
 async def test_a_day_that_was_begun_keeps_its_deal_however_deals_are_chosen_later(club, monkeypatch):

@@ -28,7 +28,7 @@ from tests.support.screens import SUITS, table_for
     [
         (True, Report(True, "rr", None, False), "You had a sure win, and never let it go."),
         (True, Report(False, "-r", 8, False), "Your rival slipped on move 8, and you made it count."),
-        (False, Report(False, "-w-", 9, True), "You let a sure win go on move 9."),
+        (False, Report(False, "-w-", 9, True), "You had a sure win until move 9."),
         (False, Report(False, "--", None, False), "So close! You were 1 card from going out."),
         (False, Report(False, "", None, False), "You never had a choice of moves."),
         (False, Report(None, "rw", 5, True), "Move 5 was your weakest. Review shows a better one."),
@@ -113,7 +113,7 @@ async def test_a_practice_is_not_blamed_for_the_moves_that_it_began_with(club):
     await play_daily(club, club.ann, 3)
     played, (slip,) = club.round(), review(club.round(), 0).key_moves
     start = slip + 2
-    assert f"kept the win until move {slip + 1}." in text(club.hand(club.ann))
+    assert f"lost on move {slip + 1}." in text(club.hand(club.ann))
 
     await club.press(club.ann, club.hand(club.ann), f"ft:retry:1:1:{start}")
     await club.restart()
