@@ -40,7 +40,8 @@ _TOLERANCES: Final = (0.3, 0.22, 0.16, 0.12, 0.1, 0.08)
 _PATIENCE: Final = 50
 #: Nodes for each of the expert's replies here. A real game has six times as many, so the chance comes out too high.
 _BUDGET: Final = 20_000
-_OVERESTIMATE: Final = 0.05
+#: It is too high by about the first of these, and the second's share of the chance of losing.
+_OVERESTIMATE: Final = (0.04, 0.15)
 #: A line with a better chance than this cannot cost every life, so the deal would be dull for whoever takes it.
 _NO_RISK: Final = 0.9999
 
@@ -66,9 +67,10 @@ def _suitable(deal: Round, wanted: float, slack: float) -> bool:
     duel, rng, chances = expert.loader.load().solve(deal.view(), chaser=1), random.Random(0), list[float]()
     if not duel.winning_moves(deal.view()):
         return False
+    aim = wanted + _OVERESTIMATE[0] + _OVERESTIMATE[1] * (1 - wanted)
     for tolerance in _TOLERANCES:
         chances.append(_survival(deal, duel, rng, natural=not chances))
-        if chances[-1] > _NO_RISK or abs(fmean(chances) - _OVERESTIMATE - wanted) > tolerance * slack:
+        if chances[-1] > _NO_RISK or abs(fmean(chances) - aim) > tolerance * slack:
             return False
     return True
 

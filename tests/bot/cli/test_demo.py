@@ -168,7 +168,7 @@ async def test_the_demo_seats_several_people_and_switches_between_them(page):
     await view_as(page, "Player 1")
     await expect(chat(page)).not_to_contain_text("No finished games yet.")
     for seats in 3, 4:
-        await pick(page, "Host: add a CPU", "🐰 Clover (easy)")
+        await pick(page, "Host: add a CPU", "(easy)")
         await expect(chat(page)).to_contain_text(f"Seats ({seats} of 8)")
     await press(page, "House rules")
     await pick(page, "Preset: Classic", "Preset: Family")
