@@ -142,7 +142,7 @@ async def test_the_daily_deal_streaks_defaults_export_and_erasure(process, time,
         time.now += 86_400
         table = await finish(services, await services.new_games.daily(ANN), Level.EXPERT)
     assert table.options.board == "compact"
-    assert (await services.stats.daily_result(ANN.id, day_of(time.now)))[1:] == (True, 26, 2)
+    assert (await services.stats.daily_result(ANN.id, day_of(time.now)))[1:] == (True, 26, 2, 3)
     for ranking in "daily", "today":
         assert (await services.stats.leaderboard(ANN, ranking, "all", 1)).own.place == 1
     await finish(services, await pair(services))
