@@ -1,7 +1,7 @@
 """A month in a server of six, in SimCord: `python tests/bench/month.py`.
 
-It counts the days on which each person was shown something new, and the bot's public messages. It uses only names that
-1.2.0 has too, so with a checkout of that release in PYTHONPATH it plays the same routine there.
+It counts the days on which each person was shown something new, and the bot's public messages. Run by the Python of an
+install of 1.2.0, it plays the same routine on that release.
 """
 
 import argparse
@@ -85,10 +85,7 @@ class Server:
 
     async def play_out(self, day, *people):
         ((game,),) = sql("SELECT max(id) FROM games")
-        while rows := sql(
-            SEATS,
-            game,
-        ):
+        while rows := sql(SEATS, game):
             round_ = from_record(json.loads(rows[0][0]))
             person = next(one for one in people if one.id == rows[round_.turn][1])
             hand = self.hand(person)
@@ -165,7 +162,7 @@ if __name__ == "__main__":
     parser.add_argument("--days", type=int, default=31)
     parser.add_argument("--seed", type=int, default=1)
     os.environ.update(DATABASE_URL="sqlite:///fantan.db", BACKUP_DAYS="0")
-    expert.loader.warm_up(expert.FAN_TAN)
+    getattr(expert, "loader", expert).warm_up(expert.FAN_TAN)  # 1.2.0 has no loader
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         asyncio.run(main(**vars(parser.parse_args())))

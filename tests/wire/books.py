@@ -14,6 +14,7 @@ from discord import PartialEmoji
 
 from bot.game.records import from_record
 from bot.services import Services
+from bot.tables import running_score
 from cogs.screens.common.cards import Suits
 from cogs.screens.tables.board import board
 from cogs.screens.tables.hand import hand
@@ -46,15 +47,25 @@ def newest_table(channel):
 
 @lru_cache(200)
 def _load(path, game_id, _version):
+    return _read(path, lambda database: Services(database, Shards(), time.time).tables.get(game_id))
+
+
+def _read(path, read):
     async def load():
         database = Database(parse_url(f"sqlite:///{path}"), patience=10)
         try:
-            return await Services(database, Shards(), time.time).tables.get(game_id)
+            return await read(database)
         finally:
             await database.close()
 
     with ThreadPoolExecutor(1) as pool:  # in another thread, so that code which is not async can load a table
         return pool.submit(asyncio.run, load()).result()
+
+
+def _score(table):
+    if not running_score.people_scored(table):
+        return None
+    return _read(Path("fantan.db").resolve(), lambda database: database.fetch(running_score.at, table))
 
 
 def _suits(discord):
@@ -66,7 +77,7 @@ def _suits(discord):
 def shows(discord, message, table):
     """Whether a message is the table's board, with or without people's names."""
     nameless = replace(table, seats=tuple(replace(seat, name=None) for seat in table.seats))
-    screens = (board(one, _suits(discord), say) for one in (table, nameless))
+    screens = (board(one, _suits(discord), say, _score(table)) for one in (table, nameless))
     return any(text(message) == payloads.words(screen.content, [screen.embed.to_dict()], []) for screen in screens)
 
 
