@@ -19,7 +19,7 @@ import simcord
 
 from bot.app import create_bot
 from bot.cpu import expert
-from bot.cpu.levels import choose
+from bot.cpu.levels import Level, choose
 from bot.game.records import from_record
 
 #: Each person's strength, and the chance that they look in on any day.
@@ -53,7 +53,7 @@ class Server:
         self.channel = guild.create_text_channel("cards")
         staff = guild.create_role("staff", permissions=discord.Permissions(manage_guild=True))
         self.people = [guild.add_member(env.create_user(f"Player {n}"), roles=[staff]) for n in range(len(PEOPLE))]
-        self.levels = {person.id: level for person, (level, _) in zip(self.people, PEOPLE, strict=True)}
+        self.levels = {person.id: Level(level) for person, (level, _) in zip(self.people, PEOPLE, strict=True)}
         self.public, self.news, self.dailies = set(), defaultdict(lambda: defaultdict(set)), Counter()
 
     @property
