@@ -99,7 +99,8 @@ async def test_copies_are_deleted_after_the_folder_or_the_databases_name_has_cha
 async def test_a_new_database_is_pointed_out_and_its_copies_replace_none_of_the_earlier_ones(state, migrated_file):
     await run_job(0)
     Path("fantan.db").unlink() if state == "gone" else Path("fantan.db").write_bytes(b"")
-    advice = f"has 16 games. To restore it, run: fantan restore {Path('backups', *daily(0)).resolve()}"
+    quote = '"' * (sys.platform == "win32")  # for the backslashes
+    advice = f"has 16 games. To restore it, run: fantan restore {quote}{Path('backups', *daily(0)).resolve()}{quote}"
     named = {"DATABASE_URL": "sqlite:///fantan.db", **TOKEN}
     assert (done := call_main(**TOKEN)).returncode == 78
     assert f"which is {state}" in done.stderr

@@ -4,6 +4,7 @@ import asyncio
 import random
 import shutil
 import sqlite3
+import sys
 from contextlib import closing
 from pathlib import Path
 
@@ -17,6 +18,7 @@ from db.storage.migrate import migrate
 from db.storage.urls import parse_url
 
 URL = "sqlite:///fantan.db"
+MOVES_AN_OPEN_FILE = pytest.mark.skipif(sys.platform == "win32", reason="Windows does not let an open file go")
 
 
 @pytest.fixture
@@ -114,7 +116,9 @@ async def test_a_log_with_no_stamp_is_refused_if_it_does_not_fit_the_file(databa
     assert killed.read_bytes() == Path("backup.db").read_bytes()
 
 
-@pytest.mark.parametrize("how", ["moved away", "renamed over", "copied over"])
+@pytest.mark.parametrize(
+    "how", [*(pytest.param(how, marks=MOVES_AN_OPEN_FILE) for how in ("moved away", "renamed over")), "copied over"]
+)
 async def test_a_file_that_is_replaced_under_a_running_bot_stops_it_and_is_left_untouched(database, how):
     await add_people(database, 3)
     files.back_up(Path("fantan.db"), Path("backup.db"))
@@ -135,6 +139,7 @@ async def test_a_file_that_is_replaced_under_a_running_bot_stops_it_and_is_left_
         assert people_in("fantan.db") == 3
 
 
+@MOVES_AN_OPEN_FILE
 async def test_a_write_to_a_deleted_file_is_refused(database):
     await add_people(database)
     assert await database.flush_log()
