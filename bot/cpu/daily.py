@@ -36,11 +36,11 @@ WEEK: Final = (
 )
 #: How far the mean chance may be from the day's after each further line of play, so that most deals cost one line.
 _TOLERANCES: Final = (0.3, 0.22, 0.16, 0.12, 0.1, 0.08)
-#: After this many shuffles the tolerances widen, by their own size in as many again, so that no day's search is long.
+#: Past this many shuffles the tolerances grow in proportion to the number tried, which cuts long searches short.
 _PATIENCE: Final = 50
 #: Nodes for each of the expert's replies here. A real game has six times as many, so the chance comes out too high.
 _BUDGET: Final = 20_000
-#: It is too high by about the first of these, and the second's share of the chance of losing.
+#: By how much: a fixed amount, and a further share of the chance of losing. Both are fitted to tests/bench/daily.py.
 _OVERESTIMATE: Final = (0.04, 0.15)
 #: A line with a better chance than this cannot cost every life, so the deal would be dull for whoever takes it.
 _NO_RISK: Final = 0.9999

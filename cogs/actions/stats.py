@@ -46,7 +46,7 @@ async def page_of(request: Request, player: discord.abc.User, period: str, game:
         await request.services.profiles.refresh_name(caller._replace(id=player.id, name=player.display_name))
     page = await request.services.stats.player(caller, player.id, period, game, called=player.display_name)
     is_caller = player.id == caller.id
-    # Puzzles and achievements follow a person to every chat, so others see them only where that person has played.
+    # Puzzles and achievements follow a person to every chat, so others see them only where they play unhidden.
     shown = (is_caller or page.known_here) and not page.who.hidden and page.period == "all" and not game
     puzzles = await request.services.puzzles.progress(player.id) if shown else None
     record = await request.services.achievements.record_if_quick(player.id) if shown else None
