@@ -13,6 +13,7 @@ from bot.stats import results, streaks
 from bot.tables.events import Ended, LobbyClosed, Opened, Paused, Revised, TableChanged
 from bot.tables.occasions import Daily, Occasion, Puzzle, TournamentGame
 from bot.tables.table import Table
+from bot.tournaments import regulars
 from bot.tournaments import store as tournaments
 from bot.tournaments.events import Ruling, TournamentChanged, TournamentFinished
 
@@ -45,6 +46,7 @@ IN_TRANSACTION: Final = (
     _on(Ended, streaks.daily_ended, Daily),
     _on(Ended, results.settle),
     _on(TournamentFinished, champions.crown),
+    _on(TournamentFinished, regulars.count_misses),
     _on(Ruling, moderation.log_ruling),
 )
 

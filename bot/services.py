@@ -15,6 +15,7 @@ from bot.cpu.pool import ExpertPool
 from bot.events import Events
 from bot.front import Front
 from bot.stats.service import Stats
+from bot.tables.alerts import Alerts
 from bot.tables.boards import Boards
 from bot.tables.clock import Clock
 from bot.tables.invitations import Invitations
@@ -22,6 +23,7 @@ from bot.tables.new_games import NewGames
 from bot.tables.service import TableService
 from bot.tables.setups import Setups
 from bot.tables.sharing import Sharing
+from bot.tournaments.regulars import Regulars
 from bot.tournaments.schedules import Schedules
 from bot.tournaments.service import Tournaments
 from db.shards import Shards
@@ -46,6 +48,7 @@ class Services:
         self.servers = Servers(self.tables, lambda guild_id, channel_id: self.front.is_deleted(guild_id, channel_id))
         self.champions = Champions(database, shards)
         self.invitations = Invitations(self.tables)
+        self.alerts = Alerts(self.tables)
         self.setups = Setups(database)
         self.new_games = NewGames(self.tables, self.setups, self.servers.require_public_games)
         self.sharing = Sharing(self.tables)
@@ -53,6 +56,7 @@ class Services:
         self.puzzles = Puzzles(self.tables, self.new_games)
         self.tournaments = Tournaments(self.tables, shards)
         self.schedules = Schedules(self.tables, self.servers.allows_games)
+        self.regulars = Regulars(self.tables)
         self.clock = Clock(self.tables, shards, self.tournaments.apply_rule, self.schedules.open_next)
         self.moderation = Moderation(self.tables)
         self.stats = Stats(database, now)

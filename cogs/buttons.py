@@ -32,6 +32,10 @@ PRIMARY: Final = ButtonStyle.primary
 PLAIN: Final = ButtonStyle.secondary
 GO: Final = ButtonStyle.success
 DANGER: Final = ButtonStyle.danger
+#: The pages of the two editors. Where an id names an option, it can name one of these instead.
+FRONT: Final = "front"
+RULE_PAGES: Final = (FRONT, "of_play", "of_score", "of_table")
+PREFERENCE_PAGES: Final = (FRONT, "of_hand", "of_moves", "of_others")
 
 _P = ParamSpec("_P")
 _T = TypeVar("_T")
@@ -70,7 +74,7 @@ AnyLevel = Annotated[Level, Level]
 AnyRival = Annotated[Rival, RIVALS.__getitem__]
 MaybeRival = Annotated[Rival | None, _blank_or(RIVALS.__getitem__)]
 AllOptions = Annotated[Options, from_code]
-OptionName = Annotated[str, _one_of(("preset", *CHOICES))]
+OptionName = Annotated[str, _one_of(("preset", *CHOICES, *RULE_PAGES))]
 SoloChoice = Annotated[str, _one_of(("level", "cpus", "game"))]
 HandLook = Annotated[str, _one_of(("full", "short", "cards", "text"))]
 MaybeSuitOrder = Annotated[str | None, _blank_or(_one_of(["".join(order) for order in permutations("SHDC")]))]
@@ -80,7 +84,7 @@ RankingName = Annotated[str, _one_of(RANKINGS)]
 Period = Annotated[str, lambda text: text if is_span(text) else _one_of(PERIODS)(text)]
 ModeratorsAction = Annotated[str, _one_of(moderation.ACTIONS)]
 #: Makes ids unique where two buttons of one message would otherwise have the same id.
-Tag = Annotated[str, _one_of(("open", "first", "back", "on", "key", "earlier", "later", "switch", "season"))]
+Tag = Annotated[str, _one_of(("open", "first", "back", "on", "key", "earlier", "later", "switch", "season", "more"))]
 
 
 def write_id(name: str, *arguments: object) -> str:
@@ -157,6 +161,10 @@ def _schedule(schedule: Number, /) -> None: ...
 def _move(game: Number, seat: Number, round_: Number, moves: Number, chosen: AnyMove, /) -> None: ...
 def _pick_card(game: Number, seat: Number, round_: Number, moves: Number, menu: Number, /) -> None: ...
 def _always_pass(game: Number, seat: Number, round_: Number, moves: Number, /) -> None: ...
+def _always_play(game: Number, seat: Number, chosen: AnyMove, round_: Number, moves: Number, /) -> None: ...
+def _round(game: Number, round_: Number, /) -> None: ...
+def _alerts(on: Flag, /) -> None: ...
+def _figures(user: Number, period: Period, game: MaybeGame = None, /) -> None: ...
 def _hint(game: Number, moves: MaybeNumber = None, /) -> None: ...
 def _next_round(game: Number, finished: Number, /) -> None: ...
 def _hand_look(game: Number, look: HandLook, /) -> None: ...
@@ -171,7 +179,6 @@ def _resign_and_start(
 def _climb(rival: AnyRival, after_game: MaybeNumber = None, /) -> None: ...
 def _achievements(tag: Tag, /) -> None: ...
 def _retry(game: Number, round_: Number, moves: Number, /) -> None: ...
-def _swap_hands(game: Number, round_: Number, /) -> None: ...
 def _shared_puzzle(number: Number, suits: MaybeSuitOrder = None, /) -> None: ...
 def _learn(lesson: Number, /) -> None: ...
 def _end(game: Number, sure: Flag = False, /) -> None: ...
@@ -190,7 +197,7 @@ def _pick_target(action: ModeratorsAction, /) -> None: ...
 def _moderate(action: ModeratorsAction, target: Number, sure: Flag, /) -> None: ...
 def _default(name: OptionName, /) -> None: ...
 def _switch(name: Annotated[str, _one_of(policy.SWITCHES)], /) -> None: ...
-def _prefer(name: Annotated[str, _one_of(("language", *preferences.CHOICES))], /) -> None: ...
+def _prefer(name: Annotated[str, _one_of(("language", *preferences.CHOICES, *PREFERENCE_PAGES))], /) -> None: ...
 def _rules(game: MaybeNumber = None, /) -> None: ...
 def _stats(
     owner: Number,
@@ -215,6 +222,7 @@ move = Button(_move, "move", "pass", PRIMARY)
 foul = Button(_move, "foul", "confirm_foul", DANGER)
 pick_card = Button(_pick_card, "pick")
 always_pass = Button(_always_pass, "always", "always_pass")
+always_play = Button(_always_play, "onlycard", "always_play")
 hint = Button(_hint, "hint", "hint")
 my_hand = Button(_game, "hand", "my_hand", PRIMARY)
 take_back = Button(_game, "back", "take_back", PRIMARY)
@@ -229,7 +237,9 @@ friends = Button(_nothing, "friends", "friends")
 open_table = Button(_nothing, "host", "open_table", GO)
 challenge_anyone = Button(_nothing, "dare", "challenge_anyone")
 pick_rival = Button(_nothing, "rival")
-call_tournament = Button(_nothing, "cup", "tournament")
+call_tournament = Button(_nothing, "cup")
+plan_tournament = Button(_nothing, "plan", "tournament")
+alerts = Button(_alerts, "alerts", "alerts_on")
 solo = Button(_solo_setup, "solo", "choose_game")
 solo_choice = Button(_solo_choice, "soloset")
 solo_rules = Button(_solo_setup, "solorules", "house_rules")
@@ -255,7 +265,7 @@ easier = Button(_game, "easier", "easier")
 climb = Button(_climb, "climb", "climb")
 resign_and_start = Button(_resign_and_start, "anew", "resign", DANGER)
 retry = Button(_retry, "retry", "retry")
-swap_hands = Button(_swap_hands, "swap", "swap")
+swap_hands = Button(_round, "swap", "swap")
 share_result = Button(_game, "post", "share")
 
 # The daily deal.
@@ -284,6 +294,9 @@ ways_out = Button(_game, "exit", "exit")
 
 # A lobby or a challenge.
 join = Button(_game, "join", "join", GO)
+sit = Button(_game, "sit", "join", GO)
+leave_queue = Button(_game, "unqueue", "leave_queue")
+set_up = Button(_game, "arrange", "set_up")
 stand = Button(_game, "stand", "leave")
 decline = Button(_game, "decline", "decline")
 deal = Button(_game, "deal", "deal", PRIMARY)
@@ -291,6 +304,7 @@ add_cpu = Button(_game, "cpu")
 remove = Button(_game, "remove")
 change_seat = Button(_game, "seat")
 same_as_last = Button(_game, "same", "same_as_last", PRIMARY)
+running_score = Button(_game, "tally", "running_score")
 fresh_start = Button(_game, "afresh", "fresh_start")
 guests = Button(_game, "guests", "invite")
 invite = Button(_game, "invite")
@@ -306,6 +320,8 @@ compete = Button(_tournament, "compete", "play", GO)
 ranks = Button(_ranks, "ranks", "standings")
 compare = Button(_tournament, "compare", "my_deals")
 manage = Button(_tournament, "manage", "manage")
+rename = Button(_tournament, "rename", "rename")
+set_start = Button(_tournament, "when", "set_start")
 expel = Button(_expel, "expel", "remove", DANGER)
 call_off = Button(_call_off, "calloff", "call_off", DANGER)
 play_on = Button(_tournament, "playon", "withdraw")
@@ -315,6 +331,9 @@ download_standings = Button(_tournament, "standingscsv", "download_csv")
 
 # A series of tournaments.
 series = Button(_series, "series", "series")
+every_time = Button(_tournament, "regular", "every_time")
+not_every_time = Button(_schedule, "irregular", "not_every_time")
+rename_series = Button(_schedule, "renameseries", "rename")
 pick_series = Button(_nothing, "allseries")
 series_choice = Button(_series_choice, "retime")
 series_rules = Button(_schedule, "seriesrules", "house_rules")
@@ -342,10 +361,12 @@ prefer = Button(_prefer, "prefer")
 rules = Button(_rules, "rules", "how_to_play")
 stats = Button(_stats, "stats", "next")
 download_board = Button(_download_board, "csv", "download_csv")
+figures = Button(_figures, "figures", "figures")
 rank = Button(_rank, "rank")
 filter_games = Button(_filter_games, "filter")
 review = Button(_review, "review", "review")
 share_position = Button(_share_position, "position", "share")
+round_extras = Button(_round, "extras", "more")
 record = Button(_game, "record", "record")
 
 # Privacy.

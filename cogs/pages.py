@@ -35,7 +35,7 @@ class Pages:
         self._scores.pop(game_id, None)
 
     async def board(self, table: Table) -> Screen:
-        return board(table, self._suits, words(table.place.language), await self._score(table))
+        return board(table, self._suits, words(table.place.language), await self.score(table))
 
     async def hand(self, table: Table, reader: Caller, say: Words, **extras: Any) -> Screen:
         """`extras` are passed on to the screen, such as a `notice`."""
@@ -68,20 +68,21 @@ class Pages:
 
     async def _aftermath(self, table: Table, reader: Caller) -> Aftermath:
         stats, today = self._services.stats, day_of(self._services.now())
+        seat = table.seat_of(reader)
         # The lessons teach Fan-Tan, and some of them are false in the other games.
-        lost = table.sheet.lines[table.seat_of(reader)].outcome == "loss" and table.options.rules.game == Rules().game
+        lost = table.sheet_of(seat).lines[seat].outcome == "loss" and table.options.rules.game == Rules().game
         with suppress(StorageUnavailable):  # the result is stored, and matters more than what it offers next
             return Aftermath(
                 offer_daily=not expert.loader.why_unavailable() and not await stats.first_attempt(reader.id, today),
                 offer_share=not table.occasion.has_board and await self._may_share(reader),
                 offer_lessons=lost and await stats.is_first_loss(reader.id, table.id),
-                score=await self._score(table),
+                score=await self.score(table),
                 more_to_play=await self._services.tournaments.has_more_for(table, reader.id),
                 record=await self._services.achievements.announce(reader.id, table.id),
             )
         return Aftermath()
 
-    async def _score(self, table: Table) -> RunningScore | None:
+    async def score(self, table: Table) -> RunningScore | None:
         if not running_score.people_scored(table):
             return None
         known = [] if table.ending else self._scores.setdefault(table.id, [])

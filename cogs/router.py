@@ -1,4 +1,4 @@
-"""The one listener for every button and menu."""
+"""The one listener for every button, menu and form."""
 
 from typing import Final
 
@@ -10,7 +10,7 @@ from cogs import buttons
 # Importing an action's module registers the handlers of its buttons.
 from cogs.actions import coaching, downloads, home, puzzles, schedules, stats, tournaments  # noqa: F401
 from cogs.actions.community import moderation, privacy, settings  # noqa: F401
-from cogs.actions.tables import daily, invitations, leaving, lobby, open_games, play, rules, solo, start  # noqa: F401
+from cogs.actions.tables import alerts, daily, invitations, leaving, lobby, open_games, play, rules, solo, start  # noqa: F401
 from cogs.requests.handler import RequestHandler
 from cogs.requests.request import Request
 
@@ -23,7 +23,7 @@ class ButtonRouter(commands.Cog):
 
     @commands.Cog.listener()
     async def on_interaction(self, interaction: discord.Interaction) -> None:
-        if interaction.type is discord.InteractionType.component:
+        if interaction.type in (discord.InteractionType.component, discord.InteractionType.modal_submit):
             await self._handler.serve(interaction, _route)
 
 

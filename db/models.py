@@ -99,7 +99,7 @@ games = Table(
     Column("pinged", Text),
     # These are described on `bot.tables.table.Table` and its parts. `series` is its `first_game`.
     *_flags("tokens_only", "decided", "invite_only", "threaded", "without_emojis", "teams_optional", "reopened"),
-    *_flags("revised"),
+    *_flags("revised", "anyone_deals"),
     *_counters("first_move"),
     *_optional(BigInteger, "previous", "series", "parent_id"),
     *_optional(Text, "script", "delivery", "taps", "unchosen", "own_moves", "mistakes", "difficulty"),
@@ -134,11 +134,11 @@ seats = Table(
     *_counters("rounds_won_away"),
     # Only releases up to 1.2.0 wrote `series_wins`, here and in `guests`.
     *_optional(Integer, "last_score", "usual_seat", "series_wins"),
-    Column("report", Text),
+    *_optional(Text, "report", "arrival"),
     Index("ix_seats_user", "user_id", "open"),
 )
 
-#: People and roles invited to a lobby, and people removed from it. The rows are deleted when it is dealt or closed.
+#: People and roles invited to a table, people removed from it, and latecomers. Only the last outlast its end.
 guests = Table(
     "guests",
     metadata,
@@ -146,7 +146,20 @@ guests = Table(
     _key("user_id"),
     *_required(Boolean, "role", "barred"),
     Column("name", Text),
-    *_optional(Integer, "usual_seat", "series_wins"),
+    *_optional(Integer, "usual_seat", "series_wins", "waiting"),
+)
+
+#: People who asked to hear of a server's open tables: see `bot.tables.alerts`.
+table_alerts = Table(
+    "table_alerts",
+    metadata,
+    _key("user_id"),
+    _key("guild_id"),
+    # The pings since they last sat down, and the time and the game of the latest.
+    *_counters("ignored"),
+    Column("pinged_at", Double),
+    Column("last_game", BigInteger),
+    Index("ix_table_alerts_guild", "guild_id"),
 )
 
 #: An invitation that has not been taken up, and when its sender may next ping that person.
@@ -206,6 +219,8 @@ results = Table(
     Column("rating_note", Text),
     # For a win: its ordinal among the person's wins in this server, and among those against this level.
     *_optional(Integer, "win_number", "level_wins"),
+    # For a latecomer: the rounds that they played and won, from which alone the other figures come.
+    *_optional(Integer, "own_rounds", "own_rounds_won"),
     Index("ix_results_user", "user_id", "guild_id", "finished_at"),
 )
 
@@ -354,6 +369,14 @@ schedules = Table(
     *_optional(Text, "name", "language"),
     *_flags("paused"),
     sqlite_autoincrement=True,
+)
+#: People who are entered in each tournament of a series, and how many they have missed in a row.
+regulars = Table(
+    "regulars",
+    metadata,
+    Column("schedule_id", BigInteger, ForeignKey("schedules.id", ondelete="CASCADE"), primary_key=True),
+    _key("user_id"),
+    *_counters("missed"),
 )
 entries = Table(
     "entries",

@@ -30,6 +30,16 @@ from tests.support.club import Club
 from tests.support.daily import play_daily, slip
 
 WIDTHS = {"phone": 390, "desktop": 900}
+LONG_NAMES = (
+    "Wilhelmina von Hohenzollern-Sigm",
+    "Maximiliano Fernández de Córdoba",
+    "Grandma Margaret (kitchen table)",
+    "Grandma Marjorie the card sharp!",
+    "桜" * 32,
+    "MoonlightWanderer_1987_official_",
+    "Venkatanarasimharajuvaripeta Rao",
+    "Bartholomew Featherstonehaugh II",
+)
 
 
 async def door(club):
@@ -114,22 +124,86 @@ async def solo(club):
     await club.prefer(ann, hand="full", deck="four")
 
 
+async def crowd(club):
+    """Every screen that grows with the number of people, with eight long names."""
+    people = [club.ann, *map(club.member, LONG_NAMES[1:])]
+    ann, late = people[0], people[-1]
+    club.env.backend.users[ann.id].global_name = LONG_NAMES[0]
+    lobby = await club.table(*people, deal=False, preset="chips", rounds=2, teams=True)
+    yield "lobby", [lobby]
+    set_up = (await club.click(ann, lobby, "arrange")).response
+    yield "set-up", [set_up]
+    await club.click(ann, set_up, "options")
+    for page in buttons.RULE_PAGES:
+        await club.press(ann, set_up, buttons.option.id(club.game("id"), page))
+        yield f"house-rules-{page}", [set_up]
+    await club.click(ann, lobby, "deal")
+    await club.press(people[1], lobby, buttons.resign.id(club.game("id")))
+    for _ in range(24):
+        await club.turn(*people)
+    yield "partners", [club.board(), club.hand(ann)]
+    await club.finish_round(*people)
+    yield "between-rounds", [club.board(), club.hand(ann)]
+    await club.finish(ann, *people[2:])
+    yield "partners-finished", [club.board(), club.hand(ann)]
+    for name, rules in ("passes", {"game": "shichi_narabe", "rounds": 2}), ("plain", {}):
+        await club.table(*people, **rules)
+        for _ in range(24):
+            await club.turn(*people)
+        yield name, [club.board(), club.hand(ann)]
+        await club.finish(*people)
+        yield f"{name}-finished", [club.board(), club.hand(ann)]
+    yield "running-score", [(await club.click(ann, club.board(), "tally")).response]
+    await club.table(*people[:-1], cpus=["easy"], rounds=2)
+    await club.click(late, club.board(), "join")
+    yield "queued", [club.board()]
+    await club.finish_round(*people)
+    await club.env.advance_time(31)
+    await club.finish(*people)
+    yield "latecomer-finished", [club.board()]
+    for person in people:
+        club.establish(person)
+    for ranking in "wins", "rating", "chips":
+        yield f"leaderboard-{ranking}", [board := (await club.slash(ann, "stats", by=ranking)).response]
+    await club.click(ann, board, "more")
+    yield "leaderboard-more", [board]
+    await club.table(*people[:2])
+    await club.finish(*people[:2])
+    await play_daily(club, ann, 0)
+    yield "card", [card := (await club.slash(ann, "stats", player=ann)).response]
+    yield "figures", [(await club.click(ann, card, "figures")).response]
+    preferences = (await club.slash(ann, "preferences")).response
+    for page in buttons.PREFERENCE_PAGES:
+        await club.press(ann, preferences, buttons.prefer.id(page))
+        yield f"preferences-{page}", [preferences]
+
+
+async def gathering(club):
+    ann, bob, cy = club.ann, club.bob, club.member("Cy")
+    friends = (await club.slash(ann, "help")).response
+    await club.click(ann, friends, "friends")
+    yield "friends-alerts", [friends]
+    await club.click(ann, friends, "alerts")
+    yield "alerts-on", [friends]
+    lobby = await club.table(bob, deal=False, rounds=2)
+    await club.env.advance_time(21)
+    yield "alert", [lobby, *club.pings()]
+    await club.click(cy, lobby, "join")
+    await club.env.advance_time(16)
+    yield "host-ping", [lobby, club.pings()[-1]]
+    await club.env.advance_time(120)
+    await club.pick(cy, lobby, "cpu", "easy")
+    await club.click(cy, lobby, "deal")
+    yield "latecomer", [(await club.click(ann, lobby, "join")).response, lobby]
+
+
 async def tables(club):
     ann, bob = club.ann, club.bob
-    people = [ann, bob, *map(club.member, ["`@everyone` **https://a.bc**", "مرحبا بالعالم", "桜" * 32])]
-    lobby = await club.table(*people, cpus=["easy", "hard", "expert"], deal=False, preset="chips", rounds=2, teams=True)
-    yield "lobby", [lobby]
-    yield "house-rules", [(await club.click(ann, lobby, "options")).response]
-    yield "invite", [(await club.click(ann, lobby, "guests")).response]
+    people = [ann, bob, *map(club.member, ["`@everyone` **https://a.bc**", "مرحبا بالعالم"])]
+    lobby = await club.table(*people, cpus=["hard", "expert"], deal=False)
+    yield "odd-names", [lobby, (await club.click(ann, lobby, "guests")).response]
     await club.click(ann, lobby, "deal")
-    for _ in range(12):
-        await club.turn(*people)
-    await club.env.advance_time(16)
-    yield "eight-seats", [club.board(), club.hand(ann)]
-    await club.finish_round(*people)
-    yield "score-sheet", [club.board(), club.hand(ann)]
     await club.finish(*people)
-    yield "standings", [club.board()]
     challenge = (await club.slash(ann, "challenge", player=bob)).response
     yield "challenge", [challenge]
     await club.click(bob, challenge, "join")
@@ -253,13 +327,15 @@ async def family(club):
             await club.finish(*people)
         await club.click(bob, club.board(), "afresh")
         yield f"running-score-{name}", [club.board()]
-    yield "same-as-last-time", [await club.table(bob, *others, deal=False, teams=True, cpus=["easy"])]
+    yield "same-as-last-time", [await club.table(bob, deal=False)]
+    await club.table(bob, *others, deal=False, teams=True, cpus=["easy"])
     await club.click(bob, club.board(), "deal")
     yield "end-for-others", [(await club.slash(ann, "end")).response]
 
 
 SCENES = {
-    scene.__name__: scene for scene in (solo, door, puzzles, tables, regional, regular, pages, series, family, clubs)
+    scene.__name__: scene
+    for scene in (solo, door, puzzles, gathering, crowd, tables, regional, regular, pages, series, family, clubs)
 }
 
 

@@ -139,4 +139,4 @@ EDITION: Final = zlib.crc32(" ".join(one.name for one in ACHIEVEMENTS).encode())
 
 
 def counted_towards(played: Played) -> list[str]:
-    return [] if played.table.play.hinted else [one.name for one in ACHIEVEMENTS if one.counts(played)]
+    return [] if played.table.took_hint(played.seat) else [one.name for one in ACHIEVEMENTS if one.counts(played)]

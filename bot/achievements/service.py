@@ -78,7 +78,8 @@ class Achievements:
             return []
         if play.round_number == 1:
             return [] if play.round.winner is None else [play.round]
-        return [from_record(json.loads(record)) for record in await self._database.fetch(games.records_of, table.id)]
+        records = await self._database.fetch(games.records_of, table.id)
+        return [from_record(json.loads(record)) for record in records[own.rounds_missed :]]
 
     async def _save(self, user_id: int, found: list[Feats]) -> None:
         rows = {

@@ -2,6 +2,7 @@
 
 import json
 from contextlib import suppress
+from dataclasses import replace
 from datetime import date
 from typing import Final, NamedTuple
 
@@ -91,7 +92,12 @@ class Coaching:
                 found = self._reviews[key] = await self._tables.expert_pool.search(_review, *key, part=part)
         if len(found.verdicts) <= table.play.first_move:
             raise Refused("nothing_to_review")
-        return table, as_played(found, table.play, number), len(records)
+        found = as_played(found, table.play, number)
+        if number <= table.seats[seat].rounds_missed:  # a CPU played the seat then
+            found = replace(
+                found, unchosen=frozenset(at for at, one in enumerate(found.round.history) if one.seat == seat)
+            )
+        return table, found, len(records)
 
     async def past_games(self, caller: Caller, page: int) -> PastGames:
         """A page of the caller's finished games, from every chat. Games in which no move was made are left out."""

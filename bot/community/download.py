@@ -10,11 +10,11 @@ from bot.game.records import to_record
 from bot.stats.totals import read_rating
 from bot.tables.mistakes import read_mistakes
 
-_JSON: Final = ("record", "options", "choices", "misses")
+_JSON: Final = ("record", "options", "choices", "misses", "arrival")
 #: Columns that are written as strings, since JavaScript would round a 64-bit number.
 _IDS: Final = ("user_id", "guild_id", "role_id", "channel_id", "parent_id")
 _DAYS: Final = ("day", "daily_day", "daily_forgiven", "forgiven")
-_TIMES: Final = ("created_at", "finished_at", "done_at", "quiet_until", "due_at")
+_TIMES: Final = ("created_at", "finished_at", "done_at", "quiet_until", "due_at", "pinged_at")
 _ENCODER: Final = json.JSONEncoder(ensure_ascii=False)
 
 

@@ -59,6 +59,10 @@ class Match:
             self.pot - sum(scores) if self.rules.pot == "match" else 0,
         )
 
+    def without(self, totals: Sequence[int], rounds_won: Sequence[int]) -> "Match":
+        """The match with the scores of its first rounds taken out."""
+        return replace(self, totals=_less(self.totals, totals), rounds_won=_less(self.rounds_won, rounds_won))
+
     def settled(self, last_round: Round) -> "Match":
         return self.paid_out(scoring.winners(last_round)[0]) if self.over else self
 
@@ -100,3 +104,7 @@ class Match:
 
 def _added(first: Sequence[int], second: Sequence[int]) -> tuple[int, ...]:
     return tuple(a + b for a, b in zip(first, second, strict=True))
+
+
+def _less(first: Sequence[int], second: Sequence[int]) -> tuple[int, ...]:
+    return _added(first, [-one for one in second])

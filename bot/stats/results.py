@@ -1,9 +1,10 @@
 """Recording a game's results, totals and ratings, inside the transaction that ends it."""
 
+from dataclasses import replace
 from functools import partial
 from typing import Any, Final, NamedTuple
 
-from bot.cpu.rivals import Rival
+from bot.cpu.rivals import RIVALS, Rival
 from bot.events import Transaction
 from bot.stats import ratings, totals
 from bot.stats.ratings import Skill
@@ -37,15 +38,16 @@ async def settle(change: Transaction, event: Ended[Occasion]) -> None:
     every_key = list(totals.keys_of(shared | {"among_people": _no_cpus(table)}))
     found = await standings.lock(connection, table.place.guild_id, every_key, list(people.values()))
     lifetime = totals.key(standings.ALL_TIME, game)
-    skills = [rival or _skill(found.get((lifetime, people.get(at, 0)))) for at, rival in enumerate(table.rivals)]
+    cpus = [RIVALS[seat.arrival.cpu] if seat.arrival else table.rivals[at] for at, seat in enumerate(table.seats)]
+    skills = [cpu or _skill(found.get((lifetime, people.get(at, 0)))) for at, cpu in enumerate(cpus)]
 
     rows = []
     for index, user_id in counted.items():
-        line, rivalries = sheet.lines[index], await _rivalries(connection, table, index, now)
+        line, rivalries = table.sheet_of(index).lines[index], await _rivalries(connection, table, index, now)
         weights = {rival: float(one.pays) for rival, one in rivalries.items()}
         before = after = _skill(found[lifetime, user_id])
-        if table.rated:
-            after, note = _rated(table, skills, sheet.places, index, weights)
+        if table.rated and not table.seats[index].arrival:
+            after, note = _rated(table, skills, index, weights)
             provisional = found[lifetime, user_id]["rated_games"] + (note != "repeat") < ratings.ESTABLISHED_AFTER
             moved = RatingChange(after.rating, after.rating - before.rating, provisional)
             table = table.with_seat(index, rating=moved, rating_note=note)
@@ -53,9 +55,10 @@ async def settle(change: Transaction, event: Ended[Occasion]) -> None:
             table = table.with_seat(index, win=await _win(connection, table, user_id))
         among_people = _no_cpus(table) and any(one.counts for one in rivalries.values())
         result = _result(table, index) | shared | {"among_people": among_people}
+        rounds = table.play.round_number - table.seats[index].rounds_missed
         for period, own_game in totals.keys_of(result).items():
             total = found[period, user_id]
-            totals.count(total, result, table.play.round_number, line.rounds_won, own_game=own_game)
+            totals.count(total, result, rounds, line.rounds_won, own_game=own_game)
             if own_game and totals.moves_rating(result):
                 order = totals.rating_order(after.rating, found[lifetime, user_id]["rated_games"])
                 total.update(after._asdict(), rating_order=order)
@@ -65,7 +68,7 @@ async def settle(change: Transaction, event: Ended[Occasion]) -> None:
 
 
 def _no_cpus(table: Table) -> bool:
-    return not any(seat.level for seat in table.seats)
+    return not any(seat.level or seat.arrival for seat in table.seats)
 
 
 def _skill(total: dict[str, Any] | None) -> Skill:
@@ -97,7 +100,7 @@ async def _rivalries(connection: Connection, table: Table, index: int, now: floa
         if at in table.options.rules.side(index, len(table.seats)) or (claimed and rival.level):
             continue
         rivalries[at] = _Rivalry()
-        if own.user_id and rival.user_id and places[index] != places[at]:
+        if own.user_id and rival.user_id and not rival.arrival and places[index] != places[at]:
             pair = (own.user_id, rival.user_id) if places[index] < places[at] else (rival.user_id, own.user_id)
             since, game = now - REMEMBERED_FOR, table.options.rules.game
             gained, lead, games = await standings.gains_from(connection, table.place.guild_id, *pair, since, game)
@@ -106,16 +109,15 @@ async def _rivalries(connection: Connection, table: Table, index: int, now: floa
 
 
 def _rated(
-    table: Table, skills: list[Skill | Rival], places: tuple[int, ...], index: int, weights: dict[int, float]
+    table: Table, skills: list[Skill | Rival], index: int, weights: dict[int, float]
 ) -> tuple[Skill, str | None]:
     """A person's new skill, and why a change was withheld, if one was."""
     rules, own = table.options.rules, skills[index]
     before = own if isinstance(own, Skill) else Skill()
     if not any(weights.values()):
         return before, "repeat"
-    # Those who forfeit share last place, but none of them has earned a draw.
-    ranks = [place + (seat == index and table.seats[index].forfeits) for seat, place in enumerate(places)]
-    sides = [rules.side(seat, len(places)) for seat in range(len(places))]
+    ranks = _ranks(table, index)
+    sides = [rules.side(seat, len(ranks)) for seat in range(len(ranks))]
     rate = partial(ratings.rate, skills, sides, ranks, index, weights=weights, game=rules.game)
     after = rate()
     if table.play.hinted and after.mu > before.mu:
@@ -125,8 +127,22 @@ def _rated(
     return after, "ceiling" if held_down and ratings.at_ceiling(after, rivals, rules.game) else None
 
 
+def _ranks(table: Table, index: int) -> list[int]:
+    """The places that a person is rated by. A CPU that gave up its seat is judged by the rounds that it played."""
+    ranks = list(table.sheet.places)
+    if table.seats[index].forfeits:
+        ranks[index] += 1  # those who forfeit share last place, but none of them has earned a draw
+        return ranks
+    for at, seat in enumerate(table.seats):
+        if (arrival := seat.arrival) is not None:
+            then = replace(table.play.match, totals=tuple(arrival.totals), rounds_won=tuple(arrival.rounds_won))
+            places = then.places(table.play.round)
+            ranks[at] = ranks[index] + places[at] - places[index]
+    return ranks
+
+
 def _result(table: Table, index: int) -> dict[str, Any]:
-    seat, sheet = table.seats[index], table.sheet
+    seat, sheet = table.seats[index], table.sheet_of(index)
     rating, change, provisional = seat.rating or (None, None, None)
     win_number, level_wins = seat.win or (None, None)
     return {
@@ -136,7 +152,7 @@ def _result(table: Table, index: int) -> dict[str, Any]:
         "place": sheet.places[index],
         "drawn": sheet.drawn,
         "players": len(table.seats),
-        "hinted": table.play.hinted,
+        "hinted": table.took_hint(index),
         "level": table.top_level.value if table.top_level else None,
         "total": sheet.lines[index].shown,
         "chips": sheet.method.chips(sheet.lines[index]),
@@ -146,4 +162,6 @@ def _result(table: Table, index: int) -> dict[str, Any]:
         "rating_note": seat.rating_note,
         "win_number": win_number,
         "level_wins": level_wins,
+        "own_rounds": seat.arrival and table.play.round_number - seat.rounds_missed,
+        "own_rounds_won": seat.arrival and sheet.lines[index].rounds_won,
     }

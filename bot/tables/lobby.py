@@ -23,14 +23,20 @@ def join(table: Table, caller: Caller) -> Table:
     """Take a seat; in a rematch, the caller's previous seat. Accepting a challenge also deals it."""
     _require_lobby(table)
     challenge, guest = table.occasion.seating == "invitation", table.guest(caller.id)
+    require_welcome(table, caller)
+    table = _seated(table, Seat(caller.id, caller.name, usual_seat=guest.usual_seat if guest else None))
+    return _dealt(table, secrets.randbelow(2)) if challenge else table
+
+
+def require_welcome(table: Table, caller: Caller) -> None:
+    """Raise Refused if the caller has a seat already, or may not have one."""
+    challenge, guest = table.occasion.seating == "invitation", table.guest(caller.id)
     if table.find(caller.id) is not None:
         raise Refused("own_challenge" if challenge else "already_seated")
     if guest and guest.barred:
         raise Refused("removed")
     if table.invite_only and not guest and not any(one.role and one.user_id in caller.roles for one in table.guests):
         raise Refused("not_your_challenge" if challenge else "not_invited")
-    table = _seated(table, Seat(caller.id, caller.name, usual_seat=guest.usual_seat if guest else None))
-    return _dealt(table, secrets.randbelow(2)) if challenge else table
 
 
 def decline(table: Table, caller: Caller) -> Table:
@@ -45,17 +51,25 @@ def decline(table: Table, caller: Caller) -> Table:
 
 def invite(table: Table, caller: Caller, invited: Sequence[Guest]) -> Table:
     """Add people or roles to the guest list. Inviting someone who was removed lets them join again."""
-    _require_own_table(table, caller)
+    table = _as_host(table, caller)
     for guest in invited:
         known = table.guest(guest.user_id)
-        table = _with_guest(table, known._replace(barred=False) if known else guest)
+        table = with_guest(table, known._replace(barred=False) if known else guest)
     if sum(not guest.barred for guest in table.guests) > MOST_GUESTS:
         raise Refused("too_many_guests", limit=MOST_GUESTS)
     return table
 
 
+def look_at_set_up(table: Table, caller: Caller) -> Table:
+    """Only those who are seated have anything to change."""
+    _require_lobby(table)
+    if table.find(caller.id) is None:
+        raise Refused("join_first")
+    return _as_host(table, caller) if caller.id == table.host_id else table
+
+
 def set_invite_only(table: Table, caller: Caller, invite_only: bool) -> Table:
-    _require_own_table(table, caller)
+    table = _as_host(table, caller)
     return replace(table, invite_only=invite_only)
 
 
@@ -73,18 +87,19 @@ def change_seat(table: Table, caller: Caller, index: int) -> Table:
 
 
 def add_cpu(table: Table, caller: Caller, level: Level) -> Table:
-    _require_own_table(table, caller)
+    """Whoever may deal in the host's place may also make up the numbers."""
+    table = table if stands_in_for_host(table, caller.id) else _as_host(table, caller)
     return _seated(table, Seat(level=level, rival=first_of(level, table.rivals)))
 
 
 def remove(table: Table, caller: Caller, who: int | Level) -> Table:
     """Remove the last CPU of a level, or a person by id, who then cannot join again unless invited."""
-    _require_own_table(table, caller)
+    table = _as_host(table, caller)
     matches = [index for index, seat in enumerate(table.seats) if who in (seat.user_id, seat.level)]
     if not matches:
         raise Refused("already_gone")
     if not isinstance(who, Level) and who != caller.id:
-        table = _with_guest(table, Guest(who, barred=True))
+        table = with_guest(table, Guest(who, barred=True))
     return vacate(table, matches[-1])
 
 
@@ -99,6 +114,7 @@ def vacate(table: Table, index: int) -> Table:
     people = [seat.user_id for seat in seats if seat.user_id is not None]
     if not people:
         return close(table)
+    table = table.with_stage(anyone_deals=table.lobby.anyone_deals and len(people) > 1 and table.host_id in people)
     return replace(table, seats=seats, host_id=table.host_id if table.host_id in people else people[0])
 
 
@@ -107,7 +123,7 @@ def close(table: Table) -> Table:
 
 
 def set_options(table: Table, caller: Caller, changes: Mapping[str, Value]) -> Table:
-    _require_own_table(table, caller)
+    table = _as_host(table, caller)
     optional = table.lobby.teams_optional and "teams" not in changes
     return replace(table, options=table.options.changed(changes)).with_stage(teams_optional=optional)
 
@@ -120,7 +136,10 @@ def same_as(table: Table, caller: Caller, previous: Table) -> Table:
 
 
 def deal(table: Table, caller: Caller) -> Table:
-    require_host(table, caller)
+    if table.awaits_host and caller.id != table.host_id and table.find(caller.id) is not None:
+        raise Refused("host_deals", due=round(table.due_at or 0))
+    if not stands_in_for_host(table, caller.id):
+        require_host(table, caller)
     if any(seat.level is Level.EXPERT for seat in table.seats) and not taught.knows(table.options.rules):
         raise Refused("expert_untaught")
     players = len(table.seats)
@@ -132,8 +151,9 @@ def deal(table: Table, caller: Caller) -> Table:
 
 
 def _dealt(table: Table, dealer: int) -> Table:
+    absent = tuple(guest for guest in table.guests if table.find(guest.user_id) is None)
     # A rematch keeps its slot, so that a late press of Rematch finds this game and opens no other.
-    return replace(begin(table, dealer), slot=table.slot if table.first_game else None)
+    return replace(begin(table, dealer).with_stage(guests=absent), slot=table.slot if table.first_game else None)
 
 
 def move_to_thread(table: Table, _caller: Caller, thread_id: int | None) -> Table:
@@ -162,14 +182,23 @@ def require_host(table: Table, caller: Caller) -> None:
         raise Refused("not_host")
 
 
-def _require_own_table(table: Table, caller: Caller) -> None:
-    """Require the host of an ordinary lobby. A challenge cannot be changed after it is made."""
+def stands_in_for_host(table: Table, user_id: int) -> bool:
+    return table.in_lobby and table.lobby.anyone_deals and user_id != table.host_id and table.find(user_id) is not None
+
+
+def expire(table: Table) -> Table:
+    return table.with_stage(anyone_deals=True) if table.awaits_host else close(table)
+
+
+def _as_host(table: Table, caller: Caller) -> Table:
+    """Require the host of an ordinary lobby, who is then no longer idle. A challenge cannot be changed."""
     require_host(table, caller)
     if table.occasion.seating != "lobby":
         raise Refused("bad_button")
+    return table.with_stage(anyone_deals=False)
 
 
-def _with_guest(table: Table, guest: Guest) -> Table:
+def with_guest(table: Table, guest: Guest) -> Table:
     others = [one for one in table.guests if one.user_id != guest.user_id]
     return table.with_stage(guests=tuple(sorted([*others, guest])))
 

@@ -23,8 +23,8 @@ from bot.tables.options import Options
 from bot.tables.service import TableService
 from bot.tables.setups import Setups, SoloSetup, same_again
 from bot.tables.stages import Guest, Lobby, Play
-from bot.tables.store import Overtaken
-from bot.tables.table import DIRECT_MESSAGES, Caller, Seat, Table
+from bot.tables.store import Overtaken, admit
+from bot.tables.table import DIRECT_MESSAGES, LOBBY_WAIT, Caller, Seat, Table
 from db.community import people
 from db.tables import daily, games, pauses, running_scores
 
@@ -105,10 +105,20 @@ class NewGames:
         latest = await self._tables.readable([latest_id])
         if any(seat.level is Level.EXPERT for seat in old.seats):
             require_expert()
+        table = rematches.following(old, latest[0] if latest else old, caller, await self._to_deal_in(old))
         try:
-            return await self._gather(caller, rematches.following(old, latest[0] if latest else old, caller))
+            return await self._gather(caller, table)
         except Overtaken:  # a player was erased meanwhile, so read the old game again
             return await self.rematch(game_id, caller)
+
+    async def _to_deal_in(self, old: Table) -> list[Guest]:
+        """The latecomers of a game who may have a seat. Once it is long over they may have gone, and get none."""
+        admitted = []
+        for guest in old.latecomers if self._tables.now() < old.clock_from + LOBBY_WAIT else ():
+            with suppress(Refused):
+                await self._tables.database.fetch(admit, old, guest.user_id)
+                admitted.append(guest)
+        return admitted
 
     async def ask_for_fresh_start(self, game_id: int, caller: Caller) -> Table:
         """Agree that the running score ends with this game. It does once all its people have."""
@@ -116,7 +126,7 @@ class NewGames:
         async with self._tables.events.transaction() as change:
             await people.lock(change.connection, caller.id)
             await running_scores.ask_for_fresh_start(change.connection, game_id, caller.id)
-            await running_score.revise(change, game_id, itself=False)
+            await running_score.revise(change, game_id, itself=True)
         return table
 
     async def create_instead(self, table: Table) -> Table:

@@ -8,11 +8,11 @@ from bot.cpu.levels import Level, choose
 from bot.errors import Reason, Refused
 from bot.events import Question
 from bot.game import scoring
-from bot.game.cards import Move
+from bot.game.cards import PASS, Move
 from bot.game.round import Round
-from bot.game.turns import Ask, IllegalMove
+from bot.game.turns import Ask, IllegalMove, Turn
 from bot.game.view import SeatView
-from bot.tables import leaving, lobby
+from bot.tables import latecomers, leaving, lobby
 from bot.tables.helped import Help
 from bot.tables.leaving import return_if_away
 from bot.tables.stages import Ending
@@ -31,6 +31,8 @@ def move(
         raise Refused("not_your_hand")
     table.require_open()
     if position != table.position:
+        if move is PASS and _passed_unasked(table, seat, position):
+            return table
         raise Refused("stale")
     try:
         turn = table.play.round.view(seat).check(move)
@@ -44,6 +46,14 @@ def move(
     table = table.with_seat(seat, timeouts=0) if table.seats[seat].timeouts else table
     own_moves = tuple(count + (index == seat) for index, count in enumerate(table.play.own_moves))
     return after(table.with_stage(taps=taps, own_moves=own_moves), move)
+
+
+def _passed_unasked(table: Table, seat: int, position: Position) -> bool:
+    """Whether the table made a seat's forced pass, which a tap can miss by an instant."""
+    at = position.moves
+    if position.round != table.position.round or not table.play.taps[seat] < at < table.position.moves:
+        return False
+    return table.play.round.history[at] == Turn(seat, ()) and at not in table.play.unchosen
 
 
 def follow(table: Table, caller: Caller) -> Table:
@@ -63,17 +73,12 @@ def finish(table: Table, caller: Caller) -> Table:
 def automatic(table: Table, view: SeatView) -> Move | None:
     """The move to make for a person who is present, if auto-pass, auto-play or Finish calls for one."""
     wishes = table.seats[view.seat].preferences
-    auto_pass = (table.options.auto_pass or wishes.auto_pass) and passes_can_be_automatic(table)
+    auto_pass = (table.options.auto_pass or wishes.auto_pass) and table.passes_can_be_automatic
     if not (table.play.finishing or auto_pass or wishes.auto_play):
         return None
     legal = view.legal_moves()
     wanted = {Ask.PASS: auto_pass, Ask.LAY: wishes.auto_play}.get(view.asked) and len(legal) == 1
     return legal[0] if wanted or table.play.finishing else None
-
-
-def passes_can_be_automatic(table: Table) -> bool:
-    """False where passing can be a bluff: an instant pass would show other people that the player had no move."""
-    return table.against_cpus or table.options.rules.rulebook.pass_limit is None
 
 
 def after(table: Table, move: Move) -> Table:
@@ -118,6 +123,7 @@ def next_round(table: Table, caller: Caller, finished: int) -> Table:
 
 
 def _deal_next(table: Table) -> Table:
+    table = latecomers.seat_them(table)
     last, seats = table.play.round, tuple(replace(seat, ready=False, wants_end=False) for seat in table.seats)
     return replace(table, seats=seats).with_stage(
         round=Round.deal(last.rules, last.players, table.play.match.next_dealer(last)),
@@ -131,11 +137,13 @@ def _deal_next(table: Table) -> Table:
 def expire(table: Table) -> Table:
     """What the table does by itself when its deadline passes."""
     if table.in_lobby:
-        return lobby.close(table)
+        return lobby.expire(table)
     if table.play.reopened:
         return leaving.annul(table)
     if table.turn is None:
         return _deal_next(table)
+    if table.passes_by_itself:
+        return after(table, PASS)
     index, timeouts = table.turn, table.seats[table.turn].timeouts + 1
     table = table.with_seat(index, timeouts=timeouts)
     if not table.clocked:

@@ -32,9 +32,9 @@ CHOICES: Final[dict[str, tuple[Value, ...]]] = {
 @dataclass(frozen=True, slots=True)
 class Preferences:
     hand: str = "full"
-    #: None until the person has chosen. While it is None, the bot offers to turn it on.
+    #: These two are None until the person has chosen. Until then, the bot offers to turn them on.
     auto_pass: bool | None = None
-    auto_play: bool = False
+    auto_play: bool | None = None
     pings: bool = True
     deck: str = "four"
     level: str = Level.NORMAL.value
@@ -45,7 +45,9 @@ class Preferences:
     rows: str = "cards"
 
     def values(self) -> dict[str, Value]:
-        return {name: getattr(self, name) for name in CHOICES} | {"auto_pass": bool(self.auto_pass)}
+        return {name: getattr(self, name) for name in CHOICES} | {
+            name: bool(getattr(self, name)) for name in ("auto_pass", "auto_play")
+        }
 
     def changed(self, changes: Mapping[str, Any]) -> "Preferences":
         if not all(_is_choice(name, value) for name, value in changes.items()):

@@ -32,7 +32,8 @@ class RunningScore(NamedTuple):
 
 def people_scored(table: Table) -> list[int]:
     """Whose score a table shows: the people of a finished game outside any tournament, or a pair in a rematch."""
-    people = [seat.user_id for seat in table.seats if seat.level is None] + [one.user_id for one in table.guests]
+    people = [seat.user_id for seat in table.seats if seat.level is None]
+    people += [] if table.round else [one.user_id for one in table.guests]
     if table.ending:
         shown = table.occasion.offers_rematch and table.round is not None
     else:

@@ -167,7 +167,7 @@ class TableService:
     def _timed(self, old: Table | None, new: Table) -> Table:
         """Restart the deadline after a move, a deal or a change to a lobby. Nothing else that people do delays it."""
         if new.ending:
-            return replace(new, due_at=None)
+            return replace(new.with_stage(guests=tuple(one for one in new.guests if one.waiting)), due_at=None)
         if old and old.position == new.position and (old.clock_from != new.clock_from or not new.in_lobby):
             return new
         now, new = self.now(), new.with_stage(reopened=False) if new.round and new.play.reopened else new

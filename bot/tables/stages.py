@@ -29,13 +29,15 @@ class Ending(StrEnum):
 
 
 class Guest(NamedTuple):
-    """A person or role invited to a lobby, or a person barred from it."""
+    """A person or role invited to a table, a person barred from it, or a latecomer."""
 
     user_id: int
     name: str | None = None
     role: bool = False
     barred: bool = False
     usual_seat: int | None = None
+    #: For a latecomer: their number in the queue for a seat.
+    waiting: int | None = None
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,13 +50,15 @@ class Lobby:
     previous: int | None = None
     #: There are partners only because that is usual here, so the table plays without if the seats do not suit them.
     teams_optional: bool = False
+    #: The host has kept people waiting, so any of them may deal.
+    anyone_deals: bool = False
 
     @classmethod
     def read(cls, row: Any, ending: Ending | None, guests: tuple[Guest, ...]) -> "Lobby":
-        return cls(ending, guests, row.opener, row.previous, row.teams_optional)
+        return cls(ending, guests, row.opener, row.previous, row.teams_optional, row.anyone_deals)
 
     def columns(self) -> dict[str, Any]:
-        return {"opener": self.opener, "previous": self.previous, "teams_optional": self.teams_optional}
+        return {name: getattr(self, name) for name in ("opener", "previous", "teams_optional", "anyone_deals")}
 
 
 @dataclass(frozen=True, slots=True)
@@ -71,6 +75,8 @@ class Play:
     first_move: int
     round_number: int = 1
     ending: Ending | None = None
+    #: At a hosted table: the lobby's guests who did not sit down, and latecomers.
+    guests: tuple[Guest, ...] = ()
     #: The indexes of this round's moves that were made for a person: on a timeout, by a stand-in or by Finish.
     unchosen: tuple[int, ...] = ()
     #: The same of earlier rounds, and each hint that was given without the expert. They share a column.
@@ -95,7 +101,7 @@ class Play:
         return cls(match, round_, _last_moves(round_), (0,) * round_.players, round_.turn, len(round_.history))
 
     @classmethod
-    def read(cls, row: Any, ending: Ending | None, match: Match, round_: Round) -> "Play":
+    def read(cls, row: Any, ending: Ending | None, guests: tuple[Guest, ...], match: Match, round_: Round) -> "Play":
         taps = _numbers(row.taps) or _last_moves(round_)  # release 1.0.0 stored none
         unchosen, helped = read_helped(row.unchosen or "")
         chosen = [turn.seat for at, turn in enumerate(round_.history) if at not in unchosen and at <= taps[turn.seat]]
@@ -103,7 +109,7 @@ class Play:
         trusted = FEW_MOVES * bool(ending or row.round_number > 1)
         own_moves = _numbers(row.own_moves) or tuple(trusted + chosen.count(seat) for seat in range(round_.players))
         plain = {name: getattr(row, name) for name in (*_PLAIN, "revised")}
-        plain["mistakes"] = read_mistakes(row.mistakes or "")
+        plain |= {"mistakes": read_mistakes(row.mistakes or ""), "guests": guests}
         return cls(match, round_, taps, own_moves, ending=ending, unchosen=unchosen, helped=helped, **plain)
 
     @property

@@ -21,11 +21,11 @@ from bot.tables import options, preferences, set_aside
 from bot.tables.events import Ended, LobbyClosed, Opened, Paused, RoundWon, TableChanged
 from bot.tables.occasions import OCCASIONS
 from bot.tables.stages import Ending, Guest, Lobby, Play
-from bot.tables.table import Place, RatingChange, Report, Seat, Table, Win
+from bot.tables.table import Arrival, Place, RatingChange, Report, Seat, Table, Win
 from db.community import marks, people, servers
 from db.errors import StorageUnavailable
 from db.storage.engine import Connection, Database
-from db.tables import games, invitations, pauses
+from db.tables import alerts, games, invitations, pauses
 
 log = logging.getLogger(__name__)
 
@@ -35,6 +35,7 @@ _PLAIN_SEAT: Final = (
 )
 #: The columns that need a value in a new row, for a table whose stage or occasion gives them none.
 _BLANK: Final = {"round_number": 0, "rounds_played": 0, "pot": 0, "hinted": False, "practice": False}
+_WITH_GUESTS: Final = [kind for kind, one in OCCASIONS.items() if one.seating in ("lobby", "invitation")]
 _COMPACT: Final = json.JSONEncoder(separators=(",", ":"))
 
 
@@ -61,7 +62,7 @@ class TableStore:
             if not rows:
                 raise Refused("no_such_game")
             results = await games.results_of(connection, game_id) if rows[0].ending else ()
-            guests = await games.guests_of(connection, game_id) if rows[0].record is None else ()
+            guests = await games.guests_of(connection, game_id) if rows[0].kind in _WITH_GUESTS else ()
         game = rows[0]
         try:
             _require_known(rows)
@@ -125,7 +126,7 @@ class TableStore:
             self._events.announce(changed := TableChanged(new))
             return Committed(new, (changed,))
         async with self._events.transaction() as change:
-            await people.lock_all(change.connection, _people(new) - _people(old))
+            await people.lock_all(change.connection, [*_people(new) - _people(old), *_new_latecomers(old, new)])
             if not await write_row.run(change.connection):
                 raise Overtaken
             new = await _write_details(change, old, new)
@@ -161,11 +162,12 @@ class TableStore:
     def _table(self, rows: Sequence[Any], guests: Sequence[Any]) -> Table:
         game, chosen = rows[0], options.loads(rows[0].options)
         ending = None if game.ending in (None, set_aside.SET_ASIDE) else Ending(game.ending)
-        stage: Lobby | Play = Lobby.read(game, ending, tuple(Guest(*row) for row in guests))
+        invited = tuple(Guest(*row) for row in guests)
+        stage: Lobby | Play = Lobby.read(game, ending, invited)
         if game.record is not None:
             totals, won = tuple(row.total for row in rows), tuple(row.rounds_won for row in rows)
             match = Match(chosen.match, totals, won, game.rounds_played, game.pot)
-            stage = Play.read(game, ending, match, self._round(game))
+            stage = Play.read(game, ending, invited, match, self._round(game))
         if game.seat is None or (isinstance(stage, Play) and stage.round.players != len(rows)):
             raise ValueError("seats are missing")
         plain = ("id", "version", "slot", "host_id", "invite_only", "due_at", "clock_from")
@@ -189,7 +191,11 @@ async def _write_details(change: Transaction, old: Table, new: Table) -> Table:
     connection = change.connection
     for seat in new.seats:
         if seat.user_id is not None and old.find(seat.user_id) is None:
-            await _take_seat(connection, new, seat.user_id, seat.name or "")
+            # A latecomer was admitted on joining the queue. Refusing them now would hold up everyone's next round.
+            await _take_seat(connection, new, seat.user_id, seat.name or "", admitted=seat.arrival is not None)
+    for user_id in _new_latecomers(old, new):
+        await admit(connection, new, user_id)
+        await alerts.note_heeded(connection, new.place.guild_id, user_id)
     if not new.occasion.is_game and new.ending and old.seats:  # nothing reads a finished puzzle's scores
         await games.close_seats(connection, new.id)
     else:
@@ -216,6 +222,10 @@ def _people(table: Table) -> set[int]:
     return {seat.user_id for seat in table.seats if seat.user_id is not None}
 
 
+def _new_latecomers(old: Table, new: Table) -> set[int]:
+    return {one.user_id for one in new.latecomers} - {one.user_id for one in old.latecomers}
+
+
 async def _lobby_is_over(connection: Connection, lobby: Table, table: Table, now: float) -> None:
     if table.round:  # people who have played together since may invite each other again, whatever went before
         await invitations.forget_among(connection, _people(table))
@@ -225,14 +235,21 @@ async def _lobby_is_over(connection: Connection, lobby: Table, table: Table, now
         await invitations.withdraw(connection, lobby.host_id, invited, now + limits.UNANSWERED)
 
 
-async def _take_seat(connection: Connection, table: Table, user_id: int, name: str) -> None:
+async def admit(connection: Connection, table: Table, user_id: int) -> None:
+    """Raise Refused if a person may not join another game."""
+    playing = sum(game.is_game and not game.quit for game in await games.open_for(connection, user_id))
+    if playing >= limits.OPEN_GAMES and table.occasion.is_game:
+        raise Refused("too_many_games", limit=limits.OPEN_GAMES)
+    if not table.occasion.personal and await marks.has(connection, table.place.guild_id, user_id, marks.BARRED):
+        raise Refused("barred")
+
+
+async def _take_seat(connection: Connection, table: Table, user_id: int, name: str, *, admitted: bool) -> None:
     # One entrant's limit or bar must not stop a tournament's table from being dealt.
-    if not table.occasion.tournament_id:
-        playing = sum(game.is_game and not game.quit for game in await games.open_for(connection, user_id))
-        if playing >= limits.OPEN_GAMES and table.occasion.is_game:
-            raise Refused("too_many_games", limit=limits.OPEN_GAMES)
-        if not table.occasion.personal and await marks.has(connection, table.place.guild_id, user_id, marks.BARRED):
-            raise Refused("barred")
+    if not (admitted or table.occasion.tournament_id):
+        await admit(connection, table, user_id)
+    if not table.occasion.personal:
+        await alerts.note_heeded(connection, table.place.guild_id, user_id)
     await people.add_name(connection, table.place.guild_id, user_id, name)
     await marks.put(connection, table.place.guild_id, user_id, marks.LEFT, False)
 
@@ -262,6 +279,7 @@ def _seat(row: Any) -> Seat:
         rival=RIVALS[row.rival] if row.rival else None,
         preferences=preferences.loads(row.choices),
         report=Report(**json.loads(row.report)) if row.report else None,
+        arrival=Arrival(**json.loads(row.arrival)) if row.arrival else None,
         **{name: getattr(row, name) for name in _PLAIN_SEAT},
     )
 
@@ -285,6 +303,7 @@ def _seat_values(table: Table, index: int) -> dict[str, Any]:
         "level": seat.level.value if seat.level else None,
         "rival": seat.rival.name if seat.rival else None,
         "report": json.dumps(seat.report._asdict()) if seat.report else None,
+        "arrival": json.dumps(seat.arrival._asdict()) if seat.arrival else None,
         "open": table.ending is None,
         "total": table.play.match.totals[index] if table.round else 0,
         "rounds_won": table.play.match.rounds_won[index] if table.round else 0,

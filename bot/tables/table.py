@@ -1,5 +1,6 @@
 """A table at one moment: who sits there, and how the game stands."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Any, Final, NamedTuple
@@ -7,8 +8,10 @@ from typing import Any, Final, NamedTuple
 from bot.cpu.levels import Level
 from bot.cpu.rivals import Rival, first_of
 from bot.errors import Refused
+from bot.game.match import Match
 from bot.game.round import Round
 from bot.game.rules import Rules
+from bot.game.turns import Ask
 from bot.tables.occasions import Occasion
 from bot.tables.options import Options
 from bot.tables.preferences import USUAL, Preferences
@@ -21,6 +24,9 @@ DIRECT_MESSAGES: Final = 0
 LOBBY_WAIT: Final = 15 * 60
 ROUND_BREAK: Final = 30
 SOLO_WAIT: Final = 7 * 24 * 3600
+#: Seconds until anyone seated may deal in the host's place, and until a forced pass is made for a person.
+HOST_WAIT: Final = 120
+MOMENT: Final = 3
 
 
 class Place(NamedTuple):
@@ -118,6 +124,16 @@ class Report(NamedTuple):
     moves_keeping_win: int | None = None
 
 
+class Arrival(NamedTuple):
+    """How the match stood when a latecomer took a CPU's seat."""
+
+    #: The name of that CPU.
+    cpu: str
+    rounds_played: int
+    totals: Sequence[int]
+    rounds_won: Sequence[int]
+
+
 @dataclass(frozen=True, slots=True)
 class Seat:
     user_id: int | None = None
@@ -148,6 +164,11 @@ class Seat:
     newcomer: bool = False
     #: Rounds that a CPU won in this seat while the person was away.
     rounds_won_away: int = 0
+    arrival: Arrival | None = None
+
+    @property
+    def rounds_missed(self) -> int:
+        return self.arrival.rounds_played if self.arrival else 0
 
     @property
     def present(self) -> bool:
@@ -199,7 +220,34 @@ class Table:
 
     @property
     def guests(self) -> tuple[Guest, ...]:
-        return self.stage.guests if isinstance(self.stage, Lobby) else ()
+        return self.stage.guests
+
+    @property
+    def latecomers(self) -> list[Guest]:
+        """Those who wait for a seat, in the order in which they asked."""
+        return sorted((guest for guest in self.guests if guest.waiting), key=lambda guest: guest.waiting or 0)
+
+    @property
+    def awaits_host(self) -> bool:
+        """Whether people are sitting in a lobby that only its host may deal."""
+        return self.in_lobby and not (self.against_cpus or self.lobby.anyone_deals)
+
+    @property
+    def passes_can_be_automatic(self) -> bool:
+        """False where passing can be a bluff: a prompt pass would show other people that the player had no move."""
+        return self.against_cpus or self.options.rules.rulebook.pass_limit is None
+
+    @cached_property
+    def passes_by_itself(self) -> bool:
+        """Whether the person to move can only pass, and the table does that for them after a moment."""
+        if self.turn is None or self.play.reopened or not (self.clocked and self.passes_can_be_automatic):
+            return False
+        return self.play.round.view().asked is Ask.PASS
+
+    @property
+    def turn_ends_at(self) -> float:
+        """The end of the turn clock. It does not change when a pass is about to be made, so it gives none away."""
+        return self.clock_from + self.options.clock if self.passes_by_itself else self.due_at or 0
 
     @property
     def clocked(self) -> bool:
@@ -235,13 +283,20 @@ class Table:
 
     @property
     def people_who_won(self) -> list[int]:
-        """The seats of the people who have won this game, unless it has been voided."""
-        return [] if self.play.voided else [index for index in self.sheet.winners if self.seats[index].level is None]
+        """The seats of the people whose result is a win, unless the game has been voided."""
+        people = [index for index, seat in enumerate(self.seats) if seat.level is None and not self.play.voided]
+        return [index for index in people if index in self.sheet_of(index).winners]
 
     def has_played(self, index: int) -> bool:
-        """Whether a person has made enough moves to gain anything: a few, or if it had fewer, half of them."""
-        own, one_round = self.play.own_moves[index], self.ending is Ending.PLAYED and self.play.round_number == 1
-        return own >= FEW_MOVES or (one_round and own >= self.moves_made_for(index))
+        """Whether a person has made enough moves to gain anything: a few, or if they had fewer, half of them."""
+        own, missed = self.play.own_moves[index], self.seats[index].rounds_missed
+        # It is not stored for whom the moves of earlier rounds were made, so they all count.
+        earlier = sum(one.hint is None and one.round_number > missed for one in self.play.helped)
+        return own >= FEW_MOVES or (self.ending is Ending.PLAYED and own >= earlier + self.moves_made_for(index))
+
+    def took_hint(self, index: int) -> bool:
+        """Hints stop when a second person sits down, so a latecomer took none."""
+        return self.play.hinted and not self.seats[index].arrival
 
     def moves_made_for(self, index: int) -> int:
         """How many of this round's moves a CPU made in a person's place."""
@@ -283,16 +338,27 @@ class Table:
     @property
     def allowance(self) -> int:
         """The seconds that the table waits, in its present state, before acting by itself."""
+        if self.awaits_host:
+            return HOST_WAIT
         if self.in_lobby:
             # Someone challenged to a slow game may not be there now.
             return max(LOBBY_WAIT, self.options.clock if self.occasion.seating == "invitation" else 0)
         if self.play.reopened or not self.clocked:
             return SOLO_WAIT
-        return ROUND_BREAK if self.between_rounds else self.options.clock
+        return ROUND_BREAK if self.between_rounds else MOMENT if self.passes_by_itself else self.options.clock
 
     @cached_property
     def sheet(self) -> ScoreSheet:
         """The standings now. Once the game is over they are its result."""
+        return self._standings(self.play.match)
+
+    def sheet_of(self, index: int) -> ScoreSheet:
+        """The standings that give a person's own result. A latecomer's leave out the rounds before they sat down."""
+        if (arrival := self.seats[index].arrival) is None:
+            return self.sheet
+        return self._standings(self.play.match.without(arrival.totals, arrival.rounds_won))
+
+    def _standings(self, match: Match) -> ScoreSheet:
         over, seats = self.ending is not None, list(enumerate(self.seats))
         finish = Finish(
             over,
@@ -302,7 +368,7 @@ class Table:
         )
         if self.ending is Ending.CLAIMED:
             finish = finish._replace(claimant=next(i for i, seat in seats if not (seat.level or seat.forfeits)))
-        return standings(self.play.match, self.play.round, finish)
+        return standings(match, self.play.round, finish)
 
     def find(self, user_id: int) -> int | None:
         return next((index for index, seat in enumerate(self.seats) if seat.user_id == user_id), None)

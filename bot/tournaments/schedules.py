@@ -9,7 +9,7 @@ from bot.events import DeadlineSet, Transaction
 from bot.tables.clock import Rule
 from bot.tables.service import TableService
 from bot.tables.table import Caller, Place
-from bot.tournaments import store, times, transitions
+from bot.tournaments import regulars, store, times, transitions
 from bot.tournaments.events import TournamentChanged
 from bot.tournaments.schedule import REPEATS, Schedule
 from bot.tournaments.tournament import State, Terms, Tournament
@@ -72,7 +72,7 @@ class Schedules:
             retimed = (new.repeat, new.weekday, new.minute) != (old.repeat, old.weekday, old.minute)
             if waiting:
                 tournament = replace(waiting, terms=new.terms)
-                tournament = _starting_at(tournament, new.start_after(now)) if retimed else tournament
+                tournament = transitions.starting_at(tournament, new.start_after(now)) if retimed else tournament
                 waiting = await store.save(change, waiting, tournament)
             if retimed:
                 # A later hour on the day of an occurrence that has been played must not give that day a second.
@@ -87,7 +87,9 @@ class Schedules:
             async with self._events.transaction() as change:
                 old = await store.load(change.connection, tournament_id, lock=True)
                 if old.typed and old.state is State.OPEN:
-                    await store.save(change, old, _starting_at(old, times.next_time(change.now, zone, *old.typed)))
+                    await store.save(
+                        change, old, transitions.starting_at(old, times.next_time(change.now, zone, *old.typed))
+                    )
         await self._change_each(guild_id, _on_new_clocks)
 
     async def channels_changed(self, guild_id: int) -> None:
@@ -131,6 +133,7 @@ class Schedules:
         paused = not await self._allows_games(_schedule(row).place)
         async with self._events.transaction() as change:
             connection, now = change.connection, change.now
+            await regulars.lock_all(connection, schedule_id, row.guild_id)
             if (row := await schedules.load(connection, schedule_id, lock=True)) is None:
                 return
             schedule = replace(_schedule(row), paused=paused)
@@ -149,19 +152,16 @@ class Schedules:
             else:
                 if await marks.has(connection, schedule.place.guild_id, schedule.organiser_id or 0, marks.BARRED):
                     schedule = replace(schedule, organiser_id=None)
-                tournament = await store.create(change, schedule.occurrence(schedule.starts_at))
+                tournament = await regulars.entered(connection, schedule.occurrence(schedule.starts_at))
+                tournament = await store.create(change, tournament)
                 await change.record(TournamentChanged(tournament.id))
                 schedule = schedule.waiting_for_first_after(schedule.starts_at)
             await _save(change, schedule)
 
 
-def _starting_at(tournament: Tournament, start: float) -> Tournament:
-    return replace(tournament, due_at=start, clock_from=tournament.created_at).with_posted(reminded=False)
-
-
 async def _on_new_clocks(change: Transaction, schedule: Schedule, waiting: Tournament | None) -> Schedule:
     if waiting:
-        await store.save(change, waiting, _starting_at(waiting, start := schedule.start_after(change.now)))
+        await store.save(change, waiting, transitions.starting_at(waiting, start := schedule.start_after(change.now)))
         return schedule.waiting_for_first_after(start)
     # The start nearest to the old one, so that an occurrence which has been played gets no second.
     return schedule.waiting_for_first_after(max(change.now, schedule.starts_at - REPEATS[schedule.repeat].period / 2))

@@ -80,6 +80,10 @@ class Terms(NamedTuple):
     def read(cls, row: Any) -> "Terms":
         return cls(row.format, options.loads(row.options), Level(row.level), row.rounds, row.window, row.name)
 
+    def named(self, name: str | None) -> "Terms":
+        """A blank name is none."""
+        return self._replace(name=" ".join((name or "").split())[:LONGEST_NAME] or None)
+
     def columns(self) -> dict[str, Any]:
         stored = (self.format, self.options.dumps(), self.level.value, self.legs, self.window, self.name)
         return dict(zip(("format", "options", "level", "rounds", "window", "name"), stored, strict=True))

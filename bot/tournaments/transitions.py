@@ -111,6 +111,24 @@ def set_options(tournament: Tournament, caller: Caller, changes: Mapping[str, Va
     return replace(tournament, terms=with_options(tournament.terms, changes))
 
 
+def rename(tournament: Tournament, caller: Caller, name: str | None) -> Tournament:
+    tournament.require_live()
+    tournament.require_organiser(caller)
+    return replace(tournament, terms=tournament.terms.named(name))
+
+
+def set_start(tournament: Tournament, caller: Caller, start: float, typed: tuple[int, int | None]) -> Tournament:
+    tournament.require_open()
+    tournament.require_organiser(caller)
+    if tournament.schedule_id:
+        raise Refused("bad_button")
+    return replace(starting_at(tournament, start), scheduled=True, typed=typed)
+
+
+def starting_at(tournament: Tournament, start: float) -> Tournament:
+    return replace(tournament, due_at=start, clock_from=tournament.created_at).with_posted(reminded=False)
+
+
 def with_options(terms: Terms, changes: Mapping[str, Value]) -> Terms:
     options = one_round(terms.options.changed(changes))
     if terms.level is Level.EXPERT and not taught.knows(options.rules):

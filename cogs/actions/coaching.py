@@ -12,7 +12,7 @@ from cogs.actions import sharing
 from cogs.actions.answers import refuse_with_hand, show_hand
 from cogs.requests.request import Request
 from cogs.screens.coaching.past_games import past_games, unreviewed
-from cogs.screens.coaching.review import review_step, shared_position
+from cogs.screens.coaching.review import review_step, round_extras, shared_position
 from cogs.screens.common.parts import Attachment, Screen
 from cogs.wording import Words
 
@@ -57,6 +57,15 @@ async def share_position(request: Request, game_id: int, number: int, step: int)
         return shared_position(table, before, round_.moves[step - 1], request.caller.name, request.suits, say)
 
     await sharing.share(request, table, f"{number} {step}", position)
+
+
+@buttons.round_extras.route
+async def show_extras(request: Request, game_id: int, number: int) -> None:
+    table, _ = await request.services.coaching.records(game_id, request.caller, number)
+    own = table.find(request.caller.id) is not None and not expert.loader.why_unavailable(
+        expert.part_for(table.options.rules)
+    )
+    await request.reply.private(round_extras(game_id, number, request.say, own=own))
 
 
 @buttons.record.route

@@ -44,7 +44,8 @@ async def more(request: Request) -> None:
 
 @buttons.friends.route
 async def friends(request: Request) -> None:
-    await request.reply.replace(screens.friends(request.caller, request.say))
+    alerted = await request.services.alerts.are_on(request.caller)
+    await request.reply.replace(screens.friends(request.caller, request.say, alerted=alerted))
 
 
 @buttons.pick_rival.route

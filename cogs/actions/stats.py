@@ -4,22 +4,26 @@ from collections.abc import Awaitable, Callable
 from contextlib import suppress
 from datetime import date
 from functools import partial
+from typing import Final
 
 import discord
 
 from bot.errors import Refused
 from bot.game.games import GAMES
-from bot.stats.service import Leaderboard
-from bot.tables.table import DIRECT_MESSAGES
+from bot.stats.service import PERIODS, Leaderboard, PlayerPage
+from bot.tables.table import DIRECT_MESSAGES, Caller
 from cogs import buttons
 from cogs.delivery.calls import MessageHandle
 from cogs.delivery.failures import CallFailed
 from cogs.requests.request import Request
 from cogs.screens.common.parts import Screen
 from cogs.screens.stats.leaderboards import EVERY_GAME, leaderboard
-from cogs.screens.stats.players import player_page
+from cogs.screens.stats.players import player_card, player_figures
 from cogs.wording import Words
 from db.errors import StorageUnavailable
+
+#: The tags of the buttons that keep a leaderboard's rarer controls in view.
+_WITH_MORE: Final = ("more", "earlier", "later", "season")
 
 
 async def stats(
@@ -45,12 +49,25 @@ async def page_of(request: Request, player: discord.abc.User, period: str, game:
     if isinstance(player, discord.Member) or not caller.in_server:
         await request.services.profiles.refresh_name(caller._replace(id=player.id, name=player.display_name))
     page = await request.services.stats.player(caller, player.id, period, game, called=player.display_name)
-    is_caller = player.id == caller.id
-    # Puzzles and achievements follow a person to every chat, so others see them only where they play unhidden.
-    shown = (is_caller or page.known_here) and not page.who.hidden and page.period == "all" and not game
-    puzzles = await request.services.puzzles.progress(player.id) if shown else None
-    record = await request.services.achievements.record_if_quick(player.id) if shown else None
-    return player_page(page, say, is_caller=is_caller, puzzles=puzzles, record=record)
+    record = await request.services.achievements.record_if_quick(player.id) if _shows_all(page, caller) else None
+    face = None if page.who.hidden else player.display_avatar.url
+    return player_card(page, player.id, face, record, say, is_caller=player.id == caller.id)
+
+
+@buttons.figures.route
+async def figures(request: Request, user_id: int, period: str, game: str | None = None) -> None:
+    caller, services = request.caller, request.services
+    if period not in PERIODS or (caller.guild_id == DIRECT_MESSAGES and user_id != caller.id):
+        raise Refused("bad_button")
+    page = await services.stats.player(caller, user_id, period, game, called=caller.name * (user_id == caller.id))
+    puzzles = await services.puzzles.progress(user_id) if _shows_all(page, caller) else None
+    await request.reply.private(player_figures(page, puzzles, request.say, is_caller=user_id == caller.id))
+
+
+def _shows_all(page: PlayerPage, caller: Caller) -> bool:
+    """Puzzles and achievements follow a person to every chat, so others see them only where they play unhidden."""
+    is_caller = page.who.user_id == caller.id
+    return (is_caller or page.known_here) and not page.who.hidden and page.period == "all" and not page.game
 
 
 async def _show_leaderboard(
@@ -58,19 +75,23 @@ async def _show_leaderboard(
     look_up: Callable[[], Awaitable[Leaderboard]],
     answer: Callable[[Screen], Awaitable[MessageHandle]],
     say: Words,
+    *,
+    more: bool = False,
 ) -> None:
     """Answer at once, then check who has left or rejoined the server, and redraw the leaderboard if anyone has."""
     caller = request.caller
     if caller.id in await request.services.moderation.departed(caller.guild_id):
         await request.services.moderation.set_departed(caller.guild_id, caller.id, False)
     board = await look_up()
-    shown = await answer(leaderboard(board, caller.id, say))
+    shown = await answer(leaderboard(board, caller.id, say, more=more))
     with suppress(CallFailed, StorageUnavailable):
         while await request.context.departed.refresh(
             caller.guild_id, [one.user_id for one in board.entries if one.user_id != caller.id]
         ):
             board = await look_up()
-            await request.context.calls.edit_by_token(request.interaction, shown, leaderboard(board, caller.id, say))
+            await request.context.calls.edit_by_token(
+                request.interaction, shown, leaderboard(board, caller.id, say, more=more)
+            )
 
 
 @buttons.stats.route
@@ -90,7 +111,8 @@ async def turn_page(
     look_up = partial(request.services.stats.leaderboard, request.caller, ranking, period, page, day, game=game)
     in_place, source = owner == request.caller.id and tag != "open", request.interaction.message
     say = await request.public_words() if in_place and source and not source.flags.ephemeral else request.say
-    await _show_leaderboard(request, look_up, request.reply.update if in_place else request.reply.private, say)
+    answer, more = request.reply.update if in_place else request.reply.private, tag in _WITH_MORE
+    await _show_leaderboard(request, look_up, answer, say, more=more)
 
 
 @buttons.rank.route
@@ -101,4 +123,4 @@ async def rank_by(request: Request, owner: int, period: str, game: str | None = 
 @buttons.filter_games.route
 async def filter_games(request: Request, owner: int, ranking: str, period: str) -> None:
     game = request.pick((*GAMES, EVERY_GAME))
-    await turn_page(request, owner, ranking, period, 1, "on", game if game in GAMES else None, None)
+    await turn_page(request, owner, ranking, period, 1, "more", game if game in GAMES else None, None)

@@ -16,15 +16,16 @@ from bot.tables.table import Caller
 from bot.tournaments import times, transitions
 from bot.tournaments.comparison import compare
 from bot.tournaments.formats import FORMATS
-from bot.tournaments.schedule import DAILY_WINDOW, repeating
+from bot.tournaments.schedule import DAILY_WINDOW, REPEATS, repeating
 from bot.tournaments.tournament import ENTRY_WAIT, WINDOWS, State, Terms, Tournament
 from cogs import buttons
 from cogs.actions.answers import show_hand
 from cogs.requests.request import Request
+from cogs.screens import forms
 from cogs.screens import tournaments as screens
 from cogs.screens.common.names import bold
 from cogs.screens.common.parts import Screen, layout
-from cogs.screens.tables.options import editor, read_choice, side_effects
+from cogs.screens.tables.house_rules import editor, side_effects
 from cogs.wording import words
 
 
@@ -51,19 +52,16 @@ async def call(
 ) -> None:
     """Create a tournament, or a series of them, and post its notice. `start_in` is in minutes; `window`, seconds."""
     caller, services, when = request.caller, request.services, when or When()
-    if not caller.in_server or request.access.tokens_only:
-        raise Refused("tournament_needs_bot")
-    request.require_permissions()
+    await _require_venue(request)
     if window and FORMATS[format_].seats_people:
         raise Refused("deadline_needs_duplicate")
     if any(when) and (start_in or not when.time):
         raise Refused("start_in_or_time" if start_in else "needs_time")
-    await services.servers.require_public_games(caller)
     options = transitions.one_round(await services.setups.together(caller, changes))
     if level is Level.EXPERT:
         require_expert(expert.part_for(options.rules))
     window = window or (DAILY_WINDOW if when.repeat == "daily" else WINDOWS[0])
-    terms = Terms(format_, options, level, rounds, window, " ".join((name or "").split()) or None)
+    terms = Terms(format_, options, level, rounds, window).named(name)
     due_at = services.now() + (60 * start_in if start_in else ENTRY_WAIT)
     scheduled, crowns = bool(start_in or when.time), caller.moderator and not caller.channel_only
     tournament = Tournament(caller.place, caller.id, terms, scheduled, crowns=crowns, due_at=due_at)
@@ -84,16 +82,55 @@ async def call(
         await request.reply.private(request.say("tournament.no_timezone"))
 
 
+async def _require_venue(request: Request) -> None:
+    if not request.caller.in_server or request.access.tokens_only:
+        raise Refused("tournament_needs_bot")
+    request.require_permissions()
+    await request.services.servers.require_public_games(request.caller)
+
+
+@buttons.plan_tournament.route
+async def plan(request: Request) -> None:
+    """Call a tournament from a form. What can be refused is refused before anyone has filled it in."""
+    caller, services = request.caller, request.services
+    await _require_venue(request)
+    if live := await services.tournaments.live_in("channel_id", caller.channel_id):
+        await request.reply.private(screens.already_one(await services.tournaments.get(live[0]), request.say))
+        return
+    zone, may_repeat = (await services.servers.stored(caller.guild_id)).timezone, caller.moderates(caller.channel_id)
+    asked = forms.new_tournament(buttons.plan_tournament.id(), zone or "UTC", request.say, may_repeat=may_repeat)
+    if form := await request.filled_in(asked):
+        await call(request, {}, name=form["name"], when=_when(form))
+
+
+def _when(form: Mapping[str, str]) -> When:
+    day, hour, repeat = (
+        None if form.get(name) == forms.UNSET else form.get(name) for name in ("day", "hour", "repeat")
+    )
+    if day not in (None, *times.WEEKDAYS) or repeat not in (None, *REPEATS):
+        raise Refused("bad_option")
+    if hour is None and (day or repeat or form["minute"] != "00"):
+        raise Refused("needs_hour")
+    return When(day, hour and f"{hour}:{form['minute']}", repeat)
+
+
+def _start_of(when: When, zone: str, now: float) -> tuple[float, tuple[int, int | None]]:
+    """When a time next comes, and that time as its minute of the day and its weekday."""
+    weekday = times.WEEKDAYS.index(when.day) if when.day else None
+    minute = times.read_time(when.time or "", zone, weekday)
+    start = times.next_time(now, zone, minute, weekday)
+    if not when.repeat:
+        times.require_single(start, zone, minute)
+    return start, (minute, weekday)
+
+
 async def _create(request: Request, tournament: Tournament, when: When, zone: str, *, playing: bool) -> Tournament:
     if when.time:
-        weekday = times.WEEKDAYS.index(when.day) if when.day else None
-        minute = times.read_time(when.time, zone, weekday)
-        start = times.next_time(request.services.now(), zone, minute, weekday)
+        start, typed = _start_of(when, zone, request.services.now())
         if when.repeat:
-            schedule = repeating(tournament, when.repeat, zone, start, minute)
+            schedule = repeating(tournament, when.repeat, zone, start, typed[0])
             return await request.services.schedules.create(schedule, start, request.caller, playing=playing)
-        times.require_single(start, zone, minute)
-        tournament = replace(tournament, due_at=start, typed=(minute, weekday))
+        tournament = replace(tournament, due_at=start, typed=typed)
     return await request.services.tournaments.create(
         transitions.join(tournament, request.caller) if playing else tournament
     )
@@ -191,6 +228,30 @@ async def manage(request: Request, tournament_id: int) -> None:
         await request.reply.private(screens.manage(await _managed(request, tournament_id), say))
 
 
+@buttons.rename.route
+async def rename(request: Request, tournament_id: int) -> None:
+    name = (await _managed(request, tournament_id)).terms.name
+    if form := await request.filled_in(forms.rename(buttons.rename.id(tournament_id), name, request.say)):
+        await _manage_on(request, tournament_id, partial(transitions.rename, name=form["name"]))
+
+
+@buttons.set_start.route
+async def set_start(request: Request, tournament_id: int) -> None:
+    tournament = await _managed(request, tournament_id)
+    tournament.require_open()
+    zone = (await request.services.servers.stored(request.caller.guild_id)).timezone or "UTC"
+    asked = forms.start_time(buttons.set_start.id(tournament_id), tournament.typed, zone, request.say)
+    if form := await request.filled_in(asked):
+        start, typed = _start_of(_when(form), zone, request.services.now())
+        await _manage_on(request, tournament_id, partial(transitions.set_start, start=start, typed=typed))
+
+
+async def _manage_on(request: Request, tournament_id: int, action: Callable[[Tournament, Caller], Tournament]) -> None:
+    caller = request.caller
+    made = await request.services.tournaments.change(tournament_id, lambda one: action(one, caller), caller)
+    await request.reply.replace(screens.manage(made.state, request.say))
+
+
 @buttons.expel.route
 async def expel(request: Request, tournament_id: int, user_id: int | None = None) -> None:
     """Remove an entrant. Without `user_id`, ask for confirmation about the person picked from the menu."""
@@ -236,9 +297,11 @@ async def _cancel_or_vote(
     )
 
 
-def _house_rules(request: Request, tournament: Tournament, notice: str | None = None) -> Screen:
+def _house_rules(
+    request: Request, tournament: Tournament, at: str = buttons.FRONT, notice: str | None = None
+) -> Screen:
     options, action = tournament.terms.options, buttons.event_option.id(tournament.id, "")
-    return editor("tournament.editor", options, action, notice, request.say, without=transitions.MATCH_LENGTH)
+    return editor("tournament.editor", options, action, at, notice, request.say, without=transitions.MATCH_LENGTH)
 
 
 @buttons.event_rules.route
@@ -248,8 +311,8 @@ async def open_rules(request: Request, tournament_id: int) -> None:
 
 @buttons.event_option.route
 async def set_option(request: Request, tournament_id: int, name: str) -> None:
-    changes, before = {name: read_choice(name, request.choice)}, await _managed(request, tournament_id)
+    changes, before = request.rule_change(name), await _managed(request, tournament_id)
     action = partial(transitions.set_options, caller=request.caller, changes=changes)
     tournament = (await request.services.tournaments.change(tournament_id, action, request.caller)).state
     notice = side_effects(before.terms.options, tournament.terms.options, changes, request.say)
-    await request.reply.replace(_house_rules(request, tournament, notice))
+    await request.reply.replace(_house_rules(request, tournament, name, notice))

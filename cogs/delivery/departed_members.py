@@ -55,6 +55,16 @@ class DepartedMembers:
                         gone.add(user_id)
         return gone
 
+    async def can_see(self, channel_id: int, user_id: int) -> bool | None:
+        """Whether a person is known to be able to read a channel, or None if they have left its server."""
+        channel = self._bot.get_channel(channel_id)
+        if isinstance(channel, discord.Thread):  # who is in a private thread cannot be told from permissions
+            channel = None if channel.is_private() else channel.parent
+        if not isinstance(channel, discord.abc.GuildChannel):
+            return False
+        member = await self.member(channel.guild, user_id)
+        return None if member is None else channel.permissions_for(member).view_channel
+
     async def member(self, guild: discord.Guild, user_id: int) -> discord.Member | None:
         """Ask Discord for a member. None means that the person is not in the server."""
 

@@ -113,6 +113,14 @@ class Reply:
         self.shown = True
         return handle
 
+    async def form(self, form: discord.ui.Modal) -> None:
+        """Discord takes a form only as the first answer, so one that comes after a deferral is refused as busy."""
+        self._timer.cancel()
+        if self._acknowledged:
+            raise Refused("busy")
+        await self._calls.make(self._interaction.response.send_modal(form))
+        self._acknowledged = self.shown = True
+
     def _fitted(self, screen: Screen) -> Screen:
         return screen if self._can_upload else without_picture(screen)
 

@@ -30,8 +30,8 @@ _WARN_EVERY: Final = 60
 _MOST_REFUSALS: Final = 200
 #: How fast the estimate of the usual delay may rise, in seconds per second.
 _DRIFT: Final = 0.005
-#: Discord's interaction types.
-_COMMANDS_AND_CLICKS: Final = (2, 3)
+#: Discord's interaction types. Sending a form counts as a click.
+_COMMANDS_AND_CLICKS: Final = (2, 3, 5)
 
 
 class Admission:

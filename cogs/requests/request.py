@@ -1,7 +1,7 @@
 """One command or click, with all that an action needs to carry it out."""
 
 from collections.abc import Callable, Iterable
-from typing import Concatenate, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import discord
 
@@ -10,12 +10,13 @@ from bot.events import Committed, Question
 from bot.game.rules import Value
 from bot.internals import interactions
 from bot.tables.table import Caller, Table
+from cogs import buttons
 from cogs.context import BotContext
 from cogs.delivery.channel_access import ChannelAccess
 from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.languages import own_locale, server_words
 from cogs.delivery.reply import Reply
-from cogs.screens.tables.options import key
+from cogs.screens.tables.options import key, read_choice
 from cogs.wording import Words, words
 
 _P = ParamSpec("_P")
@@ -97,6 +98,19 @@ class Request:
             if key(value) == self.choice:
                 return value
         raise Refused("bad_option")
+
+    def rule_change(self, name: str) -> dict[str, Value]:
+        """The change that a click in an editor of house rules asks for. Turning to a page asks for none."""
+        return {} if name in buttons.RULE_PAGES else {name: read_choice(name, self.choice)}
+
+    async def filled_in(self, form: discord.ui.Modal) -> dict[str, str] | None:
+        """For a click, show a form and return None. The form has the button's id, so its answers come here too."""
+        if self.interaction.type is not discord.InteractionType.modal_submit:
+            await self.reply.form(form)
+            return None
+        data: Any = self.interaction.data
+        fields = (part["component"] for part in data["components"] if "component" in part)
+        return {field["custom_id"]: field.get("value") or "".join(field.get("values") or ()) for field in fields}
 
     def picked_number(self) -> int:
         if not self.choice.isdecimal() or int(self.choice) >= 2**63:

@@ -11,6 +11,7 @@ from cogs.screens.common.parts import Control, Screen, layout, paragraphs, small
 from cogs.wording import Words
 
 _MOST_EARLIER: Final = 3
+_MOST_SHOWN_OFF: Final = 3
 
 
 def described(one: Achievement, say: Words) -> str:
@@ -49,8 +50,10 @@ def tally(record: Record, say: Words) -> str:
     return say("achievements.tally", earned=len(record.earned), total=len(ACHIEVEMENTS))
 
 
-def faces(record: Record) -> str:
-    return " ".join(one.face for one in record.earned)
+def proudest(record: Record, say: Words) -> list[str]:
+    """The highest rung of the ladder, and the hardest of the rest."""
+    rungs, others = ([one for one in record.earned if bool(one.rival) is wanted] for wanted in (True, False))
+    return [_with_face(one, say) for one in [*rungs[-1:], *reversed(others)][:_MOST_SHOWN_OFF]]
 
 
 def climb_button(rival: Rival, after_game: int | None, say: Words) -> Control:

@@ -16,7 +16,7 @@ from cogs.screens.achievements import climb_button, goal_line
 from cogs.screens.common.fitting import shortened
 from cogs.screens.common.names import plain, seat_name
 from cogs.screens.common.parts import Control, Screen, layout, paragraphs, small
-from cogs.screens.tables import options
+from cogs.screens.tables import alerts, options
 from cogs.screens.tables.daily import attempt_outcome
 from cogs.screens.tables.questions import most_urgent_first, where_it_waits
 from cogs.screens.tables.rules import example_picture, own_game_button
@@ -55,13 +55,15 @@ def home(
     )
     daily = buttons.daily.but("daily", style=buttons.PRIMARY if regular and not today.result else buttons.PLAIN)
     puzzle = buttons.puzzle.but("puzzle", style=buttons.PLAIN)
+    leaderboard = buttons.stats.but("leaderboard")(say, caller.id, "wins", "season", 1, "open")
     return layout(
         text,
         *([_resume(table, caller.id, say)] for table in near),
         [buttons.compete.but("next_deal", style=buttons.PRIMARY)(say, tournament_id)] if tournament_id else [],
         [buttons.play(say), *[daily(say)] * has_daily, puzzle(say), buttons.learn(say, 0)],
         [*own_game_button(game, say), *([climb_button(rival, None, say)] if rival else [])],
-        [buttons.friends(say), buttons.my_games(say, 1, "on"), *[buttons.achievements(say, "on")] * regular],
+        [buttons.friends(say), buttons.my_stats(say) if caller.guild_id == DIRECT_MESSAGES else leaderboard],
+        [buttons.my_games(say, 1, "on"), *[buttons.achievements(say, "on")] * regular],
         [buttons.rules(say), buttons.my_preferences(say), buttons.more(say)],
         picture=None if regular else example_picture(usual.options, deck, say),
     )
@@ -102,25 +104,25 @@ def _resume(table: Table, user_id: int, say: Words) -> Control:
     return buttons.bring.but("carry_on_with", names=names)(say, table.id)
 
 
-def friends(caller: Caller, say: Words) -> Screen:
+def friends(caller: Caller, say: Words, *, alerted: bool) -> Screen:
     if caller.guild_id == DIRECT_MESSAGES:
         return layout(say("refused.needs_people"), [buttons.home(say)])
     rival: ui.UserSelect[Any] = ui.UserSelect(custom_id=buttons.pick_rival.id(), placeholder=say("home.pick_rival"))
-    tournament = [buttons.call_tournament(say)] if caller.in_server and not caller.tokens_only else []
+    is_member = caller.in_server and not caller.tokens_only
     return layout(
         say("home.friends"),
         [buttons.open_table(say), buttons.challenge_anyone(say)],
         [rival],
-        [*tournament, buttons.home(say)],
+        [alerts.switch(say, on=not alerted)] * is_member,
+        [*[buttons.plan_tournament(say)] * is_member, buttons.home(say)],
     )
 
 
 def more(usual: SoloSetup, caller: Caller, say: Words, *, playing: bool) -> Screen:
-    leaderboard = buttons.stats.but("leaderboard")(say, caller.id, "wins", "season", 1, "open")
     return layout(
         say("home.more"),
         [buttons.solo(say, *usual[:3])],
-        [*([] if caller.guild_id == DIRECT_MESSAGES else [leaderboard]), buttons.my_stats(say)],
+        [buttons.my_stats(say)],
         [*([buttons.end_a_game(say)] if playing else []), buttons.my_data(say)],
         [
             *([buttons.server_settings(say)] if caller.in_server and caller.manager else []),

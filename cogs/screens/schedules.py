@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from bot.tournaments.regulars import MOST_MISSED
 from bot.tournaments.schedule import Schedule
 from bot.tournaments.times import WEEKDAYS
 from bot.tournaments.tournament import MOST_ROUNDS
@@ -11,6 +12,7 @@ from cogs.screens.common.names import bold, plain
 from cogs.screens.common.parts import Control, Screen, dotted, layout, paragraphs, small
 from cogs.screens.menus import Choice, menu_row
 from cogs.screens.tables import options
+from cogs.screens.tables.house_rules import editor
 from cogs.wording import Words
 
 DAILY = "daily"
@@ -21,7 +23,7 @@ def _when(schedule: Schedule, say: Words) -> str:
     return dotted(day, "{:02}:{:02}".format(*divmod(schedule.minute, 60)))
 
 
-def series(schedule: Schedule, next_start: float, say: Words, *, can_change: bool) -> Screen:
+def series(schedule: Schedule, next_start: float, say: Words, *, can_change: bool, regular: bool) -> Screen:
     text = paragraphs(
         [
             f"### {bold(schedule.terms.name, say) if schedule.terms.name else say('series.title')}",
@@ -37,8 +39,9 @@ def series(schedule: Schedule, next_start: float, say: Words, *, can_change: boo
             small(say("series.stops")),
         ]
     )
+    own = [buttons.not_every_time(say, schedule.id)] * regular
     if not can_change:
-        return layout(text)
+        return layout(text, own)
 
     def choose(name: str, chosen: object, choices: Iterable[Choice]) -> list[Control]:
         return menu_row(say("series.title"), choices, buttons.series_choice.id(schedule.id, name), text, chosen=chosen)
@@ -53,13 +56,19 @@ def series(schedule: Schedule, next_start: float, say: Words, *, can_change: boo
         choose("hour", hour, [Choice(one, say.setting(say("series.hour"), f"{one:02}")) for one in range(24)]),
         choose("minute", minute, [Choice(one, say.setting(say("series.minute"), f"{one:02}")) for one in minutes]),
         choose("rounds", schedule.terms.legs, rounds),
-        [buttons.series_rules(say, schedule.id), buttons.stop_series(say, schedule.id, False)],
+        [buttons.rename_series(say, schedule.id), buttons.series_rules(say, schedule.id)],
+        [buttons.stop_series(say, schedule.id, False)],
+        own,
     )
 
 
-def house_rules(schedule: Schedule, notice: str | None, say: Words) -> Screen:
+def now_a_regular(schedule_id: int, say: Words) -> Screen:
+    return layout(say("series.regular", count=MOST_MISSED), [buttons.not_every_time(say, schedule_id)])
+
+
+def house_rules(schedule: Schedule, at: str, notice: str | None, say: Words) -> Screen:
     action, back = buttons.series_rule.id(schedule.id, ""), buttons.series.but("previous")(say, schedule.id, "back")
-    return options.editor("series.editor", schedule.terms.options, action, notice, say, more=back, without=MATCH_LENGTH)
+    return editor("series.editor", schedule.terms.options, action, at, notice, say, more=back, without=MATCH_LENGTH)
 
 
 def series_menu(schedules: Sequence[Schedule], say: Words) -> list[Control]:

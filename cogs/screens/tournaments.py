@@ -20,6 +20,7 @@ from cogs.screens.common.parts import (
     GOLD,
     GREEN,
     GREY,
+    MEDALS,
     Attachment,
     Control,
     Screen,
@@ -32,7 +33,6 @@ from cogs.screens.tables import options
 from cogs.wording import Words
 
 PAGE_SIZE: Final = 16
-_MEDALS: Final = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 
 def notice(tournament: Tournament, say: Words) -> Screen:
@@ -52,7 +52,7 @@ def notice(tournament: Tournament, say: Words) -> Screen:
         row = _buttons(tournament, say)
     else:
         embed.description = _not_played(tournament, say)
-    return Screen(embed=embed, view=controls(row, _series_button(tournament, say)))
+    return Screen(embed=embed, view=controls(row, _series_buttons(tournament, say)))
 
 
 def _not_played(tournament: Tournament, say: Words) -> str:
@@ -63,10 +63,11 @@ def _not_played(tournament: Tournament, say: Words) -> str:
     return say.sentences(why, say("series.goes_on" if tournament.repeat else "series.stopped"))
 
 
-def _series_button(tournament: Tournament, say: Words) -> list[Control]:
+def _series_buttons(tournament: Tournament, say: Words) -> list[Control]:
     if tournament.schedule_id is None or tournament.repeat is None:
         return []
-    return [buttons.series.but(f"repeats_{tournament.repeat}")(say, tournament.schedule_id, "open")]
+    every_time = [buttons.every_time(say, tournament.id)] * (tournament.state is State.OPEN)
+    return [*every_time, buttons.series.but(f"repeats_{tournament.repeat}")(say, tournament.schedule_id, "open")]
 
 
 def _name(tournament: Tournament, entry: Entrant, say: Words) -> str:
@@ -137,7 +138,7 @@ def _votes(tournament: Tournament, say: Words) -> str | None:
 
 
 def _line(tournament: Tournament, standing: Standing, say: Words) -> str:
-    medal = _MEDALS.get(standing.entry.place or 0)
+    medal = MEDALS.get(standing.entry.place or 0)
     return f"{medal or f'`{standing.place}`'} " + dotted(
         _name(tournament, standing.entry, say),
         say("tournament.points", points=say.number(standing.points)),
@@ -155,7 +156,7 @@ def _buttons(tournament: Tournament, say: Words) -> list[Control]:
         *([] if seated else [buttons.compare(say, tournament.id)]),
     ]
     if tournament.over:
-        return [*pages, buttons.download_standings(say, tournament.id)]
+        return pages
     play = buttons.compete.but("my_table" if seated else "play")(say, tournament.id)
     return [play, *pages, buttons.drop_out(say, tournament.id), buttons.manage(say, tournament.id)]
 
@@ -195,7 +196,7 @@ def reminder(tournament: Tournament, say: Words) -> Screen:
 
 def winner(tournament: Tournament, say: Words) -> Screen:
     standings = FORMATS[tournament.terms.format].standings(tournament)
-    podium = [one for one in standings[: len(_MEDALS)] if one.entry.place in _MEDALS]
+    podium = [one for one in standings[: len(MEDALS)] if one.entry.place in MEDALS]
     title = _titled(tournament, _champions(tournament, say), say)
     text = paragraphs([title, *(_line(tournament, one, say) for one in podium)])
     screen, places = _pinging(tournament.winners, text, _buttons(tournament, say)), [one.place for one in podium]
@@ -222,15 +223,26 @@ def already_one(tournament: Tournament, say: Words) -> Screen:
         if tournament.state is State.OPEN
         else _buttons(tournament, say)
     )
-    return layout(say("tournament.already"), row, _series_button(tournament, say))
+    return layout(say("tournament.already"), row, _series_buttons(tournament, say))
 
 
 def manage(tournament: Tournament, say: Words) -> Screen:
     picker: ui.UserSelect[Any] = ui.UserSelect(
         custom_id=buttons.expel.id(tournament.id), placeholder=say("tournament.pick_to_remove")
     )
-    row: list[Control] = [buttons.event_rules(say, tournament.id)] if tournament.state is State.OPEN else []
-    return layout(say("tournament.manage"), [picker], [*row, buttons.call_off(say, tournament.id, False)])
+    is_open, due = tournament.state is State.OPEN, round(tournament.due_at or 0)
+    text = [
+        say("tournament.manage"),
+        bold(tournament.terms.name, say) if tournament.terms.name else None,
+        say("tournament.starts", due=due) if is_open and tournament.scheduled else None,
+    ]
+    timing = [buttons.set_start(say, tournament.id)] * (is_open and not tournament.schedule_id)
+    return layout(
+        paragraphs(text),
+        [buttons.rename(say, tournament.id), *timing],
+        [picker],
+        [*[buttons.event_rules(say, tournament.id)] * is_open, buttons.call_off(say, tournament.id, False)],
+    )
 
 
 def ballot(tournament: Tournament, user_id: int, say: Words) -> Screen:

@@ -26,6 +26,7 @@ from db.models import (
     preferences,
     puzzle_progress,
     puzzles_seen,
+    regulars,
     results,
     role_holders,
     rounds,
@@ -34,6 +35,7 @@ from db.models import (
     shares,
     slips,
     standings,
+    table_alerts,
     tournaments,
 )
 from db.storage.engine import Connection
@@ -51,6 +53,8 @@ _PERSONAL = (
     slips,
     fresh_starts,
     feats,
+    table_alerts,
+    regulars,
 )
 
 

@@ -113,8 +113,9 @@ def _beside(rival_id: int) -> Join:
 async def head_to_head(
     connection: Connection, guild_id: int, user_id: int, other_id: int, since: float, game: str | None = None
 ) -> Row:
-    """(ahead, behind, games) over the games that both were in."""
+    """(ahead, behind, games) over the games that both were in from the start."""
     query = select(_how_many(_AHEAD), _how_many(_BEHIND), func.count()).select_from(_beside(other_id))
+    query = query.where(results.c.own_rounds.is_(None), _RIVAL.c.own_rounds.is_(None))
     return (await connection.execute(query.where(_of(guild_id, user_id, since, game)))).one()
 
 
@@ -155,7 +156,9 @@ async def recent(
 async def history(connection: Connection, guild_id: int, user_id: int) -> Sequence[Row]:
     """All of a person's results in a server, oldest first, each with its rounds played and won."""
     not_their_own = case((seats.c.quit | seats.c.away, seats.c.rounds_won_away), else_=0)
-    query = select(results, games.c.round_number, (seats.c.rounds_won - not_their_own).label("rounds_won"))
+    rounds = func.coalesce(results.c.own_rounds, games.c.round_number).label("round_number")
+    won = func.coalesce(results.c.own_rounds_won, seats.c.rounds_won - not_their_own).label("rounds_won")
+    query = select(results, rounds, won)
     query = query.select_from(results.join(games).join(seats, _OWN_SEAT)).where(_all_of(guild_id, user_id))
     return (await connection.execute(query.order_by(results.c.finished_at, results.c.game_id))).all()
 

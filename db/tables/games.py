@@ -3,7 +3,7 @@
 from collections.abc import AsyncIterator, Mapping, Sequence
 from typing import Any, Final
 
-from sqlalchemy import Label, Table, and_, bindparam, delete, false, func, select, text, true, tuple_, update
+from sqlalchemy import Label, Table, and_, bindparam, delete, false, func, select, text, true, tuple_, union, update
 
 from db.models import games, guests, last_tables, players, preferences, results, rounds, seats, servers
 from db.shards import Shards, owned
@@ -19,7 +19,7 @@ def spoken(table: Table) -> Label[str | None]:
     return func.coalesce(chosen, table.c.language).label("spoken")
 
 
-_GUEST: Final = ("user_id", "name", "role", "barred", "usual_seat")
+_GUEST: Final = ("user_id", "name", "role", "barred", "usual_seat", "waiting")
 #: Not a puzzle or a lesson.
 _A_GAME: Final = games.c.script.is_(None)
 
@@ -81,9 +81,10 @@ async def latest_rematch(connection: Connection, first_game: int) -> int:
 
 
 async def people_in_rematches(connection: Connection, first_game: int) -> Sequence[int]:
-    """Everyone who has had a seat in a game or its rematches, and has not been erased."""
+    """Everyone who has had or awaited a seat in a game or its rematches, and has not been erased."""
     played = select(games.c.id).where((games.c.id == first_game) | (games.c.series == first_game))
-    return (await connection.scalars(select(seats.c.user_id).where(seats.c.game_id.in_(played)))).all()
+    people = (select(table.c.user_id).where(table.c.game_id.in_(played)) for table in (seats, guests))
+    return (await connection.scalars(union(*people))).all()
 
 
 def set_messages(game_id: int, values: Values) -> Update:
@@ -131,8 +132,8 @@ async def finished_by(connection: Connection, user_id: int, offset: int, limit: 
 
 async def invited_to(connection: Connection, user_id: int) -> Sequence[int]:
     """The lobbies and challenges to which a person is invited by name, and from which they were not removed."""
-    query = select(guests.c.game_id).where(guests.c.user_id == user_id, guests.c.barred == false())
-    return (await connection.scalars(query)).all()
+    query = select(guests.c.game_id).join(games).where(guests.c.user_id == user_id, guests.c.barred == false())
+    return (await connection.scalars(query.where(games.c.record.is_(None)))).all()
 
 
 async def open_in(connection: Connection, place: str, place_id: int) -> Sequence[int]:

@@ -24,14 +24,30 @@ from bot.tables import lobby, occasions, play
 from bot.tables.mistakes import read_mistakes
 from bot.tables.table import Caller
 from bot.tournaments import transitions
+from cogs import buttons
 from cogs.delivery import pacing
 from db.storage import ids
 from tests.support import payloads
 from tests.support.quick_start import QuickEnv, quick_bot
 
 DAY = 24 * 3600
+#: Rules under which a table makes no pass by itself, so that every turn waits for its clock.
+NO_FORCED_PASS = {"game": "shichi_narabe"}
 #: Once a hand is down to this many cards, every move is made by a tap.
 _TAPPED_CARDS = 2
+#: The buttons behind which rarer controls are kept.
+_DOORS = (*buttons.RULE_PAGES, *buttons.PREFERENCE_PAGES[1:], "arrange", "tally", "extras", "more")
+
+
+def _control(message, action):
+    """The id of the first enabled control whose name is `action`, or else that has it as an argument."""
+    found = [
+        part["custom_id"]
+        for part in payloads.walk(message.components)
+        if "custom_id" in part and not part.get("disabled")
+    ]
+    named = (one for one in found if one.split(":")[1] == action)
+    return next(named, next((one for one in found if action in one.split(":")[2:]), None))
 
 
 def text(message):
@@ -146,14 +162,23 @@ class Club:
                 return await person.select(hand, [str(move)], custom_id=menu["custom_id"])
         return await person.click(hand, custom_id=payloads.move_buttons(components)[str(move)]["custom_id"])
 
+    async def reach(self, person, message, action):
+        """A message with the control for an action, and that control's id. It is looked for up to a tap away."""
+        for door in () if _control(message, action) else _DOORS:
+            if custom_id := _control(message, door):
+                answer = await person.click(message, custom_id=custom_id)
+                found = answer.response or message
+                if _control(found, action):
+                    return found, _control(found, action)
+                if door.startswith("of_"):
+                    await person.click(message, custom_id=_control(message, "front"))
+        assert _control(message, action), f"no {action} on or behind {payloads.labels(message.components)}"
+        return message, _control(message, action)
+
     async def click(self, person, message, action):
         """Press the button for an action, whatever language its label is in."""
-        found = (
-            part["custom_id"]
-            for part in payloads.walk(message.components)
-            if not part.get("disabled", False) and "custom_id" in part
-        )
-        return await person.click(message, custom_id=next(one for one in found if one.split(":")[1] == action))
+        message, custom_id = await self.reach(person, message, action)
+        return await person.click(message, custom_id=custom_id)
 
     async def press(self, person, message, custom_id, values=None):
         """A click as a client with an out-of-date or altered message would send it."""
@@ -162,16 +187,22 @@ class Club:
 
     async def pick(self, person, message, action, value):
         """Choose from the menu whose custom id has `action` as one of its parts."""
-        menu = next(p for p in payloads.walk(message.components) if action in p.get("custom_id", "").split(":"))
-        return await person.select(message, [value], custom_id=menu["custom_id"])
+        message, custom_id = await self.reach(person, message, action)
+        return await person.select(message, [value], custom_id=custom_id)
+
+    def dismiss(self, message):
+        self.env.backend.messages[message._message.channel_id].pop(message.id)
 
     async def table(self, *people, cpus=(), deal=True, **options):
         host = people[0]
         opened = (await self.slash(host, "host", **options)).response
         for person in people[1:]:
             await self.click(person, opened, "join")
-        for level in cpus:
-            await self.pick(host, opened, "cpu", level)
+        if cpus:
+            set_up = (await self.click(host, opened, "arrange")).response
+            for level in cpus:
+                await self.pick(host, set_up, "cpu", level)
+            self.dismiss(set_up)
         if deal:
             await self.click(host, opened, "deal")
         return opened
@@ -252,7 +283,7 @@ class Club:
         editor = (await self.slash(person, "preferences")).response
         for name, value in choices.items():
             await self.pick(person, editor, name, str(value).lower() if isinstance(value, bool) else value)
-        self.env.backend.messages[self.channel.id].pop(editor.id)
+        self.dismiss(editor)
 
     async def pair(self, **options):
         """Deal a table for Ann and Bob. Returns whoever moves first, then the other."""
@@ -289,7 +320,12 @@ class Club:
     async def record(self, person):
         """The newest game's record, by way of Review."""
         review = (await person.click(self.board(), label="Review")).response
-        return self.file((await person.click(review, label="Record")).response)
+        return self.file((await self.click(person, review, "record")).response)
+
+    async def figures(self, reader, player, **options):
+        """The text of the page behind a player's card."""
+        card = (await self.slash(reader, "stats", player=player, **options)).response
+        return private_answer(await self.click(reader, card, "figures"))
 
     def file(self, message):
         return self.env.backend.cdn.get(message.attachments[0].url)

@@ -87,7 +87,9 @@ _LABELS = {
     *("pass_counted", "stop", "burst", "foul", "hide", "unhide", "bar", "unbar"),
     *(f"look_{look}" for name in ("hand", "rows") for look in preferences.CHOICES[name]),
     *(f"repeats_{name}" for name in REPEATS),
-    *("this_month", "all_time", "earlier", "later"),
+    *("this_month", "all_time", "earlier", "later", "this_season"),
+    *buttons.RULE_PAGES[1:],
+    *buttons.PREFERENCE_PAGES[1:],
 }
 
 _REMARKS = {
@@ -135,7 +137,9 @@ SHAPES = {
     "past.{}": ("win", "draw", "loss", "no_result"),
     "permission.{}": ("view_channel", *channel_access._NEEDED),
     "pick.{}": _PICKED,
-    "pick.{}_which": _PICKED,
+    "legend.{}": ("points", "pips", "chips", "rounds_won"),
+    "repeat.{}": REPEATS,
+    "weekday.{}": WEEKDAYS,
     "player.no_games.{}": PERIODS,
     "player.no_games_of.{}": PERIODS,
     "policy.{}": (),

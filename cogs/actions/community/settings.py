@@ -19,12 +19,16 @@ from cogs.requests.request import Request, explain
 from cogs.screens.common.parts import Screen, layout
 from cogs.screens.community.settings import languages, policy_editor, preferences_editor
 from cogs.screens.community.welcome import hello
-from cogs.screens.tables.options import editor, read_choice, side_effects
+from cogs.screens.tables.house_rules import editor, side_effects
 from cogs.wording import language_names, words
 
 
 async def settings(
-    request: Request, changes: Mapping[str, Value], timezone: str | None = None, role: discord.Role | None = None
+    request: Request,
+    changes: Mapping[str, Value],
+    timezone: str | None = None,
+    role: discord.Role | None = None,
+    at: str = buttons.FRONT,
 ) -> None:
     # Everything is checked before anything is saved.
     require_manager(request.caller)
@@ -49,12 +53,12 @@ async def settings(
             return
     notice = side_effects(before, defaults, rules, request.say)
     action, more = buttons.default.id(""), buttons.where(request.say)
-    await request.reply.replace(editor("settings.title", defaults, action, notice, request.say, more=more))
+    await request.reply.replace(editor("settings.title", defaults, action, at, notice, request.say, more=more))
 
 
 @buttons.default.route
 async def set_default(request: Request, name: str) -> None:
-    await settings(request, {name: read_choice(name, request.choice)})
+    await settings(request, request.rule_change(name), at=name)
 
 
 @buttons.where.route
@@ -168,17 +172,20 @@ async def _post_daily_in(request: Request, channel_id: int | None) -> None:
     await request.services.servers.set_daily_channel(request.caller.guild_id, channel_id)
 
 
-async def show_preferences(request: Request, changes: Mapping[str, Value]) -> None:
+async def show_preferences(request: Request, changes: Mapping[str, Value], at: str = buttons.FRONT) -> None:
     profiles = request.services.profiles
     chosen = await (
         profiles.set_preferences(request.caller.id, changes) if changes else profiles.preferences(request.caller.id)
     )
     request.reads(chosen.language)
-    await request.reply.replace(preferences_editor(chosen, request.say))
+    await request.reply.replace(preferences_editor(chosen, next(iter(changes), at), request.say))
 
 
 @buttons.prefer.route
 async def prefer(request: Request, name: str) -> None:
-    await show_preferences(
-        request, {name: request.pick(languages() if name == "language" else preferences.CHOICES[name])}
-    )
+    if name in buttons.PREFERENCE_PAGES:
+        await show_preferences(request, {}, name)
+    else:
+        await show_preferences(
+            request, {name: request.pick(languages() if name == "language" else preferences.CHOICES[name])}
+        )

@@ -7,15 +7,16 @@ import discord
 
 from bot.errors import AlreadyOpen, Refused
 from bot.game.rules import Value
-from bot.tables import lobby
+from bot.tables import latecomers, leaving, lobby
 from bot.tables.stages import Guest
 from bot.tables.table import DIRECT_MESSAGES, Table
 from cogs import buttons
-from cogs.actions.answers import post_board, update_lobby
+from cogs.actions.answers import bring_back, post_board, update_lobby
 from cogs.requests.request import Request
 from cogs.screens.common.names import bold
 from cogs.screens.common.parts import layout
 from cogs.screens.tables import invitations
+from cogs.screens.tables.lobby import queued, set_up
 from cogs.wording import words
 
 Invitee = discord.User | discord.Member | discord.Role
@@ -90,10 +91,35 @@ async def _to_ping(request: Request, guests: Sequence[Guest], roles: Sequence[in
 
 
 async def sit_down(request: Request, game_id: int) -> Table:
-    table = await request.act(game_id, lobby.join)
+    table = await request.act(game_id, latecomers.join)
     others = [seat.user_id for seat in table.seats if seat.user_id not in (None, request.caller.id)]
     await request.services.invitations.taken_up(filter(None, others), request.caller.id)
     return table
+
+
+async def sit_from_afar(request: Request, game_id: int) -> None:
+    """Join a table by a button that is not on its lobby."""
+    table = await request.services.tables.get(game_id, request.caller)
+    if table.find(request.caller.id) is None:
+        await confirm_seat(request, await sit_down(request, game_id))
+    else:
+        await bring_back(request, await request.act(game_id, leaving.return_if_away))
+
+
+async def confirm_seat(request: Request, table: Table) -> None:
+    """Tell someone in private that they have a seat or are in the queue, and keep the token to send their hand."""
+    say = request.say
+    await request.reply.private(say("lobby.joined") if table.in_lobby else queued(table, request.caller.id, say))
+    request.publisher.hand_sent(table, request.caller.id, request.reply.handle())
+
+
+async def show_set_up(request: Request, table: Table) -> None:
+    """Answer a change to a lobby, on the private page or on the lobby itself, whichever was clicked."""
+    if request.clicked_in_private and table.in_lobby:
+        await request.reply.replace(set_up(table, request.caller.id, request.say))
+        request.publisher.hand_sent(table, request.caller.id, request.reply.handle())
+    else:
+        await update_lobby(request, table)
 
 
 @buttons.decline.route
@@ -114,7 +140,7 @@ async def same_as_last(request: Request, game_id: int) -> None:
     table = await request.act(game_id, lobby.same_as, await tables.get(before.lobby.previous or 0))
     absent = [guest for guest in table.guests if not before.guest(guest.user_id) and table.find(guest.user_id) is None]
     pinged = await _to_ping(request, absent, [])
-    await update_lobby(request, table)
+    await show_set_up(request, table)
     await _summon(request, table, pinged, _not_pinged(request, absent, pinged))
 
 

@@ -7,17 +7,17 @@ import discord
 from bot.cpu.levels import Level
 from bot.cpu.pool import require_expert
 from bot.game.rules import Value
-from bot.tables import lobby
-from bot.tables.table import Table
+from bot.tables import latecomers, lobby
 from cogs import buttons
 from cogs.actions.answers import show_hand, update_lobby
 from cogs.actions.tables import invitations
 from cogs.delivery.failures import CallFailed, Failure
 from cogs.requests.request import Request
-from cogs.screens.common.names import plain
-from cogs.screens.common.parts import Screen
-from cogs.screens.tables.lobby import moved_to_thread
-from cogs.screens.tables.options import editor, game_name, read_choice, side_effects
+from cogs.screens.common.names import plain, seat_name
+from cogs.screens.common.parts import Screen, layout
+from cogs.screens.tables.house_rules import editor, side_effects
+from cogs.screens.tables.lobby import moved_to_thread, set_up
+from cogs.screens.tables.options import game_name
 from cogs.wording import words
 
 
@@ -45,7 +45,24 @@ async def host(
 
 @buttons.join.route
 async def join(request: Request, game_id: int) -> None:
-    await update_lobby(request, await invitations.sit_down(request, game_id))
+    table = await invitations.sit_down(request, game_id)
+    seated = table.find(request.caller.id) is not None
+    await (update_lobby(request, table) if seated else invitations.confirm_seat(request, table))
+
+
+buttons.sit.route(invitations.sit_from_afar)
+
+
+@buttons.leave_queue.route
+async def leave_queue(request: Request, game_id: int) -> None:
+    await request.act(game_id, latecomers.withdraw)
+    await request.reply.replace(layout(request.say("late.left")))
+
+
+@buttons.set_up.route
+async def open_set_up(request: Request, game_id: int) -> None:
+    table = await request.act(game_id, lobby.look_at_set_up)
+    await request.reply.replace(set_up(table, request.caller.id, request.say))
 
 
 @buttons.stand.route
@@ -61,7 +78,8 @@ async def deal(request: Request, game_id: int) -> None:
         await update_lobby(request, table)
         return
     public = words(table.place.language)
-    name = public("thread.name", game=game_name(table.options, public), host=plain(request.caller.name, public))
+    host_name = plain(seat_name(table, table.find(table.host_id or 0) or 0, public), public)
+    name = public("thread.name", game=game_name(table.options, public), host=host_name)
     try:
         thread_id = await request.open_thread(request.interaction.message.id, name)
     except CallFailed as failed:
@@ -79,14 +97,14 @@ async def add_cpu(request: Request, game_id: int) -> None:
     level = request.pick(Level)
     if level is Level.EXPERT:
         require_expert()
-    await update_lobby(request, await request.act(game_id, lobby.add_cpu, level))
+    await invitations.show_set_up(request, await request.act(game_id, lobby.add_cpu, level))
 
 
 @buttons.remove.route
 async def remove(request: Request, game_id: int) -> None:
     who = int(request.choice) if request.choice.isdecimal() else request.pick(Level)
     table = await request.act(game_id, lobby.remove, who)
-    await update_lobby(request, table)
+    await invitations.show_set_up(request, table)
     if isinstance(who, Level) or await request.publisher.tell(table, who, lambda say: Screen(say("lobby.removed"))):
         return
     # The removed person could not be told in private, so tell them in the channel.
@@ -97,24 +115,21 @@ async def remove(request: Request, game_id: int) -> None:
 
 @buttons.change_seat.route
 async def change_seat(request: Request, game_id: int) -> None:
-    await update_lobby(request, await request.act(game_id, lobby.change_seat, request.picked_number()))
-
-
-def _house_rules(request: Request, table: Table, notice: str | None = None) -> Screen:
-    action = buttons.option.id(table.id, "")
-    return editor("lobby.editor", table.options, action, notice, request.say, seats=len(table.seats))
-
-
-@buttons.house_rules.route
-async def open_options(request: Request, game_id: int) -> None:
-    await request.reply.private(_house_rules(request, await request.act(game_id, lobby.set_options, {})))
+    await invitations.show_set_up(request, await request.act(game_id, lobby.change_seat, request.picked_number()))
 
 
 @buttons.option.route
 async def set_option(request: Request, game_id: int, name: str) -> None:
-    changes = {name: read_choice(name, request.choice)}
+    changes, say = request.rule_change(name), request.say
     before = await request.services.tables.get(game_id, request.caller)
     table = await request.act(game_id, lobby.set_options, changes)
+    notice, action = side_effects(before.options, table.options, changes, say), buttons.option.id(game_id, "")
+    back = buttons.set_up.but("previous")(say, game_id)
     await request.reply.replace(
-        _house_rules(request, table, side_effects(before.options, table.options, changes, request.say))
+        editor("lobby.editor", table.options, action, name, notice, say, seats=len(table.seats), more=back)
     )
+
+
+@buttons.house_rules.route
+async def open_options(request: Request, game_id: int) -> None:
+    await set_option(request, game_id, buttons.FRONT)

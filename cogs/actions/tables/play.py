@@ -26,6 +26,12 @@ async def always_pass(request: Request, game_id: int, seat: int, round_number: i
     await move(request, game_id, seat, round_number, moves, PASS, notice=request.say("hand.will_pass"))
 
 
+@buttons.always_play.route
+async def always_play(request: Request, game_id: int, seat: int, card: Move, round_number: int, moves: int) -> None:
+    await request.services.profiles.set_preferences(request.caller.id, {"auto_play": True})
+    await move(request, game_id, seat, round_number, moves, card, notice=request.say("hand.will_play"))
+
+
 async def move(
     request: Request,
     game_id: int,

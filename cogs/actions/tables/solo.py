@@ -9,7 +9,7 @@ from cogs import buttons
 from cogs.actions.tables import start
 from cogs.requests.request import Request
 from cogs.screens.tables import solo as screens
-from cogs.screens.tables.options import read_choice, side_effects
+from cogs.screens.tables.house_rules import side_effects
 
 
 @buttons.solo.route
@@ -31,16 +31,16 @@ async def change_choice(request: Request, level: Level, cpus: int, options: Opti
 
 @buttons.solo_rules.route
 async def open_rules(request: Request, level: Level, cpus: int, options: Options) -> None:
-    await request.reply.replace(screens.house_rules(SoloSetup(level, cpus, options), None, request.say))
+    await request.reply.replace(screens.house_rules(SoloSetup(level, cpus, options), buttons.FRONT, None, request.say))
 
 
 @buttons.solo_rule.route
 async def change_rule(request: Request, level: Level, cpus: int, options: Options, name: str) -> None:
-    changes = {name: read_choice(name, request.choice)}
+    changes = request.rule_change(name)
     changed = options.changed(changes)
     wanted = SoloSetup(level, cpus if cpus in screens.cpu_counts(changed) else usual_cpus(changed), changed)
     notice = side_effects(options, changed, changes, request.say)
-    await request.reply.replace(screens.house_rules(wanted, notice, request.say))
+    await request.reply.replace(screens.house_rules(wanted, name, notice, request.say))
 
 
 @buttons.solo_play.route

@@ -8,7 +8,7 @@ from bot.cpu.rivals import Rival, first_of
 from bot.errors import AlreadyOpen, Refused
 from bot.game.games.sevens import MAX_SEATS
 from bot.game.rules import Rules, Value
-from bot.tables import leaving, rematches
+from bot.tables import latecomers, leaving, rematches
 from bot.tables.options import Options
 from bot.tables.setups import SoloSetup, same_again
 from bot.tables.table import Table
@@ -21,6 +21,7 @@ from cogs.screens.common.parts import layout
 from cogs.screens.tables.board import shared_result
 from cogs.screens.tables.questions import carry_on_or_resign
 from cogs.screens.tables.result import level_below, next_level
+from cogs.screens.tables.running_score import score_page
 
 
 async def start(
@@ -98,6 +99,12 @@ async def climb(request: Request, rival: Rival, after_game: int | None = None) -
 @buttons.rematch.route
 async def rematch(request: Request, game_id: int) -> None:
     new_games = request.services.new_games
+    old = await request.services.tables.get(game_id, request.caller)
+    if old.occasion.seating == "lobby" and old.find(request.caller.id) is None:  # a latecomer
+        if (open_id := await new_games.open_rematch(old)) is None:
+            raise Refused("no_rematch_yet")
+        await _join_rematch(request, await request.services.tables.get(open_id))
+        return
     old = await new_games.finished(game_id, request.caller)
     request.reply.keep_clicked()  # a result has the only Review and Share of a private game
     if old.occasion.personal:
@@ -127,19 +134,28 @@ async def _join_rematch(request: Request, table: Table) -> None:
         if table.in_lobby and table.occasion.seating == "invitation":
             raise Refused("own_challenge")
         await bring_back(request, await request.act(table.id, leaving.return_if_away))
-    elif not table.in_lobby:
+    elif not (table.in_lobby or latecomers.has_room(table)):
         raise Refused("rematch_begun")
-    elif (table := await invitations.sit_down(request, table.id)).round:
-        await update_lobby(request, table)
+    elif table.occasion.seating == "invitation":
+        await update_lobby(request, await invitations.sit_down(request, table.id))
     else:
-        await request.reply.private(request.say("lobby.joined"))
-        request.publisher.hand_sent(table, request.caller.id, request.reply.handle())
+        await invitations.confirm_seat(request, await invitations.sit_down(request, table.id))
+
+
+@buttons.running_score.route
+async def show_running_score(request: Request, game_id: int) -> None:
+    request.reply.keep_clicked()
+    await _show_score(request, await request.services.tables.get(game_id, request.caller))
 
 
 @buttons.fresh_start.route
 async def fresh_start(request: Request, game_id: int) -> None:
-    table = await request.services.new_games.ask_for_fresh_start(game_id, request.caller)
-    await request.reply.update(await request.context.pages.board(table))
+    await _show_score(request, await request.services.new_games.ask_for_fresh_start(game_id, request.caller))
+
+
+async def _show_score(request: Request, table: Table) -> None:
+    score = await request.context.pages.score(table) if table.ending else None
+    await request.reply.replace(score_page(table, score, request.caller.id, request.say))
 
 
 @buttons.share_result.route

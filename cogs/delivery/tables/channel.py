@@ -14,6 +14,7 @@ from bot.tables.boards import Messages
 from bot.tables.table import Table
 from cogs.delivery.calls import DiscordCalls, MessageHandle
 from cogs.delivery.channel_access import ChannelAccess
+from cogs.delivery.departed_members import DepartedMembers
 from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.tables.chat import ChatCounter
 from cogs.pages import Pages
@@ -33,6 +34,7 @@ class DeliveryContext:
     calls: DiscordCalls
     pages: Pages
     chat: ChatCounter
+    members: DepartedMembers
 
 
 class PossibleBoard(NamedTuple):
@@ -61,6 +63,8 @@ class TableChannel:
         #: The result of a game played in its own thread has been posted in the parent channel.
         self.reported = False
         self.report_id: int | None = None
+        #: Those who asked to hear of open tables have been told of this one.
+        self.alerted = False
         #: Whether the bot may upload here, or None until that is known.
         self.pictures: bool | None = None
         self.answers: list[PossibleBoard] = []
@@ -84,6 +88,7 @@ class TableChannel:
         self.board, self.ping = MessageHandle(stored.board_id), MessageHandle(stored.ping_id)
         self.had_board = self.inherited = stored.board_id is not None
         self.pinged, self.reported, self.report_id = stored.pinged, notes.get("reported", False), notes.get("report_id")
+        self.alerted = notes.get("alerted", False)
         self.pictures = not notes.get("no_pictures") if self.pictures is None else self.pictures
         if not self.gone:
             self.unsure = notes.get("unsure", {})
@@ -234,6 +239,7 @@ class TableChannel:
             "discarded": [handle.message_id for handle in self._discarded],
             "reported": self.reported,
             "report_id": self.report_id,
+            "alerted": self.alerted,
             "no_pictures": not self.pictures,
         }
         notes = {name: note for name, note in notes.items() if note}

@@ -61,9 +61,14 @@ class PrivateHands:
 
     def behind(self) -> set[int]:
         """The user ids of people who have a message that needs redrawing."""
-        table = self.channel.table
-        stale = {user_id for user_id, handle in self.live.items() if table.round and handle.shown < table.version}
+        stale = {user_id for user_id, handle in self.live.items() if self._is_stale(user_id, handle)}
         return stale | {user_id for user_id, handles in self._replaced.items() if any(old.shown < 0 for old in handles)}
+
+    def _is_stale(self, user_id: int, handle: MessageHandle) -> bool:
+        """Someone in a lobby, or in the queue for a seat, has no hand yet."""
+        table = self.channel.table
+        queues = any(guest.waiting and guest.user_id == user_id for guest in table.guests)
+        return table.round is not None and handle.shown < table.version and not queues
 
     async def sync(self, user_id: int) -> None:
         await self._draw(user_id)
@@ -79,7 +84,7 @@ class PrivateHands:
     async def _draw(self, user_id: int) -> None:
         table, handle = self.channel.table, self.live.get(user_id)
         seat = table.find(user_id)
-        if handle is None or table.round is None or handle.shown >= table.version:
+        if handle is None or not self._is_stale(user_id, handle):
             return
         say = self._words(user_id, handle)
         reader = Caller(user_id, "", table.place.guild_id, table.place.channel_id)

@@ -1,4 +1,4 @@
-"""The messages that show one game: its board, its hands and its ping.
+"""The messages that show one game: its board, its hands and its pings.
 
 All of this is disposable. After a restart the board is found by its stored id, and hands come back on request.
 """
@@ -6,12 +6,13 @@ All of this is disposable. After a restart the board is found by its stored id, 
 from collections.abc import Callable
 
 from bot.tables.table import Table
+from cogs.delivery.tables.alert import TableAlert
 from cogs.delivery.tables.board import PublicBoard
 from cogs.delivery.tables.channel import DeliveryContext, TableChannel
 from cogs.delivery.tables.hands import PrivateHands
 from cogs.delivery.tables.ping import TurnPing
 
-#: One of a game's messages: `board`, `ping`, or the user id of the person whose hand it is.
+#: One of a game's messages: `board`, `ping`, `alert`, or the user id of the person whose hand it is.
 Part = str | int
 
 
@@ -21,6 +22,7 @@ class TableMessages:
         self.public_board = PublicBoard(channel)
         self.private_hands = PrivateHands(channel, lambda: publish(channel.table))
         self.turn_ping = TurnPing(channel, self.private_hands)
+        self.alert = TableAlert(channel)
         self._publish = publish
         #: The parts that are waiting to be synced, and those that are being synced.
         self.waiting: set[Part] = set()
@@ -37,7 +39,7 @@ class TableMessages:
             return False
         if self.channel.silenced or not self.table.occasion.has_board:
             return True
-        return self.public_board.settled and not self.turn_ping.owed and not self.channel.answers
+        return self.public_board.settled and not (self.turn_ping.owed or self.alert.owed or self.channel.answers)
 
     def can_lag(self, part: Part) -> bool:
         """Whether play goes on while a message is behind: a board that is posted, or the hand of someone who waits."""
@@ -59,6 +61,8 @@ class TableMessages:
             await self.channel.load()
             if part == "board":
                 return await self.public_board.sync()
+            if part == "alert":
+                return await self.alert.sync()
             if self.channel.board.message_id is None and "board" in self.waiting | self.syncing:
                 self.waiting.add(part)  # the ping belongs below the first board, whose sync asks for it again
                 return None

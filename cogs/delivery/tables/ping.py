@@ -1,4 +1,4 @@
-"""Keeping at most one ping in the channel, for the person whose turn it is."""
+"""Keeping at most one ping in the channel, for a person who is keeping a table waiting and seems to have gone."""
 
 import logging
 import time
@@ -7,19 +7,23 @@ from typing import Final
 
 from discord.utils import snowflake_time
 
-from bot.tables.table import Position, Table
+from bot.tables.table import Table
 from cogs.delivery.calls import MessageHandle
 from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.tables.channel import SILENCE, TableChannel
 from cogs.delivery.tables.hands import PrivateHands
 from cogs.screens.common.parts import Screen
 from cogs.screens.tables.board import ping
+from cogs.screens.tables.lobby import host_ping
 from cogs.wording import words
 
 log = logging.getLogger(__name__)
 
-#: Seconds that a turn waits before its ping. A person whose hand cannot be updated is pinged at once.
-QUIET_BEFORE_PING: Final = 15
+#: Seconds for which a person may think before their ping, unless the turn clock is too short for that.
+QUIET_BEFORE_PING: Final = 60
+_SHARE_OF_CLOCK: Final = 2 / 3
+#: Seconds for which nothing must have happened in a lobby before its host is told that people are waiting.
+QUIET_IN_LOBBY: Final = 15
 
 
 class TurnPing:
@@ -27,8 +31,9 @@ class TurnPing:
         self._channel = channel
         self._hands = hands
         self._refused_until = 0.0
-        self._waiting_at: Position | None = None
-        self._quiet_until = 0.0
+        self._waiting_at: object = None
+        self._waiting_since = 0.0
+        self._host_id = channel.table.host_id
         #: The deadline shown in the ping, or None if that is unknown, as after a restart.
         self._due_shown: float | None = None
 
@@ -38,18 +43,30 @@ class TurnPing:
 
     @staticmethod
     def _whom(table: Table) -> int | None:
-        if table.turn is None or not table.clocked:
-            return None
-        seat = table.seats[table.turn]
-        return seat.user_id if seat.preferences.pings else None
+        if table.in_lobby and not table.against_cpus:
+            index = table.find(table.host_id or 0)
+        else:
+            index = table.turn if table.clocked and not table.passes_by_itself else None
+        return table.seats[index].user_id if index is not None and table.seats[index].preferences.pings else None
+
+    def _patience(self, table: Table, user_id: int) -> float:
+        """There is none for someone who missed their last turn, or whose hand cannot be updated."""
+        if table.turn is None:
+            return QUIET_IN_LOBBY
+        if table.seats[table.turn].timeouts or not self._hands.reaches(user_id):
+            return 0
+        return min(QUIET_BEFORE_PING, _SHARE_OF_CLOCK * table.options.clock)
 
     async def sync(self) -> float | None:
         channel, table = self._channel, self._channel.table
         user_id = self._whom(table)
-        if self._waiting_at != table.position:
-            self._waiting_at, self._quiet_until = table.position, time.monotonic() + QUIET_BEFORE_PING
+        if self._waiting_at != (state := table.version if table.in_lobby else table.position):
+            self._waiting_at, self._waiting_since = state, time.monotonic()
+        if table.in_lobby and self._host_id != table.host_id:  # the new host has not been told
+            self._host_id, channel.pinged = table.host_id, None
         if user_id is not None and channel.pinged == _turn(table):
-            await self._correct_deadline(table, user_id)
+            if table.round:
+                await self._correct_deadline(table, user_id)
             return None
         channel.discard(channel.ping)
         channel.ping = MessageHandle()
@@ -59,16 +76,18 @@ class TurnPing:
             channel.discard(await self._post(purpose, Screen("…")))
         with suppress(CallFailed):  # tried again below, so that it does not hold up the new ping
             await channel.clear_away()
-        has_hand = self._hands.reaches(user_id or 0)
-        quiet = has_hand and wanted not in channel.unsure and time.monotonic() < self._quiet_until
+        quiet_until = self._waiting_since + self._patience(table, user_id or 0)
+        quiet = wanted not in channel.unsure and time.monotonic() < quiet_until
         if user_id is not None and not quiet:
-            channel.ping = await self._post(wanted, ping(table, user_id, words(table.place.language)))
+            say, board_id = words(table.place.language), channel.board.message_id
+            screen = ping(table, user_id, say) if table.round else host_ping(table, board_id, say)
+            channel.ping = await self._post(wanted, screen)
             if time.monotonic() >= self._refused_until:
                 channel.pinged, self._due_shown = _turn(table), table.due_at
             await channel.save()
         await channel.clear_away()
         await channel.save()
-        next_try = self._quiet_until if quiet else self._refused_until
+        next_try = quiet_until if quiet else self._refused_until
         return max(next_try - time.monotonic(), 0.01) if self.owed else None
 
     async def _correct_deadline(self, table: Table, user_id: int) -> None:

@@ -72,7 +72,7 @@ class Publisher:
                 touched[table.id] = table
             return
         messages = self._of(table)
-        public = ("board",) if table.occasion.personal else ("board", "ping")
+        public = ("board",) if table.occasion.personal else ("board", "ping", *["alert"] * messages.alert.owed)
         self._sync_soon(messages, [*messages.hands_behind(), *public * table.occasion.has_board], urgency)
 
     async def revise(self, game_id: int) -> None:

@@ -34,7 +34,7 @@ def unreviewed(table: Table, suits: Suits, say: Words) -> Screen:
 
 def _choice(table: Table, number: int, day: date, user_id: int, say: Words) -> Choice:
     seat = table.find(user_id) or 0
-    line, players = table.sheet.lines[seat], len(table.seats)
+    line, players = table.sheet_of(seat).lines[seat], len(table.seats)
     placed = line.outcome == "loss" and players > 2
     outcome = say.place(line.place) if placed else say(f"past.{line.outcome or 'no_result'}")
     outcome = say("past.voided") if table.play.voided else outcome

@@ -66,24 +66,23 @@ def review_step(
             small(say("review.holding", name=names[review.seat], cards=held)) if held else None,
         ],
     )
-    practice: list[Control] = [
-        buttons.retry.but(enabled=index in review.choices and turn.seat == review.seat)(say, table.id, number, index),
-        buttons.swap_hands(say, table.id, number),
+    is_choice = index in review.choices
+    own_row: list[Control] = [
+        buttons.retry.but(enabled=is_choice and turn.seat == review.seat)(say, table.id, number, index),
+        buttons.share_position.but(enabled=is_choice)(say, table.id, number, index + 1),
     ]
     others: list[Control] = [
         buttons.review.but("previous_round", enabled=number > 1)(say, table.id, number - 1, 0, "earlier"),
         buttons.review.but("later_round", enabled=number < rounds)(say, table.id, number + 1, 0, "later"),
     ]
-    keeping = [
-        *(
-            [buttons.share_position.but(enabled=index in review.choices)(say, table.id, number, index + 1)]
-            if own
-            else []
-        ),
-        buttons.record(say, table.id),
-    ]
-    rows = _steps(table, review, number, index, say), practice if own else [], keeping, others if rounds > 1 else []
+    extras = [*own_row * own, buttons.round_extras(say, table.id, number)]
+    rows = _steps(table, review, number, index, say), extras, others if rounds > 1 else []
     return layout(text, *rows, picture=board_picture(after.layout, [turn], table.options.board, deck, say=say))
+
+
+def round_extras(game_id: int, number: int, say: Words, *, own: bool) -> Screen:
+    """What few people want of a finished round."""
+    return layout(say("home.more"), [*[buttons.swap_hands(say, game_id, number)] * own, buttons.record(say, game_id)])
 
 
 def shared_position(table: Table, before: Round, move: Move, name: str, suits: Suits, say: Words) -> Screen:

@@ -15,6 +15,10 @@ from cogs.wording import Words
 
 #: The widest that a name may be, in columns. A wide character takes two.
 _WIDEST: Final = 32
+#: The same, where a name must leave room for figures on one line of a phone.
+_SHORT: Final = 13
+#: A private hand or result has room for this many seats' whole names.
+ROOMY_HAND: Final = 4
 _MARKUP: Final = re.compile(r"[\\*_~`|<>\[\]:#]")
 _DIRECTION_CONTROLS: Final = re.compile("[\u061c\u200e\u200f\u202a-\u202e\u2066-\u2069]")
 # Discord links these even without a scheme.
@@ -22,10 +26,10 @@ _LINK_LIKE: Final = re.compile(r"(?<=\w)(?=\.\w{2,}/)|(?<=:)(?=//)|(?<=@)")
 _TAGGED: Final = re.compile(r"\[\d+\]$")
 
 
-def _narrowed(name: str) -> str:
+def _narrowed(name: str, widest: int = _WIDEST) -> str:
     widths = accumulate(2 if unicodedata.east_asian_width(char) in "WF" else 1 for char in name)
-    fitting = sum(width <= _WIDEST for width in widths)
-    return name if fitting == len(name) else name[: fitting - 1] + "…"
+    fitting = sum(width <= widest for width in widths)
+    return name if fitting == len(name) else name[: fitting - 1].rstrip() + "…"
 
 
 @lru_cache(maxsize=4096)
@@ -90,3 +94,26 @@ def seat_labels(table: Table, say: Words) -> list[str]:
 
 def seat_names(table: Table, say: Words) -> list[str]:
     return [bold(seat_name(table, index, say), say) for index in range(len(table.seats))]
+
+
+def short_names(names: Sequence[str], say: Words) -> list[str]:
+    """Names for a list with one line a person. Where two would begin alike, their ends are shown as well."""
+    starts = [_narrowed(name, _SHORT) for name in names]
+    both_ends = [_narrowed(name, _SHORT // 2 + 1)[:-1] + _narrowed(name[::-1], _SHORT // 2 + 1)[::-1] for name in names]
+
+    def shortest(index: int) -> str:
+        forms = (starts,) if starts[index] == names[index] else (starts, both_ends)
+        return next((form[index] for form in forms if form.count(form[index]) == 1), names[index])
+
+    return [bold(shortest(index), say) for index in range(len(names))]
+
+
+def names_in_a_list(table: Table, say: Words, roomy: int = 2) -> list[str]:
+    """As `seat_names`. With more seats than `roomy` they are short, and a CPU's has no level."""
+    if len(table.seats) <= roomy:
+        return seat_names(table, say)
+    names = (f"{cpu.face} {cpu.name}" if cpu else seat_name(table, at, say) for at, cpu in enumerate(table.rivals))
+    return _short_seat_names(tuple(names), say)
+
+
+_short_seat_names = lru_cache(maxsize=2048)(short_names)  # a board is drawn at every move

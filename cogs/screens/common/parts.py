@@ -17,6 +17,7 @@ GREY: Final = 0x80848E
 ROW_WIDTH: Final = 4
 
 MOST_OPTIONS: Final = 25
+MEDALS: Final = {1: "🥇", 2: "🥈", 3: "🥉"}
 
 Control = (
     ui.Button[Any]
@@ -112,3 +113,9 @@ def dotted(*items: str | None) -> str:
 
 def small(text: str | None) -> str | None:
     return f"-# {text}" if text else None
+
+
+def link(guild_id: int, channel_id: int, message_id: int | None) -> str:
+    """A link to a message, or to its channel if it has no id."""
+    server = guild_id if guild_id > 0 else "@me"
+    return f"https://discord.com/channels/{server}/{channel_id}/{message_id}" if message_id else f"<#{channel_id}>"

@@ -1,6 +1,6 @@
 """The editors of a person's preferences and of a server's policy: its language, and where games are played."""
 
-from typing import Any
+from typing import Any, Final
 
 import discord
 from discord import ChannelType, ui
@@ -14,22 +14,32 @@ from bot.tables import preferences
 from bot.tables.preferences import ANY, Preferences
 from cogs import buttons
 from cogs.screens.common.parts import Control, Screen, layout, paragraphs
-from cogs.screens.menus import Choice, menu_row
+from cogs.screens.menus import Choice, menu_row, page_buttons
 from cogs.screens.tables.options import key
 from cogs.wording import Words, language_names
+
+_PAGES: Final = {
+    buttons.FRONT: ("language", "game", "level"),
+    "of_hand": ("hand", "rows", "deck"),
+    "of_moves": ("auto_pass", "auto_play"),
+    "of_others": ("pings", "challenges", "private"),
+}
 
 
 def languages() -> tuple[Value, ...]:
     return (ANY, *language_names())
 
 
-def preferences_editor(chosen: Preferences, say: Words) -> Screen:
-    offered = {**preferences.CHOICES, "language": languages()}
+def preferences_editor(chosen: Preferences, at: str, say: Words) -> Screen:
+    """The page that `at` names, or that has that preference."""
+    offered, values = {**preferences.CHOICES, "language": languages()}, {"language": chosen.language, **chosen.values()}
+    page = next(page for page, names in _PAGES.items() if at == page or at in names)
     rows = [
-        _menu(f"preference.{name}", offered[name], value, buttons.prefer.id(name), chosen, say)
-        for name, value in {"language": chosen.language, **chosen.values()}.items()
+        _menu(f"preference.{name}", offered[name], values[name], buttons.prefer.id(name), chosen, say)
+        for name in _PAGES[page]
     ]
-    return layout(say("preference.title"), *rows, [buttons.home(say)])
+    onward = page_buttons(buttons.prefer.id(""), page, _PAGES, say)
+    return layout(say("preference.title"), *rows, onward, [buttons.home(say)] * (page == buttons.FRONT))
 
 
 def policy_editor(

@@ -1,6 +1,6 @@
 """Leaderboards."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Mapping, Sequence
 from datetime import date
 from typing import Any, Final
 
@@ -11,8 +11,8 @@ from bot.stats.rankings import RANKINGS
 from bot.stats.service import PERIODS, Leaderboard, LeaderboardRow
 from bot.stats.totals import read_rating
 from cogs import buttons
-from cogs.screens.common.names import bold_name
-from cogs.screens.common.parts import GREEN, Control, Screen, controls, dotted, paragraphs
+from cogs.screens.common.names import bold_name, short_names, shown_name
+from cogs.screens.common.parts import GREEN, MEDALS, Control, Screen, controls, dotted, paragraphs
 from cogs.screens.menus import Choice, menu_row
 from cogs.screens.tables.daily import attempt_outcome
 from cogs.screens.tables.scoresheet import net_chips, tier
@@ -22,54 +22,60 @@ RECENT_GAMES: Final = 5
 EVERY_GAME: Final = "all"
 
 
-def leaderboard(board: Leaderboard, owner: int, say: Words) -> Screen:
+def leaderboard(board: Leaderboard, owner: int, say: Words, *, more: bool = False) -> Screen:
     """A leaderboard page. Only `owner` can turn this message's pages, since it shows the owner's rank."""
-    ranking, how, period = board.ranking, RANKINGS[board.ranking], board.period
-    game = board.game if how.by_game else None
-    lines = [entry_line(ranking, entry, period, say) for entry in board.entries]
-    own = (
-        [f"**{say('stats.own')}**", entry_line(ranking, board.own, period, say)]
-        if board.own
-        else [say("stats.unplaced")]
-    )
-    named = say("stats.of_day", day=board.day) if board.day else say(f"stats.ranking.{ranking}")
+    elsewhere = [board.own] if board.own and board.own.user_id not in [one.user_id for one in board.entries] else []
+    entries = [*board.entries, *elsewhere]
+    lines = [
+        line + " ◂" * (entry.user_id == owner)
+        for entry, line in zip(entries, entry_lines(board.ranking, entries, say), strict=True)
+    ]
+    if elsewhere:
+        lines.insert(-1, f"\n**{say('stats.own')}**")
+    named = say("stats.of_day", day=board.day) if board.day else say(f"stats.ranking.{board.ranking}")
     embed = discord.Embed(
         title=dotted(game_title(board.game, say), named),
-        description=paragraphs(champions(board, say), lines, own) if lines else _empty(board, say),
+        description=paragraphs(champions(board, say), lines) if board.entries else _empty(board, say),
         colour=GREEN,
     )
     embed.set_footer(
         text=dotted(
-            None if board.day else period_name(period, say),
-            say("stats.page", page=board.page, pages=board.pages),
-            say("stats.provisional_note") if ranking == "rating" else None,
+            None if board.day else period_name(board.period, say),
+            say("stats.page", page=board.page, pages=board.pages) if board.pages > 1 else None,
+            say("stats.provisional_note") if board.ranking == "rating" else None,
         )
     )
-    here, page = (owner, ranking), board.page
-    row: list[Control] = [
-        buttons.stats.but("previous", enabled=page > 1)(say, *here, period, page - 1, "back", game, board.day),
-        buttons.stats.but("next", enabled=page < board.pages)(say, *here, period, page + 1, "on", game, board.day),
-    ]
+    return Screen(embed=embed, view=controls(*_controls(board, owner, say, more=more)))
+
+
+def _controls(board: Leaderboard, owner: int, say: Words, *, more: bool) -> list[list[Control]]:
+    """Past periods, the menu of games and Download come with `more`."""
+    ranking, how, period, page = board.ranking, RANKINGS[board.ranking], board.period, board.page
+    game = board.game if how.by_game else None
+
+    def to(label: str, span: str, number: int, tag: str) -> Control:
+        button = buttons.stats.but(label, enabled=1 <= number <= board.pages)
+        return button(say, owner, ranking, span, number, tag, game, board.day)
+
+    row = [to("previous", period, page - 1, "back"), to("next", period, page + 1, "on")] if board.pages > 1 else []
     if not board.day:
-        label, other = ("this_month", "month") if period == "all" else ("all_time", "all")
-        row.append(buttons.stats.but(label)(say, *here, other, 1, "switch", game))
-    if lines:
-        row.append(buttons.download_board(say, ranking, period, game, board.day))
-    times: list[Control] = []
-    if (span := board.span) and how.covers == "period":
-        for tag, target in ("earlier", span.earlier), ("later", span.later):
-            if target:
-                times.append(buttons.stats.but(tag)(say, *here, target, 1, tag, game))
-        if span.season and period != "season":
-            times.append(buttons.stats.but("this_season")(say, *here, "season", 1, "season", game))
+        row.append(to("this_month", "month", 1, "switch") if period == "all" else to("all_time", "all", 1, "switch"))
     rankings = [Choice(name, say(f"stats.ranking.{name}")) for name in RANKINGS]
-    games = [Choice(one, game_title(one, say)) for one in (GAMES if how.game else (EVERY_GAME, *GAMES))]
     ranked_by = None if board.day else ranking
     by_ranking = menu_row(say("stats.rank_by"), rankings, buttons.rank.id(owner, period, game), chosen=ranked_by)
-    by_game = menu_row(
-        say("option.game.name"), games, buttons.filter_games.id(*here, period), chosen=game or EVERY_GAME
-    )
-    return Screen(embed=embed, view=controls(row, times, by_ranking, by_game if how.by_game else []))
+    if not more:
+        return [[*row, to("more", period, page, "more")], by_ranking]
+    times: list[Control] = []
+    if (span := board.span) and how.covers == "period":
+        times += [
+            to(tag, target, 1, tag) for tag, target in (("earlier", span.earlier), ("later", span.later)) if target
+        ]
+        times += [to("this_season", "season", 1, "season")] * bool(span.season and period != "season")
+    games = [Choice(one, game_title(one, say)) for one in (GAMES if how.game else (EVERY_GAME, *GAMES))]
+    menu_id = buttons.filter_games.id(owner, ranking, period)
+    by_game = menu_row(say("option.game.name"), games, menu_id, chosen=game or EVERY_GAME) if how.by_game else []
+    download = [buttons.download_board(say, ranking, period, game, board.day)] * bool(board.entries)
+    return [[*row, *download], times, by_ranking, by_game]
 
 
 def period_name(period: str, say: Words) -> str:
@@ -111,34 +117,33 @@ def win_record(figures: Mapping[str, Any], say: Words) -> dict[str, str]:
     }
 
 
-def _wins(figures: Mapping[str, Any], _period: str, say: Words) -> str:
-    return say("stats.wins", **win_record(figures, say), streak=figures["streak"])
+def _wins(figures: Mapping[str, Any], say: Words) -> tuple[str, bool]:
+    record = win_record(figures, say)
+    return say("format.aside", text=record["wins"], note=record["rate"]), figures["wins"] > 0
 
 
-def _rating(figures: Mapping[str, Any], period: str, say: Words) -> str:
+def _rating(figures: Mapping[str, Any], say: Words) -> tuple[str, bool]:
     rating, provisional = read_rating(figures["rating_order"])
-    return say(
-        "stats.rating_all" if period == "all" else "stats.rating_period",
-        rating=say("stats.provisional", rating=rating) if provisional else f"{rating} {tier(rating, say)}",
-        games=say("count.rated_games", count=figures["rated_games"]),
-    )
+    return say("stats.provisional", rating=rating) if provisional else f"{rating} {tier(rating, say)}", not provisional
 
 
-def _daily_streak(figures: Mapping[str, Any], _period: str, say: Words) -> str:
-    return say("stats.daily", days=say("count.days", count=figures["daily_streak"]), won=figures["days_won"])
-
-
-#: For each of `RANKINGS`, a function from a person's row of the ranking's query to the words after their name.
-_FIGURES: Final[dict[str, Callable[[Mapping[str, Any], str, Words], str]]] = {
+#: For each of `RANKINGS`, a function from a person's row of the ranking's query to the words after their name, and
+#: whether those are worth a medal.
+_FIGURES: Final[dict[str, Callable[[Mapping[str, Any], Words], tuple[str, bool]]]] = {
     "wins": _wins,
     "rating": _rating,
-    "chips": lambda figures, _period, say: net_chips(figures["chips"], say),
-    "daily": _daily_streak,
-    "today": lambda figures, _period, say: attempt_outcome(figures["won"], figures["held"], figures["lives"], say),
+    "chips": lambda row, say: (net_chips(row["chips"], say), row["chips"] > 0),
+    "daily": lambda row, say: (say("count.days", count=row["daily_streak"]), True),
+    "today": lambda row, say: (attempt_outcome(row["won"], row["held"], row["lives"], say), bool(row["won"])),
     "people": _wins,
-    "puzzles": lambda figures, _period, say: say("stats.puzzles", count=figures["puzzle_run"]),
+    "puzzles": lambda row, say: (say("stats.puzzles", count=row["puzzle_run"]), True),
 }
 
 
-def entry_line(ranking: str, entry: LeaderboardRow, period: str, say: Words) -> str:
-    return f"`{entry.place}` {bold_name(entry.who, say)} · {_FIGURES[ranking](entry.figures, period, say)}"
+def entry_lines(ranking: str, entries: Sequence[LeaderboardRow], say: Words) -> list[str]:
+    lines = []
+    for entry, name in zip(entries, short_names([shown_name(one.who, say) for one in entries], say), strict=True):
+        figure, worthy = _FIGURES[ranking](entry.figures, say)
+        medal = MEDALS.get(entry.place) if worthy else None
+        lines.append(f"{medal or f'`{entry.place}`'} {name} · {figure}")
+    return lines

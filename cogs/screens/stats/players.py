@@ -1,9 +1,9 @@
-"""A player's own page."""
+"""A player's card, and the page of all their figures."""
 
 from collections.abc import Mapping
 from functools import partial
 from itertools import accumulate
-from typing import Any
+from typing import Any, Final
 
 import discord
 
@@ -11,10 +11,11 @@ from bot.achievements.record import Record
 from bot.coaching.puzzles.progress import Progress
 from bot.cpu.levels import Level
 from bot.render.chart import draw_ratings
+from bot.stats.ratings import TIERS, tier_of
 from bot.stats.service import PlayerPage
 from bot.stats.totals import FIRST_GAME
 from cogs import buttons
-from cogs.screens.achievements import faces, tally
+from cogs.screens.achievements import proudest, tally
 from cogs.screens.coaching.puzzles import weakness
 from cogs.screens.common.names import bold_name
 from cogs.screens.common.parts import GREEN, Attachment, Screen, controls, dotted, paragraphs
@@ -22,48 +23,82 @@ from cogs.screens.stats.leaderboards import RECENT_GAMES, game_title, period_nam
 from cogs.screens.tables.scoresheet import net_chips, tier
 from cogs.wording import Words
 
+_TIER_FACES: Final = dict(zip(TIERS, "🥉🥈🥇💎👑", strict=True))
 
-def player_page(
-    page: PlayerPage, say: Words, *, is_caller: bool, puzzles: Progress | None, record: Record | None
+
+def player_card(
+    page: PlayerPage, user_id: int, face: str | None, record: Record | None, say: Words, *, is_caller: bool
 ) -> Screen:
-    embed = discord.Embed(title=dotted(game_title(page.game, say), say("player.title")), colour=GREEN).set_footer(
-        text=say(f"stats.period.{page.period}")
-    )
-    name = bold_name(page.who, say)
-    totals, view = (
-        page.totals,
-        controls([buttons.my_games(say, 1, "open"), buttons.achievements(say, "open")]) if is_caller else None,
-    )
-    if totals is None or not (totals["games"] or totals["days_played"]):
-        key = f"player.no_games_of.{page.period}" if page.game else f"player.no_games.{page.period}"
-        nothing = say(key, name=name, game=game_title(page.game, say))
-        # Winning a duplicate-format tournament gives a title, though its deals do not count as games here.
-        opening = name if page.tournaments_won and page.period == "all" and not page.game else nothing
-        embed.description = paragraphs([opening, *_ratings(page, say), *_titles(page, say)], _puzzles(puzzles, say))
-        return Screen(embed=embed, view=view)
-    earned = [f"**{tally(record, say)}**", faces(record)] if record and record.earned else []
-    embed.description = paragraphs(
-        [name, *_ratings(page, say), *_summary(page, totals, say)], _puzzles(puzzles, say), earned
-    )
+    """`face` is the address of their avatar."""
+    totals, (chart, charted) = page.totals, _chart(page, say)
+    lines = [_opening(page, say), _best_rating(page, charted, say)]
+    if totals and totals["games"]:
+        lines.append(say("player.record", **win_record(totals, say)))
+        lines.append(say("player.on_a_run", count=totals["streak"]) if totals["streak"] > 1 else None)
+    if page.daily_streak:
+        lines.append(say("home.streak", days=say("count.days", count=page.daily_streak)))
+    earned = [f"**{tally(record, say)}**", *proudest(record, say)] if record and record.earned else []
+    titles = _titles(page, say, named=1)
+    embed = _embed(page, paragraphs([*lines, *titles], earned), chart and chart.description, say)
+    embed.set_thumbnail(url=face).set_image(url=chart.url if chart else None)
+    row = [buttons.figures(say, user_id, page.period, page.game)] * (is_caller or page.known_here)
+    own = [buttons.my_games(say, 1, "open"), buttons.achievements(say, "open")] * is_caller
+    return Screen(embed=embed, view=controls([*row, *own]), attachment=chart)
 
+
+def _embed(page: PlayerPage, text: str, note: str | None, say: Words) -> discord.Embed:
+    footer = dotted(note, game_title(page.game, say), say(f"stats.period.{page.period}"))
+    return discord.Embed(description=text, colour=GREEN).set_footer(text=footer)
+
+
+def _opening(page: PlayerPage, say: Words) -> str:
+    """Their name, or else that they have not played."""
+    name, totals = bold_name(page.who, say), page.totals
+    # Winning a duplicate-format tournament gives a title, though its deals do not count as games here.
+    if (totals and (totals["games"] or totals["days_played"])) or (
+        page.tournaments_won and page.period == "all" and not page.game
+    ):
+        return f"### {name}"
+    key = f"player.no_games_of.{page.period}" if page.game else f"player.no_games.{page.period}"
+    return say(key, name=name, game=game_title(page.game, say))
+
+
+def _best_rating(page: PlayerPage, charted: str | None, say: Words) -> str | None:
+    """The highest established rating, with its tier. Without one, the rating that the chart shows."""
+    settled = {game: rating for game, (rating, provisional) in page.ratings.items() if not provisional}
+    if not settled:
+        shown = charted if charted in page.ratings else next(iter(page.ratings), None)
+        return shown and _rating(page, shown, say)
+    game = max(settled, key=settled.__getitem__)
+    rating = say("player.rating", rating=settled[game], game=game_title(game, say))
+    return f"{_TIER_FACES[tier_of(settled[game])]} **{tier(settled[game], say)}**\n{rating}"
+
+
+def player_figures(page: PlayerPage, puzzles: Progress | None, say: Words, *, is_caller: bool) -> Screen:
+    ratings = [_rating(page, game, say) for game in page.ratings]
+    summary = _summary(page, page.totals, say) if page.totals else []
+    embed = _embed(page, paragraphs([_opening(page, say), *ratings, *summary], _puzzles(puzzles, say)), None, say)
     levels = [_against(level, *page.by_level.get(level, (0, 0)), say) for level in (*Level, None)]
     ahead, behind, shared = page.head_to_head
     met = say("player.tally", ahead=ahead, behind=behind, games=say("count.games", count=shared))
     sections = {
         "player.against": paragraphs(levels),
         "player.head_to_head": "" if is_caller else met if shared else say("player.never_met"),
-        "player.titles": "\n".join(_titles(page, say)),
+        "player.titles": "\n".join(_titles(page, say, named=RECENT_GAMES)),
         "player.recent": "\n".join(_game(game, say) for game in page.recent[:RECENT_GAMES]),
     }
     for title, text in sections.items():
         if text:
             embed.add_field(name=say(title), value=text, inline=False)
+    return Screen(embed=embed)
 
-    # Each game has its own rating, so the chart shows only the game that was played last.
+
+def _chart(page: PlayerPage, say: Words) -> tuple[Attachment | None, str | None]:
+    """A chart, and its game. Each game has its own rating, so it shows only the game that was played last."""
     rated = [game for game in reversed(page.recent) if game["rating"] is not None]
     rated = [game for game in rated if game["game"] == rated[-1]["game"]]
     if not rated:
-        return Screen(embed=embed, view=view)
+        return None, None
     # Counted back from the present rating, since voiding a game outdates the ratings that were stored after it.
     present = page.ratings.get(rated[0]["game"], (rated[-1]["rating"],))[0]
     ratings = [*accumulate((-game["rating_change"] for game in reversed(rated)), initial=present)][::-1]
@@ -74,9 +109,7 @@ def player_page(
         first=ratings[0],
         last=ratings[-1],
     )
-    chart = Attachment("rating.png", partial(draw_ratings, ratings), caption)
-    embed.set_footer(text=dotted(caption, embed.footer.text))
-    return Screen(embed=embed.set_image(url=chart.url), view=view, attachment=chart)
+    return Attachment("rating.png", partial(draw_ratings, ratings), caption), rated[0]["game"]
 
 
 def _against(level: Level | None, wins: int, games: int, say: Words) -> str | None:
@@ -84,12 +117,10 @@ def _against(level: Level | None, wins: int, games: int, say: Words) -> str | No
     return say(key, level=level and say(f"level.{level}"), wins=wins, games=games) if games else None
 
 
-def _ratings(page: PlayerPage, say: Words) -> list[str]:
-    return [
-        say("player.provisional" if provisional else "player.rating", rating=rating, game=game_title(game, say))
-        + ("" if provisional else f" · {tier(rating, say)}")
-        for game, (rating, provisional) in page.ratings.items()
-    ]
+def _rating(page: PlayerPage, game: str, say: Words) -> str:
+    rating, provisional = page.ratings[game]
+    said = say("player.provisional" if provisional else "player.rating", rating=rating, game=game_title(game, say))
+    return dotted(said, None if provisional else tier(rating, say))
 
 
 def _puzzles(progress: Progress | None, say: Words) -> list[str | None]:
@@ -98,11 +129,11 @@ def _puzzles(progress: Progress | None, say: Words) -> list[str | None]:
     return [say("player.puzzles", rating=progress.rating, best=progress.best_run), weakness(progress, say)]
 
 
-def _titles(page: PlayerPage, say: Words) -> list[str]:
+def _titles(page: PlayerPage, say: Words, *, named: int) -> list[str]:
     cups, titles = page.tournaments_won, []
     if page.championships:
-        latest = say.listed(period_name(period, say) for period in page.championships[-RECENT_GAMES:])
-        more = len(page.championships) - RECENT_GAMES
+        latest = say.listed(period_name(period, say) for period in page.championships[-named:])
+        more = len(page.championships) - named
         titles.append(
             dotted(say("player.champion", when=latest), say("player.more_titles", count=more) if more > 0 else None)
         )

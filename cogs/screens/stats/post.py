@@ -15,7 +15,7 @@ from cogs.screens.coaching.puzzles import teaser
 from cogs.screens.common.cards import Suits, board_picture
 from cogs.screens.common.names import bold_name
 from cogs.screens.common.parts import GREEN, Screen, controls, dotted, paragraphs
-from cogs.screens.stats.leaderboards import RECENT_GAMES, champions, entry_line
+from cogs.screens.stats.leaderboards import RECENT_GAMES, champions, entry_lines
 from cogs.screens.tables.daily import difficulty
 from cogs.wording import Words
 
@@ -24,7 +24,7 @@ _MOST_NAMED: Final = 12
 
 def daily_post(today: date, how_hard: str | None, news: News, say: Words, suits: Suits) -> Screen:
     puzzle, yesterday = bank.of_the_day(today), news.yesterday
-    best = [_crowned(entry, say) for entry in yesterday.entries[:RECENT_GAMES]]
+    best = entry_lines("today", yesterday.entries[:RECENT_GAMES], say)
     others = [bold_name(entry.who, say) for entry in yesterday.entries[RECENT_GAMES:]]
     if (unnamed := yesterday.size - len(yesterday.entries)) > 0:
         others.append(say("daily.others", count=unnamed))
@@ -54,8 +54,3 @@ def _milestones(rows: Sequence[LeaderboardRow], say: Words) -> list[str]:
         others = [say("daily.others", count=len(same) - len(names))] * (len(same) > len(names))
         lines.append(say("daily.reached", names=say.listed(names + others), days=say("count.days", count=days)))
     return lines
-
-
-def _crowned(entry: LeaderboardRow, say: Words) -> str:
-    line = entry_line("today", entry, "all", say)
-    return line.replace("`1`", "👑", 1) if entry.place == 1 and entry.figures["won"] else line

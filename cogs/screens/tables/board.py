@@ -7,17 +7,19 @@ import discord
 
 from bot.cpu import expert
 from bot.errors import Reason
+from bot.tables import latecomers
 from bot.tables.running_score import RunningScore
 from bot.tables.table import Table
 from cogs import buttons
 from cogs.screens.common.cards import Suits, board_picture
-from cogs.screens.common.names import seat_names
-from cogs.screens.common.parts import GOLD, GREEN, GREY, Control, Screen, controls, dotted, paragraphs
+from cogs.screens.common.names import names_in_a_list, short_names
+from cogs.screens.common.parts import GOLD, GREEN, GREY, ROW_WIDTH, Control, Screen, controls, dotted, paragraphs
 from cogs.screens.tables import options, scoresheet, seats
-from cogs.screens.tables.lobby import lobby, team
-from cogs.screens.tables.running_score import fresh_start_button, score_so_far
+from cogs.screens.tables.lobby import lobby
+from cogs.screens.tables.running_score import score_button, score_so_far
+from cogs.screens.tables.seat_lines import seat_lines
 from cogs.screens.tables.seats import time_left, votes
-from cogs.screens.tables.triumph import win_picture
+from cogs.screens.tables.triumph import champions, win_picture
 from cogs.wording import Words
 
 
@@ -26,47 +28,31 @@ def board(table: Table, suits: Suits, say: Words, score: RunningScore | None = N
     if table.round is None:
         return lobby(table, say, score)
     suits = suits.at(table)
-    round_, names, in_play = table.round, seat_names(table, say), table.turn is not None
-    top = [
-        headline(table, names, say),
-        scoresheet.pot(table, table.sheet, names, say),
-        None if table.ending else score_so_far(table, score, names, say),
-    ]
-    triumph = win_picture(table, say)
-    colour = GOLD if triumph else GREY if table.ending else GREEN
-    embed = discord.Embed(
-        title=dotted(
-            options.game_name(table.options, say),
-            options.occasion_label(table, say) if table.occasion.tournament_id else None,
-            seats.round_of(table, say),
-        ),
-        colour=colour,
+    round_, names = table.round, names_in_a_list(table, say)
+    title = dotted(
+        options.game_name(table.options, say),
+        options.occasion_label(table, say) if table.occasion.tournament_id else None,
+        seats.round_of(table, say),
     )
-    embed.set_footer(text=_small_print(table, say))
-    if table.ending and table.occasion.personal:
-        embed.description = paragraphs(
-            [*top, *scoresheet.lines(table, names, suits, say), score_so_far(table, score, names, say)]
-        )
-        embed.set_image(url=triumph.url if triumph else None)
-        return Screen(embed=embed, view=controls(_buttons(table, score, say)), attachment=triumph)
-
-    latest = [turn.seen_by(None) for turn in round_.history[-round_.players if in_play else -1 :]]
-    if in_play:
-        moves = [suits.turn(turn, names[turn.seat], names[turn.to or 0], say=say) for turn in latest]
-        details = [_titled("board.players", _players(table, names, say), say), _titled("board.latest", moves, say)]
+    top = [headline(table, names, say), scoresheet.pot(table, table.sheet, names, say)]
+    running, queue = score_so_far(table, score, names, say), _queue(table, say)
+    latest = [turn.seen_by(None) for turn in round_.history[-1 if table.turn is None else -round_.players :]]
+    lines, legend = (
+        (scoresheet.lines(table, names, suits, say), []) if table.turn is None else seat_lines(table, names, suits, say)
+    )
+    if table.ending:
+        text, picture = paragraphs(top, lines, [running, queue]), win_picture(table, say)
     else:
-        details = [
-            _titled(
-                "board.standings" if table.ending else "board.scores", scoresheet.lines(table, names, suits, say), say
-            ),
-            [score_so_far(table, score, names, say) or ""] if table.ending else [],
-        ]
-    embed.description = paragraphs([*top, votes(table, names, say)], suits.rows(round_.layout, say), *details)
-    deck = table.seats[0].preferences.deck if table.occasion.personal else "four"
-    picture = triumph or board_picture(round_.layout, latest, table.options.board, deck, say=say)
-    return Screen(
-        embed=embed.set_image(url=picture.url), view=controls(_buttons(table, score, say)), attachment=picture
+        rows = [] if table.between_rounds else suits.rows(round_.layout, say)
+        text = paragraphs([*top, running, votes(table, names, say)], rows, [*lines, queue])
+        deck = table.seats[0].preferences.deck if table.occasion.personal else "four"
+        picture = board_picture(round_.layout, latest, table.options.board, deck, say=say)
+    embed = discord.Embed(
+        title=title, description=text, colour=GREEN if not table.ending else GOLD if picture else GREY
     )
+    embed.set_footer(text=dotted(*legend, _small_print(table, say))).set_image(url=picture.url if picture else None)
+    row = _buttons(table, score, say)
+    return Screen(embed=embed, view=controls(row[:ROW_WIDTH], row[ROW_WIDTH:]), attachment=picture)
 
 
 def shared_result(table: Table, suits: Suits, say: Words) -> Screen:
@@ -75,7 +61,7 @@ def shared_result(table: Table, suits: Suits, say: Words) -> Screen:
 
 
 def ping(table: Table, user_id: int, say: Words) -> Screen:
-    text = say("board.ping", mention=f"<@{user_id}>", due=round(table.due_at or 0))
+    text = say("board.ping", mention=f"<@{user_id}>", due=round(table.turn_ends_at))
     return Screen(text, view=controls([buttons.my_hand(say, table.id)]), pings=user_id)
 
 
@@ -88,24 +74,29 @@ def headline(table: Table, names: Sequence[str], say: Words) -> str:
     if table.turn is not None:
         return dotted(seats.awaited(table, names, say), time_left(table, say))
     return say.sentences(
-        "🏆 " * bool(table.people_who_won) + scoresheet.outcome(table, names, say), seats.next_deal(table, say)
+        "🏆 " * bool(champions(table)) + scoresheet.outcome(table, names, say), seats.next_deal(table, say)
     )
 
 
 def review_button(table: Table, say: Words) -> Control:
-    """Review, which has the game's record. Where the expert cannot review the game, only the record."""
-    if expert.loader.why_unavailable(expert.part_for(table.options.rules)):
-        return buttons.record(say, table.id)
+    """Review, or where the expert cannot review the game, the page with its record."""
     # A round that ended before its first move has nothing to review.
-    return buttons.review(say, table.id, max(table.play.round_number - (not table.position.moves), 1), 0, "open")
+    number = max(table.play.round_number - (not table.position.moves), 1)
+    if expert.loader.why_unavailable(expert.part_for(table.options.rules)):
+        return buttons.round_extras(say, table.id, number)
+    return buttons.review(say, table.id, number, 0, "open")
 
 
-def _titled(title: str, lines: Sequence[str], say: Words) -> list[str]:
-    return [f"**{say(title)}**", *lines] if lines else []
+def _queue(table: Table, say: Words) -> str | None:
+    names = short_names([guest.name or "" for guest in table.latecomers], say)
+    return say("late.queue", names=say.commas(names)) if names else None
 
 
 def _small_print(table: Table, say: Words) -> str:
+    # With more than two seats, the CPUs' names come without their levels.
+    levels = dict.fromkeys(say(f"level.{seat.level}") for seat in table.seats if seat.level and len(table.seats) > 2)
     return dotted(
+        say.setting(say("home.cpus"), say.commas(levels)) if levels else None,
         options.in_brief(table.options, len(table.seats), say),
         say("board.unrated")
         if not table.rated
@@ -117,32 +108,17 @@ def _small_print(table: Table, say: Words) -> str:
     )
 
 
-def _players(table: Table, names: Sequence[str], say: Words) -> list[str]:
-    round_, sheet = table.play.round, table.sheet
-    return [
-        f"`{index + 1}` "
-        + ("▸ " if index == table.turn else "")
-        + dotted(
-            names[index],
-            seats.holding(round_, round_.cards_left, index, say),
-            scoresheet.total_so_far(table, sheet, index, say),
-            team(table, index, say),
-            say("board.dealer") if index == round_.dealer else None,
-            scoresheet.absence(table, index, say),
-        )
-        for index in range(len(table.seats))
-    ]
-
-
 def _buttons(table: Table, score: RunningScore | None, say: Words) -> list[Control]:
     if table.ending:
         tournament_id = table.occasion.tournament_id
         onward = buttons.ranks(say, tournament_id, 1, "open") if tournament_id else buttons.rematch(say, table.id)
-        return [onward, review_button(table, say), *fresh_start_button(table, score, say)]
+        return [onward, review_button(table, say), *score_button(table, score, say)]
     row: list[Control] = [buttons.my_hand(say, table.id), buttons.rules(say, table.id)]
     if table.between_rounds:
         row = [buttons.next_round(say, table.id, table.play.round_number), row[0], review_button(table, say)]
     if seats.voting(table):
         row.append(buttons.agree(say, table.id))
+    if latecomers.has_room(table) and (table.guests or not table.invite_only):
+        row.append(buttons.join.but(style=buttons.PLAIN)(say, table.id))
     # Friends who have not installed the app have no commands to leave with.
     return [*row, buttons.ways_out(say, table.id)] if not table.occasion.personal else row

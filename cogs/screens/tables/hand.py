@@ -11,7 +11,7 @@ from bot.tables.stages import FEW_MOVES
 from bot.tables.table import Table
 from cogs import buttons
 from cogs.screens.common.cards import Suits, direction, in_row_order
-from cogs.screens.common.names import seat_names
+from cogs.screens.common.names import ROOMY_HAND, names_in_a_list
 from cogs.screens.common.parts import Screen, dotted, layout, paragraphs, small
 from cogs.screens.tables import options, scoresheet, seats
 from cogs.screens.tables.daily import last_mistake
@@ -41,7 +41,7 @@ def hand(
     if table.turn is None:
         return result(table, seat, suits, notice, after or Aftermath(), say)
 
-    view, names = table.play.round.view(seat), seat_names(table, say)
+    view, names = table.play.round.view(seat), names_in_a_list(table, say, ROOMY_HAND)
     notice = notice or last_mistake(table, names, suits, say)
     if hint:
         notice = hint_text(hint, view, names, suits, say)
@@ -49,12 +49,12 @@ def hand(
         notice = say("hand.confirm_foul", count=view.fouls_left)
     asked, (rows, legend) = view.asked, rows_and_legend(view, wishes.rows, suits, say)
     helping = () if hint or confirm_foul else _help(table, view, asked, legend, say, roomy=not notice)
+    news = [*_seats(table, view, names, suits, say), *_notes(table, view, names, suits, say)]
     lines = [
         _heading(table, view, asked, names, say),
         small(dotted(options.occasion(table, say, why_private), _stakes(table, view, names, say))),
-        *rows,
-        *_seats(table, view, names, suits, say),
-        *_notes(table, view, names, suits, say),
+        # On a narrow screen, the rows must be in view together with the buttons.
+        *([*news, *rows] if wishes.rows == "text" else [*rows, *news]),
         f"> {notice}" if notice else None,
         small(say.sentences(*helping, _hint_cost(table, view, say))),
     ]
@@ -85,10 +85,11 @@ def _heading(table: Table, view: SeatView, asked: Ask, names: Sequence[str], say
 
 
 def _stakes(table: Table, view: SeatView, names: Sequence[str], say: Words) -> str:
+    clock = say("hand.passes_soon") if table.passes_by_itself else seats.time_left(table, say)
     return dotted(
         seats.round_of(table, say),
         scoresheet.pot(table, table.sheet, names, say),
-        seats.time_left(table, say) if view.turn == view.seat else None,
+        clock if view.turn == view.seat else None,
     )
 
 
@@ -123,6 +124,7 @@ def _notes(table: Table, view: SeatView, names: Sequence[str], suits: Suits, say
         _face_down(view.discards, suits, say) if view.discards else None,
         say("hand.dead", cards=suits.cards(dead)) if dead else None,
         _last_round(table, view, say),
+        seats.joining(table, say),
         seats.votes(table, names, say),
         _timed_out(table, view.seat, say) if own.timeouts and not own.away and table.clocked else None,
         say("hand.still_a_loss") if own.quit else say("hand.come_back") if own.away else None,

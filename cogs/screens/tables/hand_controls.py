@@ -15,7 +15,6 @@ from bot.tables.table import Table
 from cogs import buttons
 from cogs.buttons import DANGER, GO, PLAIN, PRIMARY
 from cogs.screens.common.cards import Suits, in_row_order, move_face
-from cogs.screens.common.names import plain, seat_name
 from cogs.screens.common.parts import MOST_OPTIONS, ROW_WIDTH, Control, menu
 from cogs.screens.tables import options, seats
 from cogs.wording import Words
@@ -34,7 +33,9 @@ def card_controls(table: Table, view: SeatView, asked: Ask, suits: Suits, say: W
     legal = in_row_order(view.layout, (move for move in view.legal_moves() if move is not PASS and move not in tried))
     if asked in (Ask.GIVE, Ask.DISCARD):
         return _menus(table, view, asked, legal, suits, say)
-    short = table.seats[view.seat].preferences.hand == "short" or len(view.hand) > _MOST_BUTTONS
+    wishes = table.seats[view.seat].preferences
+    # Rows in text list every card already, and more buttons would push them off a narrow screen.
+    short = wishes.hand == "short" or wishes.rows == "text" or len(view.hand) > _MOST_BUTTONS
 
     ahead_of_move = buttons.move.id(table.id, view.seat, *table.position, PASS).removesuffix(str(PASS))
 
@@ -81,9 +82,9 @@ def _other_looks(table: Table, view: SeatView, asked: Ask, say: Words) -> list[C
     if own.away or (opening and turns < first_turn) or not (own.newcomer or (opening and turns == first_turn)):
         return []
     looks = ["cards" if own.preferences.rows == "text" else "text"]
-    if own.newcomer and asked not in (Ask.GIVE, Ask.DISCARD):
-        # Where only one fits, it is the way back from text, or else the short hand.
-        looks.insert(own.preferences.rows == "text", "full" if own.preferences.hand == "short" else "short")
+    if own.newcomer and own.preferences.rows != "text" and asked not in (Ask.GIVE, Ask.DISCARD):
+        # Where only one fits, it is the short hand.
+        looks.insert(0, "full" if own.preferences.hand == "short" else "short")
     return [buttons.hand_look.but(f"look_{look}")(say, table.id, look) for look in looks]
 
 
@@ -91,7 +92,7 @@ def _menus(
     table: Table, view: SeatView, asked: Ask, cards: Sequence[Card], suits: Suits, say: Words
 ) -> list[list[Control]]:
     """Menus for picking a card to give or discard. Buttons are not used, so that this is not mistaken for a play."""
-    receiver, menus = plain(seat_name(table, view.receiver or 0, say), say), list[list[Control]]()
+    menus = list[list[Control]]()
     for start in range(0, len(cards), MOST_OPTIONS):
         some = cards[start : start + MOST_OPTIONS]
         labels = [suits.label(card.suit, card.face) for card in some]
@@ -99,9 +100,9 @@ def _menus(
             discord.SelectOption(label=say(f"pick.{asked}", card=label), value=str(card), emoji=emoji)
             for card, (label, emoji) in zip(some, labels, strict=True)
         ]
-        span = f" ({labels[0][0]} – {labels[-1][0]})" if len(cards) > MOST_OPTIONS else ""
+        title = f"{labels[0][0]} – {labels[-1][0]}" if len(cards) > MOST_OPTIONS else say("pick.which")
         custom_id = buttons.pick_card.id(table.id, view.seat, *table.position, start)
-        menus.append([menu(say(f"pick.{asked}_which", receiver=receiver) + span, choices, custom_id)])
+        menus.append([menu(title, choices, custom_id)])
     return menus
 
 
@@ -116,6 +117,8 @@ def other_controls(table: Table, view: SeatView, asked: Ask, confirm_foul: bool,
         row.append(buttons.my_hand.but("refresh", style=PLAIN)(say, table.id))
     elif asked is Ask.PASS and _offers_auto_pass(table, view):
         row.append(buttons.always_pass(say, *at))
+    elif _offers_auto_play(table, view):
+        row.append(buttons.always_play(say, table.id, view.seat, view.legal_moves()[0], *table.position))
     elif play.hints_allowed(table):
         row.append(buttons.hint(say, table.id, len(view.history)))
     if table.play.decided:
@@ -124,7 +127,7 @@ def other_controls(table: Table, view: SeatView, asked: Ask, confirm_foul: bool,
         row.append(buttons.claim(say, table.id))
     elif seats.voting(table):
         row.append((buttons.withdraw if own.wants_end else buttons.agree)(say, table.id))
-    elif not table.occasion.has_board and _is_early(table, view) and asked is not Ask.PASS:
+    elif not table.occasion.has_board and _is_early(table, view) and len(view.legal_moves()) != 1:
         row.append(buttons.rules(say, table.id))
     return row
 
@@ -151,7 +154,26 @@ def _passing(table: Table, view: SeatView, asked: Ask, say: Words) -> list[Contr
 
 
 def _offers_auto_pass(table: Table, view: SeatView) -> bool:
-    """Whether to offer auto-pass: at a player's first forced pass of a game, if they have not set the preference."""
+    """Whether to offer auto-pass: at the first forced pass of a game with no clock, unless that is decided already."""
     passed = any(turn.seat == view.seat and not turn.cards and not turn.act and not turn.foul for turn in view.history)
     undecided = table.seats[view.seat].preferences.auto_pass is None
-    return undecided and table.play.round_number == 1 and not passed and play.passes_can_be_automatic(table)
+    return undecided and table.play.round_number == 1 and not (passed or table.clocked)
+
+
+def _offers_auto_play(table: Table, view: SeatView) -> bool:
+    """Whether to offer auto-play: the first time in a game that it would help, unless that is decided already."""
+    if table.seats[view.seat].preferences.auto_play is not None or table.play.round_number > 1:
+        return False
+    if not _has_only_a_card(view):
+        return False
+    position = table.play.round.before(table.play.first_move)
+    for move in table.play.round.moves[table.play.first_move :]:
+        if position.turn == view.seat and _has_only_a_card(position.view()):
+            return False
+        position = position.play(move)
+    return True
+
+
+def _has_only_a_card(view: SeatView) -> bool:
+    """A very full hand has no room for the offer, and the first move of a round is no time for it."""
+    return len(view.legal_moves()) == 1 and view.asked is Ask.LAY and bool(view.history) and len(view.hand) <= FULL_HAND

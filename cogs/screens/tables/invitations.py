@@ -1,7 +1,7 @@
 """A challenge, and inviting people to a table."""
 
 from collections.abc import Sequence
-from typing import Any
+from typing import Any, Final
 
 import discord
 from discord import ui
@@ -10,11 +10,13 @@ from bot.tables.running_score import RunningScore
 from bot.tables.stages import Ending, Guest
 from bot.tables.table import Table
 from cogs import buttons
-from cogs.screens.common.names import bold, seat_names
+from cogs.screens.common.names import bold, seat_names, short_names
 from cogs.screens.common.parts import GREEN, GREY, Screen, controls, layout, paragraphs
 from cogs.screens.tables import options
 from cogs.screens.tables.running_score import games_won
 from cogs.wording import Words
+
+_MOST_NAMED: Final = 7
 
 
 def challenge(table: Table, say: Words, score: RunningScore | None) -> Screen:
@@ -29,7 +31,7 @@ def challenge(table: Table, say: Words, score: RunningScore | None) -> Screen:
             say.sentences(say(f"game.{table.options.rules.game}.aim"), say("challenge.deals")),
             games_won(score, named, say) if score else None,
         ],
-        options.summary(table, 2, say),
+        options.summary(table, say),
         say("challenge.expires", due=round(table.due_at or 0)),
     )
     asks = "challenge.open" if rival is None else "challenge.rematch" if table.first_game else "challenge.named"
@@ -47,9 +49,9 @@ def challenge(table: Table, say: Words, score: RunningScore | None) -> Screen:
 
 def guest_list(table: Table, say: Words) -> str | None:
     """Who is invited and has yet to sit down."""
-    waiting = [
-        bold(guest.name, say) for guest in table.guests if not guest.barred and table.find(guest.user_id) is None
-    ]
+    absent = [guest.name or "" for guest in table.guests if not guest.barred and table.find(guest.user_id) is None]
+    waiting = short_names(absent[:_MOST_NAMED], say)
+    waiting += [say("daily.others", count=len(absent) - _MOST_NAMED)] * (len(absent) > _MOST_NAMED)
     invited = say("lobby.invited", names=say.listed(waiting)) if waiting else None
     return say.sentences(say("lobby.invite_only") if table.invite_only else None, invited) or None
 
@@ -68,6 +70,7 @@ def summons(table: Table, name: str, pinged: Sequence[Guest], say: Words) -> Scr
     mentions = " ".join(f"<@{'&' if guest.role else ''}{guest.user_id}>" for guest in pinged)
     return Screen(
         say("lobby.rematch_summons" if table.first_game else "lobby.summons", mentions=mentions, name=bold(name, say)),
+        view=controls([buttons.sit(say, table.id)]),
         also_pings=tuple(guest.user_id for guest in pinged if not guest.role),
         pings_roles=tuple(guest.user_id for guest in pinged if guest.role),
     )
@@ -77,5 +80,5 @@ def crossed(table: Table, say: Words, *, own: bool) -> Screen:
     """The answer to a challenge that is already open: the caller's `own`, or the other person's to the caller."""
     if own:
         return layout(say("challenge.already"), [buttons.decline.but("take_down")(say, table.id)])
-    text = paragraphs(say("challenge.crossed", name=seat_names(table, say)[0]), options.summary(table, 2, say))
+    text = paragraphs(say("challenge.crossed", name=seat_names(table, say)[0]), options.summary(table, say))
     return layout(text, [buttons.join.but("accept")(say, table.id)])

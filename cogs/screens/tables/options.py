@@ -1,14 +1,13 @@
 """House rules in plain words, and the menus that change them."""
 
-from collections.abc import Collection, Mapping
+from collections.abc import Collection
 from functools import lru_cache
 
 from bot.errors import Refused
 from bot.game.rules import ALL_ROUND_OPTIONS, PRESETS, Value
 from bot.tables.options import CHOICES, Options
 from bot.tables.table import Table
-from cogs.screens.common.parts import Control, Screen, dotted, layout, paragraphs
-from cogs.screens.menus import Choice, menu_row
+from cogs.screens.common.parts import dotted
 from cogs.screens.tables.daily import difficulty, hearts
 from cogs.wording import Words
 
@@ -16,8 +15,6 @@ from cogs.wording import Words
 _ALWAYS_SAID = ("ace", "opening", "scoring", "passing", "target", "pot")
 #: Options that set up a table, and are left out when explaining how to play.
 _NOT_RULES = ("game", "board", "clock")
-#: The number of seats assumed when a match's length is estimated for no table in particular.
-_TYPICAL_SEATS = 4
 
 
 def key(value: Value | None) -> str:
@@ -47,7 +44,7 @@ def label(name: str, value: Value, say: Words) -> str:
     return say(f"option.{name}.{key(value)}.label")
 
 
-def _rule(options: Options, name: str, value: Value, seats: int, say: Words) -> str:
+def rule(options: Options, name: str, value: Value, seats: int, say: Words) -> str:
     if name == "game":
         return say(f"game.{value}.note")
     if name == "rounds" and options.rules.score_kind != "chips" and value != 1:
@@ -88,28 +85,36 @@ def in_plain_words(
     # Strict passing is a rule of the game even where fouls cannot be chosen.
     told = [name for name in said if options.applies(name) or (name == "passing" and name in rules.rulebook.options)]
     chosen = [
-        _rule(options, name, value, seats, say)
+        rule(options, name, value, seats, say)
         for name, value in options.values().items()
         if name not in (*_NOT_RULES, *without) and (value != CHOICES[name][0] or name in told)
     ]
-    return [f"• {rule}" for rule in (*say(f"game.{rules.game}.rules").splitlines(), *chosen)]
+    return [f"• {line}" for line in (*say(f"game.{rules.game}.rules").splitlines(), *chosen)]
 
 
-def summary(table: Table, seats: int, say: Words) -> list[str]:
-    """A lobby's or a challenge's rules, with its clock."""
+def summary(table: Table, say: Words) -> list[str]:
+    """A challenge's rules, with its clock. They are spelt out, since accepting deals at once."""
     options = table.options
     name = (
         label("preset", options.preset, say) if options.preset else game_name(options, say) if options.rated else None
     )
-    clock = say(
-        "lobby.clock" if table.occasion.seating == "lobby" else "option.clock.rule",
-        value=label("clock", options.clock, say),
-    )
+    clock = say("option.clock.rule", value=label("clock", options.clock, say))
     return [
         f"**{say('lobby.rules', preset=name or say('lobby.own_rules'))}**",
-        *in_plain_words(options, seats, say),
+        *in_plain_words(options, 2, say),
         "• " + say.sentences(clock, say("lobby.no_pings") if table.place.tokens_only else None),
     ]
+
+
+def in_a_line(table: Table, say: Words) -> str:
+    """A lobby's rules, length and clock."""
+    options, rounds = table.options, table.options.match.rounds
+    return dotted(
+        in_brief(options, max(len(table.seats), 2), say),
+        label("rounds", rounds, say) if rounds > 1 else None,
+        say("lobby.clock", value=label("clock", options.clock, say)),
+        None if options.rated else say("board.unrated"),
+    )
 
 
 @lru_cache(maxsize=256)
@@ -119,7 +124,7 @@ def in_brief(options: Options, seats: int, say: Words) -> str:
     differing = [name for name in (*ALL_ROUND_OPTIONS, "pot") if name != "game" and values[name] != CHOICES[name][0]]
     if options.preset:
         differing = [name for name in differing if name not in ALL_ROUND_OPTIONS]
-    notes = [_setting(name, values[name], say) for name in differing]
+    notes = [setting(name, values[name], say) for name in differing]
     if options.rules.scoring == "points":
         likely = say("count.rounds", count=options.likely_rounds(seats))
         notes.append(say("option.target.brief", value=label("target", options.match.target, say), rounds=likely))
@@ -134,52 +139,8 @@ def in_force(options: Options, say: Words) -> str:
     """Each rule of a round that differs from the game's usual form, for a reader who may know no presets."""
     values = options.values()
     differing = [name for name in ALL_ROUND_OPTIONS if name != "game" and values[name] != CHOICES[name][0]]
-    return dotted(*(_setting(name, values[name], say) for name in differing)) or say("rules.usual")
+    return dotted(*(setting(name, values[name], say) for name in differing)) or say("rules.usual")
 
 
-def _setting(name: str, value: Value, say: Words) -> str:
+def setting(name: str, value: Value, say: Words) -> str:
     return say.setting(say(f"option.{name}.name"), label(name, value, say))
-
-
-def side_effects(before: Options, after: Options, changes: Mapping[str, Value], say: Words) -> str | None:
-    """A notice naming the other options that `changes` reset to their defaults, or None if there are none."""
-    cleared = [
-        say(f"option.{name}.name")
-        for name, value in after.values().items()
-        if name not in changes and value == CHOICES[name][0] != before.values()[name]
-    ]
-    return say("editor.cleared", names=say.listed(cleared)) if cleared else None
-
-
-def editor(
-    title: str,
-    options: Options,
-    action: str,
-    notice: str | None,
-    say: Words,
-    *,
-    seats: int = _TYPICAL_SEATS,
-    more: Control | None = None,
-    without: Collection[str] = (),
-) -> Screen:
-    """A menu for each option that applies. Each one's custom id is `action`, an id with no option, and its name."""
-    text = paragraphs(
-        [say(title), say("editor.rated" if options.rated else "editor.unrated"), notice and f"> {notice}"]
-    )
-    current: dict[str, Value | None] = {"game": None, "preset": options.preset, **options.values()}
-    rows = []
-    for name, chosen in current.items():
-        if name in without or not options.applies(name) or (name == "next_dealer" and options.match.single_round):
-            continue
-        values: list[Value] = list(PRESETS) if name == "preset" else list(CHOICES[name])
-        choices = [_choice(options, name, one, seats, say) for one in (sorted(values) if name == "clock" else values)]
-        rows.append(menu_row(say(f"option.{name}.name"), choices, f"{action}:{name}", options, chosen=key(chosen)))
-    return layout(text, *rows, [more] if more else [])
-
-
-def _choice(options: Options, name: str, value: Value, seats: int, say: Words) -> Choice:
-    unrates = name in ALL_ROUND_OPTIONS and options.rated and not options.changed({name: value}).rated
-    text = _setting(name, value, say)
-    text = say("format.aside", text=text, note=say("editor.makes_unrated")) if unrates else text
-    note = say(f"preset_note.{value}") if name == "preset" else _rule(options, name, value, seats, say)
-    return Choice(key(value), text, note)

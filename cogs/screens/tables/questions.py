@@ -13,7 +13,7 @@ from bot.tournaments.formats import FULL_MARKS
 from cogs import buttons
 from cogs.screens.common.fitting import shortened
 from cogs.screens.common.names import seat_labels, seat_names
-from cogs.screens.common.parts import Control, Screen, dotted, layout, paragraphs, small
+from cogs.screens.common.parts import Control, Screen, dotted, layout, link, paragraphs, small
 from cogs.screens.tables.options import game_name, occasion_label
 from cogs.screens.tables.seats import time_left
 from cogs.wording import Words
@@ -62,8 +62,7 @@ def where_it_waits(table: Table, board_id: int | None, user_id: int, say: Words)
     place = f"<#{table.place.channel_id}>" if table.place.guild_id > 0 else say("choose.direct")
     waits = dotted(say("choose.your_turn"), time_left(table, say)) if table.round and table.turn == seat else None
     if table.in_lobby:
-        server = table.place.guild_id if table.place.guild_id > 0 else "@me"
-        place = f"https://discord.com/channels/{server}/{table.place.channel_id}/{board_id}" if board_id else place
+        place = link(table.place.guild_id, table.place.channel_id, board_id) if board_id else place
         waits = say("moderate.lobby")
     return "• " + dotted(place, say.listed(rivals[:2]) + ("…" if rivals[2:] else "") if rivals else None, waits)
 

@@ -19,13 +19,13 @@ from bot.tables.table import Report, Seat, Table
 from cogs import buttons
 from cogs.screens.achievements import announced, climb_button
 from cogs.screens.common.cards import Suits
-from cogs.screens.common.names import seat_names
+from cogs.screens.common.names import ROOMY_HAND, names_in_a_list
 from cogs.screens.common.parts import Control, Screen, dotted, layout, paragraphs, small
 from cogs.screens.tables import options, scoresheet, seats
 from cogs.screens.tables.board import review_button
 from cogs.screens.tables.daily import daily_outcome, last_mistake
 from cogs.screens.tables.recent_moves import in_one_line, moves_between
-from cogs.screens.tables.running_score import score_so_far
+from cogs.screens.tables.running_score import score_button, score_so_far
 from cogs.screens.tables.triumph import win_picture
 from cogs.wording import Words
 
@@ -66,14 +66,14 @@ def result(table: Table, seat: int, suits: Suits, notice: str | None, after: Aft
     lines, rows = (
         _sequel(table.occasion, table, seat, after, say) if table.ending else ([], [_between_rounds(table, seat, say)])
     )
-    names, own = seat_names(table, say), table.seats[seat]
+    names, own = names_in_a_list(table, say, ROOMY_HAND), table.seats[seat]
     yours = [say("name.you_bold") if index == seat else name for index, name in enumerate(names)]
     heading = [
         _heading(table, seat, names, say),
         small(dotted(options.occasion(table, say), seats.round_of(table, say))),
     ]
     sheet = [
-        *scoresheet.lines(table, yours, suits, say),
+        *scoresheet.lines(table, yours, suits, say, seat),
         scoresheet.pot(table, table.sheet, names, say),
         score_so_far(table, after.score, names, say),
         small(_last_moves(table, seat, names, yours, suits, say)),
@@ -86,10 +86,11 @@ def result(table: Table, seat: int, suits: Suits, notice: str | None, after: Aft
         else None,
         last_mistake(table, names, suits, say) if table.play.lives == 0 else None,
         _remark(table, game.remark, say) if game and game.remark else None,
-        small(say("achievements.hinted")) if game and table.play.hinted and seat in table.people_who_won else None,
+        small(say("achievements.hinted")) if game and table.took_hint(seat) and seat in table.people_who_won else None,
         *lines,
         say("hand.waiting_for_others") if _waits_for_others(table, own) else None,
         seats.next_deal(table, say),
+        seats.joining(table, say),
         seats.votes(table, names, say),
         f"> {notice}" if notice else None,
     ]
@@ -112,8 +113,8 @@ def _last_moves(
 
 
 def _heading(table: Table, seat: int, names: Sequence[str], say: Words) -> str:
-    if table.sheet.lines[seat].outcome == "win" and not table.play.voided:
-        return say("hand.won")
+    if seat in table.people_who_won:
+        return say("hand.won" if seat in table.sheet.winners else "late.won")
     if not table.play.lives:
         return say("daily.no_lives")
     if table.ending is Ending.FORFEITED and table.against_cpus and not table.seats[seat].timeouts:
@@ -180,6 +181,7 @@ def _sequel(_occasion: Occasion, table: Table, seat: int, after: Aftermath, say:
         return lines, [[buttons.play.but("new_game")(say), review_button(table, say)]]
     own = table.seats[seat]
     row: list[Control] = [buttons.rematch(say, table.id), review_button(table, say)]
+    row += score_button(table, after.score, say)
     if not table.occasion.has_board and after.offer_share:
         row.append(buttons.share_result(say, table.id))
     more = _other_rival(table, seat, after.record, say)

@@ -5,7 +5,8 @@ from collections.abc import Mapping, Sequence
 from bot.tables.running_score import Line, RunningScore
 from bot.tables.table import Table
 from cogs import buttons
-from cogs.screens.common.parts import Control, dotted, paragraphs
+from cogs.screens.common.names import names_in_a_list
+from cogs.screens.common.parts import Control, Screen, dotted, layout, paragraphs
 from cogs.wording import Words
 
 
@@ -16,24 +17,43 @@ def games_won(score: RunningScore, named: Mapping[int, str], say: Words) -> str:
 
 
 def score_so_far(table: Table, score: RunningScore | None, names: Sequence[str], say: Words) -> str | None:
-    """The running score, or else that the game was voided. During a game, it is only a pair's wins."""
+    """What a board or a result says of the running score: a pair's wins, and any votes. Or that the game is void."""
     if score is None:
         points_stay = say("moderate.points_stay") if table.occasion.tournament_id else None
         return say.sentences(say("board.voided"), points_stay) if table.play.voided else None
-    named = {seat.user_id: name for seat, name in zip(table.seats, names, strict=True) if seat.user_id}
-    if not table.ending:
-        return games_won(score, named, say)
-    lines = [(name, score.lines[user_id]) for user_id, name in named.items()]
-    title = f"**{say('running.title', count=score.games)}**"
-    if len(table.seats) == 2:
-        told = [games_won(score, named, say)]
-        told += [dotted(name, _figure(score, line, say)) for name, line in lines if score.unit]
-    else:
-        lines.sort(key=lambda pair: (-pair[1].wins, pair[1].average_place))
-        told = [dotted(name, say("count.wins", count=line.wins), _figure(score, line, say)) for name, line in lines]
+    named = _by_user(table, names)
+    pair = games_won(score, named, say) if len(named) == 2 else None
+    return paragraphs([pair, _votes(score, named, say) if table.ending else None])
+
+
+def score_button(table: Table, score: RunningScore | None, say: Words) -> list[Control]:
+    return [buttons.running_score(say, table.id)] if score else []
+
+
+def score_page(table: Table, score: RunningScore | None, reader: int, say: Words) -> Screen:
+    if score is None:
+        return layout(say("running.none"))
+    named = _by_user(table, names_in_a_list(table, say))
+    lines = sorted(score.lines.items(), key=lambda pair: (-pair[1].wins, pair[1].average_place))
+    with_figure = score.unit or len(table.seats) > 2
+    told = [
+        dotted(named[user_id], say("count.wins", count=line.wins), _figure(score, line, say) if with_figure else None)
+        for user_id, line in lines
+    ]
+    text = paragraphs([f"### {say('running.title', count=score.games)}", *told], _votes(score, named, say))
+    may_ask = reader in named and reader not in score.asked_afresh
+    return layout(text, [buttons.fresh_start(say, table.id)] * may_ask)
+
+
+def _by_user(table: Table, names: Sequence[str]) -> dict[int, str]:
+    return {seat.user_id: name for seat, name in zip(table.seats, names, strict=True) if seat.user_id}
+
+
+def _votes(score: RunningScore, named: Mapping[int, str], say: Words) -> str | None:
     asking = [name for user_id, name in named.items() if user_id in score.asked_afresh]
-    votes = say("running.votes", names=say.listed(asking), count=len(asking), needed=len(named)) if asking else None
-    return paragraphs([title, *told, say("running.afresh") if len(asking) == len(named) else votes])
+    if len(asking) == len(named):
+        return say("running.afresh")
+    return say("running.votes", names=say.listed(asking), count=len(asking), needed=len(named)) if asking else None
 
 
 def _figure(score: RunningScore, line: Line, say: Words) -> str:
@@ -42,7 +62,3 @@ def _figure(score: RunningScore, line: Line, say: Words) -> str:
     if score.unit:
         return say(f"count.{score.unit}", count=line.total)
     return say("running.place", place=say.number(line.average_place))
-
-
-def fresh_start_button(table: Table, score: RunningScore | None, say: Words) -> list[Control]:
-    return [buttons.fresh_start(say, table.id)] if score and len(score.asked_afresh) < len(score.lines) else []

@@ -1,7 +1,9 @@
 """A game's score sheet in words, for both the board and the hand."""
 
 from collections.abc import Sequence
+from typing import Final
 
+from bot.cpu.rivals import RIVALS
 from bot.game import scoring
 from bot.stats.ratings import tier_of
 from bot.tables.scoresheet import ScoreSheet
@@ -10,6 +12,9 @@ from bot.tables.table import Seat, Table
 from cogs.screens.common.cards import Suits, in_row_order
 from cogs.screens.common.parts import dotted
 from cogs.wording import Words
+
+#: At a larger table, the cards that were left are only counted.
+_MOST_WITH_CARDS: Final = 4
 
 
 def net_chips(net: int, say: Words) -> str:
@@ -48,23 +53,35 @@ def rating_change(seat: Seat, say: Words) -> str | None:
     return say("rating.now", rating=rating, notes=say.commas(notes))
 
 
-def absence(table: Table, index: int, say: Words) -> str | None:
+def absence_key(table: Table, index: int) -> str | None:
     seat = table.seats[index]
     if not table.clocked:
         return None
     if seat.quit:
-        return say("board.left" if seat.away else "board.came_back")
+        return "board.left" if seat.away else "board.came_back"
     if seat.away and table.ending is Ending.PLAYED and not table.has_played(index):
-        return say("board.few_moves")
+        return "board.few_moves"
     if seat.away:
-        return say("board.was_away" if table.ending else "board.minded")
-    return say("board.late") if seat.timeouts and not table.ending else None
+        return "board.was_away" if table.ending else "board.minded"
+    return "board.late" if seat.timeouts and not table.ending else None
+
+
+def absence(table: Table, index: int, say: Words) -> str | None:
+    return (key := absence_key(table, index)) and say(key)
+
+
+def _winner(table: Table, index: int, name: str, say: Words) -> str:
+    """A latecomer who owes the win to the CPU's rounds is not named as if it were theirs."""
+    arrival = table.seats[index].arrival
+    if arrival is None or index in table.sheet_of(index).winners:
+        return name
+    return say("late.shared_seat", cpu=f"{RIVALS[arrival.cpu].face} {arrival.cpu}", name=name)
 
 
 def outcome(table: Table, names: Sequence[str], say: Words) -> str:
     """How the round or the game ended."""
     sheet = table.sheet
-    first = [names[seat] for seat in sheet.winners]
+    first = [_winner(table, seat, names[seat], say) for seat in sheet.winners]
     if table.ending is None:
         out = [
             say("deed.automatic", deed=names[seat]) if table.seats[seat].away else names[seat]
@@ -95,8 +112,11 @@ def pot(table: Table, sheet: ScoreSheet, names: Sequence[str], say: Words) -> st
     return say("board.pot_lost", chips=chips) if sheet.pot and table.ending is not Ending.STOPPED else None
 
 
-def lines(table: Table, names: Sequence[str], suits: Suits, say: Words) -> list[str]:
-    """The score sheet's lines, in order of place. Partners share a row, with a line each beneath it."""
+def lines(table: Table, names: Sequence[str], suits: Suits, say: Words, reader: int | None = None) -> list[str]:
+    """The score sheet's lines, in order of place. Partners share a row, with a line beneath for what is one's own.
+
+    With more than two seats, ratings and shares of chips are given only for the `reader`'s seat.
+    """
     sheet, rules, shown = table.sheet, table.options.rules, []
     for index in sorted(range(len(names)), key=lambda seat: sheet.places[seat]):
         side = sorted(one for one in rules.side(index, len(names)) if sheet.places[one] == sheet.places[index])
@@ -105,13 +125,12 @@ def lines(table: Table, names: Sequence[str], suits: Suits, say: Words) -> list[
         row = _place(table, sheet, index, say) + dotted(
             say.listed(names[one] for one in side), *_totals(table, sheet, side, say)
         )
+        own = {one: dotted(*_own(table, one, suits, say, in_full=len(names) == 2 or one == reader)) for one in side}
         if len(side) == 1:
-            shown.append(dotted(row, *_own(table, sheet, index, suits, say)))
+            shown.append(dotted(row, own[index]))
         else:
-            shown.append(row)
-            shown += [
-                "└ " + dotted(names[one], _share(sheet, one, say), *_own(table, sheet, one, suits, say)) for one in side
-            ]
+            shares = {one: dotted(_share(sheet, one, say) if one == reader else None, own[one]) for one in side}
+            shown += [row, *(f"└ {dotted(names[one], text)}" for one, text in shares.items() if text)]
     return shown
 
 
@@ -132,8 +151,11 @@ def _totals(table: Table, sheet: ScoreSheet, side: Sequence[int], say: Words) ->
         return []
     parted = len(side) == 1 and table.options.rules.teams
     total = figure(sheet, line.shown, say)
-    if line.last is not None and not table.single_round and not parted:
-        total = say("board.with_last", total=total, last=say.signed(line.last))
+    if line.last is not None and not (table.single_round or parted):
+        if len(table.seats) == 2:
+            total = say("board.with_last", total=total, last=say.signed(line.last))
+        elif not table.ending:
+            total = say("format.aside", text=total, note=say.signed(line.last))
     own = _share(sheet, side[0], say) if parted and not table.seats[side[0]].forfeits else None
     rounds = say("count.rounds_won", count=line.rounds_won) if sheet.shows_rounds else None
     return [rounds, total, own and say("board.own_share", chips=own)]
@@ -146,15 +168,27 @@ def _share(sheet: ScoreSheet, index: int, say: Words) -> str | None:
     return None if chips is None or line.outcome is None else net_chips(chips, say)
 
 
-def _own(table: Table, sheet: ScoreSheet, index: int, suits: Suits, say: Words) -> list[str | None]:
-    seat, lost = table.seats[index], sheet.lines[index].lost_winnings
+def _own(table: Table, index: int, suits: Suits, say: Words, *, in_full: bool) -> list[str | None]:
+    seat, lost = table.seats[index], table.sheet.lines[index].lost_winnings
+    # Beside a total, the cards that were left are a detail of the last round.
+    with_cards = in_full or not table.sheet.scored or (table.single_round and len(table.seats) <= _MOST_WITH_CARDS)
     return [
         absence(table, index, say),
         say("board.lost_winnings", chips=say("count.chips", count=lost)) if lost else None,
-        _cards_left(table, index, suits, say),
-        rating_change(seat, say),
-        say("board.ready") if seat.ready and not table.ending else None,
+        _cards_left(table, index, suits, say) if with_cards else None,
+        _since_arrival(table, index, say),
+        rating_change(seat, say) if in_full else None,
+        (say("board.ready") if in_full else "✅") if seat.ready and not table.ending else None,
     ]
+
+
+def _since_arrival(table: Table, index: int, say: Words) -> str | None:
+    """A latecomer's own result."""
+    seat = table.seats[index]
+    if not seat.arrival or (line := (sheet := table.sheet_of(index)).lines[index]).outcome is None:
+        return None
+    own = say.commas([say.place(line.place), figure(sheet, line.shown, say)])
+    return say("late.own_result", number=seat.rounds_missed + 1, result=own)
 
 
 def _cards_left(table: Table, index: int, suits: Suits, say: Words) -> str | None:
@@ -170,6 +204,12 @@ def _cards_left(table: Table, index: int, suits: Suits, say: Words) -> str | Non
             return say("seat.burst")
         return None if table.single_round and table.sheet.lines[index].outcome == "win" else say("board.out")
     left = say("board.cards_left", count=len(hand))
-    if round_.winner is None or round_.players > 4 or len(hand) > 8 or round_.game.has_gifts or table.occasion.sealed:
+    if (
+        round_.winner is None
+        or round_.players > _MOST_WITH_CARDS
+        or len(hand) > 8
+        or round_.game.has_gifts
+        or table.occasion.sealed
+    ):
         return left
     return say.setting(left, suits.cards(in_row_order(round_.layout, hand)))

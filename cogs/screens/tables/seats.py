@@ -4,21 +4,27 @@ from collections.abc import Sequence
 
 from bot.game.public import Public
 from bot.game.turns import Phase
+from bot.tables import latecomers
 from bot.tables.table import Table
+from cogs.screens.common.names import bold
 from cogs.screens.common.parts import dotted
 from cogs.wording import Words
 
 
 def holding(public: Public, counts: Sequence[int], index: int, say: Words) -> str:
     """A seat's cards, with its passes or face-down cards where those count; or how it went out."""
-    down, passes, place = public.face_down[index], public.passes_left[index], public.settled_places[index]
-    if place:
-        return say("seat.burst_in" if index in public.burst else "seat.out_in", place=say.place(place))
-    return dotted(
+    down, passes = public.face_down[index], public.passes_left[index]
+    return placed(public, index, say) or dotted(
         say("count.cards", count=counts[index]),
         None if passes is None else say("seat.passes_left", count=passes),
         say("seat.face_down", count=down) if down else None,
     )
+
+
+def placed(public: Public, index: int, say: Words) -> str | None:
+    if not (place := public.settled_places[index]):
+        return None
+    return say("seat.burst_in" if index in public.burst else "seat.out_in", place=say.place(place))
 
 
 def awaited(table: Table, names: Sequence[str], say: Words) -> str:
@@ -31,11 +37,18 @@ def awaited(table: Table, names: Sequence[str], say: Words) -> str:
 
 
 def time_left(table: Table, say: Words) -> str | None:
-    return say("board.time_left", due=round(table.due_at or 0)) if table.clocked else None
+    return say("board.time_left", due=round(table.turn_ends_at)) if table.clocked else None
 
 
 def next_deal(table: Table, say: Words) -> str | None:
     return say("board.next_round", due=round(table.due_at or 0)) if table.clocked and not table.ending else None
+
+
+def joining(table: Table, say: Words) -> str | None:
+    """Someone who has only had CPUs to play is told that a person is coming, since that starts the turn clock."""
+    if not (table.guests and table.against_cpus and (coming := list(latecomers.next_in(table).values()))):
+        return None
+    return say("late.starts_clock", name=bold(coming[0].name, say), value=say(f"duration.{table.options.clock}"))
 
 
 def voting(table: Table) -> bool:

@@ -10,7 +10,8 @@ from bot.tables.setups import SoloSetup
 from cogs import buttons
 from cogs.screens.common.parts import Control, Screen, layout, paragraphs, small
 from cogs.screens.menus import Choice, menu_row
-from cogs.screens.tables.options import editor, in_brief
+from cogs.screens.tables.house_rules import editor
+from cogs.screens.tables.options import in_brief
 from cogs.wording import Words
 
 
@@ -36,8 +37,10 @@ def choices(wanted: SoloSetup, say: Words) -> Screen:
     )
 
 
-def house_rules(wanted: SoloSetup, notice: str | None, say: Words) -> Screen:
+def house_rules(wanted: SoloSetup, at: str, notice: str | None, say: Words) -> Screen:
     level, cpus, options = wanted[:3]
     action = buttons.solo_rule.id(level, cpus, options, "")
     back = buttons.solo.but("previous")(say, level, cpus, options)
-    return editor("home.solo_rules", options, action, notice, say, seats=cpus + 1, more=back, without=("game", "clock"))
+    return editor(
+        "home.solo_rules", options, action, at, notice, say, seats=cpus + 1, more=back, without=("game", "clock")
+    )

@@ -13,6 +13,7 @@ from bot.tables.uptime import Outages
 from bot.tournaments import transitions
 from bot.tournaments.tournament import State, Terms, Tournament
 from db.shards import Shards
+from tests.support.club import NO_FORCED_PASS
 from tests.support.services import ANN, BOB, GUILD, finish, pair, rows, solo
 
 HOUR, DAY = 3600, 24 * 3600
@@ -79,7 +80,7 @@ def leaves(event, state):
 
 
 async def a_turn(services, seconds=HOUR):
-    table = await pair(services, clock=seconds)
+    table = await pair(services, clock=seconds, **NO_FORCED_PASS)
 
     async def has_run_out(services):
         return (await services.tables.get(table.id)).position != table.position

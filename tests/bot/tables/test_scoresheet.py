@@ -16,7 +16,7 @@ from bot.tables.stages import Ending
 from bot.tables.table import Caller
 from cogs.screens.common.cards import Suits
 from cogs.screens.stats.leaderboards import leaderboard
-from cogs.screens.stats.players import player_page
+from cogs.screens.stats.players import player_figures
 from cogs.screens.tables.board import board
 from cogs.screens.tables.hand import hand
 from tests.support import payloads
@@ -93,13 +93,7 @@ async def test_every_screen_shows_what_was_stored(process):
             )
             stored = await rows(services, query)
             page = words(
-                player_page(
-                    await services.stats.player(person, person.id, "all"),
-                    is_caller=True,
-                    puzzles=None,
-                    record=None,
-                    say=say,
-                )
+                player_figures(await services.stats.player(person, person.id, "all"), None, say, is_caller=True)
             )
             assert bool(stored) == (ending != "stopped" or seat == 1)
             assert ("has not finished" not in page) == bool(stored)
@@ -115,18 +109,15 @@ async def test_every_screen_shows_what_was_stored(process):
             assert ("It is a draw" in public) == drawn
             assert bool(re.search(rf"🏆 .*\*\*{person.name}\*\*", public)) == won
             wins = words(leaderboard(await services.stats.leaderboard(person, "wins", "all", 1), person.id, say))
-            assert all(
-                f"{say('count.wins', count=int(won))} in 1 game" in shown
-                for shown in (page, wins.split("Your place")[1])
-            )
+            assert f"{say('count.wins', count=int(won))} in 1 game" in page
+            assert f"**{person.name}** · {say('count.wins', count=int(won))} (" in wins
             for shown, name in (public, person.name), (private, "You"):
                 own = "\n".join(line for line in shown.splitlines() if f"**{name}**" in line and line[0] in "`└")
                 assert f"`{say.place(place)}`" in own
                 assert "rating" not in own  # it is provisional
                 assert (f"**{rating}**" in page) == (rating is not None)
-                assert chips is None or re.search(
-                    rf"(·|share) {re.escape(f'{chips:+}' if chips else '0')} chip", own
-                ), own
+                if chips is not None and (shown is private or not table.options.rules.teams):
+                    assert re.search(rf"(·|share) {re.escape(f'{chips:+}' if chips else '0')} chip", own), own
             if chips is not None:
                 assert (await services.stats.leaderboard(person, "chips", "all", 1)).own.figures["chips"] == chips
         sheet = table.sheet
@@ -147,9 +138,7 @@ async def test_a_match_that_ends_level_is_a_draw_and_nobodys_win(process):
         table = await play_out(services, table, lambda t: rng.choice(t.round.legal_moves()))
     ann = ann._replace(guild_id=table.place.guild_id)
     assert all("It is a draw" in words(screen) for screen in (board(table, Suits(), say), hand(table, 0, Suits(), say)))
-    page = words(
-        player_page(await services.stats.player(ann, ann.id, "all"), is_caller=True, puzzles=None, record=None, say=say)
-    )
+    page = words(player_figures(await services.stats.player(ann, ann.id, "all"), None, say, is_caller=True))
     assert all(part in page for part in ("0 wins in 1 game", "easy CPU: 0 of 1", "A draw against easy CPU"))
 
 

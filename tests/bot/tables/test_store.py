@@ -14,6 +14,7 @@ from bot.stats import results
 from bot.tables import leaving, lobby
 from bot.tables.stages import Ending
 from db.shards import Shards
+from tests.support.club import NO_FORCED_PASS
 from tests.support.services import ANN, BOB, CY, GUILD, a_move, act, change, finish, pair, rows, solo
 
 
@@ -121,7 +122,7 @@ async def test_a_process_runs_the_clocks_of_its_own_shards_only(process, time):
 @pytest.mark.parametrize("cause", ["a crash", "a new shard count", "a machine asleep"])
 async def test_an_outage_is_added_to_the_deadline_once(process, time, cause):
     services = process()
-    table = await pair(services)
+    table = await pair(services, **NO_FORCED_PASS)
     time.now += 50
     planned = await services.clock.tick(None, math.inf)
     time.now += 1000

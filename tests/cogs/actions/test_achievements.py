@@ -27,7 +27,8 @@ async def beat_pip(club, hint=False):
     while True:
         await club.press(club.ann, await home(club, club.ann), "ft:climb:Pip")
         while hint and not club.game("hinted"):
-            await club.click(club.ann, club.hand(club.ann), "hint")
+            if len(club.round().legal_moves()) > 1:
+                await club.click(club.ann, club.hand(club.ann), "hint")
             await club.turn(club.ann)
         await club.finish(club.ann, level=Level.EXPERT)
         if club.round().winner == 0:
@@ -101,7 +102,7 @@ async def test_a_void_takes_an_achievement_back_and_undoing_it_returns_it(club):
     for action, held in ("void", False), ("undo", True):
         await moderate(club, mod, action, 1)
         assert ("✅ 🎉 Win a game" in await page(club, club.ann)) == held
-        assert bool(club.board().attachments[0].filename == "win.png") == held
+        assert [one.filename for one in club.board().attachments] == ["win.png"] * held
         assert ("🏆" in text(club.board())) == held
         assert ("🏆" in text((await club.press(club.ann, club.board(), "ft:hand:1")).response)) == held
 

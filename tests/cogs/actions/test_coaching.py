@@ -166,14 +166,15 @@ async def test_practice_games_begin_where_review_stood_and_count_nowhere(club):
     assert "Practice" in private_answer(await club.ann.click(shown, label="Try again from here"))
     assert club.round() == played.positions()[first_choice]
 
-    await club.ann.click(shown, label="Swap hands")
+    await club.click(club.ann, shown, "swap")
     assert set(move_buttons(club.hand(club.ann).components)) == {*map(str, played.dealt[1]), "pass"}
     await club.finish(club.ann)
     assert "counts nowhere" in text(club.hand(club.ann))
     assert club.sql("SELECT ending FROM games ORDER BY id") == [("played",), ("stopped",), ("played",)]
     assert len(club.results()) == 1
     assert club.sql("SELECT * FROM standings") == counted
-    assert "Swap hands" not in labels((await club.bob.click(club.boards()[0], label="Review")).response.components)
+    watched = (await club.bob.click(club.boards()[0], label="Review")).response
+    assert labels((await club.bob.click(watched, label="More")).response.components) == ["Record"]
 
 
 @pytest.mark.slow

@@ -13,7 +13,7 @@ from tests.support.tournaments import beat, moderate, tournament, win_by_claim
 
 
 async def download(club, message, delimiter=","):
-    answer = (await club.ann.click(message, label="Download")).response
+    answer = (await club.click(club.ann, message, "csv" if message.embeds else "standingscsv")).response
     return list(csv.reader(club.file(answer).decode("utf-8-sig").splitlines(), delimiter=delimiter))
 
 
@@ -33,7 +33,7 @@ async def test_a_leaderboard_keeps_names_as_text_and_hidden_people_hidden(club):
 async def test_a_file_that_is_cut_short_says_so(club, monkeypatch, most):
     monkeypatch.setattr(limits, "DOWNLOAD_ROWS", most)
     await beat(club, club.ann, club.bob)
-    answer = (await club.ann.click((await club.slash(club.ann, "stats")).response, label="Download")).response
+    answer = (await club.click(club.ann, (await club.slash(club.ann, "stats")).response, "csv")).response
     assert len(club.file(answer).splitlines()) == 1 + most
     assert ("longer than this file" in (answer.content or "")) == (most == 1)
 
@@ -54,7 +54,7 @@ async def test_standings_do_not_name_hidden_people(club):
     notice = await tournament(club, [club.ann, club.bob], rounds=1)
     await win_by_claim(club, club.ann, club.bob)
     await moderate(club, club.member("Mod", manage_messages=True), "hide", club.bob)
-    assert await download(club, notice) == [
+    assert await download(club, (await club.ann.click(notice, label="Standings")).response) == [
         ["Place", "Name", "Points", "Played"],
         ["1", "Ann", "10", "1"],
         ["2", "Player", "0", "1"],

@@ -168,7 +168,7 @@ async def test_someone_who_only_keeps_opening_their_hand_gains_nothing_from_the_
     club.sql("UPDATE seats SET away = 1, quit = 1 WHERE user_id = ?", club.bob.id)
     await club.restart()
     while not club.game("ending"):
-        await club.env.advance_time(31)
+        await club.env.advance_time(29)
         club.sql("UPDATE seats SET timeouts = 0")
         club.sql("UPDATE games SET version = version + 1")
     assert club.game("ending") == "played"

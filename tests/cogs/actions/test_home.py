@@ -31,6 +31,7 @@ async def test_help_is_one_private_card_with_the_game_in_a_line_and_a_picture(cl
         "Learn",
         "Play 🐥 Pip (very easy)",
         "Play with friends",
+        "Leaderboard",
         "My games",
         "How to play",
         "Preferences",
@@ -46,7 +47,7 @@ async def test_every_page_is_reached_by_taps(club):
         (club.ann, ["My games"], "No finished games yet"),
         (club.ann, ["Preferences"], "Your preferences"),
         (club.ann, ["Preferences", "Home"], "### Fan-Tan"),
-        (club.ann, ["More", "Leaderboard"], "All games · Wins"),
+        (club.ann, ["Leaderboard"], "All games · Wins"),
         (club.bob, ["More", "My stats"], "**Bob** has not finished a game"),
         (club.ann, ["More", "My data"], words("en")("privacy.text").splitlines()[0]),
         (boss, ["More", "Server settings"], words("en")("settings.title")),
@@ -73,8 +74,9 @@ async def test_a_game_is_begun_and_ended_by_taps(club):
 async def test_friends_are_gathered_by_taps(club):
     cy, robot = club.member("Cy"), club.guild.add_member(club.env.create_user("robot", bot=True))
     friends = await tapped(club, club.ann, "Play with friends")
-    for label in "Open a table", "Challenge anyone", "Tournament":
+    for label in "Open a table", "Challenge anyone":
         assert not (await club.ann.click(friends, label=label)).response.ephemeral
+    assert not (await club.press(club.ann, friends, "ft:cup")).response.ephemeral  # a button that 1.2.0 drew
     assert "Bots do not play" in private_answer(await club.ann.select(friends, [robot], custom_id="ft:rival"))
     assert "against yourself" in private_answer(await club.ann.select(friends, [club.ann], custom_id="ft:rival"))
     assert (await club.ann.select(friends, [cy], custom_id="ft:rival")).response._message.ping_user_ids == [cy.id]
@@ -113,7 +115,8 @@ async def test_any_game_level_and_house_rule_is_chosen_by_taps(club):
         await club.pick(club.ann, menus, name, value)
     await club.ann.click(menus, label="House rules")
     await club.pick(club.ann, menus, "tunnel", "true")
-    await club.ann.click(menus, label="Back")
+    for _ in range(2):
+        await club.ann.click(menus, label="Back")
     await club.ann.click(menus, label="Play")
     assert (club.round().rules.game, club.round().rules.tunnel) == ("shichi_narabe", True)
     assert club.sql("SELECT level FROM seats ORDER BY seat") == [(None,), *[("hard",)] * 4]
@@ -122,7 +125,8 @@ async def test_any_game_level_and_house_rule_is_chosen_by_taps(club):
 async def test_choosing_teams_brings_enough_cpus_for_them(club):
     menus = await tapped(club, club.ann, "More", "Other games and levels", "House rules")
     await club.pick(club.ann, menus, "teams", "true")
-    await club.ann.click(menus, label="Back")
+    for _ in range(2):
+        await club.ann.click(menus, label="Back")
     await club.ann.click(menus, label="Play")
     assert (club.round().rules.teams, club.round().players) == (True, 4)
 

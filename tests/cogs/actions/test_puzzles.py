@@ -112,7 +112,7 @@ async def test_a_wrong_card_shows_how_it_loses_and_another_try_does_not_count(cl
     assert await solve(club, club.ann) == 3
     assert labels(shown.components) == ["Next puzzle"]
     assert progress(club) == [after_miss]
-    assert "Most missed" in text((await club.slash(club.ann, "stats", player=club.ann)).response)
+    assert "Most missed" in await club.figures(club.ann, club.ann)
 
 
 async def test_asking_again_gives_the_same_puzzle_and_an_old_message_cannot_answer_twice(club):

@@ -66,10 +66,11 @@ async def test_a_rating_changes_with_the_game_and_shows_on_the_players_page(club
 
     page = (await club.slash(club.bob, "stats", player=club.ann)).response
     ahead = int(club.round().winner == 0)
-    assert f"In 1 game, they came ahead in {ahead} and you in {1 - ahead}" in text(page)
-    assert f"best {ahead}" in text(page)
+    figures = private_answer(await club.bob.click(page, label="All figures"))
+    assert f"In 1 game, they came ahead in {ahead} and you in {1 - ahead}" in figures
+    assert f"best {ahead}" in figures
     assert f"rating **{1000 + change if ahead else 1000 - change}** (provisional)" in text(page)
-    assert "of 2 against people" in text(page)
+    assert "of 2 against people" in figures
     assert club.file(page).startswith(b"\x89PNG")
 
 
@@ -105,20 +106,20 @@ async def test_a_players_page_uses_the_name_that_the_command_carries(club):
     club.env.backend.get_guild(club.guild.id).members[club.ann.id].nick = "Renamed"
     page = text((await club.slash(club.bob, "stats", player=club.ann)).response)
     assert "**Renamed**" in page
-    assert "· rating -" in page
+    assert "· rating -" in await club.figures(club.bob, club.ann)
 
 
 async def test_each_game_has_its_own_rating_and_wins_add_up_over_all(club):
     await resign(club, club.ann)
     await resign(club, club.ann, game="sjuan", level="hard")
     board = (await club.slash(club.ann, "stats")).response
-    assert "0 wins in 2 games" in text(board)
+    assert "0 wins (0%)" in text(board)
     await club.pick(club.ann, board, "filter", "sjuan")
-    assert "Sjuan · Wins\n`1` **Ann** · 0 wins in 1 game" in text(board)
+    assert "Sjuan · Wins\n`1` **Ann** · 0 wins (0%)" in text(board)
     ratings = dict(club.sql("SELECT game, rating FROM results WHERE rating - rating_change = 1000"))
     await club.pick(club.ann, board, "rank", "rating")
-    assert f"{ratings['sjuan']}? after 1 rated game" in text(board)
-    page = text((await club.slash(club.ann, "stats", player=club.ann)).response)
+    assert f"{ratings['sjuan']}?" in text(board)
+    page = await club.figures(club.ann, club.ann)
     assert f"Fan-Tan rating **{ratings['fan_tan']}** (provisional)\nSjuan rating **{ratings['sjuan']}**" in page
     assert "a game of Pai Qi" in text((await club.slash(club.ann, "stats", player=club.ann, game="pai_qi")).response)
 
@@ -142,11 +143,11 @@ async def test_wins_between_people_are_ranked_for_one_game_or_for_all(club):
         await claim(club, winner)
     await resign(club, club.bob, game="badam_satti")
     board = (await club.slash(club.ann, "stats", by="people", game="badam_satti")).response
-    assert "Badam Satti · Wins between people\n`1` **Bob** · 1 win in 1 game" in text(board)
+    assert "Badam Satti · Wins between people\n🥇 **Bob** · 1 win (100%)" in text(board)
     for game, expected in [
-        ("fan_tan", "`1` **Ann** · 1 win in 1 game"),
+        ("fan_tan", "🥇 **Ann** · 1 win (100%)"),
         ("sjuan", "Nobody has finished a game of Sjuan with no CPU"),
-        ("all", "**Bob** · 1 win in 2 games"),
+        ("all", "**Bob** · 1 win (50%)"),
     ]:
         await club.pick(club.ann, board, "filter", game)
         assert expected in text(board)
@@ -155,10 +156,10 @@ async def test_wins_between_people_are_ranked_for_one_game_or_for_all(club):
 async def test_the_personal_page_shows_how_the_share_of_right_choices_has_moved(club):
     for _ in range(3):
         await resign(club, club.ann)
-    assert "Right choices" not in text((await club.slash(club.ann, "stats", player=club.ann)).response)
+    assert "Right choices" not in await club.figures(club.ann, club.ann)
     for game, marks in enumerate(["rwww", "r-rrw", "wwww"], 1):
         report = {"winnable": True, "marks": marks, "turning_point": None, "own_slip": False}
         club.sql("UPDATE seats SET report = ? WHERE game_id = ? AND seat = 0", json.dumps(report), game)
     club.sql("UPDATE results SET hinted = 1 WHERE game_id = 3")
-    page = text((await club.slash(club.ann, "stats", player=club.ann)).response)
+    page = await club.figures(club.ann, club.ann)
     assert "Right choices: 75% lately, 25% before" in page

@@ -105,9 +105,9 @@ def kind(message):
         "Manage": "running notice",
         "My table": "summons",
         "Join": "reminder",
-        "Download": "final notice" if message.embeds else "winner",
         "My hand": "board" if message.embeds else "ping",
-        "Standings": "result",
+        "Review": "result",
+        "Standings": "final notice" if message.embeds else "winner",
         "Play": "greeting",
     }
     if "Daily deal" in words or "daily deal" in words:

@@ -187,7 +187,7 @@ async def test_without_numba_the_bot_plays_on_and_says_what_is_off(club, monkeyp
     monkeypatch.setattr(expert.loader, "_loaded", None)
     assert "💡" in private_answer(await club.ann.click(club.hand(club.ann), label="Hint"))
     await club.finish(club.ann, every_tap=True)
-    assert club.file((await club.ann.click(club.board(), label="Record")).response).count(b"\n") == 1
+    assert club.file((await club.click(club.ann, club.board(), "record")).response).count(b"\n") == 1
     for refused in (
         await club.press(club.ann, club.board(), "ft:review:1:1:0:open"),
         await club.slash(club.ann, "start", level="expert"),

@@ -35,7 +35,7 @@ from cogs.screens.community import moderation
 from cogs.screens.community.settings import policy_editor, preferences_editor
 from cogs.screens.tables.board import board
 from cogs.screens.tables.hand import hand
-from cogs.screens.tables.options import editor
+from cogs.screens.tables.house_rules import editor
 from cogs.screens.tables.questions import which_game
 from cogs.screens.tables.rules import guide
 from cogs.wording import LANGUAGES, words
@@ -80,7 +80,8 @@ async def test_every_message_of_any_game_fits(language, people_and_rules, seed):
     seats = tuple(Seat(BIGGEST - n, name, quit=n > 0, wants_end=True, rating=rating) for n, name in enumerate(people))
     table = table_for(Round.deal(rules.round, len(seats), 0, rng), seats, options, host_id=BIGGEST)
     assert_fits(board(replace(table, stage=Lobby()), SUITS, say))
-    assert_fits(editor("lobby.editor", options, f"ft:option:{BIGGEST}", None, say, seats=len(seats)))
+    for page in buttons.RULE_PAGES:
+        assert_fits(editor("lobby.editor", options, f"ft:option:{BIGGEST}", page, None, say, seats=len(seats)))
     assert_fits(guide(options, len(seats), "four", playing=None, say=say))
     assert_fits(which_game("choose.which", [replace(table, id=n) for n in range(30)], 1, "end", say))
     while table.turn is not None:
@@ -194,7 +195,8 @@ async def test_the_fullest_settings_and_moderators_screens_fit(language):
     ids_ = dict.fromkeys(("moderator_id", "user_id", "undone_by", "subject"), BIGGEST)
     actions = [{"id": n, "action": "bar", "done_at": 2e9, "undone": True, **names_, **ids_} for n in range(25)]
     assert_fits(moderation.panel(Overview(9, 9, [], actions[:10], actions, (Usage(10**6, 10**6),) * 3), say))
-    assert_fits(preferences_editor(Preferences(), say))
+    for page in buttons.PREFERENCE_PAGES:
+        assert_fits(preferences_editor(Preferences(), page, say))
     assert_fits(
         policy_editor(
             Policy(channels=tuple(range(BIGGEST - 25, BIGGEST))),

@@ -20,7 +20,7 @@ async def test_one_move_draws_a_finnish_board_and_hands_in_japanese_and_hindi(cl
     await club.table(club.ann, club.bob)
     for _ in range(2):
         await club.turn(club.ann, club.bob)
-        assert FINNISH("board.latest") in text(club.board())
+        assert FINNISH("preset.classic") in text(club.board())
         assert JAPANESE("button.pass") in labels(club.hand(club.ann).components)
         assert HINDI("button.pass") in labels(club.hand(club.bob).components)
     assert private_answer(await club.press(club.bob, club.board(), "ft:hint:1")) == HINDI("refused.no_hints")
@@ -161,7 +161,7 @@ async def test_no_english_is_left_at_tables_and_tournaments_or_on_any_page(club,
     lobby = await club.table(ann, bob, cpus=["easy", "hard"], deal=False, preset="chips", rounds=2, teams=True)
     for action in "options", "guests", "deal":
         await club.click(ann, lobby, action)
-    await club.env.advance_time(16)
+    await club.env.advance_time(61)
     await club.finish(ann, bob, every_tap=True)
     await club.click(bob, (await club.slash(ann, "challenge", player=bob)).response, "join")
     for command in "end", "leave", "daily":

@@ -68,12 +68,12 @@ GAME = {
     # A rival's move that was not tapped may have been their only legal one.
     "secret_cards": "suits taps own_moves decided",
     "not_about_them": "version stale due_at clock_from board_id ping_id pinged tokens_only threaded without_emojis"
-    " teams_optional previous delivery paused reopened revised",
+    " teams_optional previous delivery paused reopened revised anyone_deals",
 }
 SEAT = {
     "section": "games",
     "downloaded": "game_id seat user_id level rival away quit wants_end open timeouts total rounds_won ready newcomer"
-    " rounds_won_away last_score usual_seat series_wins",
+    " rounds_won_away last_score usual_seat series_wins arrival",
     "reshaped": "report",
 }
 ACTION = {"downloaded": "guild_id action subject done_at undone by_manager", "not_about_them": "id"}
@@ -86,7 +86,9 @@ EVENT = "guild_id channel_id name format options level rounds window language"
 PERSONAL = [
     own("players", "guild_id name"),
     own("preferences", "choices"),
-    own("guests", "game_id role barred name usual_seat series_wins"),
+    own("guests", "game_id role barred name usual_seat series_wins waiting"),
+    own("table_alerts", "guild_id ignored pinged_at last_game"),
+    own("regulars", "schedule_id missed"),
     own("role_holders", "guild_id role_id confirmed"),
     own("fresh_starts", "game_id"),
     own("dailies", "day game_id guild_id streak forgiven won held lives"),
@@ -97,7 +99,7 @@ PERSONAL = [
     own(
         "results",
         "game_id guild_id finished_at place players hinted level chips rating rating_change provisional drawn game void"
-        " among_people season rating_note win_number level_wins total",
+        " among_people season rating_note win_number level_wins total own_rounds own_rounds_won",
     ),
     own(
         "standings",
@@ -242,7 +244,12 @@ async def a_full_life(club):
     await club.env.bot.services.servers.set(boss, champion_role_id=club.guild.create_role("Champion").id)
     await tournament(club, [ann, bob], rounds=1)
     await win_by_claim(club, ann, bob)
-    await club.slash(ann, "tournament", time="20:00", repeat="weekly", play=False)
+    notice = (await club.slash(ann, "tournament", time="20:00", repeat="weekly", play=False)).response
+    await club.click(ann, notice, "regular")
+    await club.click(ann, notice, "drop")
+    await club.press(ann, notice, buttons.alerts.id(True))
+    await club.table(bob, deal=False)
+    await club.env.advance_time(21)
     await club.slash(ann, "challenge", player=club.member("Cy"))
     await club.slash(club.member("Di"), "challenge", player=ann)
     for moderator, person in (ann, bob), (mod, ann):

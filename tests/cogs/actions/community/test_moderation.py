@@ -38,7 +38,7 @@ async def test_past_months_stay_viewable_each_with_its_champion(club):
     await beat(club, club.bob, club.ann)
     shown = (await club.slash(club.ann, "stats", period="month")).response
     assert "Champion" not in text(shown)
-    await club.ann.click(shown, label="Earlier")
+    await club.click(club.ann, shown, "earlier")
     assert "Champion of January 2026, with most wins: **Ann**" in text(shown)
     assert "Earlier" not in labels(shown.components)
     assert "Later" in labels(shown.components)
@@ -73,7 +73,7 @@ async def test_members_who_have_left_drop_off_the_boards_and_return(club):
     assert "`1` **Bob**" in shown
     club.guild.add_member(club.ann.user)
     await club.env.advance_time(DAY)
-    assert "`1` **Ann**" in await board(club)
+    assert "🥇 **Ann**" in await board(club)
 
 
 async def test_hiding_and_barring_ask_first_are_recorded_and_can_be_undone(club, mod):
@@ -96,7 +96,7 @@ async def test_hiding_and_barring_ask_first_are_recorded_and_can_be_undone(club,
 
     await undo_latest(club, mod)
     assert "undone by **Mod**" in text(await undo_latest(club, mod))
-    assert "`1` **Ann**" in await board(club)
+    assert "🥇 **Ann**" in await board(club)
     assert not (await club.slash(club.ann, "host")).response.ephemeral
 
 
@@ -113,7 +113,7 @@ async def test_a_void_result_counts_nowhere_until_it_is_restored_exactly(club, m
     await mod.click(panel, label="Yes")
     assert "Bob" not in await board(club)
     ((change,),) = club.sql("SELECT rating_change FROM results WHERE game_id = 2")
-    assert f"{1000 + change}? after 1 rated game" in await board(club, by="rating")
+    assert f"{1000 + change}?" in await board(club, by="rating")
     assert len(club.results()) == 3
     await undo_latest(club, mod)
     assert club.sql(f"{query} FROM standings ORDER BY 1, 2") == before
@@ -127,12 +127,12 @@ async def test_a_new_season_starts_the_board_afresh_and_undoing_it_loses_nothing
         assert "Nobody is on this board this season" in await board(club)
         await beat(club, winner, loser)
     shown = (await club.slash(club.ann, "stats")).response
-    assert "`1` **Bob** · 1 win in 1 game" in text(shown)
-    await club.ann.click(shown, label="Earlier")
+    assert "🥇 **Bob** · 1 win (100%)" in text(shown)
+    await club.click(club.ann, shown, "earlier")
     assert "Champion of Season 1, with most wins: **Ann**" in text(shown)
     assert "Only the latest" in private_answer(await club.press(mod, shown, "ft:moderate:undo:1:True"))
     await undo_latest(club, mod)
-    assert (await board(club)).count("1 win in 2 games") == 2
+    assert (await board(club)).count("1 win (50%)") == 2
 
 
 async def test_a_moderator_ends_only_this_servers_games_and_a_manager_sees_its_use(club, mod):

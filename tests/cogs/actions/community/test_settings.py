@@ -4,7 +4,7 @@ import discord
 from simcord.backend import serializers
 
 from cogs.wording import words
-from tests.support.club import private_answer, text
+from tests.support.club import NO_FORCED_PASS, private_answer, text
 from tests.support.payloads import labels
 
 
@@ -50,10 +50,10 @@ async def test_public_games_keep_to_the_named_channels_and_their_threads(club):
 
 async def test_a_table_plays_in_its_own_thread_and_its_result_comes_back(club):
     await club.slash(club.member("Boss", manage_guild=True), "settings", thread=True)
-    lobby = await club.table(club.ann, club.bob)
+    lobby = await club.table(club.ann, club.bob, **NO_FORCED_PASS)
     (thread,) = club.channel.threads
     assert f"<#{thread.id}>" in text(lobby)
-    await club.env.advance_time(16)
+    await club.env.advance_time(61)
     assert club.pings() == []
     assert len(club.boards(thread)) == 1
     assert len(public(club, thread)) == 2
@@ -84,12 +84,14 @@ async def test_a_table_can_be_kept_for_an_invited_role_and_person(club):
     assert f"<@&{role.id}>" in text(opened.followups[-1])
     assert "only for those" in private_answer(await club.bob.click(lobby, label="Join"))
     await cousin.click(lobby, label="Join")
-    assert "Only the host" in private_answer(await cousin.click(lobby, label="Invite"))
-    await club.ann.select((await club.ann.click(lobby, label="Invite")).response, [club.bob], custom_id="ft:invite:1")
+    assert "Only the host" in private_answer(await club.press(cousin, lobby, "ft:guests:1"))
+    await club.ann.select((await club.click(club.ann, lobby, "guests")).response, [club.bob], custom_id="ft:invite:1")
     assert club.pings()[-1]._message.ping_user_ids == [club.bob.id]
     await club.bob.click(lobby, label="Join")
     await club.ann.click(lobby, label="Deal")
     assert club.round().players == 3
+    assert club.sql("SELECT user_id FROM guests") == [(role.id,)]  # for any latecomer of that role
+    await club.finish(club.ann, club.bob, cousin)
     assert club.sql("SELECT * FROM guests") == []
 
 
@@ -127,4 +129,4 @@ async def test_a_manager_picks_the_servers_language_from_the_greeting(club):
     assert "Manage Server" in private_answer(await club.pick(club.ann, hello, "greet", "de"))
     await club.pick(club.member("Boss", manage_guild=True), hello, "greet", "fr")
     assert labels(hello.components)[0] == words("fr")("button.play")
-    assert words("fr")("board.players") in text((await club.slash(club.ann, "start")).response)
+    assert words("fr")("row.closed", rank=7) in text((await club.slash(club.ann, "start")).response)

@@ -28,7 +28,7 @@ async def test_the_daily_deal_is_private_winnable_and_shared_without_spoilers(cl
     shared = (await club.ann.click(hand, label="Share")).response
     assert not shared.ephemeral
     assert shared.content == "🃏 Fan-Tan daily 1 Jan 2026 · **Ann**: won · streak 1 day\n✅✅✅✅✅ · ❤️❤️❤️ · moderate"
-    assert "`1` **Ann** · won" in private_answer(await club.ann.click(hand, label="Results"))
+    assert "🥇 **Ann** · won" in private_answer(await club.ann.click(hand, label="Results"))
     assert club.game("ending", 1) is None
     assert "Daily deal for 1 Jan 2026" in private_answer(await club.bob.click(shared, label="Play"))
 
@@ -162,7 +162,7 @@ async def test_the_third_life_ends_the_attempt_and_results_rank_by_lives(club):
     for person, slips in (club.bob, 2), (cy, 0), (di, 1):
         won = await play_daily(club, person, slips)
     results = private_answer(await di.click(won, label="Results"))
-    assert "`1` **Cy** · won ❤️❤️❤️\n`2` **Di** · won ❤️❤️🤍\n`3` **Bob** · won ❤️🤍🤍\n`4` **Ann** · lost" in results
+    assert "🥇 **Cy** · won ❤️❤️❤️\n🥈 **Di** · won ❤️❤️🤍 ◂\n🥉 **Bob** · won ❤️🤍🤍\n`4` **Ann** · lost" in results
 
     for person, result, pattern in (di, won, "✅*🟥✅* · ❤️❤️🤍"), (club.ann, lost, "[✅🟥]*🟥⬜* · 🤍🤍🤍"):
         line = (await person.click(result, label="Share")).response.content.splitlines()[1]

@@ -79,7 +79,8 @@ async def test_a_pair_keep_their_score_between_separate_games_and_a_void_is_take
     await club.bob.click((await club.ann.click(club.board(), label="Rematch")).response, label="Accept")
     assert "**Ann** 1–0 **Bob**" in text(club.board())
     await win_by_claim(club, club.bob, club.ann)
-    assert "After 2 games together**\nGames won: **Ann** 1–1 **Bob**" in text(club.board())
+    assert "Games won: **Ann** 1–1 **Bob**" in text(club.board())
+    assert "After 2 games together" in private_answer(await club.ann.click(club.board(), label="Running score"))
 
 
 @pytest.mark.parametrize("second", [{"scoring": "chips"}, {"game": "sjuan"}])

@@ -1,12 +1,12 @@
 import pytest
 
-from tests.support.club import private_answer, text
+from tests.support.club import NO_FORCED_PASS, private_answer, text
 from tests.support.payloads import labels, move_buttons
 
 
 async def test_the_deal_turns_the_lobby_into_the_board_and_sends_everyone_their_own_hand(club):
     lobby = await club.table(club.ann, club.bob, cpus=["expert"], deal=False, preset="family", target=25, clock=30)
-    for rule in "7 of diamonds opens", "reaches 25 points, in about 12 rounds", "30 seconds a turn", "🦉 Hoot (expert)":
+    for rule in "Family · to 25 points, about 12 rounds · 30 seconds a turn", "🦉 Hoot (expert)":
         assert rule in text(lobby)
     await club.ann.click(lobby, label="Deal")
     assert [board.id for board in club.boards()] == [lobby.id]
@@ -24,23 +24,23 @@ async def test_lobby_refusals_change_nothing(club):
     assert "do not have a seat" in private_answer(await club.member("Cy").click(lobby, label="Leave"))
     assert "not one of the choices" in private_answer(await club.press(club.ann, lobby, "ft:cpu:1", ["genius"]))
     assert "not dealt yet" in private_answer(await club.press(club.ann, lobby, "ft:hand:1"))
+    assert "Press **Join** first" in private_answer(await club.member("Ed").click(lobby, label="Set up"))
     for attempt in (
-        await club.bob.click(lobby, label="Deal"),
-        await club.bob.click(lobby, label="House rules"),
-        await club.pick(club.bob, lobby, "cpu", "easy"),
-        await club.pick(club.bob, lobby, "remove", str(club.bob.id)),
+        await club.member("Di").click(lobby, label="Deal"),
+        await club.press(club.bob, lobby, "ft:options:1"),
+        await club.press(club.bob, lobby, "ft:cpu:1", ["easy"]),
+        await club.press(club.bob, lobby, "ft:remove:1", [str(club.bob.id)]),
         await club.slash(club.bob, "end"),
     ):
         assert "Only the host" in private_answer(attempt)
     assert club.games() == before
 
 
-async def test_a_ninth_player_and_a_latecomer_are_refused(club):
+async def test_a_ninth_player_is_refused(club):
     lobby = await club.table(club.ann, cpus=["easy"] * 7, deal=False)
     assert "table is full" in private_answer(await club.bob.click(lobby, label="Join"))
     assert "table is full" in private_answer(await club.pick(club.ann, lobby, "cpu", "hard"))
     await club.ann.click(lobby, label="Deal")
-    assert "have been dealt" in private_answer(await club.press(club.bob, lobby, "ft:join:1"))
     assert club.round().players == 8
 
 
@@ -65,7 +65,7 @@ async def test_the_hosts_role_passes_on_and_an_empty_lobby_closes(club):
 async def test_a_lobby_closes_after_fifteen_idle_minutes(club):
     lobby = await club.table(club.ann, deal=False)
     await club.env.advance_time(600)
-    await club.bob.click(lobby, label="Join")
+    await club.pick(club.ann, lobby, "cpu", "easy")
     await club.env.advance_time(895)
     assert "Join" in labels(lobby.components)
     await club.env.advance_time(10)
@@ -73,7 +73,7 @@ async def test_a_lobby_closes_after_fifteen_idle_minutes(club):
 
 
 async def test_a_lobby_survives_a_restart_and_pings_a_player_whose_hand_cannot_be_sent(club):
-    lobby = await club.table(club.ann, club.bob, deal=False)
+    lobby = await club.table(club.ann, club.bob, deal=False, **NO_FORCED_PASS)
     await club.restart()
     await club.ann.click(lobby, label="Deal")
     if club.to_move(club.ann, club.bob) is club.ann:
@@ -87,10 +87,10 @@ async def test_a_lobby_survives_a_restart_and_pings_a_player_whose_hand_cannot_b
 
 async def test_house_rules_change_from_menus_and_stranded_options_fall_away(club):
     lobby = await club.table(club.ann, deal=False)
-    editor = (await club.ann.click(lobby, label="House rules")).response
+    editor = (await club.click(club.ann, lobby, "options")).response
     for option, value in ("preset", "chips"), ("passing", "penalty"), ("ace", "low"), ("rounds", "5"):
         await club.pick(club.ann, editor, option, value)
-    for rule in "house rules", "3 chips each", "Aces are low", "5 rounds":
+    for rule in "Unrated", "Passing: fouls allowed", "Aces: low", "5 rounds":
         assert rule in text(lobby)
     await club.pick(club.ann, editor, "scoring", "points")
     assert club.game("options") == '{"ace": "low", "scoring": "points"}'
@@ -106,7 +106,7 @@ async def test_a_manager_sets_the_servers_defaults(club):
 
     assert club.file((await club.slash(club.ann, "start", ace="low")).response) != full
     assert club.game("options") == '{"ace": "low", "scoring": "chips", "board": "compact"}'
-    assert "Partners sit opposite" in text(await club.table(club.ann, deal=False))
+    assert "Partners: on" in text(await club.table(club.ann, deal=False))
 
 
 async def test_a_solo_game_does_not_block_a_table_and_commands_ask_which_is_meant(club):
@@ -159,8 +159,7 @@ async def test_a_rematch_keeps_partners_tells_everyone_and_opens_one_table_howev
 async def test_people_choose_their_seats(club):
     lobby = await club.table(club.ann, club.bob, cpus=["easy", "easy"], deal=False, teams=True)
     await club.pick(club.bob, lobby, "seat", "2")
-    assert "`1` **Ann** · host · team 1" in text(lobby)
-    assert "`3` **Bob** · team 1" in text(lobby)
+    assert "`A` **Ann** · host\n`B` **🐰 Clover (easy)**\n`A` **Bob**" in text(lobby)
 
 
 async def test_a_removed_player_is_told_and_stays_out_until_invited(club):
@@ -171,7 +170,7 @@ async def test_a_removed_player_is_told_and_stays_out_until_invited(club):
     assert told._message.visible_to(club.bob.id)
     assert "removed you" in text(told)
     assert "removed you" in private_answer(await club.bob.click(lobby, label="Join"))
-    editor = (await club.ann.click(lobby, label="Invite")).response
+    editor = (await club.click(club.ann, lobby, "guests")).response
     await club.ann.select(editor, [club.bob], custom_id="ft:invite:1")
     await club.bob.click(lobby, label="Join")
     assert "Seats (2 of 8)" in text(lobby)
@@ -180,6 +179,7 @@ async def test_a_removed_player_is_told_and_stays_out_until_invited(club):
 async def test_editors_say_when_a_choice_is_unrated_or_clears_other_rules(club):
     boss = club.member("Boss", manage_guild=True)
     editor = (await club.slash(boss, "settings")).response
+    await boss.click(editor, label="Card play")
     assert "Aces: low (unrated)" in str(editor.components)
     await club.pick(boss, editor, "ace", "low")
     assert "**unrated**" in text(editor)

@@ -5,7 +5,7 @@ import pytest
 from bot.game.cards import PASS
 from bot.game.scoring import score
 from bot.stats.ratings import Skill, rate
-from tests.support.club import private_answer, text
+from tests.support.club import NO_FORCED_PASS, private_answer, text
 from tests.support.payloads import enabled_moves, labels, move_buttons
 
 
@@ -15,7 +15,7 @@ async def test_a_mixed_table_of_eight_plays_to_the_end_and_hostile_names_ping_no
     people = [club.ann, *map(club.member, hostile)]
     board = await club.table(*people, cpus=["easy", "normal", "hard", "expert"])
     while club.round().turn is not None:
-        await club.env.advance_time(16)
+        await club.env.advance_time(61)
         assert [ping._message.ping_user_ids for ping in club.pings()] == [[club.to_move(*people).id]]
         await club.turn(*people)
 
@@ -55,9 +55,10 @@ async def test_the_public_board_is_the_same_whatever_the_hidden_cards_are(club):
     assert club.file(club.board()) == drawing
 
 
-async def test_a_ping_comes_after_fifteen_quiet_seconds_and_goes_when_the_turn_does(club):
-    first, _ = await club.pair()
-    await club.env.advance_time(14)
+@pytest.mark.parametrize(("clock", "quiet"), [(30, 20), (120, 60), (86_400, 60)])
+async def test_a_ping_comes_in_time_for_the_clock_and_goes_when_the_turn_does(club, clock, quiet):
+    first, _ = await club.pair(clock=clock, **NO_FORCED_PASS)
+    await club.env.advance_time(quiet - 1)
     assert club.pings() == []
     await club.env.advance_time(2)
     (ping,) = club.pings()
@@ -68,22 +69,22 @@ async def test_a_ping_comes_after_fifteen_quiet_seconds_and_goes_when_the_turn_d
 
 
 async def test_pings_do_not_pile_up_across_a_restart_in_mid_round(club):
-    first, second = await club.pair()
-    await club.env.advance_time(16)
+    first, second = await club.pair(**NO_FORCED_PASS)
+    await club.env.advance_time(61)
     await club.restart()
     await club.turn(first)
     assert [ping._message.ping_user_ids for ping in club.pings()] == [[second.id]]
 
 
 async def test_a_ping_comes_at_once_when_the_hand_is_too_old_to_update(club):
-    first, second = await club.pair(clock=3600)
+    first, second = await club.pair(clock=3600, **NO_FORCED_PASS)
     await club.env.advance_time(901)
     await club.turn(first)
     assert [ping._message.ping_user_ids for ping in club.pings()] == [[second.id]]
 
 
 async def test_a_time_out_makes_one_move_and_two_hand_the_seat_over_until_its_owner_returns(club):
-    late, prompt = await club.pair()
+    late, prompt = await club.pair(**NO_FORCED_PASS)
     assert f"<t:{round(club.env.now().timestamp()) + 120}:R>" in text(club.board())
     await club.env.advance_time(119)
     assert len(club.round().history) == 0
@@ -107,7 +108,7 @@ async def test_a_time_out_makes_one_move_and_two_hand_the_seat_over_until_its_ow
 
 
 async def test_a_move_between_two_time_outs_keeps_the_seat(club):
-    late, prompt = await club.pair()
+    late, prompt = await club.pair(**NO_FORCED_PASS)
     await club.env.advance_time(121)
     for _ in range(3):
         await club.turn(late, prompt)
@@ -125,7 +126,7 @@ async def test_a_table_that_everyone_abandons_closes_as_a_loss_for_all(club):
 
 
 async def test_time_that_the_bot_was_down_is_not_held_against_anyone(club):
-    await club.pair()
+    await club.pair(**NO_FORCED_PASS)
     await club.env.advance_time(40)
     with club.env.time_context():
         await club.env.bot.before_close[0]()

@@ -115,7 +115,7 @@ async def test_a_burst_shows_beyond_the_gap_and_those_who_are_out_only_watch(clu
         await club.turn(*people)
         assert len(club.round().history) == before + 1  # an automatic pass would give away a bluff
         if before % 5 == 0:
-            await club.env.advance_time(16)
+            await club.env.advance_time(61)
             assert burst.id not in [user for ping in club.pings() for user in ping._message.ping_user_ids]
         if club.round().turn is not None:
             assert "burst, 3rd" in text(club.board())
@@ -141,11 +141,14 @@ async def test_options_of_another_game_are_hidden_or_refused_by_name(club):
     )
     assert "Sjuan needs at least 3" in private_answer(await club.slash(club.ann, "challenge", game="sjuan"))
     lobby = await club.table(club.ann, deal=False, preset="chips")
-    editor = (await club.ann.click(lobby, label="House rules")).response
+    editor = (await club.click(club.ann, lobby, "options")).response
     await club.pick(club.ann, editor, "game", "shichi_narabe")
-    menus = [part["custom_id"].split(":")[-1] for part in walk(editor.components) if "custom_id" in part]
-    assert menus == ["game", "tunnel", "rounds", "clock", "auto_pass", "board"]
-    assert "You have 3 passes" in text(lobby)
+    menus = {}
+    for page in "front", "of_play", "of_table":
+        await club.press(club.ann, editor, f"ft:option:1:{page}")
+        menus[page] = [part["custom_id"].split(":")[-1] for part in walk(editor.components) if "options" in part]
+    assert menus == {"front": ["game", "rounds"], "of_play": ["tunnel"], "of_table": ["clock", "auto_pass", "board"]}
+    assert "You have 3 passes" in private_answer(await club.bob.click(lobby, label="How to play"))
 
 
 async def test_a_round_ends_at_once_when_only_cpus_have_cards(club):
@@ -171,8 +174,8 @@ async def test_a_claim_places_a_cpu_that_has_gone_out_above_those_that_hold_card
     await club.press(club.ann, club.board(), "ft:claim:1")
     assert re.findall(r"`(\d)\w\w` \*\*(.+?)\*\*", text(club.board())) == [
         ("1", "Ann"),
-        ("2", "🦊 Ember (hard)"),
-        ("3", "🐶 Biscuit (normal)"),
-        ("4", "🐰 Clover (easy)"),
+        ("2", "🦊 Ember"),
+        ("3", "🐶 Biscuit"),
+        ("4", "🐰 Clover"),
         ("5", "Bob"),
     ]

@@ -59,9 +59,9 @@ async def test_a_whole_game_ends_on_the_board_and_in_the_stats(club, cpu, own, w
     assert f"{max(club.round().cards_left)} card" in text(board)
     assert labels(board.components) == ["Rematch", "Review"]
     assert club.results() == [(club.ann.id, place)]
-    record = "1 win in 1 game (100%) · streak 1" if place == 1 else "0 wins in 1 game (0%) · streak 0"
+    record = "1 win (100%)" if place == 1 else "0 wins (0%)"
     assert f"**Ann** · {record}" in text((await club.slash(club.ann, "stats")).response)
-    assert f"{cpu} CPU: {2 - place} of 1" in text((await club.slash(club.bob, "stats", player=club.ann)).response)
+    assert f"{cpu} CPU: {2 - place} of 1" in await club.figures(club.bob, club.ann)
     assert from_record(json.loads(await club.record(club.bob))) == club.round()
 
 
@@ -173,7 +173,7 @@ async def test_a_second_start_offers_to_carry_on_or_resign(club):
     assert club.results() == [(club.ann.id, 2)]
     assert club.game("id") == 2
     assert club.game("options") == '{"scoring": "chips", "rounds": 12}'
-    assert "🦝 Bandit (hard)" in text(club.board())
+    assert "CPUs: hard" in text(club.board())
     assert len(move_buttons(club.hand(club.ann).components)) == 14
 
 
@@ -183,7 +183,7 @@ async def test_rematch_deals_the_same_game_again(club):
     board = club.board()
     assert "do not have a seat" in private_answer(await club.bob.click(board, label="Rematch"))
     again = await club.ann.click(board, label="Rematch")
-    assert "🐺 Frost (hard)" in text(again.response)
+    assert "🐺 Frost" in text(again.response)
     assert club.game("id") == 2
     assert club.round().rules.ace == "low"
     assert club.round().turn == 0

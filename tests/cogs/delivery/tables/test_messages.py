@@ -6,7 +6,7 @@ import math
 import pytest
 
 from cogs.delivery.tables.messages import TableMessages
-from tests.support.club import text
+from tests.support.club import NO_FORCED_PASS, text
 from tests.support.english import say
 from tests.support.payloads import move_buttons
 
@@ -15,7 +15,7 @@ async def test_a_refused_ping_is_not_repeated_and_does_not_freeze_the_board(club
     await club.table(club.ann, club.bob)
     club.env.inject_error("POST", "/channels/*/messages", status=403, code=50013, times=None)
     for _ in range(3):
-        await club.env.advance_time(16)
+        await club.env.advance_time(61)
         await club.turn(club.ann, club.bob)
         assert f"**Ann** · {club.round().cards_left[0]} cards" in text(club.board())
     assert sum(call.path.startswith("/channels") for call in club.env.http_requests) == 1
@@ -23,8 +23,8 @@ async def test_a_refused_ping_is_not_repeated_and_does_not_freeze_the_board(club
 
 @pytest.mark.parametrize("restarted", [False, True])
 async def test_a_ping_gives_the_new_deadline_after_an_outage(club, restarted):
-    await club.pair(clock=120)
-    await club.env.advance_time(20)
+    await club.pair(clock=120, **NO_FORCED_PASS)
+    await club.env.advance_time(61)
     (ping,), due = club.pings(), club.game("due_at")
     with club.env.time_context():
         club.env.bot.services.clock.uptime.server_went_down(club.guild.id)
@@ -52,7 +52,7 @@ async def test_a_slow_table_pings_once_a_turn_however_often_people_look(club):
 
 async def test_an_old_ping_in_an_archived_thread_goes_once_the_new_one_has_woken_it(club):
     await club.table(club.ann, club.bob)
-    await club.env.advance_time(16)
+    await club.env.advance_time(61)
     club.env.inject_error("DELETE", "*", status=400, code=50083)
     await club.env.advance_time(125)
     assert [ping._message.ping_user_ids for ping in club.pings()] == [[club.to_move(club.ann, club.bob).id]]
@@ -128,7 +128,7 @@ async def test_someone_who_has_turned_pings_off_gets_none(club):
     await club.table(club.ann, club.bob)
     pinged = []
     for _ in range(4):
-        await club.env.advance_time(16)
+        await club.env.advance_time(61)
         pinged += [ping._message.ping_user_ids for ping in club.pings()]
         await club.turn(club.ann, club.bob)
     assert pinged == [[club.bob.id]] * 2

@@ -49,7 +49,7 @@ async def test_the_personal_page_leads_to_ones_own_games_page_by_page(club, monk
     monkeypatch.setattr(service, "PAGE_SIZE", 2)
     for _ in range(3):
         await club.resign(club.ann)
-    assert (await club.slash(club.bob, "stats", player=club.ann)).response.components == []
+    assert labels((await club.slash(club.bob, "stats", player=club.ann)).response.components) == ["All figures"]
     page = (await club.slash(club.ann, "stats", player=club.ann)).response
     assert listed((await club.bob.click(page, label="My games")).response) == []
     games = (await club.ann.click(page, label="My games")).response

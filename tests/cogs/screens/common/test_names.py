@@ -21,7 +21,9 @@ MAY_MENTION = {
     "screens/community/moderation.py": "a moderator's log",
     "actions/tables/lobby.py": "tells someone that they were removed",
     "actions/tournaments.py": "tells someone that they were removed",
+    "screens/tables/alerts.py": "those who asked to hear of tables",
     "screens/tables/board.py": "the turn ping",
+    "screens/tables/lobby.py": "the host's ping",
     "screens/tables/invitations.py": "an invitation",
     "screens/tournaments.py": "calls to play, and `Tournament.winners`",
 }

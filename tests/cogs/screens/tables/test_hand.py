@@ -139,7 +139,8 @@ async def test_rows_as_text_name_each_rows_ends_and_ones_cards_with_no_emoji(clu
         rf"{suit.name.title()}\*\*: {row[0].face} to {row[-1].face}.*\nYours: {re.escape(faces)}\n", text(hand)
     )
     assert not re.search("<:|emoji", repr(hand.components))
-    assert move_buttons(hand.components)[str(own[0])]["label"] == f"{own[0].face}{suit.symbol}\ufe0e"
+    lit = {str(card): f"{card.face}{card.suit.symbol}\ufe0e" for card in round_.view().fitting}
+    assert {name: one["label"] for name, one in move_buttons(hand.components).items()} == lit | {"pass": "Pass"}
     await club.slash(club.ann, "preferences", rows="cards")
     assert len(emoji_names((await club.slash(club.ann, "hand")).response)) == 52
 

@@ -16,10 +16,11 @@ from bot.cpu.reasons import why_only, why_worse
 from bot.game.cards import PASS, Suit
 from bot.game.games import GAMES
 from bot.game.rules import PRESETS
+from bot.game.turns import Ask
 from cogs import buttons
 from cogs.screens.common.parts import ROW_WIDTH
-from cogs.wording import language_names
-from tests.screenshots import WIDTHS, launched, opened
+from cogs.wording import language_names, words
+from tests.screenshots import LONG_NAMES, WIDTHS, crowd, launched, opened
 from tests.support.club import text
 from tests.support.payloads import walk
 from tests.support.puzzles import miss
@@ -28,6 +29,8 @@ from tests.support.tournaments import claim
 pytestmark = [pytest.mark.slow, pytest.mark.parametrize("language", language_names())]
 
 SCREEN = 640
+#: For the screens that grow with the number of people.
+TALL_SCREEN = 700
 NARROW = 280
 
 HEIGHT = "message => Math.round(message.getBoundingClientRect().height)"
@@ -127,6 +130,74 @@ async def test_the_hand_in_text_holds_on_the_narrowest_screen(club, chromium, la
     assert found_in(overflowing) == {}
     assert [name for name, (hand, _) in page.items() if "<:" in text(hand)] == []
     assert [name for name, (hand, _) in page.items() if any(part.get("emoji") for part in walk(hand.components))] == []
+
+
+#: From the top of the first suit's row to the foot of the last lit button or menu.
+ROWS_TO_CARDS = """(message, first) => {
+    const row = [...message.querySelectorAll("strong")].find(one => one.textContent === first);
+    const lit = [...message.querySelectorAll(".component-button:not(:disabled), .select-trigger")];
+    return Math.round(lit.at(-1).getBoundingClientRect().bottom - row.getBoundingClientRect().top);
+}"""
+
+
+async def text_hands(club):
+    """Each turn of a game for two, and then a gift at a full table."""
+    await club.slash(club.ann, "start")
+    while not club.game("ending"):
+        yield f"move {len(club.round().history)}", club.hand(club.ann)
+        await club.turn(club.ann)
+    people = [club.ann, *map(club.member, LONG_NAMES[1:])]
+    await club.table(*people, game="sjuan")
+    while not (club.round().turn == 0 and club.round().view().asked is Ask.GIVE):
+        await club.turn(*people)
+    yield "gift", club.hand(club.ann)
+
+
+async def test_the_rows_in_text_and_the_lit_cards_are_in_view_together(club, chromium, language):
+    await club.slash(club.ann, "preferences", language=language, rows="text")
+    first = words(language)("suit.spades").capitalize()
+    async with side_by_side(club, chromium, text_hands(club), NARROW) as page:
+        spans = {name: await drawn.evaluate(ROWS_TO_CARDS, first) for name, (_, drawn) in page.items()}
+        cut = await page["gift"][1].evaluate(CUT_LABELS, menu_texts(page["gift"][0]))
+    print(language, max(spans.values()), cut)
+    assert max(spans.values()) <= SCREEN, spans
+    assert cut == []
+
+
+async def screens_of_a_crowd(club):
+    async for name, messages in crowd(club):
+        for number, message in enumerate(messages):
+            yield f"{name} {number}", message
+
+
+#: The last eight lines of an embed's text, of which it gives those that take more than one line of the screen.
+WRAPPED_LINES = """message => {
+    const walker = document.createTreeWalker(message.querySelector(".embed-description")), lines = [[]];
+    for (let node; (node = walker.nextNode()); ) {
+        if (["BR", "P"].includes(node.nodeName)) lines.push([]);
+        else if (node.data?.trim() && !node.parentElement.closest(".custom-emoji")) lines.at(-1).push(node);
+    }
+    const seats = lines.filter(line => line.length).slice(-8);
+    if (seats.length < 8) throw Error(`only ${seats.length} lines are drawn`);
+    const range = document.createRange();
+    const boxes = node => (range.selectNode(node), [...range.getClientRects()]);
+    const tops = line => line.flatMap(boxes).map(box => box.top);
+    const wrapped = seats.filter(line => Math.max(...tops(line)) - Math.min(...tops(line)) > 12);
+    return wrapped.map(line => line.map(node => node.data).join(""));
+}"""
+
+
+async def test_every_screen_of_eight_long_names_fits_one_phone_screen(club, chromium, language):
+    club.ann = club.member("Ann", manage_guild=True)
+    await club.slash(club.ann, "settings", language=language)
+    await club.slash(club.ann, "preferences", language=language)
+    async with side_by_side(club, chromium, screens_of_a_crowd(club)) as page:
+        heights = await measured(page, HEIGHT)
+        lists = ("plain 0", "plain-finished 0", "leaderboard-wins 0", "leaderboard-rating 0", "leaderboard-chips 0")
+        wrapped = {name: await page[name][1].evaluate(WRAPPED_LINES) for name in lists}
+    print(language, sorted(heights.items(), key=lambda pair: -pair[1])[:4], found_in(wrapped))
+    assert {name: height for name, height in heights.items() if height > TALL_SCREEN} == {}
+    assert found_in(wrapped) == {}
 
 
 async def home_cards(club):
@@ -230,7 +301,10 @@ async def screens_with_menus(club):
         return (await club.click(ann, message, action)).response
 
     yield "greeting", await greeting(club)
-    yield "preferences", (await club.slash(ann, "preferences")).response
+    preferences = (await club.slash(ann, "preferences")).response
+    for page in buttons.PREFERENCE_PAGES:
+        await club.press(ann, preferences, buttons.prefer.id(page))
+        yield f"preferences: {page}", preferences
     card = (await club.slash(ann, "help")).response
     for name, *steps in [("friends", "friends"), ("more", "home", "more"), ("other games", "solo")]:
         for step in steps:
@@ -241,11 +315,14 @@ async def screens_with_menus(club):
 
     lobby = await club.table(ann, bob, cpus=["easy", "expert"], deal=False)
     yield "lobby", lobby
+    yield "set up", await answer(lobby, "arrange")
     yield "invite", await answer(lobby, "guests")
     rules = await answer(lobby, "options")
     for name, value in [*(("preset", preset) for preset in PRESETS), *(("game", game) for game in GAMES)]:
         await club.pick(ann, rules, name, value)
-        yield f"house rules: {value}", rules
+        for page in buttons.RULE_PAGES if value in ("chips", "family", "shichi_narabe", "sjuan") else ["front"]:
+            await club.press(ann, rules, buttons.option.id(club.game("id"), page))
+            yield f"house rules: {value}, {page}", rules
     await club.click(ann, lobby, "deal")
     await club.slash(bob, "leave")
     await claim(club, ann)
@@ -295,8 +372,8 @@ async def screens_of_a_club(club):
     for _ in range(2):
         await club.table(ann, bob)
         await club.finish(ann, bob)
-    assert buttons.fresh_start.id(club.game("id")) in str(club.board().components)
     yield "board with a running score", club.board()
+    yield "running score", (await club.click(ann, club.board(), "tally")).response
     lobby = await club.table(ann, deal=False)
     assert buttons.same_as_last.id(club.game("id")) in str(lobby.components)
     yield "lobby after a game", lobby

@@ -66,7 +66,7 @@ async def test_a_loss_offers_an_easier_level_and_the_daily_deal_until_it_is_trie
     await club.slash(club.ann, "leave")
     assert labels(club.hand(club.ann).components) == ["Rematch", "Review"]
     await club.resign(club.ann, cpus=2)
-    assert "🐰 Clover (easy)" in text((await club.ann.click(club.hand(club.ann), label="Easier: easy")).response)
+    assert "CPUs: easy" in text((await club.ann.click(club.hand(club.ann), label="Easier: easy")).response)
 
 
 async def test_moves_made_by_finish_now_are_counted_in_one_line_and_review_tells_each(club):
