@@ -203,7 +203,7 @@ def _cards_left(table: Table, index: int, suits: Suits, say: Words) -> str | Non
         if index in round_.burst:
             return say("seat.burst")
         return None if table.single_round and table.sheet.lines[index].outcome == "win" else say("board.out")
-    left = say("board.cards_left", count=len(hand))
+    left = say("board.cards_left" if round_.players <= _MOST_WITH_CARDS else "count.cards", count=len(hand))
     if (
         round_.winner is None
         or round_.players > _MOST_WITH_CARDS

@@ -16,29 +16,28 @@ _ABSENT: Final = {"board.left": "🚪", "board.came_back": "↩️", "board.mind
 
 def seat_lines(table: Table, names: Sequence[str], suits: Suits, say: Words) -> tuple[list[str], list[str]]:
     """The lines, and the legend of their marks. Two seats have room for words instead."""
-    round_, lines, legend = table.play.round, [], dict[str, None]()
-    last = {turn.seat: turn for turn in round_.history}
+    round_, roomy = table.play.round, len(names) == 2
+    marks = [{} if roomy else dict(_marks(table, index, say)) for index in range(len(names))]
+    last, lines = {turn.seat: turn.seen_by(None) for turn in round_.history}, []
     for index, name in enumerate(names):
-        marks = {} if len(names) == 2 else dict(_marks(table, index, say))
-        legend |= dict.fromkeys(marks.values())
-        if len(names) == 2:
-            facts = [
-                seats.holding(round_, round_.cards_left, index, say),
+        facts, count = [seats.placed(round_, index, say)], round_.cards_left[index]
+        if roomy:
+            total, absence = (
                 scoresheet.total_so_far(table, table.sheet, index, say),
                 scoresheet.absence(table, index, say),
-            ]
-        else:
-            facts = [seats.placed(round_, index, say) or say("count.cards", count=round_.cards_left[index])]
-        if index in last and not round_.settled_places[index]:
-            turn = last[index].seen_by(None)
+            )
+            facts = [seats.holding(round_, round_.cards_left, index, say), total, absence]
+        elif any(marks) and not facts[0]:  # beside other marks there is no room for the word
+            marks[index][f"🃏{count}"] = f"🃏 {say('legend.cards')}"
+        elif not facts[0]:
+            facts = [say("count.cards", count=count)]
+        if (turn := last.get(index)) and not round_.settled_places[index]:
             facts.append(
                 suits.cards(turn.cards) if turn.kind is Act.LAY else suits.deed(turn, None, say, to_reader=False)
             )
-        letter = team(table, index)
-        lines.append(
-            f"`{letter}` " * bool(letter) + "▸ " * (index == table.turn) + dotted(" ".join([name, *marks]), *facts)
-        )
-    return lines, list(legend)
+        lead = f"`{letter}` " if (letter := team(table, index)) else ""
+        lines.append(lead + "▸ " * (index == table.turn) + dotted(" ".join([name, *marks[index]]), *facts))
+    return lines, list(dict.fromkeys(meaning for own in marks for meaning in own.values()))
 
 
 def _marks(table: Table, index: int, say: Words) -> Iterator[tuple[str, str]]:

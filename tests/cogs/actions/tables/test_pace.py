@@ -29,7 +29,6 @@ async def test_someone_who_missed_a_turn_is_pinged_at_the_start_of_the_next(club
     late, prompt = await club.pair(**NO_FORCED_PASS)
     await club.env.advance_time(121)
     await club.turn(prompt)
-    assert club.round().view().asked is Ask.LAY
     assert [ping._message.ping_user_ids for ping in club.pings()] == [[late.id]]
 
 

@@ -1,5 +1,6 @@
 """How screens lie on a phone, measured in a browser in every language."""
 
+import re
 from contextlib import asynccontextmanager
 from copy import deepcopy
 from functools import cache
@@ -193,7 +194,7 @@ async def test_every_screen_of_eight_long_names_fits_one_phone_screen(club, chro
     await club.slash(club.ann, "preferences", language=language)
     async with side_by_side(club, chromium, screens_of_a_crowd(club)) as page:
         heights = await measured(page, HEIGHT)
-        lists = ("plain 0", "plain-finished 0", "leaderboard-wins 0", "leaderboard-rating 0", "leaderboard-chips 0")
+        lists = [name for name in page if re.match("(plain|passes|plain-finished|leaderboard-.*) 0", name)]
         wrapped = {name: await page[name][1].evaluate(WRAPPED_LINES) for name in lists}
     print(language, sorted(heights.items(), key=lambda pair: -pair[1])[:4], found_in(wrapped))
     assert {name: height for name, height in heights.items() if height > TALL_SCREEN} == {}
