@@ -27,7 +27,7 @@ Reason = Literal[
     "too_many_guests", "too_many_series", "tournament_begun", "tournament_changed", "tournament_full",
     "tournament_needs_bot", "tournament_not_begun", "tournament_over", "unclear_night", "unclear_time",
     "unclear_timezone", "undelivered", "unreadable", "uploads_limited", "wrong_channel", "you_cannot_make_roles",
-    "you_left", "alerts_need_bot", "host_deals", "join_first", "needs_hour", "no_rematch_yet",
+    "you_left", "alerts_need_bot", "began_alone", "host_deals", "join_first", "needs_hour", "no_rematch_yet",
 ]  # fmt: skip
 
 

@@ -146,7 +146,8 @@ guests = Table(
     _key("user_id"),
     *_required(Boolean, "role", "barred"),
     Column("name", Text),
-    *_optional(Integer, "usual_seat", "series_wins", "waiting"),
+    *_optional(Integer, "usual_seat", "series_wins"),
+    Column("queued_at", Double),
 )
 
 #: People who asked to hear of a server's open tables: see `bot.tables.alerts`.

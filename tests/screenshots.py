@@ -1,7 +1,7 @@
 """Saves a picture of every screen, as the simulator draws it: `python -m tests.screenshots FOLDER [NAME…]`.
 
 A name is a scene, a width or a language. The defaults are every scene, both widths, and English.
-The `solo` scene at `phone` width also makes `game.png`, the README's picture.
+The `showcase` scene at `phone` width also makes `game.png`, the README's picture.
 """
 
 import asyncio
@@ -18,7 +18,7 @@ from playwright.async_api import async_playwright
 from simcord.backend import serializers
 
 from bot.app import create_bot
-from bot.cli.demo import BOT_NAME, suit_assets
+from bot.cli.demo import BOT_NAME, page_assets
 from bot.coaching.puzzles.lessons import LESSONS
 from bot.cpu import expert
 from bot.cpu.levels import Level
@@ -178,6 +178,22 @@ async def crowd(club):
         yield f"preferences-{page}", [preferences]
 
 
+async def showcase(club):
+    """A regular's card, after games that she has really played, and her seat at a table of four."""
+    ann, people = club.ann, [club.ann, club.bob, club.member("Mei")]
+    for level in ["easy"] * 4 + ["normal"] * 5 + ["hard"] * 3:
+        await club.slash(ann, "start", level=level, private=True)
+        await club.finish(ann, level=Level.EXPERT)
+    for _ in range(3):
+        await club.env.advance_time(24 * 3600)
+        await play_daily(club, ann, 0)
+    card = (await club.slash(ann, "stats", player=ann)).response
+    await club.table(*people, cpus=["hard"])
+    while len(club.round().history) < 20 or club.to_move(*people) is not ann or not club.round().view().fitting:
+        await club.turn(*people)
+    yield "showcase", [club.board(), club.hand(ann), card]
+
+
 async def gathering(club):
     ann, bob, cy = club.ann, club.bob, club.member("Cy")
     friends = (await club.slash(ann, "help")).response
@@ -335,7 +351,21 @@ async def family(club):
 
 SCENES = {
     scene.__name__: scene
-    for scene in (solo, door, puzzles, gathering, crowd, tables, regional, regular, pages, series, family, clubs)
+    for scene in (
+        showcase,
+        solo,
+        door,
+        puzzles,
+        gathering,
+        crowd,
+        tables,
+        regional,
+        regular,
+        pages,
+        series,
+        family,
+        clubs,
+    )
 }
 
 
@@ -375,7 +405,7 @@ async def main(folder, names, devices, language):
     async with simcord.run(create_bot(), settle_timeout=60) as env, launched(shutil.which("chromium")) as browser:
         env.backend.bot_user.name = BOT_NAME
         await env.settle()
-        club, assets = Club(env, Path("fantan.db")), await suit_assets(env.bot)
+        club, assets = Club(env, Path("fantan.db")), await page_assets(env.bot)
         club.ann, club.first_channel = club.member("Ann", manage_guild=True), club.channel
         await club.slash(club.ann, "settings", language=language)
         await club.slash(club.ann, "preferences", language=language)
@@ -387,8 +417,8 @@ async def main(folder, names, devices, language):
                         for number, message in enumerate(messages):
                             await find(message).screenshot(path=folder / f"{name}-{device}-{number}.png")
     await env.bot.services.close()
-    if "solo" in names and "phone" in devices:
-        side_by_side([folder / f"mid-game-phone-{number}.png" for number in (0, 1)]).save(folder / "game.png")
+    if "showcase" in names and "phone" in devices:
+        side_by_side([folder / f"showcase-phone-{number}.png" for number in range(3)]).save(folder / "game.png")
 
 
 if __name__ == "__main__":

@@ -11,6 +11,7 @@ import time
 import webbrowser
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import cycle
 from pathlib import Path
 from typing import Any, Final
 
@@ -19,7 +20,8 @@ import discord
 from bot.app import create_bot
 from bot.cli.exits import USAGE, Stop
 from bot.cli.logs import start_logging
-from bot.render.emojis import EMOJIS
+from bot.game.cards import Suit
+from bot.render.emojis import EMOJIS, suit_name
 from bot.runtime.settings import Settings
 from bot.tables.table import Caller
 
@@ -66,15 +68,13 @@ def _language(asked: str, offered: Iterable[str]) -> str:
     raise Stop(f"--language must be one of: {', '.join(known.values())}", USAGE)
 
 
-async def suit_assets(bot: Any) -> dict[str, tuple[str, bytes]]:
-    """The pictures of the bot's emojis, which the simulator does not keep."""
-    return {
-        f"https://cdn.simcord.invalid/emojis/{emoji.id}.png": (
-            f"{emoji.name}.png",
-            EMOJIS[emoji.name](),
-        )
-        for emoji in await bot.fetch_application_emojis()
-    }
+async def page_assets(bot: Any) -> dict[str, tuple[str, bytes]]:
+    """The pictures that the simulator does not keep: the bot's emojis, and suits in place of Discord's avatars."""
+    emojis = await bot.fetch_application_emojis()
+    names = {f"https://cdn.simcord.invalid/emojis/{emoji.id}.png": emoji.name for emoji in emojis}
+    for avatar, suit in zip(discord.DefaultAvatar, cycle(Suit)):
+        names[f"{discord.Asset.BASE}/embed/avatars/{avatar.value}.png"] = suit_name(suit, False)
+    return {url: (f"{name}.png", EMOJIS[name]()) for url, name in names.items()}
 
 
 async def _home_cards(people: list[Any], channel: Any) -> str:
@@ -125,7 +125,7 @@ async def _run(settings: Settings, args: argparse.Namespace) -> None:
             for user in users:
                 await bot.services.profiles.set_preferences(user.id, {"language": args.language})
             scene = await (_tournament if args.tournament else _home_cards)(people, channel)
-            assets = await suit_assets(bot)
+            assets = await page_assets(bot)
             page = env.preview(
                 channel, viewers=people, layout="channel", assets=assets, port=args.port, locale=args.language
             )

@@ -14,7 +14,7 @@ _JSON: Final = ("record", "options", "choices", "misses", "arrival")
 #: Columns that are written as strings, since JavaScript would round a 64-bit number.
 _IDS: Final = ("user_id", "guild_id", "role_id", "channel_id", "parent_id")
 _DAYS: Final = ("day", "daily_day", "daily_forgiven", "forgiven")
-_TIMES: Final = ("created_at", "finished_at", "done_at", "quiet_until", "due_at", "pinged_at")
+_TIMES: Final = ("created_at", "finished_at", "done_at", "quiet_until", "due_at", "pinged_at", "queued_at")
 _ENCODER: Final = json.JSONEncoder(ensure_ascii=False)
 
 

@@ -44,7 +44,7 @@ async def settle(change: Transaction, event: Ended[Occasion]) -> None:
     rows = []
     for index, user_id in counted.items():
         line, rivalries = table.sheet_of(index).lines[index], await _rivalries(connection, table, index, now)
-        weights = {rival: float(one.pays) for rival, one in rivalries.items()}
+        weights = {rival: one.pays * _share_played(table, rival) for rival, one in rivalries.items()}
         before = after = _skill(found[lifetime, user_id])
         if table.rated and not table.seats[index].arrival:
             after, note = _rated(table, skills, index, weights)
@@ -65,6 +65,12 @@ async def settle(change: Transaction, event: Ended[Occasion]) -> None:
         rows.append(result)
     await standings.add_results(connection, rows)
     await standings.save(connection, list(found.values()))
+
+
+def _share_played(table: Table, index: int) -> float:
+    """The share of the match that was played by whoever began in a seat."""
+    missed, rules, rounds = table.seats[index].rounds_missed, table.options.match, table.play.round_number
+    return missed / max(rounds, rules.rounds) if missed else 1
 
 
 def _no_cpus(table: Table) -> bool:
@@ -97,7 +103,7 @@ async def _rivalries(connection: Connection, table: Table, index: int, now: floa
     # A claim beats the people who left. It says nothing of the CPUs who were still playing.
     claimed = table.ending is Ending.CLAIMED and not own.forfeits
     for at, rival in enumerate(table.seats):
-        if at in table.options.rules.side(index, len(table.seats)) or (claimed and rival.level):
+        if at in table.options.rules.side(index, len(table.seats)) or (claimed and (rival.level or rival.arrival)):
             continue
         rivalries[at] = _Rivalry()
         if own.user_id and rival.user_id and not rival.arrival and places[index] != places[at]:

@@ -8,8 +8,8 @@ from bot.errors import Refused
 from bot.game.games.sevens import MAX_SEATS
 from bot.tables.service import TableService
 from bot.tables.table import Caller, Place, Table
+from db import alerts
 from db.community import people
-from db.tables import alerts
 
 #: The fewest hours between two pings of one person in a server.
 QUIET_HOURS: Final = 4

@@ -58,7 +58,7 @@ def end(table: Table, caller: Caller) -> Table | Question:
     if table.in_lobby:
         lobby.require_host(table, caller)
         return lobby.close(table)
-    if table.find(caller.id) is not None and alone(table, caller.id):
+    if table.find(caller.id) is not None and (alone(table, caller.id) or began_alone(table)):
         return Question.RESIGN if table.occasion.counts else stop(table)
     return vote_to_end(table, caller)
 
@@ -67,13 +67,18 @@ def alone(table: Table, user_id: int | None) -> bool:
     return not any(seat.present and seat.user_id != user_id for seat in table.seats)
 
 
+def began_alone(table: Table) -> bool:
+    """Whether one person was dealt in with CPUs. A friend who joins cannot then end their game without a result."""
+    return sum(not (seat.level or seat.arrival) for seat in table.seats) == 1
+
+
 def left_alone(table: Table, index: int) -> bool:
-    """Whether all other people, including a rival, have quit and not just timed out."""
+    """Whether all other people, including a rival who was there from the deal, have quit and not just timed out."""
     if table.ending or table.round is None or table.seats[index].forfeits:
         return False
     others = {at: seat for at, seat in enumerate(table.seats) if seat.level is None and at != index}
     rivals = set(others).difference(table.options.rules.side(index, len(table.seats)))
-    return bool(rivals) and all(seat.quit and seat.away for seat in others.values())
+    return any(not others[at].arrival for at in rivals) and all(seat.quit and seat.away for seat in others.values())
 
 
 def can_claim(table: Table, index: int) -> bool:
@@ -92,6 +97,8 @@ def vote_to_end(table: Table, caller: Caller) -> Table:
     table = return_if_away(table, caller)
     if alone(table, caller.id):
         raise Refused("nobody_to_agree")
+    if began_alone(table):
+        raise Refused("began_alone")
     if table.seats[table.seat_of(caller)].away:
         raise Refused("you_left")
     return _stopped_if_agreed(table.with_seat(table.seat_of(caller), wants_end=True))

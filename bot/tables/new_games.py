@@ -17,13 +17,13 @@ from bot.days import day_of
 from bot.errors import AlreadyOpen, Refused
 from bot.game.match import Match
 from bot.game.rules import Value
-from bot.tables import leaving, lobby, play, rematches, running_score
+from bot.tables import latecomers, leaving, lobby, play, rematches, running_score
 from bot.tables.occasions import Challenge, Daily, DailyDeal, DailyPractice, Hosted, Occasion, Private, Solo
 from bot.tables.options import Options
 from bot.tables.service import TableService
 from bot.tables.setups import Setups, SoloSetup, same_again
 from bot.tables.stages import Guest, Lobby, Play
-from bot.tables.store import Overtaken, admit
+from bot.tables.store import Overtaken
 from bot.tables.table import DIRECT_MESSAGES, LOBBY_WAIT, Caller, Seat, Table
 from db.community import people
 from db.tables import daily, games, pauses, running_scores
@@ -105,20 +105,22 @@ class NewGames:
         latest = await self._tables.readable([latest_id])
         if any(seat.level is Level.EXPERT for seat in old.seats):
             require_expert()
-        table = rematches.following(old, latest[0] if latest else old, caller, await self._to_deal_in(old))
+        now, database = self._tables.now(), self._tables.database
+        dealt_in = await database.fetch(latecomers.still_coming, old, now) if now < old.clock_from + LOBBY_WAIT else []
         try:
-            return await self._gather(caller, table)
+            table = await self._gather(caller, rematches.following(old, latest[0] if latest else old, caller, dealt_in))
         except Overtaken:  # a player was erased meanwhile, so read the old game again
             return await self.rematch(game_id, caller)
+        if old.latecomers:  # they queued for one rematch
+            await database.commit(games.remove_guests, old.id, [guest.user_id for guest in old.latecomers])
+        return table
 
-    async def _to_deal_in(self, old: Table) -> list[Guest]:
-        """The latecomers of a game who may have a seat. Once it is long over they may have gone, and get none."""
-        admitted = []
-        for guest in old.latecomers if self._tables.now() < old.clock_from + LOBBY_WAIT else ():
-            with suppress(Refused):
-                await self._tables.database.fetch(admit, old, guest.user_id)
-                admitted.append(guest)
-        return admitted
+    async def leave_queue(self, game_id: int, caller: Caller) -> Table:
+        """Stop waiting for a seat. A finished game cannot be changed, but its queue for the rematch can."""
+        table = (await self._tables.change(game_id, lambda one: latecomers.withdraw(one, caller.id), caller)).state
+        if table.ending:
+            await self._tables.database.commit(games.remove_guests, game_id, [caller.id])
+        return table
 
     async def ask_for_fresh_start(self, game_id: int, caller: Caller) -> Table:
         """Agree that the running score ends with this game. It does once all its people have."""

@@ -25,7 +25,7 @@ def following(old: Table, latest: Table, caller: Caller, dealt_in: Sequence[Gues
     # The alternating first move carries over only while the same two people play.
     same_pair = duel and [seat.user_id for seat in latest.seats] == [seat.user_id for seat in old.seats]
     before = latest if same_pair else old
-    seats, guests = [], [one._replace(waiting=None) for one in old.latecomers]
+    seats, guests = [], [one._replace(queued_at=None) for one in old.latecomers]
     queue = [Seat(one.user_id, one.name) for one in dealt_in]
     for index, seat in enumerate(old.seats):
         if seat.level and queue:

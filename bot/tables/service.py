@@ -13,7 +13,7 @@ from cachetools import TTLCache
 from bot.cpu.pool import ExpertPool
 from bot.errors import AlreadyOpen, Refused
 from bot.events import Committed, Events, Question
-from bot.tables import cpu_turns, leaving, lives, preferences
+from bot.tables import cpu_turns, latecomers, leaving, lives, preferences
 from bot.tables.stages import Ending
 from bot.tables.store import Overtaken, TableStore
 from bot.tables.table import Caller, Table
@@ -100,7 +100,10 @@ class TableService:
         raise Refused("busy")
 
     async def _apply(self, recent: list[Table], action: Action, caller: Caller | None) -> Committed[Table]:
-        new = action(old := _open_to(caller, recent[0]))
+        table = old = _open_to(caller, recent[0])
+        if old.between_rounds and old.latecomers:
+            table = await self.database.fetch(latecomers.without_lapsed, old, self.now())
+        new = action(table)
         if isinstance(new, Question):
             return Committed(old, question=new)
         if new == old:
@@ -167,7 +170,7 @@ class TableService:
     def _timed(self, old: Table | None, new: Table) -> Table:
         """Restart the deadline after a move, a deal or a change to a lobby. Nothing else that people do delays it."""
         if new.ending:
-            return replace(new.with_stage(guests=tuple(one for one in new.guests if one.waiting)), due_at=None)
+            return replace(new.with_stage(guests=tuple(one for one in new.guests if one.queued_at)), due_at=None)
         if old and old.position == new.position and (old.clock_from != new.clock_from or not new.in_lobby):
             return new
         now, new = self.now(), new.with_stage(reopened=False) if new.round and new.play.reopened else new

@@ -36,8 +36,8 @@ class Guest(NamedTuple):
     role: bool = False
     barred: bool = False
     usual_seat: int | None = None
-    #: For a latecomer: their number in the queue for a seat.
-    waiting: int | None = None
+    #: For a latecomer: when they asked for a seat.
+    queued_at: float | None = None
 
 
 @dataclass(frozen=True, slots=True)

@@ -22,10 +22,11 @@ from bot.tables.events import Ended, LobbyClosed, Opened, Paused, RoundWon, Tabl
 from bot.tables.occasions import OCCASIONS
 from bot.tables.stages import Ending, Guest, Lobby, Play
 from bot.tables.table import Arrival, Place, RatingChange, Report, Seat, Table, Win
+from db import alerts
 from db.community import marks, people, servers
 from db.errors import StorageUnavailable
 from db.storage.engine import Connection, Database
-from db.tables import alerts, games, invitations, pauses
+from db.tables import games, invitations, pauses
 
 log = logging.getLogger(__name__)
 
@@ -191,7 +192,7 @@ async def _write_details(change: Transaction, old: Table, new: Table) -> Table:
     connection = change.connection
     for seat in new.seats:
         if seat.user_id is not None and old.find(seat.user_id) is None:
-            # A latecomer was admitted on joining the queue. Refusing them now would hold up everyone's next round.
+            # A latecomer has just been admitted. Refusing them now would hold up everyone's next round.
             await _take_seat(connection, new, seat.user_id, seat.name or "", admitted=seat.arrival is not None)
     for user_id in _new_latecomers(old, new):
         await admit(connection, new, user_id)

@@ -225,7 +225,7 @@ class Table:
     @property
     def latecomers(self) -> list[Guest]:
         """Those who wait for a seat, in the order in which they asked."""
-        return sorted((guest for guest in self.guests if guest.waiting), key=lambda guest: guest.waiting or 0)
+        return sorted((guest for guest in self.guests if guest.queued_at), key=lambda guest: guest.queued_at or 0)
 
     @property
     def awaits_host(self) -> bool:

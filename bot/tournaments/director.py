@@ -30,7 +30,7 @@ _LOOK_EVERY: Final = 600
 class Announcer(Protocol):
     """What a tournament needs from Discord. A method raises if its call should be tried again."""
 
-    async def departed(self, guild_id: int, people: Sequence[int]) -> set[int]: ...
+    async def departed(self, tournament: Tournament, people: Sequence[int]) -> set[int]: ...
 
     async def show_notice(self, tournament: Tournament) -> int | None:
         """Edit or post the notice. Returns its message id."""
@@ -113,9 +113,7 @@ class Director:
 
     async def _still_welcome(self, tournament: Tournament, people: Sequence[int]) -> Tournament:
         """Before people are pinged, take out any of them who are barred or have left the server."""
-        return await self._service.leave_out(
-            tournament, people, await self._announcer.departed(tournament.place.guild_id, people)
-        )
+        return await self._service.leave_out(tournament, people, await self._announcer.departed(tournament, people))
 
     async def _undealt(self, tournament: Tournament) -> list[list[Bout]]:
         """The bouts of this leg, grouped by table, for the tables that are seated but have no game yet."""

@@ -100,7 +100,12 @@ async def plan(request: Request) -> None:
     zone, may_repeat = (await services.servers.stored(caller.guild_id)).timezone, caller.moderates(caller.channel_id)
     asked = forms.new_tournament(buttons.plan_tournament.id(), zone or "UTC", request.say, may_repeat=may_repeat)
     if form := await request.filled_in(asked):
-        await call(request, {}, name=form["name"], when=_when(form))
+        when = _when(form)
+        if when.repeat and not when.time:
+            raise Refused("needs_hour")
+        await call(request, {}, name=form["name"], when=when if when.time else None)
+        if not when.time and (when.day or form["minute"] != "00"):
+            await request.reply.private(request.say("tournament.no_hour"))
 
 
 def _when(form: Mapping[str, str]) -> When:
@@ -109,8 +114,6 @@ def _when(form: Mapping[str, str]) -> When:
     )
     if day not in (None, *times.WEEKDAYS) or repeat not in (None, *REPEATS):
         raise Refused("bad_option")
-    if hour is None and (day or repeat or form["minute"] != "00"):
-        raise Refused("needs_hour")
     return When(day, hour and f"{hour}:{form['minute']}", repeat)
 
 

@@ -11,7 +11,7 @@ from cachetools import TTLCache
 
 from bot.app import FanTanBot
 from bot.tournaments.formats import FORMATS
-from bot.tournaments.tournament import Bout, Tournament
+from bot.tournaments.tournament import Bout, State, Tournament
 from cogs.delivery.calls import DiscordCalls
 from cogs.delivery.champions import ChampionsRole
 from cogs.delivery.departed_members import DepartedMembers
@@ -34,8 +34,11 @@ class DiscordAnnouncer:
         self._role = role
         self._refused_at = TTLCache[int, float](10_000, 8 * _HELD_UP, bot.services.now)
 
-    async def departed(self, guild_id: int, people: Sequence[int]) -> set[int]:
-        return await self._members.among(guild_id, people)
+    async def departed(self, tournament: Tournament, people: Sequence[int]) -> set[int]:
+        # A series enters its regulars without a tap, so they may no longer be able to see it, or to stop that.
+        unasked = tournament.schedule_id and tournament.state is State.OPEN
+        place = tournament.place
+        return await self._members.among(place.guild_id, people, place.channel_id if unasked else None)
 
     async def show_notice(self, tournament: Tournament) -> int | None:
         channel_id, notice_id = tournament.place.channel_id, tournament.posted.notice_id

@@ -45,22 +45,27 @@ class DepartedMembers:
                     changed = True
         return changed
 
-    async def among(self, guild_id: int, user_ids: Iterable[int]) -> set[int]:
-        """Those of these people who have left a server, as of now. If Discord does not answer, the rest have not."""
-        gone = set[int]()
+    async def among(self, guild_id: int, user_ids: Iterable[int], channel_id: int | None = None) -> set[int]:
+        """Those who have left a server, or are known to be shut out of a channel. If Discord is silent, nobody else."""
+        gone, channel = set[int](), self._rights_in(channel_id or 0)
         if guild := self._bot.get_guild(guild_id):
             with suppress(CallFailed):
                 for user_id in user_ids:
-                    if await self.member(guild, user_id) is None:
+                    member = await self.member(guild, user_id)
+                    if member is None or (channel and not channel.permissions_for(member).view_channel):
                         gone.add(user_id)
         return gone
 
+    def _rights_in(self, channel_id: int) -> discord.abc.GuildChannel | None:
+        """The channel whose permissions say who can read this one. For a private thread, none does."""
+        channel = self._bot.get_channel(channel_id)
+        if isinstance(channel, discord.Thread):
+            return None if channel.is_private() else channel.parent
+        return channel if isinstance(channel, discord.abc.GuildChannel) else None
+
     async def can_see(self, channel_id: int, user_id: int) -> bool | None:
         """Whether a person is known to be able to read a channel, or None if they have left its server."""
-        channel = self._bot.get_channel(channel_id)
-        if isinstance(channel, discord.Thread):  # who is in a private thread cannot be told from permissions
-            channel = None if channel.is_private() else channel.parent
-        if not isinstance(channel, discord.abc.GuildChannel):
+        if (channel := self._rights_in(channel_id)) is None:
             return False
         member = await self.member(channel.guild, user_id)
         return None if member is None else channel.permissions_for(member).view_channel

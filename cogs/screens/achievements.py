@@ -53,7 +53,7 @@ def tally(record: Record, say: Words) -> str:
 def proudest(record: Record, say: Words) -> list[str]:
     """The highest rung of the ladder, and the hardest of the rest."""
     rungs, others = ([one for one in record.earned if bool(one.rival) is wanted] for wanted in (True, False))
-    return [_with_face(one, say) for one in [*rungs[-1:], *reversed(others)][:_MOST_SHOWN_OFF]]
+    return [_ticked(one, say) for one in [*rungs[-1:], *reversed(others)][:_MOST_SHOWN_OFF]]
 
 
 def climb_button(rival: Rival, after_game: int | None, say: Words) -> Control:

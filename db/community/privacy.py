@@ -165,9 +165,9 @@ async def erase(connection: Connection, user_id: int, private_kinds: Sequence[st
     own_seats = update(seats).where(seats.c.user_id == user_id)
     await connection.execute(own_seats.where(seats.c.open).values(away=True, quit=True))  # a paused game was not left
     await connection.execute(own_seats.values(user_id=None, report=None, newcomer=False))
+    await tournament_queries.erase(connection, user_id)  # first, as whatever ends a tournament also locks it first
     for table in _PERSONAL:
         await connection.execute(delete(table).where(table.c.user_id == user_id))
-    await tournament_queries.erase(connection, user_id)
     await mark_queries.erase(connection, user_id)
     await moderation.erase(connection, user_id)
     either = (invitations.c.user_id == user_id) | (invitations.c.invited_id == user_id)

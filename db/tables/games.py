@@ -19,7 +19,7 @@ def spoken(table: Table) -> Label[str | None]:
     return func.coalesce(chosen, table.c.language).label("spoken")
 
 
-_GUEST: Final = ("user_id", "name", "role", "barred", "usual_seat", "waiting")
+_GUEST: Final = ("user_id", "name", "role", "barred", "usual_seat", "queued_at")
 #: Not a puzzle or a lesson.
 _A_GAME: Final = games.c.script.is_(None)
 
@@ -72,6 +72,10 @@ async def replace_guests(connection: Connection, game_id: int, rows: Sequence[tu
         await connection.execute(
             guests.insert(), [dict(zip(_GUEST, row, strict=True), game_id=game_id) for row in rows]
         )
+
+
+async def remove_guests(connection: Connection, game_id: int, user_ids: Sequence[int]) -> None:
+    await connection.execute(delete(guests).where(guests.c.game_id == game_id, guests.c.user_id.in_(user_ids)))
 
 
 async def latest_rematch(connection: Connection, first_game: int) -> int:

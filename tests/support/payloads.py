@@ -41,7 +41,8 @@ def labels(components):
 
 def embed_texts(embed):
     fields = [text for field in embed.get("fields", []) for text in (field["name"], field["value"])]
-    return [embed.get("title", ""), embed.get("description", ""), *fields, embed.get("footer", {}).get("text", "")]
+    heading = [embed.get("author", {}).get("name", ""), embed.get("title", "")]
+    return [*heading, embed.get("description", ""), *fields, embed.get("footer", {}).get("text", "")]
 
 
 def words(content, embeds, components):

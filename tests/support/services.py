@@ -121,7 +121,7 @@ async def rows(services, query):
 class Unheard:
     """A tournament's announcer, with no Discord to tell."""
 
-    async def departed(self, guild_id, people):
+    async def departed(self, tournament, people):
         return set()
 
     async def open_thread(self, tournament, bout, summons_id):

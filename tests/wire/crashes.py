@@ -82,9 +82,9 @@ class Trial:
             if moves != before or any(key[0] == game for key in self.shown):
                 positions = from_record(json.loads(record)).positions()
                 for made, turn in enumerate(positions[-1].history):
-                    assert (game, turn.seat) not in people or (game, made, str(turn.move)) in self.clicked, (
-                        "unasked move"
-                    )
+                    asked = (game, made, str(turn.move)) in self.clicked
+                    forced = len(positions[made].hands) > 2 and not turn.cards  # a table passes by itself
+                    assert (game, turn.seat) not in people or asked or forced, "unasked move"
                 for key in [key for key in self.shown if key[0] == game]:
                     assert key[2] < len(positions), "a move that was shown is lost"
                     assert self.shown.pop(key) == set(map(str, positions[key[2]].hands[key[1]]))

@@ -1,5 +1,6 @@
 """Games in the states that many tests start from."""
 
+from tests.support.club import NO_FORCED_PASS
 from tests.support.english import say
 from tests.wire.books import sql
 from tests.wire.people import Channel, custom_id, until
@@ -25,9 +26,9 @@ async def solo(discord, guild=GUILD):
 
 
 async def pair(channel, **options):
-    """A table for two. Returns its board, whoever moves first, and the other."""
+    """A table for two, at which every turn waits for its person. Returns its board, who moves first, and the other."""
     people = [channel.person("Ann"), channel.person("Bob")]
-    board = await channel.table(people, **options)
+    board = await channel.table(people, **NO_FORCED_PASS | options)
     return board, *sorted(people, key=lambda person: not person.moves())
 
 

@@ -7,6 +7,7 @@ from contextlib import closing
 
 import pytest
 
+from tests.support.club import NO_FORCED_PASS
 from tests.support.english import say
 from tests.support.payloads import labels
 from tests.wire.books import board_is_current, hand_is_current, newest_table, sql, stored_round
@@ -150,7 +151,7 @@ async def test_a_kill_just_after_posting_doubles_nothing(discord, process, chann
     bot, ann = await process(command=altered(QUICK_PINGS)).start(), channel.person()
     if what == "ping":
         people = [ann, channel.person("Bob")]
-        lobby = await channel.lobby(people)
+        lobby = await channel.lobby(people, **NO_FORCED_PASS)
         kill_at(discord, bot, lambda message: message["notified"])
         await ann.click(lobby, custom_id(lobby, "Deal"))
     else:

@@ -7,6 +7,7 @@ import asyncpg
 import pytest
 from sqlalchemy import make_url
 
+from tests.support.club import NO_FORCED_PASS
 from tests.wire.people import Channel, text, until
 from tests.wire.process import GUILD, OTHER_GUILD
 
@@ -26,7 +27,7 @@ async def test_two_processes_share_a_server_and_each_runs_only_its_own_clocks(di
     channels = [Channel(discord, guild) for guild in (GUILD, OTHER_GUILD)]
     parties = [[channel.person("Ann"), channel.person("Bob")] for channel in channels]
     for channel, people in zip(channels, parties, strict=True):
-        await channel.table(people, clock=3600)
+        await channel.table(people, clock=3600, **NO_FORCED_PASS)
 
     async def moves_made():
         return [len(json.loads(row[0])["moves"]) for row in await server.fetch("SELECT record FROM games ORDER BY id")]

@@ -14,7 +14,7 @@ from cogs import buttons
 from cogs.actions.answers import bring_back, post_board, update_lobby
 from cogs.requests.request import Request
 from cogs.screens.common.names import bold
-from cogs.screens.common.parts import layout
+from cogs.screens.common.parts import MOST_OPTIONS, layout
 from cogs.screens.tables import invitations
 from cogs.screens.tables.lobby import queued, set_up
 from cogs.wording import words
@@ -63,7 +63,9 @@ async def challenge(
 
 async def announce(request: Request, table: Table, roles: Sequence[int] = ()) -> None:
     """Post a new lobby or challenge, and ping those who are invited: people who allow it, and these `roles`."""
-    pinged = await _to_ping(request, table.guests, roles)
+    # A latecomer who has been seated asked for it, and must be told whatever the limits on invitations.
+    seated = [guest for guest in table.guests if table.find(guest.user_id) is not None]
+    pinged = [*await _to_ping(request, [guest for guest in table.guests if guest not in seated], roles), *seated]
     if not pinged:
         await request.publisher.ping_nobody(table)
     await post_board(request, table)
@@ -91,7 +93,7 @@ async def _to_ping(request: Request, guests: Sequence[Guest], roles: Sequence[in
 
 
 async def sit_down(request: Request, game_id: int) -> Table:
-    table = await request.act(game_id, latecomers.join)
+    table = await request.act(game_id, latecomers.join, request.services.now())
     others = [seat.user_id for seat in table.seats if seat.user_id not in (None, request.caller.id)]
     await request.services.invitations.taken_up(filter(None, others), request.caller.id)
     return table
@@ -100,7 +102,10 @@ async def sit_down(request: Request, game_id: int) -> Table:
 async def sit_from_afar(request: Request, game_id: int) -> None:
     """Join a table by a button that is not on its lobby."""
     table = await request.services.tables.get(game_id, request.caller)
-    if table.find(request.caller.id) is None:
+    others = await request.services.tables.games_in(request.caller.channel_id, MOST_OPTIONS) if table.ending else []
+    if instead := [one for one in others if latecomers.has_room(one) and not one.invite_only]:
+        await request.reply.private(layout(request.say("lobby.another"), [buttons.sit(request.say, instead[-1].id)]))
+    elif table.find(request.caller.id) is None:
         await confirm_seat(request, await sit_down(request, game_id))
     else:
         await bring_back(request, await request.act(game_id, leaving.return_if_away))

@@ -53,6 +53,15 @@ async def ways_out(request: Request, game_id: int) -> None:
     await request.reply.replace(questions.ways_out(table, table.seat_of(request.caller), request.say))
 
 
+@buttons.leave_queue.route
+async def leave_queue(request: Request, game_id: int) -> None:
+    table = await request.services.new_games.leave_queue(game_id, request.caller)
+    if table.find(request.caller.id) is None:
+        await request.reply.replace(layout(request.say("late.left")))
+    else:  # they have been dealt in meanwhile
+        await ways_out(request, game_id)
+
+
 buttons.agree.route(partial(act_and_show_hand, action=leaving.vote_to_end))
 buttons.withdraw.route(partial(act_and_show_hand, action=leaving.withdraw_vote))
 buttons.claim.route(partial(act_and_show_hand, action=leaving.claim))

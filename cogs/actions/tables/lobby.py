@@ -7,14 +7,14 @@ import discord
 from bot.cpu.levels import Level
 from bot.cpu.pool import require_expert
 from bot.game.rules import Value
-from bot.tables import latecomers, lobby
+from bot.tables import lobby
 from cogs import buttons
 from cogs.actions.answers import show_hand, update_lobby
 from cogs.actions.tables import invitations
 from cogs.delivery.failures import CallFailed, Failure
 from cogs.requests.request import Request
 from cogs.screens.common.names import plain, seat_name
-from cogs.screens.common.parts import Screen, layout
+from cogs.screens.common.parts import Screen
 from cogs.screens.tables.house_rules import editor, side_effects
 from cogs.screens.tables.lobby import moved_to_thread, set_up
 from cogs.screens.tables.options import game_name
@@ -51,12 +51,6 @@ async def join(request: Request, game_id: int) -> None:
 
 
 buttons.sit.route(invitations.sit_from_afar)
-
-
-@buttons.leave_queue.route
-async def leave_queue(request: Request, game_id: int) -> None:
-    await request.act(game_id, latecomers.withdraw)
-    await request.reply.replace(layout(request.say("late.left")))
 
 
 @buttons.set_up.route

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from typing import Any
 
 from bot.errors import Refused
-from bot.tables import leaving, play
+from bot.tables import latecomers, leaving, play
 from bot.tables.table import Table
 from cogs import buttons
 from cogs.actions import tournaments
@@ -57,7 +57,12 @@ async def hand_command(request: Request) -> None:
 
 async def leave_command(request: Request) -> None:
     tables = _in_reach(request, await request.services.tables.all_games_of(request.caller))
-    await _with_one(request, still_playing(request, tables), buttons.leave, "choose.which_to_leave")
+    if playing := still_playing(request, tables):
+        await _with_one(request, playing, buttons.leave, "choose.which_to_leave")
+        return
+    here = await request.services.tables.games_in(request.caller.channel_id, MOST_CHOICES)
+    queues = [table for table in here if latecomers.waits(table, request.caller.id)]
+    await _with_one(request, queues, buttons.leave_queue, "choose.which")
 
 
 async def end_command(request: Request) -> None:

@@ -4,10 +4,11 @@ from functools import partial
 
 from bot.errors import Refused
 from bot.game.cards import PASS, MalformedMove, Move, parse_card
-from bot.tables import leaving, play, preferences
-from bot.tables.table import Position
+from bot.tables import latecomers, leaving, play, preferences
+from bot.tables.table import Caller, Position, Table
 from cogs import buttons
 from cogs.actions.answers import refuse_with_hand, show_hand
+from cogs.actions.tables.invitations import confirm_seat
 from cogs.requests.request import Request
 
 
@@ -63,7 +64,11 @@ buttons.foul.route(partial(move, foul_agreed=True))
 
 @buttons.my_hand.route
 async def my_hand(request: Request, game_id: int) -> None:
-    await show_hand(request, await request.act(game_id, leaving.return_if_away))
+    def unless_queued(table: Table, caller: Caller) -> Table:
+        return table if latecomers.waits(table, caller.id) else leaving.return_if_away(table, caller)
+
+    table = await request.act(game_id, unless_queued)
+    await (show_hand if table.find(request.caller.id) is not None else confirm_seat)(request, table)
 
 
 @buttons.take_back.route

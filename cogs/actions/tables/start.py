@@ -102,7 +102,7 @@ async def rematch(request: Request, game_id: int) -> None:
     old = await request.services.tables.get(game_id, request.caller)
     if old.occasion.seating == "lobby" and old.find(request.caller.id) is None:  # a latecomer
         if (open_id := await new_games.open_rematch(old)) is None:
-            raise Refused("no_rematch_yet")
+            raise Refused("not_seated" if rematches.is_duel(old) or old.invite_only else "no_rematch_yet")
         await _join_rematch(request, await request.services.tables.get(open_id))
         return
     old = await new_games.finished(game_id, request.caller)

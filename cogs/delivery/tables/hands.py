@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import chain
 
+from bot.tables import latecomers
 from bot.tables.table import Caller
 from cogs.delivery.calls import MessageHandle
 from cogs.delivery.failures import CallFailed
@@ -67,8 +68,7 @@ class PrivateHands:
     def _is_stale(self, user_id: int, handle: MessageHandle) -> bool:
         """Someone in a lobby, or in the queue for a seat, has no hand yet."""
         table = self.channel.table
-        queues = any(guest.waiting and guest.user_id == user_id for guest in table.guests)
-        return table.round is not None and handle.shown < table.version and not queues
+        return table.round is not None and handle.shown < table.version and not latecomers.waits(table, user_id)
 
     async def sync(self, user_id: int) -> None:
         await self._draw(user_id)

@@ -33,7 +33,7 @@ class TurnPing:
         self._refused_until = 0.0
         self._waiting_at: object = None
         self._waiting_since = 0.0
-        self._host_id = channel.table.host_id
+        self._host_id, self._host_is_idle = channel.table.host_id, False
         #: The deadline shown in the ping, or None if that is unknown, as after a restart.
         self._due_shown: float | None = None
 
@@ -50,10 +50,11 @@ class TurnPing:
         return table.seats[index].user_id if index is not None and table.seats[index].preferences.pings else None
 
     def _patience(self, table: Table, user_id: int) -> float:
-        """There is none for someone who missed their last turn, or whose hand cannot be updated."""
+        """There is none for someone who missed their last turn or the deal, or whose hand cannot be updated."""
         if table.turn is None:
             return QUIET_IN_LOBBY
-        if table.seats[table.turn].timeouts or not self._hands.reaches(user_id):
+        missed_the_deal = self._host_is_idle and user_id == table.host_id and not table.play.own_moves[table.turn]
+        if missed_the_deal or table.seats[table.turn].timeouts or not self._hands.reaches(user_id):
             return 0
         return min(QUIET_BEFORE_PING, _SHARE_OF_CLOCK * table.options.clock)
 
@@ -64,9 +65,11 @@ class TurnPing:
             self._waiting_at, self._waiting_since = state, time.monotonic()
         if table.in_lobby and self._host_id != table.host_id:  # the new host has not been told
             self._host_id, channel.pinged = table.host_id, None
+        self._host_is_idle = table.lobby.anyone_deals if table.in_lobby else self._host_is_idle
+        if table.in_lobby and channel.pinged == _turn(table):  # it stays even if its guest goes, as no other follows
+            return None
         if user_id is not None and channel.pinged == _turn(table):
-            if table.round:
-                await self._correct_deadline(table, user_id)
+            await self._correct_deadline(table, user_id)
             return None
         channel.discard(channel.ping)
         channel.ping = MessageHandle()

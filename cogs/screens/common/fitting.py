@@ -72,7 +72,7 @@ def fit_embed(embed: discord.Embed) -> None:
     if embed.footer.text:
         embed.set_footer(text=shortened(embed.footer.text, _LONGEST["footer"]))
     names = [shortened(field.name or "", _LONGEST["name"]) for field in embed.fields]
-    room = _WHOLE_EMBED - size("".join([embed.title or "", embed.footer.text or "", *names]))
+    room = _WHOLE_EMBED - size("".join([embed.title or "", embed.author.name or "", embed.footer.text or "", *names]))
     texts = [embed.description or "", *(field.value or "" for field in embed.fields)]
     description, *values = _sharing(texts, [_DESCRIPTION] + [_LONGEST["value"]] * len(names), room)
     embed.description = description or None

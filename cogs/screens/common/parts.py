@@ -8,6 +8,7 @@ from typing import Any, Final, NamedTuple
 import discord
 from discord import ui
 
+from bot.tables.table import Place
 from cogs.screens.common import fitting
 
 GREEN: Final = 0x186648
@@ -115,7 +116,6 @@ def small(text: str | None) -> str | None:
     return f"-# {text}" if text else None
 
 
-def link(guild_id: int, channel_id: int, message_id: int | None) -> str:
-    """A link to a message, or to its channel if it has no id."""
-    server = guild_id if guild_id > 0 else "@me"
-    return f"https://discord.com/channels/{server}/{channel_id}/{message_id}" if message_id else f"<#{channel_id}>"
+def link(place: Place, message_id: int) -> str:
+    server = place.guild_id if place.guild_id > 0 else "@me"
+    return f"https://discord.com/channels/{server}/{place.channel_id}/{message_id}"

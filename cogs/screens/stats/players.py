@@ -17,7 +17,7 @@ from bot.stats.totals import FIRST_GAME
 from cogs import buttons
 from cogs.screens.achievements import proudest, tally
 from cogs.screens.coaching.puzzles import weakness
-from cogs.screens.common.names import bold_name
+from cogs.screens.common.names import bold_name, plain, shown_name
 from cogs.screens.common.parts import GREEN, Attachment, Screen, controls, dotted, paragraphs
 from cogs.screens.stats.leaderboards import RECENT_GAMES, game_title, period_name, win_record
 from cogs.screens.tables.scoresheet import net_chips, tier
@@ -31,7 +31,7 @@ def player_card(
 ) -> Screen:
     """`face` is the address of their avatar."""
     totals, (chart, charted) = page.totals, _chart(page, say)
-    lines = [_opening(page, say), _best_rating(page, charted, say)]
+    lines = [_no_games(page, say), _best_rating(page, charted, say)]
     if totals and totals["games"]:
         lines.append(say("player.record", **win_record(totals, say)))
         lines.append(say("player.on_a_run", count=totals["streak"]) if totals["streak"] > 1 else None)
@@ -40,7 +40,7 @@ def player_card(
     earned = [f"**{tally(record, say)}**", *proudest(record, say)] if record and record.earned else []
     titles = _titles(page, say, named=1)
     embed = _embed(page, paragraphs([*lines, *titles], earned), chart and chart.description, say)
-    embed.set_thumbnail(url=face).set_image(url=chart.url if chart else None)
+    embed.set_author(name=embed.author.name, icon_url=face).set_image(url=chart.url if chart else None)
     row = [buttons.figures(say, user_id, page.period, page.game)] * (is_caller or page.known_here)
     own = [buttons.my_games(say, 1, "open"), buttons.achievements(say, "open")] * is_caller
     return Screen(embed=embed, view=controls([*row, *own]), attachment=chart)
@@ -48,17 +48,17 @@ def player_card(
 
 def _embed(page: PlayerPage, text: str, note: str | None, say: Words) -> discord.Embed:
     footer = dotted(note, game_title(page.game, say), say(f"stats.period.{page.period}"))
-    return discord.Embed(description=text, colour=GREEN).set_footer(text=footer)
+    embed = discord.Embed(description=text, colour=GREEN).set_footer(text=footer)
+    return embed.set_author(name=plain(shown_name(page.who, say), say))
 
 
-def _opening(page: PlayerPage, say: Words) -> str:
-    """Their name, or else that they have not played."""
+def _no_games(page: PlayerPage, say: Words) -> str | None:
     name, totals = bold_name(page.who, say), page.totals
     # Winning a duplicate-format tournament gives a title, though its deals do not count as games here.
     if (totals and (totals["games"] or totals["days_played"])) or (
         page.tournaments_won and page.period == "all" and not page.game
     ):
-        return f"### {name}"
+        return None
     key = f"player.no_games_of.{page.period}" if page.game else f"player.no_games.{page.period}"
     return say(key, name=name, game=game_title(page.game, say))
 
@@ -71,13 +71,13 @@ def _best_rating(page: PlayerPage, charted: str | None, say: Words) -> str | Non
         return shown and _rating(page, shown, say)
     game = max(settled, key=settled.__getitem__)
     rating = say("player.rating", rating=settled[game], game=game_title(game, say))
-    return f"{_TIER_FACES[tier_of(settled[game])]} **{tier(settled[game], say)}**\n{rating}"
+    return f"### {_TIER_FACES[tier_of(settled[game])]} {tier(settled[game], say)}\n{rating}"
 
 
 def player_figures(page: PlayerPage, puzzles: Progress | None, say: Words, *, is_caller: bool) -> Screen:
     ratings = [_rating(page, game, say) for game in page.ratings]
     summary = _summary(page, page.totals, say) if page.totals else []
-    embed = _embed(page, paragraphs([_opening(page, say), *ratings, *summary], _puzzles(puzzles, say)), None, say)
+    embed = _embed(page, paragraphs([_no_games(page, say), *ratings, *summary], _puzzles(puzzles, say)), None, say)
     levels = [_against(level, *page.by_level.get(level, (0, 0)), say) for level in (*Level, None)]
     ahead, behind, shared = page.head_to_head
     met = say("player.tally", ahead=ahead, behind=behind, games=say("count.games", count=shared))

@@ -35,16 +35,16 @@ def board(table: Table, suits: Suits, say: Words, score: RunningScore | None = N
         seats.round_of(table, say),
     )
     top = [headline(table, names, say), scoresheet.pot(table, table.sheet, names, say)]
-    running, queue = score_so_far(table, score, names, say), _queue(table, say)
+    running = score_so_far(table, score, names, say)
     latest = [turn.seen_by(None) for turn in round_.history[-1 if table.turn is None else -round_.players :]]
     lines, legend = (
         (scoresheet.lines(table, names, suits, say), []) if table.turn is None else seat_lines(table, names, suits, say)
     )
     if table.ending:
-        text, picture = paragraphs(top, lines, [running, queue]), win_picture(table, say)
+        text, picture = paragraphs(top, lines, running), win_picture(table, say)
     else:
         rows = [] if table.between_rounds else suits.rows(round_.layout, say)
-        text = paragraphs([*top, running, votes(table, names, say)], rows, [*lines, queue])
+        text = paragraphs([*top, running, votes(table, names, say)], rows, [*lines, _queue(table, say)])
         deck = table.seats[0].preferences.deck if table.occasion.personal else "four"
         picture = board_picture(round_.layout, latest, table.options.board, deck, say=say)
     embed = discord.Embed(
@@ -118,7 +118,8 @@ def _buttons(table: Table, score: RunningScore | None, say: Words) -> list[Contr
         row = [buttons.next_round(say, table.id, table.play.round_number), row[0], review_button(table, say)]
     if seats.voting(table):
         row.append(buttons.agree(say, table.id))
+    if not table.occasion.personal:  # friends who have not installed the app have no commands to leave with
+        row.append(buttons.ways_out(say, table.id))
     if latecomers.has_room(table) and (table.guests or not table.invite_only):
         row.append(buttons.join.but(style=buttons.PLAIN)(say, table.id))
-    # Friends who have not installed the app have no commands to leave with.
-    return [*row, buttons.ways_out(say, table.id)] if not table.occasion.personal else row
+    return row

@@ -67,9 +67,21 @@ def guests_editor(table: Table, say: Words, notice: str | None = None) -> Screen
 
 def summons(table: Table, name: str, pinged: Sequence[Guest], say: Words) -> Screen:
     """Pings those who were invited."""
-    mentions = " ".join(f"<@{'&' if guest.role else ''}{guest.user_id}>" for guest in pinged)
+
+    def mentions(guests: Sequence[Guest]) -> str:
+        return " ".join(f"<@{'&' if guest.role else ''}{guest.user_id}>" for guest in guests)
+
+    seated = [guest for guest in pinged if table.find(guest.user_id) is not None]
+    key, invited = (
+        "lobby.rematch_summons" if table.first_game else "lobby.summons",
+        [one for one in pinged if one not in seated],
+    )
+    lines = [
+        say(key, mentions=mentions(invited), name=bold(name, say)).strip(),
+        say("late.dealt_in", mentions=mentions(seated)) if seated else None,
+    ]
     return Screen(
-        say("lobby.rematch_summons" if table.first_game else "lobby.summons", mentions=mentions, name=bold(name, say)),
+        paragraphs(lines),
         view=controls([buttons.sit(say, table.id)]),
         also_pings=tuple(guest.user_id for guest in pinged if not guest.role),
         pings_roles=tuple(guest.user_id for guest in pinged if guest.role),

@@ -1,6 +1,9 @@
 """A table that has not been dealt: its public message, and the private page that sets it up."""
 
+from typing import Any
+
 import discord
+from discord import ui
 
 from bot.cpu.levels import available_levels
 from bot.cpu.rivals import first_of
@@ -31,6 +34,7 @@ def lobby(table: Table, say: Words, score: RunningScore | None) -> Screen:
     ]
     notes = say.sentences(
         say("lobby.anyone_deals") if table.lobby.anyone_deals else None,
+        say("lobby.guests_may_deal") if table.against_cpus else None,
         say("lobby.host_deals" if table.awaits_host else "lobby.closes", due=due),
         say("lobby.threaded") if table.place.threaded else None,
         say("lobby.no_pings") if table.place.tokens_only else None,
@@ -68,8 +72,8 @@ def set_up(table: Table, user_id: int, say: Words) -> Screen:
 
 
 def host_ping(table: Table, board_id: int | None, say: Words) -> Screen:
-    where = link(table.place.guild_id, table.place.channel_id, board_id)
-    return Screen(say("lobby.host_ping", mention=f"<@{table.host_id}>", link=where), pings=table.host_id)
+    row = [ui.Button[Any](label=say("button.my_table"), url=link(table.place, board_id))] if board_id else []
+    return Screen(say("lobby.host_ping", mention=f"<@{table.host_id}>"), view=controls(row), pings=table.host_id)
 
 
 def queued(table: Table, user_id: int, say: Words) -> Screen:
@@ -83,7 +87,7 @@ def moved_to_thread(table: Table, say: Words) -> Screen:
     """What the lobby's message shows once its table has moved to a thread."""
     text = say("lobby.moved", thread=f"<#{table.place.channel_id}>")
     embed = discord.Embed(title=options.game_name(table.options, say), description=text, colour=GREY)
-    return Screen(embed=embed, view=controls([buttons.my_hand(say, table.id)]))
+    return Screen(embed=embed, view=controls([buttons.my_hand(say, table.id), buttons.sit(say, table.id)]))
 
 
 def team(table: Table, index: int) -> str | None:

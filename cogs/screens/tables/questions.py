@@ -62,7 +62,7 @@ def where_it_waits(table: Table, board_id: int | None, user_id: int, say: Words)
     place = f"<#{table.place.channel_id}>" if table.place.guild_id > 0 else say("choose.direct")
     waits = dotted(say("choose.your_turn"), time_left(table, say)) if table.round and table.turn == seat else None
     if table.in_lobby:
-        place = link(table.place.guild_id, table.place.channel_id, board_id) if board_id else place
+        place = link(table.place, board_id) if board_id else place
         waits = say("moderate.lobby")
     return "• " + dotted(place, say.listed(rivals[:2]) + ("…" if rivals[2:] else "") if rivals else None, waits)
 
@@ -115,8 +115,16 @@ def ways_out(table: Table, seat: int, say: Words) -> Screen:
     own, worth = table.seats[seat], if_ended(table, say)
     if leaving.can_claim(table, seat):
         return layout(say("choose.claim"), [buttons.claim(say, table.id), play_on, resign])
+    if leaving.began_alone(table) and not leaving.alone(table, own.user_id):
+        return layout(say("refused.began_alone"), [play_on, resign])
     if leaving.alone(table, own.user_id):
-        cost = "rated" if table.rated else "unrated" if table.occasion.counts == "results" else table.occasion.counts
+        cost = (
+            "rated"
+            if table.rated and not own.arrival
+            else "unrated"
+            if table.occasion.counts == "results"
+            else table.occasion.counts
+        )
         return layout(say(f"choose.resign_{cost}" if cost else "result.counts_nowhere"), [play_on, resign])
     if all(other.wants_end for other in table.seats if other.present and other is not own) and not own.quit:
         return layout(paragraphs(say("choose.others_agree"), worth), [play_on, buttons.agree(say, table.id)])

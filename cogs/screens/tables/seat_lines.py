@@ -22,11 +22,8 @@ def seat_lines(table: Table, names: Sequence[str], suits: Suits, say: Words) -> 
     for index, name in enumerate(names):
         facts, count = [seats.placed(round_, index, say)], round_.cards_left[index]
         if roomy:
-            total, absence = (
-                scoresheet.total_so_far(table, table.sheet, index, say),
-                scoresheet.absence(table, index, say),
-            )
-            facts = [seats.holding(round_, round_.cards_left, index, say), total, absence]
+            total = scoresheet.total_so_far(table, table.sheet, index, say)
+            facts = [seats.holding(round_, round_.cards_left, index, say), total, scoresheet.absence(table, index, say)]
         elif any(marks) and not facts[0]:  # beside other marks there is no room for the word
             marks[index][f"🃏{count}"] = f"🃏 {say('legend.cards')}"
         elif not facts[0]:

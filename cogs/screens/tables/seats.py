@@ -7,7 +7,7 @@ from bot.game.turns import Phase
 from bot.tables import latecomers
 from bot.tables.table import Table
 from cogs.screens.common.names import bold
-from cogs.screens.common.parts import dotted
+from cogs.screens.common.parts import dotted, small
 from cogs.wording import Words
 
 
@@ -45,10 +45,12 @@ def next_deal(table: Table, say: Words) -> str | None:
 
 
 def joining(table: Table, say: Words) -> str | None:
-    """Someone who has only had CPUs to play is told that a person is coming, since that starts the turn clock."""
-    if not (table.guests and table.against_cpus and (coming := list(latecomers.next_in(table).values()))):
+    """What changes for the others when a latecomer sits down."""
+    if not (table.guests and (coming := list(latecomers.next_in(table).values()))):
         return None
-    return say("late.starts_clock", name=bold(coming[0].name, say), value=say(f"duration.{table.options.clock}"))
+    name, clock = bold(coming[0].name, say), say(f"duration.{table.options.clock}")
+    said = say("late.starts_clock", name=name, value=clock) if table.against_cpus else None
+    return small(say.sentences(said, say("late.rated") if table.rated else None))
 
 
 def voting(table: Table) -> bool:

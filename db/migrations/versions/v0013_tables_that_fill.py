@@ -6,12 +6,13 @@ from alembic import op
 revision = "0013"
 down_revision = "0012"
 
-_NUMBERS = (("guests", "waiting"), ("results", "own_rounds"), ("results", "own_rounds_won"))
+_NUMBERS = (("results", "own_rounds"), ("results", "own_rounds_won"))
 
 
 def upgrade() -> None:
     for table, name in _NUMBERS:
         op.add_column(table, sa.Column(name, sa.Integer()))
+    op.add_column("guests", sa.Column("queued_at", sa.Double()))
     op.add_column("seats", sa.Column("arrival", sa.Text()))
     op.add_column("games", sa.Column("anyone_deals", sa.Boolean(), nullable=False, server_default=sa.false()))
     op.create_table(
@@ -37,5 +38,5 @@ def upgrade() -> None:
 def downgrade() -> None:
     op.drop_table("regulars")
     op.drop_table("table_alerts")
-    for table, name in (*_NUMBERS, ("seats", "arrival"), ("games", "anyone_deals")):
+    for table, name in (*_NUMBERS, ("guests", "queued_at"), ("seats", "arrival"), ("games", "anyone_deals")):
         op.drop_column(table, name)

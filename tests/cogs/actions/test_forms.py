@@ -1,5 +1,6 @@
 """Naming and scheduling a tournament or a series by taps, and entering a series every time."""
 
+import discord
 import pytest
 
 from tests.support.club import private_answer, text
@@ -61,10 +62,15 @@ async def test_a_form_left_as_it_is_calls_a_tournament_that_waits_for_start(club
     assert "The organiser presses **Start**" in text(notice)
 
 
-@pytest.mark.parametrize("answer", [{"day": "monday"}, {"minute": "30"}, {"repeat": "daily"}])
-async def test_a_part_of_a_time_without_its_hour_is_refused(club, mod, answer):
-    refusal = await send(mod, await form_of(club, mod), SOONEST | {"repeat": "unset"} | answer)
-    assert "needs an hour too" in private_answer(refusal)
+@pytest.mark.parametrize("answer", [{"day": "monday"}, {"minute": "30"}])
+async def test_a_part_of_a_time_without_its_hour_sets_no_start_and_keeps_the_name(club, answer):
+    sent = await send(club.ann, await form_of(club, club.ann), SOONEST | {"name": "Cup"} | answer)
+    assert "You picked no hour" in text(sent.followups[-1])
+    assert club.sql("SELECT name, scheduled FROM tournaments") == [("Cup", 0)]
+
+
+async def test_a_series_without_an_hour_is_refused(club, mod):
+    assert "needs an hour" in private_answer(await send(mod, await form_of(club, mod), SOONEST | {"repeat": "daily"}))
     assert club.sql("SELECT * FROM tournaments") == []
 
 
@@ -123,3 +129,15 @@ async def test_a_regular_can_stop_and_a_tournament_that_nobody_played_is_no_miss
     assert labels(series.components) == ["Stop entering me"]
     await club.press(mod, club.boards()[-1], "ft:stopseries:1:True")
     assert club.sql("SELECT * FROM regulars") == []
+
+
+async def test_a_regular_who_can_no_longer_see_the_channel_is_neither_pinged_nor_dealt_in(club, mod):
+    role = club.guild.create_role("Muted")
+    club.channel = club.guild.create_text_channel(
+        "club", overwrites={role: discord.PermissionOverwrite(view_channel=False)}
+    )
+    await daily_series(club, mod, club.ann, club.bob, cy := club.member("Cy"))
+    club.env.backend.get_guild(club.guild.id).members[cy.id].role_ids.append(role.id)
+    await wait_until(club, "2026-01-01 20:00:01")
+    assert entered(club) == [club.ann.id, club.bob.id]
+    assert cy.id not in [user for ping in club.pings() for user in ping._message.ping_user_ids]

@@ -105,7 +105,7 @@ async def test_a_players_page_uses_the_name_that_the_command_carries(club):
     await resign(club, club.ann)
     club.env.backend.get_guild(club.guild.id).members[club.ann.id].nick = "Renamed"
     page = text((await club.slash(club.bob, "stats", player=club.ann)).response)
-    assert "**Renamed**" in page
+    assert page.startswith("Renamed\n")
     assert "· rating -" in await club.figures(club.bob, club.ann)
 
 

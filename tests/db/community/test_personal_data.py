@@ -86,7 +86,7 @@ EVENT = "guild_id channel_id name format options level rounds window language"
 PERSONAL = [
     own("players", "guild_id name"),
     own("preferences", "choices"),
-    own("guests", "game_id role barred name usual_seat series_wins waiting"),
+    own("guests", "game_id role barred name usual_seat series_wins queued_at"),
     own("table_alerts", "guild_id ignored pinged_at last_game"),
     own("regulars", "schedule_id missed"),
     own("role_holders", "guild_id role_id confirmed"),

@@ -7,7 +7,7 @@ from bot.tables.alerts import MOST_IGNORED, QUIET_HOURS
 from bot.tables.table import HOST_WAIT, LOBBY_WAIT
 from cogs.delivery.tables.alert import QUIET_BEFORE_ALERT
 from cogs.delivery.tables.ping import QUIET_IN_LOBBY
-from tests.support.club import private_answer, text
+from tests.support.club import NO_FORCED_PASS, private_answer, text
 from tests.support.payloads import labels
 from tests.support.tournaments import moderate
 
@@ -26,7 +26,7 @@ async def test_a_host_who_looked_away_is_told_once_and_then_a_guest_deals(club):
     assert "you can deal <t:" in private_answer(await club.bob.click(lobby, label="Deal"))
     await club.env.advance_time(QUIET_IN_LOBBY + 1)
     (ping,) = club.pings()
-    assert (ping._message.ping_user_ids, text(ping).endswith(f"/{lobby.id}")) == ([club.ann.id], True)
+    assert (ping._message.ping_user_ids, f"/{lobby.id}" in str(ping.components)) == ([club.ann.id], True)
 
     await club.member("Cy").click(lobby, label="Join")
     await club.restart()
@@ -158,3 +158,25 @@ async def test_table_pings_are_not_offered_in_the_bots_dm(club):
     card = (await club.ann.user.slash("fantan help")).response
     assert "My stats" in labels(card.components)
     assert "only in a server" in private_answer(await club.press(club.ann.user, card, "ft:alerts:True"))
+
+
+async def test_the_hosts_ping_outlasts_its_guest_and_an_idle_host_is_pinged_at_their_first_turn(club):
+    lobby = await club.table(club.ann, club.bob, deal=False, **NO_FORCED_PASS)
+    await club.env.advance_time(QUIET_IN_LOBBY + 1)
+    for label in "Leave", "Join":
+        await club.bob.click(lobby, label=label)
+        assert pinged(club) == [[club.ann.id]]
+    await club.env.advance_time(HOST_WAIT + 1)
+    await club.bob.click(lobby, label="Deal")
+    if club.to_move(club.ann, club.bob) is club.bob:
+        await club.turn(club.bob)
+    assert ["it is your turn" in text(ping) for ping in club.pings()] == [True]
+
+
+async def test_join_on_the_ping_of_a_closed_table_offers_one_that_is_open(club):
+    await subscribe(club, club.bob)
+    await alerted_by_a_table(club)
+    assert "has closed" in private_answer(await club.bob.click(club.pings()[0], label="Join"))
+    lobby = await club.table(club.ann, deal=False)
+    await club.bob.click((await club.bob.click(club.pings()[0], label="Join")).response, label="Join")
+    assert "Seats (2 of 8)" in text(lobby)

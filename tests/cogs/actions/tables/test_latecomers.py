@@ -69,7 +69,7 @@ async def test_the_cpus_score_neither_wins_nor_loses_a_latecomer_the_game(club, 
     assert ("The seat of 🐰 Clover and **Cy** wins" in text(club.board())) == (head_start > 0 and not won)
 
 
-async def test_a_friend_who_takes_the_leading_cpus_seat_and_quits_saves_no_rating(club):
+async def test_a_friend_who_takes_the_leading_cpus_seat_can_neither_void_the_game_nor_save_the_rating(club):
     await club.table(club.ann, cpus=["normal"], preset="chips", rounds=2)
     await club.bob.click(club.board(), label="Join")
     assert "**Bob** joins if there is another round" in text(club.hand(club.ann))
@@ -77,7 +77,13 @@ async def test_a_friend_who_takes_the_leading_cpus_seat_and_quits_saves_no_ratin
     club.sql("UPDATE seats SET total = 500 WHERE seat = 1")
     club.sql("UPDATE games SET version = version + 1")
     await club.ann.click(club.hand(club.ann), label="Next round")
+    assert "cannot be ended by agreement" in private_answer(await club.slash(club.ann, "end"))
+    assert "cannot be ended" in private_answer(await club.press(club.bob, club.board(), "ft:agree:1"))
     await club.slash(club.bob, "leave")
+    await club.ann.click(club.board(), label="My hand")
+    for _ in range(3):
+        await club.turn(club.ann)
+    assert "can be claimed once" in private_answer(await club.press(club.ann, club.board(), "ft:claim:1"))
     await club.finish(club.ann)
     assert club.sql("SELECT rating_change < 0, among_people FROM results WHERE user_id = ?", club.ann.id) == [(1, 0)]
 
@@ -95,6 +101,7 @@ async def test_a_latecomer_to_the_last_round_is_dealt_into_the_rematch(club, cpu
     assert "once one of its players" in private_answer(await cy.click(finished, label="Rematch"))
     await club.ann.click(finished, label="Rematch")
     assert sorted(club.pings()[-1]._message.ping_user_ids) == [club.bob.id, cy.id]
+    assert f"<@{cy.id}> You have a seat, as you asked" in text(club.pings()[-1])
     await club.bob.click(club.pings()[-1], label="Join")
     assert seated(club) == [(club.ann.id,), (club.bob.id,), (cy.id,)]
     di = club.member("Di")
@@ -150,3 +157,50 @@ async def test_the_queue_ends_at_eight_people_and_can_be_left_or_erased(club):
     await club.finish_round(club.ann)
     await club.ann.click(club.hand(club.ann), label="Next round")
     assert seated(club) == [(club.ann.id,), (people[2].id,)]
+
+
+@pytest.mark.parametrize("when", ["in play", "after the game"])
+async def test_someone_who_leaves_the_queue_is_not_in_the_rematch(club, when):
+    cy = club.member("Cy")
+    await club.table(club.ann, club.bob)
+    await cy.click(club.board(), label="Join")
+    note = (await cy.click(club.board(), label="My hand")).response
+    if when == "in play":
+        assert "out of the queue" in private_answer(await club.slash(cy, "leave"))
+    await club.finish(club.ann, club.bob)
+    if when == "after the game":
+        assert "out of the queue" in private_answer(await cy.click(note, label="Leave the queue"))
+    await club.ann.click(club.board(), label="Rematch")
+    assert (club.game("kind"), len(club.results())) == ("challenge", 2)
+    assert str(cy.id) not in str(club.sql("SELECT * FROM guests"))
+
+
+async def test_a_lead_over_a_cpu_is_rated_by_the_share_of_the_match_that_it_played(club):
+    gains = []
+    for rounds in 2, 4:
+        host = club.member(f"Host {rounds}")
+        await club.table(host, cpus=["hard"], preset="chips", rounds=rounds)
+        await club.bob.click(club.board(), label="Join")
+        await club.finish_round(host)
+        club.sql("UPDATE seats SET total = 500 WHERE seat = 0 AND open")
+        club.sql("UPDATE games SET version = version + 1")
+        await host.click(club.hand(host), label="Next round")
+        await club.finish(host, club.bob)
+        gains += club.sql("SELECT rating_change FROM results WHERE user_id = ?", host.id)[0]
+    assert gains[0] == pytest.approx(2 * gains[1], abs=1)
+    assert gains[1] > 0
+
+
+@pytest.mark.parametrize("since", ["an hour has passed", "they were barred"])
+async def test_a_place_in_the_queue_lapses(club, since):
+    await club.slash(club.bob, "start", private=True)
+    await club.table(club.ann, cpus=["easy"], rounds=2)
+    await club.bob.click(club.board(), label="Join")
+    await club.finish_round(club.ann)
+    if since == "they were barred":
+        await moderate(club, club.member("Mod", manage_messages=True), "bar", club.bob)
+    else:
+        await club.env.advance_time(3601)
+    await club.ann.click(club.board(), label="Next round")
+    assert (club.game("round_number"), seated(club)) == (2, [(club.ann.id,), ("easy",)])
+    assert "Waiting" not in text(club.board())

@@ -4,7 +4,7 @@ import re
 
 import pytest
 
-from bot.cli.demo import suit_assets
+from bot.cli.demo import page_assets
 from bot.cpu.levels import Level
 from bot.game.cards import PASS, Suit
 from bot.game.turns import Ask
@@ -47,7 +47,7 @@ async def test_the_hand_draws_the_rows_with_ones_own_cards_in_their_places(club)
 )
 async def test_a_full_hand_fits_one_phone_screen(club, chromium, options):
     await club.slash(club.ann, "start", **options)
-    assets = await suit_assets(club.env.bot)
+    assets = await page_assets(club.env.bot)
     async with launched(chromium) as browser, opened(club, browser, WIDTHS["phone"], assets) as find:
         assert 400 < (await find(club.hand(club.ann)).bounding_box())["height"] <= 640
 

@@ -9,7 +9,7 @@ from unittest.mock import patch
 import pytest
 from simcord.backend import serializers
 
-from bot.cli.demo import suit_assets
+from bot.cli.demo import page_assets
 from bot.coaching.puzzles import bank
 from bot.coaching.puzzles.lessons import LESSONS
 from bot.cpu.levels import Level
@@ -77,7 +77,7 @@ async def side_by_side(club, chromium, screens, width=WIDTHS["phone"]):
     for copy in copies.values():
         copy.id, copy.channel_id = club.env.backend.snowflake(), club.channel.id
         club.env.backend.messages.setdefault(club.channel.id, {})[copy.id] = copy
-    async with launched(chromium) as browser, opened(club, browser, width, await suit_assets(club.env.bot)) as find:
+    async with launched(chromium) as browser, opened(club, browser, width, await page_assets(club.env.bot)) as find:
         yield {name: (copy, find(copy)) for name, copy in copies.items()}
 
 
