@@ -1,3 +1,3 @@
 """Fan-Tan (Sevens) for Discord."""
 
-__version__ = "1.2.0"
+__version__ = "1.3.0"

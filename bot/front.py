@@ -1,6 +1,7 @@
 """What the features ask of the Discord side, which they may not import."""
 
 from bot.errors import Reason
+from bot.game.packs import Pack
 from bot.tables.table import Table
 
 
@@ -25,7 +26,7 @@ class Front:
         """Each language's name, by its locale."""
         return {}
 
-    def lacks_emojis(self) -> bool:
+    def lacks_emojis(self, pack: Pack) -> bool:
         return False
 
     def is_deleted(self, guild_id: int, channel_id: int) -> bool:

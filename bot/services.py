@@ -39,7 +39,7 @@ class Services:
         self.expert_pool = ExpertPool()
         events = Events(database, now, listeners.in_transaction, lambda one: listeners.after_commit(self.front, one))
         self.tables = TableService(
-            database, self.expert_pool, now, events, listeners.before_saving, lambda: self.front.lacks_emojis()
+            database, self.expert_pool, now, events, listeners.before_saving, lambda pack: self.front.lacks_emojis(pack)
         )
         self.profiles = Profiles(self.tables)
         self.boards = Boards(database, shards)

@@ -166,7 +166,7 @@ class _Check:
         table = Table(
             Solo(), Place(0, self._channel.id), Play.begin(Match.begin(options.match, 2), round_), options, seats
         )
-        table = table.with_stage(without_emojis=self._calls.emojis.missing() > 0)
+        table = table.with_stage(without_emojis=self._calls.emojis.missing(table.options.rules.pack_used) > 0)
         return [table, table.with_stage(round=round_.play(round_.legal_moves()[0]))]
 
 

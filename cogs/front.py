@@ -2,6 +2,7 @@
 
 from bot.errors import Reason
 from bot.front import Front
+from bot.game.packs import Pack
 from bot.tables.table import Table
 from cogs.context import BotContext
 from cogs.jobs.servers import ServerJobs
@@ -45,8 +46,8 @@ class DiscordFront(Front):
     def languages(self) -> dict[str, str]:
         return language_names()
 
-    def lacks_emojis(self) -> bool:
-        return self._context.calls.emojis.missing() > 0
+    def lacks_emojis(self, pack: Pack) -> bool:
+        return self._context.calls.emojis.missing(pack) > 0
 
     def is_deleted(self, guild_id: int, channel_id: int) -> bool:
         guild = self._context.bot.get_guild(guild_id)

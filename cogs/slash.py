@@ -16,7 +16,7 @@ from bot.game.games.sevens import MAX_SEATS
 from bot.game.rules import PRESETS, Value
 from bot.stats.rankings import RANKINGS
 from bot.stats.service import PERIODS
-from bot.tables.options import CHOICES
+from bot.tables.options import CHOICES, FORMS
 from bot.tables.preferences import ANY
 from bot.tournaments import zones
 from bot.tournaments.formats import FORMATS
@@ -35,6 +35,8 @@ from cogs.translator import translated
 from cogs.wording import language_names, language_of
 
 _Callback = TypeVar("_Callback", bound=Callable[..., Any])
+#: Discord limits the size of a command, so these are only under House rules.
+_BY_TAPS_ONLY = ("joker", "pack", "start")
 
 
 def _subcommand(callback: Any) -> Any:
@@ -56,14 +58,15 @@ def _choices(section: str, values: Iterable[str]) -> list[Choice[str]]:
 
 
 def _house_rules(*, without: tuple[str, ...] = ()) -> Callable[[_Callback], _Callback]:
-    """Replace `**options` in a callback's signature with one optional slash option for each house rule."""
+    """Replace `**options` in a callback's signature with one optional slash option a house rule."""
     offered: dict[str, tuple[Value, ...]] = {"game": CHOICES["game"], "preset": tuple(PRESETS), **CHOICES}
+    offered["target"] = tuple(filter(None, CHOICES["target"]))
 
     def decorate(callback: _Callback) -> _Callback:
         signature = inspect.signature(callback)
         *parameters, _ = signature.parameters.values()
         for name, values in offered.items():
-            if name not in without:
+            if name not in (*without, *_BY_TAPS_ONLY):
                 kind: Any = app_commands.Range[int, 1, len(values)] if name == "rounds" else type(values[0])
                 parameters.append(
                     inspect.Parameter(name, inspect.Parameter.KEYWORD_ONLY, default=None, annotation=kind)
@@ -77,9 +80,9 @@ def _house_rules(*, without: tuple[str, ...] = ()) -> Callable[[_Callback], _Cal
     return decorate
 
 
-def _game_option(callback: _Callback) -> _Callback:
-    choices = _labelled("game", CHOICES["game"])
-    return app_commands.choices(game=choices)(app_commands.describe(game=translated("option.game.help"))(callback))
+def _game_option(games: Iterable[Value]) -> Callable[[_Callback], _Callback]:
+    described = app_commands.describe(game=translated("option.game.help"))
+    return lambda callback: app_commands.choices(game=_labelled("game", games))(described(callback))
 
 
 def _language_option(callback: _Callback) -> _Callback:
@@ -166,7 +169,7 @@ class FanTanCommands(commands.GroupCog, group_name="fantan", group_description=t
     @_subcommand
     @_described("player", "by", "period")
     @app_commands.choices(by=_choices("stats.ranking", RANKINGS), period=_choices("stats.period", PERIODS))
-    @_game_option
+    @_game_option(FORMS)
     async def stats(
         self,
         interaction: Interaction,
@@ -186,7 +189,7 @@ class FanTanCommands(commands.GroupCog, group_name="fantan", group_description=t
         await self._serve(interaction, puzzles.next_puzzle)
 
     @_subcommand
-    @_game_option
+    @_game_option(CHOICES["game"])
     async def rules(self, interaction: Interaction, game: str | None = None) -> None:
         await self._serve(interaction, lambda request: rules.rules(request, None, game))
 

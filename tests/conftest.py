@@ -72,24 +72,13 @@ def logged_errors():
     assert not [logging.Formatter().format(record) for record in records]
 
 
-def _prepare(part):
-    if not compiling.is_cached(part):
-        compiling.Compiler().fill_cache(part)
-    expert.loader.warm_up(part)
-    _freeze_loaded_code()
-
-
-@pytest.fixture(scope="session")
-def compiled_regional():
-    """The same as `compiled`, with the regional games' kernels too."""
-    _prepare(expert.REGIONAL)
-    return expert.loader.load()
-
-
 @pytest.fixture(scope="session")
 def compiled():
     """The expert, loaded in this process. Its kernels are also cached on disk, for the processes that tests start."""
-    _prepare(expert.FAN_TAN)
+    if not compiling.is_cached():
+        compiling.Compiler().fill_cache()
+    expert.loader.warm_up()
+    _freeze_loaded_code()
     return expert.loader.load()
 
 

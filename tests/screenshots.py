@@ -22,12 +22,14 @@ from bot.cli.demo import BOT_NAME, page_assets
 from bot.coaching.puzzles.lessons import LESSONS
 from bot.cpu import expert
 from bot.cpu.levels import Level
+from bot.game.rules import Rules
 from bot.game.turns import Ask
 from bot.internals.demo_page import show_pictures_quickly
 from cogs import buttons
 from cogs.wording import LANGUAGES
 from tests.support.club import Club
 from tests.support.daily import play_daily, slip
+from tests.support.editors import chosen_by_taps
 
 WIDTHS = {"phone": 390, "desktop": 900}
 LONG_NAMES = (
@@ -246,6 +248,28 @@ async def regional(club):
     yield "rules-sjuan", [(await club.slash(ann, "rules", game="sjuan")).response]
 
 
+async def mixed(club):
+    ann = club.ann
+    await club.slash(ann, "start", game="domino", cpus=2)
+    yield "domino-opening", [club.board(), club.hand(ann)]
+    await club.finish(ann)
+    await club.slash(ann, "start", game="cinquillo")
+    while len(club.round().history) < 22:
+        await club.turn(ann)
+    yield "cinquillo", [club.board(), club.hand(ann)]
+    await club.finish(ann, level=Level.EXPERT)
+    yield "cinquillo-finish", [club.hand(ann), (await club.slash(ann, "rules", game="cinquillo")).response]
+    await chosen_by_taps(club, Rules(game="domino", pack="32", start="J", scoring="places", passing="three"), 3)
+    await club.turn(ann)
+    yield "domino-32", [club.board(), club.hand(ann)]
+    while not (club.round().turn is not None and club.round().view().joker_moves):
+        await club.finish(ann)
+        await chosen_by_taps(club, Rules(game="shichi_narabe", joker=True), 2)
+    yield "joker", [club.board(), club.hand(ann)]
+    await club.tap(ann, min(club.round().view().joker_moves))
+    yield "joker-used", [club.board(), club.hand(ann)]
+
+
 async def pages(club):
     ann = club.ann
     await club.slash(ann, "daily")
@@ -360,6 +384,7 @@ SCENES = {
         crowd,
         tables,
         regional,
+        mixed,
         regular,
         pages,
         series,
@@ -428,5 +453,5 @@ if __name__ == "__main__":
         os.chdir(scratch)
         os.environ["DATABASE_URL"] = "sqlite:///fantan.db"
         chosen = ([word for word in words if word in known] or list(known) for known in (SCENES, WIDTHS))
-        expert.loader.warm_up(expert.REGIONAL)  # the coach reports on a result only if the expert is loaded
+        expert.loader.warm_up()  # the coach reports on a result only if the expert is loaded
         asyncio.run(main(target, *chosen, next((word for word in words if word in LANGUAGES[1:]), "en-US")))

@@ -10,7 +10,7 @@ PAGES = sorted([*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")])
 
 
 def test_the_python_example_runs():
-    (example,) = re.findall(r"```python\n(.*?)```", (ROOT / "docs/from-python.md").read_text("utf-8"), re.DOTALL)
+    example, _ = re.findall(r"```python\n(.*?)```", (ROOT / "docs/from-python.md").read_text("utf-8"), re.DOTALL)
     assert re.fullmatch(r"Seat [0-3] won\n", subprocess.check_output([sys.executable, "-c", example], text=True))
 
 

@@ -15,12 +15,12 @@ def passes(round_: Round, seat: int) -> int:
 
 
 def times_stuck(round_: Round, seat: int) -> int:
-    """How often a seat passed with no card to play. In Fan-Tan, any other pass is a foul."""
-    return sum(map(_is_stuck, turns_of(round_, seat)))
+    """How often a seat passed with no card to play, in a race."""
+    return sum(turn.stuck for turn in turns_of(round_, seat))
 
 
 def longest_stuck(round_: Round, seat: int) -> int:
-    return _longest_run([_is_stuck(turn) for turn in turns_of(round_, seat)])
+    return _longest_run([turn.stuck for turn in turns_of(round_, seat)])
 
 
 def longest_laying(round_: Round, seat: int) -> int:
@@ -31,10 +31,6 @@ def greatest_lead(round_: Round, seat: int, other: int) -> int:
     """In Fan-Tan, the most cards by which `seat` was ever nearer to going out than `other`."""
     steps = (len(turn.cards) * ((turn.seat == seat) - (turn.seat == other)) for turn in round_.history)
     return max(accumulate(steps, initial=len(round_.dealt[other]) - len(round_.dealt[seat])))
-
-
-def _is_stuck(turn: Turn) -> bool:
-    return turn.kind is Act.PASS and not turn.foul
 
 
 def _longest_run(flags: list[bool]) -> int:

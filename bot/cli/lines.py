@@ -11,8 +11,8 @@ from typing import Any, BinaryIO, Final
 
 from bot.cli.exits import FAILED, OK, Stop
 from bot.cpu import expert
+from bot.cpu.exact import solves
 from bot.cpu.levels import Level, choose
-from bot.cpu.taught import solves
 from bot.game.cards import names
 from bot.game.questions import read_question
 from bot.game.records import AN_ARRAY, BadRecord, field, from_record, report

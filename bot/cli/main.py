@@ -63,13 +63,13 @@ def parser() -> argparse.ArgumentParser:
     puzzles.add_argument("--count", metavar="N", type=_positive, help="print only a random sample of this size")
     puzzles.add_argument("--seed", metavar="S", type=int, default=1, help="the same seed gives the same sample (1)")
 
-    arena = command("arena", "arena", "play CPU levels against each other")
+    arena = command("arena", "arena", "play CPU levels, or players of your own, against each other")
     arena.add_argument("--players", type=int, choices=range(MIN_SEATS, MAX_SEATS + 1), help="the table size")
     arena.add_argument(
         "--levels",
         nargs="+",
         default=["hard", "normal"],
-        help="a level for each seat; the last fills the rest",
+        help="a level, or module:function for a player of your own, for each seat; the last fills the rest",
     )
     arena.add_argument(
         "--rules",
@@ -78,6 +78,7 @@ def parser() -> argparse.ArgumentParser:
     )
     arena.add_argument("--rounds", type=_positive, default=1000, help="how many to play (1000)")
     arena.add_argument("--seed", type=int, default=1, help="the same seed gives the same result (1)")
+    arena.add_argument("--json", action="store_true", help="print a line of JSON for each player")
     arena.add_argument("--jobs", type=_positive, default=1, help="processes to use (1)")
 
     backup = command("backup", "storage", "copy the SQLite database, even while the bot runs")

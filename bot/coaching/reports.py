@@ -5,9 +5,9 @@ from typing import Final
 
 from bot.coaching.puzzles import slips
 from bot.cpu import expert
+from bot.cpu.exact import solves
 from bot.cpu.pool import ExpertPool
 from bot.cpu.review import Review, decided, review
-from bot.cpu.taught import solves
 from bot.errors import ExpertNotReady, Refused
 from bot.tables.stages import Ending, Play
 from bot.tables.table import Report, Table
@@ -25,15 +25,14 @@ async def annotated(table: Table, expert_pool: ExpertPool) -> Table:
     # An estimated report for each of several people would keep the table waiting. They can press Review instead.
     if not (table.against_cpus or solves(round_.rules, round_.players)):
         return table
-    part = expert.part_for(round_.rules)
     try:
         if table.ending is None:
             if occasion.judged and not table.play.decided:
                 return table.with_stage(decided=await expert_pool.search(decided, round_))
             if min(round_.cards_left) <= _NEARLY_OVER:
-                expert_pool.warm_up(part)
-        elif occasion.judged or (table.ending is Ending.PLAYED and expert.loader.is_warm(part)):
-            return await expert_pool.search(_with_reports, table, part=part)
+                expert_pool.warm_up()
+        elif occasion.judged or (table.ending is Ending.PLAYED and expert.loader.is_warm()):
+            return await expert_pool.search(_with_reports, table)
     except Refused as refusal:  # the expert is off, or not ready
         if isinstance(refusal, ExpertNotReady) and occasion.judged and table.ending:
             raise

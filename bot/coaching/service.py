@@ -10,7 +10,6 @@ from cachetools import LRUCache
 
 from bot import limits
 from bot.coaching.reports import as_played
-from bot.cpu import expert
 from bot.cpu.hints import Hint, hint
 from bot.cpu.levels import Level
 from bot.cpu.review import Review, review
@@ -50,8 +49,7 @@ class Coaching:
         if len(view.legal_moves()) == 1:
             return table, hint(view, Level.HARD)
         with suppress(Refused):  # the expert is off, or not ready
-            part = expert.part_for(view.rules)
-            return table, await self._tables.expert_pool.search(hint, view, Level.EXPERT, part=part)
+            return table, await self._tables.expert_pool.search(hint, view, Level.EXPERT)
         advice = hint(view, Level.HARD)
         given = Help(table.play.round_number, len(view.history), advice.move)
         return (await self._tables.change(table.id, lambda latest: play.note_hint(latest, given), caller)).state, advice
@@ -86,10 +84,10 @@ class Coaching:
         seat = table.find(caller.id)
         if seat is None:  # a spectator gets the review of the first person's seat
             seat = next(index for index, one in enumerate(table.seats) if one.level is None)
-        key, part = (records[number - 1], seat), expert.part_for(table.options.rules)
+        key = records[number - 1], seat
         if (found := self._reviews.get(key)) is None:
             with self._reviewing.taken():
-                found = self._reviews[key] = await self._tables.expert_pool.search(_review, *key, part=part)
+                found = self._reviews[key] = await self._tables.expert_pool.search(_review, *key)
         if len(found.verdicts) <= table.play.first_move:
             raise Refused("nothing_to_review")
         found = as_played(found, table.play, number)

@@ -1,39 +1,75 @@
-"""CPU levels playing each other, for measuring their strength."""
+"""CPU levels, and people's own functions, playing each other to measure their strength."""
 
+import json
 import math
+import pkgutil
 import random
 import statistics
-from collections.abc import Sequence
+import traceback
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import cache, partial
 
 from bot.cpu.levels import Level, choose
 from bot.game import scoring
+from bot.game.cards import MalformedMove, Move
+from bot.game.records import to_record
 from bot.game.round import Round
 from bot.game.rules import Rules
+from bot.game.turns import IllegalMove
+from bot.game.view import SeatView
+
+Player = Callable[[SeatView, random.Random], Move | str]
 
 
-def play_round(round_: Round, levels: Sequence[Level], rng: random.Random) -> Round:
-    """Play to the end with `levels[seat]` in each seat."""
-    while round_.turn is not None:
-        round_ = round_.play(choose(levels[round_.turn], round_.view(), rng))
-    return round_
+class PlayerFailed(Exception):
+    """A player raised an exception or made an illegal move. The message says where."""
+
+
+@cache
+def player(name: str) -> Player:
+    """A level, or the function at `module:function`."""
+    found: Player = partial(choose, name) if name in list(Level) else pkgutil.resolve_name(name)
+    if not callable(found):
+        raise TypeError("it is not a function")
+    return found
 
 
 @dataclass(frozen=True, slots=True)
 class Arena:
-    #: Each entrant's level. The entrants keep their order round the table, and move on one seat each round.
-    entrants: tuple[Level, ...]
+    #: Each entrant's name, for `player`. They keep their order round the table, and move on one seat each round.
+    entrants: tuple[str, ...]
     rules: Rules
     seed: int
 
     def play(self, number: int) -> list[tuple[bool, int]]:
-        """Play round `number`, which depends on nothing else. Returns each entrant's (won, score)."""
+        """Play round `number`, which depends on nothing else. Returns each entrant's (won, score or cards left)."""
         players, rng = len(self.entrants), random.Random(f"arena {self.seed} {number}")
-        levels = [self.entrants[(seat - number) % players] for seat in range(players)]
-        round_ = play_round(Round.deal(self.rules, players, players - 1, rng), levels, rng)
-        winners, scores = scoring.winners(round_), scoring.score(round_) or (0,) * players
+        round_ = Round.deal(self.rules, players, players - 1, rng)
+        while round_.turn is not None:
+            round_ = _moved(round_, self.entrants[(round_.turn - number) % players], rng, number)
+        winners, scores = scoring.winners(round_), scoring.score(round_) or scoring.points(round_)
         seats = [(entrant + number) % players for entrant in range(players)]
         return [(seat in winners, scores[seat]) for seat in seats]
+
+
+def _moved(round_: Round, name: str, rng: random.Random, number: int) -> Round:
+    def failure(what: str) -> PlayerFailed:
+        legal = ", ".join(map(str, round_.legal_moves()))
+        return PlayerFailed(
+            f"In round {number + 1}, at move {len(round_.history) + 1}, {name} in seat {round_.turn} {what}\n"
+            f"Its legal moves were {legal}. The position, as a record:\n{json.dumps(to_record(round_))}"
+        )
+
+    try:
+        move = player(name)(round_.view(), rng)
+    except (Exception, SystemExit) as error:
+        frames = traceback.format_tb(error.__traceback__)[1:]
+        raise failure(f"raised {error!r}:\n{''.join(frames).rstrip()}") from error
+    try:
+        return round_.play(move)
+    except (IllegalMove, MalformedMove) as error:
+        raise failure(f"chose {move!s:.40}, which is illegal: {error}.") from error
 
 
 def shared_places(scores: Sequence[int]) -> list[float]:

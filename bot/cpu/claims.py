@@ -10,7 +10,7 @@ from typing import Final, NamedTuple
 
 from bot.cpu.reference import discard_cost
 from bot.game import deduction
-from bot.game.cards import PASS, Card, Hand, Move, Suit, pips
+from bot.game.cards import PASS, SEVEN, Card, Hand, Move, Suit, pips
 from bot.game.layout import Layout
 from bot.game.turns import Act
 from bot.game.view import SeatView
@@ -32,9 +32,12 @@ class Option:
         self.card = None if move is PASS else move
         self.after = view.layout.adding(self.turn.cards)
         self.rest = view.hand.difference(self.turn.cards, [self.card])
-        self.opened = self.after.open_cards() - view.layout.open_cards()
+        self.keeps_joker = view.has_joker and not self.turn.joker
+        #: Whether another player may have the joker after the move, and so may skip any one card.
+        self.joker_about = view.joker_in_play and not self.keeps_joker
+        self.opened = self.after.open_cards().difference(() if view.layout.undecided else view.layout.open_cards())
         #: The player's cards that fitted, and still do.
-        self.kept = self.rest & view.fitting & self.after.open_cards()
+        self.kept = frozenset() if view.layout.undecided else self.rest & view.fitting & self.after.open_cards()
 
     @cached_property
     def behind(self) -> list[Card]:
@@ -52,6 +55,8 @@ class Option:
     @cached_property
     def gates(self) -> list[Card]:
         """The kept cards that hold up other players' cards, those that hold up most first."""
+        if self.joker_about:
+            return []
         stuck = self.theirs - _layable(self.after, self.theirs, {card.suit for card in self.kept})
         held_up = {card: _waiting_for(card, self.after, stuck) for card in sorted(self.kept)}
         return sorted(filter(held_up.get, held_up), key=lambda card: -held_up[card])
@@ -88,7 +93,7 @@ def _leads(option: Option, cards: Hand, measure: Callable[[Card], int]) -> bool:
 
 
 def _no_choice(option: Option) -> Reason | None:
-    if option.card or option.view.fitting:
+    if option.card or option.view.fitting or option.view.joker_moves:
         return None
     return Reason("bursts" if option.turn.kind is Act.BURST else "no_card")
 
@@ -98,16 +103,21 @@ def _foul(option: Option) -> Reason | None:
 
 
 def _goes_out(option: Option) -> Reason | None:
-    if option.rest:
+    if option.rest or option.keeps_joker:
         return None
-    game = option.view.game
-    return Reason("takes_place" if game.score_kind == "places" else "last_card" if game.has_discards else "goes_out")
+    view = option.view
+    if view.rules.score_kind == "places":
+        return Reason("takes_place")
+    return Reason("last_card" if view.game.has_discards else "goes_out")
+
+
+def _sheds_joker(option: Option) -> Reason | None:
+    return Reason("sheds_joker") if option.card and option.turn.joker else None
 
 
 def _last_two(option: Option) -> Reason | None:
-    return (
-        _about("last_two", option.rest & option.after.open_cards()) if option.card and len(option.rest) == 1 else None
-    )
+    one_left = option.card and len(option.rest) == 1 and not option.keeps_joker
+    return _about("last_two", option.rest & option.after.open_cards()) if one_left else None
 
 
 def _only_card(option: Option) -> Reason | None:
@@ -127,6 +137,14 @@ def _turns_row(option: Option) -> Reason | None:
     return _about("turns_row", option.opened.intersection(option.after.inward(option.card.suit)))
 
 
+def _nearest_start(option: Option) -> Reason | None:
+    view, place = option.view, option.view.layout.place
+    if not (view.layout.undecided and option.card):
+        return None
+    distances = {card: sum(abs(place(other) - place(card)) for other in view.hand) for card in view.hand}
+    return Reason("nearest_start") if distances[option.card] == min(distances.values()) else None
+
+
 def _long_suit(option: Option) -> Reason | None:
     view = option.view
     must_open = all(move is not PASS and move.rank == view.layout.start_rank for move in view.legal_moves())
@@ -137,7 +155,7 @@ def _long_suit(option: Option) -> Reason | None:
 def _keeps_blocked(option: Option) -> Reason | None:
     """A rival is provably stuck if they passed, where that shows that nothing fitted, on all the present ends."""
     view = option.view
-    if option.opened or not option.gates or view.rules.foul_limit or view.game.pass_limit or view.game.has_gifts:
+    if option.opened or not option.gates or view.rules.choice_limit or view.game.pass_limit or view.game.has_gifts:
         return None
     ours, ends = view.rules.side(view.seat, view.players), view.layout.open_cards()
     for turn, layout in zip(view.history, deduction.layouts(view), strict=True):
@@ -152,7 +170,9 @@ def _far_card(option: Option) -> Reason | None:
 
 
 def _own_chain(option: Option) -> Reason | None:
-    return _about("own_chain", sorted(option.opened)) if option.opened <= option.rest else None
+    return (
+        _about("own_chain", sorted(option.opened)) if option.opened <= option.rest and not option.joker_about else None
+    )
 
 
 def _keeps_seven(option: Option) -> Reason | None:
@@ -160,11 +180,12 @@ def _keeps_seven(option: Option) -> Reason | None:
 
 
 def _keeps_middle(option: Option) -> Reason | None:
-    return _about("keeps_middle", (card for card in option.gates if card.rank in (6, 7, 8)))
+    middle = (6, 7, 8) if option.after.start_rank == SEVEN and 6 in option.after.pack.ranks else ()
+    return _about("keeps_middle", (card for card in option.gates if card.rank in middle))
 
 
 def _opens_nothing(option: Option) -> Reason | None:
-    if not option.opened <= option.rest:
+    if not option.opened <= option.rest or (option.opened and option.joker_about):
         return None
     if option.opened or not option.card:
         return Reason("opens_nothing")
@@ -186,7 +207,7 @@ def _opens_own(option: Option) -> Reason | None:
 
 
 def _most_pips(option: Option) -> Reason | None:
-    most = option.view.game.score_kind == "pips" and _leads(option, option.view.fitting, lambda card: pips([card]))
+    most = option.view.rules.score_kind == "pips" and _leads(option, option.view.fitting, lambda card: pips([card]))
     return Reason("most_pips") if most else None
 
 
@@ -239,14 +260,14 @@ def _helps_rival(option: Option) -> Reason | None:
     """Only with two players is it known whose the opened cards are."""
     if option.view.players != 2 or not (opened := option.opened & option.theirs):
         return None
-    only_one = len(option.theirs & option.after.open_cards()) == 1
+    only_one = len(option.theirs & option.after.open_cards()) == 1 and not option.joker_about
     return Reason("freed" if only_one else "opened", min(opened), 1 - option.view.seat)
 
 
 _FOR_PLAYING: Final[tuple[Claim, ...]] = (
-    *(_no_choice, _foul, _goes_out, _only_card, _last_two, _goes_again, _turns_row, _long_suit, _keeps_blocked),
-    *(_far_card, _own_chain, _keeps_seven, _keeps_middle, _opens_nothing, _keeps_gate, _frees_fewest, _opens_own),
-    *(_most_pips, _saves_card),
+    *(_nearest_start, _no_choice, _foul, _goes_out, _only_card, _sheds_joker, _last_two),
+    *(_goes_again, _turns_row, _long_suit, _keeps_blocked, _far_card, _own_chain, _keeps_seven),
+    *(_keeps_middle, _opens_nothing, _keeps_gate, _frees_fewest, _opens_own, _most_pips, _saves_card),
 )
 #: What can be said for each kind of move, the most useful first.
 FOR: Final[dict[Act, tuple[Claim, ...]]] = {

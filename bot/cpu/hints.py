@@ -4,10 +4,10 @@ import random
 from typing import NamedTuple
 
 from bot.cpu.claims import Reason
+from bot.cpu.exact import solves
 from bot.cpu.levels import Level, choose
 from bot.cpu.reasons import why_good
 from bot.cpu.review import estimates
-from bot.cpu.taught import solves
 from bot.game.cards import Move
 from bot.game.view import SeatView
 

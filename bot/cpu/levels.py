@@ -8,7 +8,6 @@ from typing import Final
 from bot.cpu import expert
 from bot.cpu.reference import appeal, best_looking
 from bot.game.cards import PASS, Card, Move
-from bot.game.rules import Rules
 from bot.game.view import SeatView
 
 #: The softmax temperature of `normal`, in points of `appeal`. It often gets close calls wrong, and clear ones seldom.
@@ -26,9 +25,9 @@ class Level(StrEnum):
         return list(Level).index(self)
 
 
-def available_levels(rules: Rules) -> list[Level]:
-    """The levels that can play by these rules on this machine, the weakest first."""
-    lacks_expert = expert.loader.why_unavailable(expert.part_for(rules))
+def available_levels() -> list[Level]:
+    """The levels that can play on this machine, the weakest first."""
+    lacks_expert = expert.loader.why_unavailable()
     return [level for level in Level if not (level is Level.EXPERT and lacks_expert)]
 
 

@@ -22,84 +22,71 @@ THREADS: Final = 2
 _LONGEST_LOAD: Final = 30
 
 
-def require_expert(part: str = expert.FAN_TAN) -> None:
-    if part == expert.UNTAUGHT:
-        raise Refused("expert_untaught")
-    if reason := expert.loader.why_unavailable(part):
-        raise Refused("no_expert", why=reason, cause=expert.loader.cause(part))
+def require_expert() -> None:
+    if reason := expert.loader.why_unavailable():
+        raise Refused("no_expert", why=reason, cause=expert.loader.cause())
 
 
 class ExpertPool:
     def __init__(self) -> None:
         self._pool = ThreadPoolExecutor(THREADS, thread_name_prefix="search")
-        # One job at a time, in order: two compilers at once would need twice the memory.
+        # One job at a time, so that loading follows compiling.
         self._preparing = ThreadPoolExecutor(1, thread_name_prefix="prepare")
-        # A separate thread, so that loading a compiled part need not wait for another part to compile.
-        self._loading = ThreadPoolExecutor(1, thread_name_prefix="load")
         self._compiler = compiling.Compiler()
-        self._compiled: dict[str, Future[None]] = {}
-        self._warming: dict[str, Future[None]] = {}
-        self._loaded: dict[str, Future[None]] = {}
+        self._compiled: Future[None] | None = None
+        self._loaded: Future[None] | None = None
 
-    def compile(self, part: str = expert.FAN_TAN) -> None:
-        """Start compiling a part of the expert in another process, unless that is done. Nothing is loaded here."""
-        if part not in self._compiled and not expert.loader.is_warm(part):
-            self._compiled[part] = self._preparing.submit(self._compile, part)
+    def compile(self) -> Future[None]:
+        """Start compiling the expert in another process, unless that is done. Nothing is loaded here."""
+        self._compiled = self._compiled or self._preparing.submit(self._compile)
+        return self._compiled
 
-    def warm_up(self, part: str = expert.FAN_TAN) -> None:
-        """Start loading a part of the expert in the background, once it is compiled."""
-        if part in expert.PARTS and part not in self._warming and not expert.loader.is_warm(part):
-            self.compile(part)
-            self._warming[part] = self._preparing.submit(lambda: self._load_soon(part).result())
-
-    def _load_soon(self, part: str) -> Future[None]:
-        if part not in self._loaded:
-            self._loaded[part] = self._loading.submit(self._load, part)
-        return self._loaded[part]
+    def warm_up(self) -> Future[None]:
+        """Start loading the expert in the background, once it is compiled."""
+        self.compile()
+        self._loaded = self._loaded or self._preparing.submit(self._load)
+        return self._loaded
 
     def close(self) -> None:
         self._compiler.stop()
-        for pool in (self._preparing, self._loading, self._pool):
+        for pool in (self._preparing, self._pool):
             pool.shutdown(wait=False, cancel_futures=True)
 
-    async def require_compiled(self, part: str) -> None:
-        """Raise Refused if a part of the expert is off, or ExpertNotReady while it is being compiled."""
-        require_expert(part)
-        self.compile(part)
-        if not (
-            expert.loader.is_warm(part)
-            or self._compiled[part].done()
-            or await asyncio.to_thread(compiling.is_cached, part)
-        ):
+    async def require_compiled(self) -> None:
+        """Raise Refused if the expert is off, or ExpertNotReady while it is being compiled."""
+        require_expert()
+        if not (expert.loader.is_warm() or self.compile().done() or await asyncio.to_thread(compiling.is_cached)):
             raise ExpertNotReady
-        require_expert(part)
+        require_expert()
 
-    async def search(self, work: Callable[..., _T], *args: object, part: str = expert.FAN_TAN) -> _T:
-        """Run `work` on a search thread. Waits for the expert's `part` to load, but never for it to compile."""
-        if not expert.loader.is_warm(part):
-            await self.require_compiled(part)
-            if not (await asyncio.wait([asyncio.wrap_future(self._load_soon(part))], timeout=_LONGEST_LOAD))[0]:
+    async def search(self, work: Callable[..., _T], *args: object) -> _T:
+        """Run `work` on a search thread. Waits for the expert to load, but never for it to compile."""
+        if not expert.loader.is_warm():
+            await self.require_compiled()
+            if not (await asyncio.wait([asyncio.wrap_future(self.warm_up())], timeout=_LONGEST_LOAD))[0]:
                 raise ExpertNotReady
-            require_expert(part)
+            require_expert()
         try:
             return await asyncio.get_running_loop().run_in_executor(self._pool, work, *args)
         except expert.ExpertUnavailable as error:
-            raise Refused("no_expert", why=str(error), cause=expert.loader.cause(part)) from error
+            raise Refused("no_expert", why=str(error), cause=expert.loader.cause()) from error
 
-    def _compile(self, part: str) -> None:
+    def _compile(self) -> None:
         began = time.perf_counter()
-        with _reported(part):
-            if reason := expert.loader.why_unavailable(part):
+        if expert.loader.is_warm():
+            return
+        with _reported():
+            if reason := expert.loader.why_unavailable():
                 raise expert.ExpertUnavailable(reason)
-            if not compiling.is_cached(part):
-                log.info("Compiling the expert (%s) in another process. This is done once.", part)
-                self._compiler.fill_cache(part)
-            log.info("The expert is ready (%s, %.1f s)", part, time.perf_counter() - began)
+            if not compiling.is_cached():
+                log.info("Compiling the expert in another process. This is done once.")
+                self._compiler.fill_cache()
+            log.info("The expert is ready (%.1f s)", time.perf_counter() - began)
 
-    def _load(self, part: str) -> None:
-        if not expert.loader.why_unavailable(part) and not self._compiler.stopped:
-            with _reported(part), _sharing_the_interpreter():
-                self._pool.submit(expert.loader.warm_up, part).result()  # on a search thread, to make its solver table
+    def _load(self) -> None:
+        if not (expert.loader.why_unavailable() or expert.loader.is_warm() or self._compiler.stopped):
+            with _reported(), _sharing_the_interpreter():
+                self._pool.submit(expert.loader.warm_up).result()  # on a search thread, to make its solver table
 
 
 @contextmanager
@@ -114,14 +101,14 @@ def _sharing_the_interpreter() -> Iterator[None]:
 
 
 @contextmanager
-def _reported(part: str) -> Iterator[None]:
+def _reported() -> Iterator[None]:
     try:
         yield
     except (compiling.Stopped, CancelledError):
-        log.debug("The expert (%s) was not ready before the bot stopped", part)
+        log.debug("The expert was not ready before the bot stopped")
     except expert.ExpertUnavailable as error:
         detail = f"\n{error.__cause__}" if error.__cause__ else ""
-        log.warning("The expert (%s) is off, with all that needs it, and hard stands in: %s%s", part, error, detail)
+        log.warning("The expert is off, with all that needs it, and hard stands in: %s%s", error, detail)
     except Exception:
-        log.exception("The expert (%s) did not load", part)
-        expert.loader.fail(part, "it did not load")
+        log.exception("The expert did not load")
+        expert.loader.fail("it did not load")

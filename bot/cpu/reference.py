@@ -3,12 +3,18 @@
 from collections.abc import Sequence
 from typing import Final, NamedTuple
 
-from bot.game.cards import PASS, Card, Move, pips
+from bot.game.cards import PASS, Card, Move, Suit, pips
 from bot.game.turns import Phase
 from bot.game.view import SeatView
 
 #: What each missing card adds to the appeal of a gift, on the scale of merit.
 GIFT_STEP: Final = 4
+#: What being rid of the joker adds.
+JOKER_RIDDANCE: Final = 8
+#: What each start of a row that is held adds, in the choice of their rank.
+_HELD_START: Final = 4
+#: With the tunnel, what each card counts for that turning the row round would take out of the way.
+TURNING_STEP: Final = 4
 
 
 class Outlook(NamedTuple):
@@ -38,15 +44,32 @@ def outlooks(view: SeatView, card: Card) -> list[Outlook]:
 
 
 def merit(view: SeatView, card: Card) -> int:
-    """How good laying `card` looks. Without runs this is exactly the reference player's score."""
-    path = view.layout.path_to(card)
+    """How good laying `card` looks. Under the classic rules this is exactly the reference player's score."""
+    path = view.layout.path_to(card) if view.rules.runs else (card,)
     value = sum(side.merit for side in outlooks(view, path[0]))
+    if view.rules.tunnel and not view.layout.inward(card.suit):
+        value -= TURNING_STEP * _turning(view, card)  # each card brings its side nearer to complete
     if len(path) == 1:
         return value
     # A run spends spare moves, which are what keep gates shut. It pays only once nothing is left to wait for.
     (beyond,) = outlooks(view, card)
     hurry = not waiting(view) and (beyond.own or not beyond.given)
     return value + (len(path) - 1) * (1 if hurry else -2)
+
+
+def _turning(view: SeatView, card: Card) -> int:
+    """How many more cards would come before the player's last one on the row's other side, if that side turned."""
+    layout = view.layout
+    down, up = layout.behind(Card(card.suit, layout.start_rank))
+    held = [other in view.hand for other in (down if card in up else up) if not layout.has(other)]
+    return outlook(held[::-1]).needed - outlook(held).needed
+
+
+def _choice_of_start(view: SeatView, card: Card) -> int:
+    """How well it suits a hand that rows start at this rank: its own cards near them, and the others' far out."""
+    starts = [Card(suit, card.rank) for suit in Suit]
+    sides = [side for start in starts for side in outlooks(view, start)]
+    return sum(side.given - side.needed for side in sides) + _HELD_START * len(view.hand.intersection(starts))
 
 
 def missing_before(view: SeatView, card: Card) -> int:
@@ -68,7 +91,9 @@ def appeal(view: SeatView, card: Card) -> int:
         return GIFT_STEP * missing_before(view, card) + (not view.layout.has(seven) and seven not in view.hand)
     if view.game.has_discards and not view.fitting:
         return -discard_cost(view, card)
-    return merit(view, card)
+    if view.layout.undecided:
+        return merit(view, card) + _choice_of_start(view, card)
+    return merit(view, card) + (JOKER_RIDDANCE if view.has_joker and card not in view.fitting else 0)
 
 
 def best_looking(view: SeatView) -> tuple[Move, ...]:

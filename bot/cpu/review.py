@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Final, Literal, NamedTuple
 from bot.cpu import expert
 from bot.cpu.best_play import best_line
 from bot.cpu.claims import Reason
+from bot.cpu.exact import solves
 from bot.cpu.reasons import why_better, why_good
-from bot.cpu.taught import solves
 from bot.game.cards import Move
 from bot.game.round import Round
 from bot.game.view import SeatView

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable
 from enum import Enum, IntEnum
-from typing import Final, Literal, NamedTuple
+from typing import Final, NamedTuple
 
 SEVEN: Final = 7
 KING: Final = 13
 ACE: Final = 14
-_FACES: Final = ("", "A", *map(str, range(2, 11)), "J", "Q", "K", "A")
+FACES: Final = ("", "A", *map(str, range(2, 11)), "J", "Q", "K", "A")
 _LETTERS: Final = "SHDC"
 
 
@@ -25,10 +25,6 @@ class Suit(IntEnum):
     def letter(self) -> str:
         return _LETTERS[self]
 
-    @property
-    def symbol(self) -> str:
-        return "♠♥♦♣"[self]
-
 
 class Card(NamedTuple):
     """A card. Ranks run from 2 to 14 (the ace), so cards sort as they are written out."""
@@ -36,12 +32,8 @@ class Card(NamedTuple):
     suit: Suit
     rank: int
 
-    @property
-    def face(self) -> str:
-        return _FACES[self.rank]
-
     def __str__(self) -> str:
-        return _FACES[self.rank] + _LETTERS[self.suit]
+        return "JK" if self == JOKER else FACES[self.rank] + _LETTERS[self.suit]
 
     def __repr__(self) -> str:
         return str(self)
@@ -58,14 +50,16 @@ PASS: Final = Pass.PASS
 Move = Card | Pass
 Hand = frozenset[Card]
 Line = tuple[Card, ...]
-AceOrder = Literal["high", "low"]
 
 DECK: Final = tuple(Card(suit, rank) for suit in Suit for rank in range(2, ACE + 1))
 SEVEN_OF_DIAMONDS: Final = Card(Suit.DIAMONDS, SEVEN)
+SEVEN_OF_HEARTS: Final = Card(Suit.HEARTS, SEVEN)
+#: It is dealt and written as a card, and sorts last. In play it is no part of a `Hand`, since it has no place in a row.
+JOKER: Final = Card(Suit.CLUBS, ACE + 1)
 
 _BY_NAME: Final[dict[str, Move]] = {"pass": PASS, **{str(card): card for card in DECK}}
-_NAMES: Final = {move: name for name, move in _BY_NAME.items()}
-_OUTPUT_ORDER: Final[dict[Move, int]] = {PASS: len(DECK), **{card: place for place, card in enumerate(DECK)}}
+_NAMES: Final[dict[Move, str]] = {**{card: str(card) for card in (*DECK, JOKER)}, PASS: "pass"}
+_OUTPUT_ORDER: Final = {move: place for place, move in enumerate(_NAMES)}
 # Phones add a variation selector after a suit symbol.
 _SPELLINGS: Final = str.maketrans("♠♥♦♣♤♡♢♧", "SHDCSHDC", "\ufe0e\ufe0f")
 
@@ -78,15 +72,21 @@ def parse_move(text: object) -> Move:
         name = text.strip().upper().translate(_SPELLINGS)
         if move := _BY_NAME.get("pass" if name == "PASS" else name.replace("T", "10")):
             return move
+    if _is_joker(text):
+        raise MalformedMove("the joker is never a move; write the card that it lets its holder lay")
     raise MalformedMove(f"{text!r:.40} is not a card or a move; write 7S, 10H or pass")
 
 
 def parse_card(text: object) -> Card:
-    """Read a card as `parse_move` does, refusing `pass`."""
-    move = parse_move(text)
+    """Read a card as `parse_move` does, refusing `pass` and accepting `JK`."""
+    move = JOKER if _is_joker(text) else parse_move(text)
     if move is PASS:
         raise MalformedMove("pass is a move, not a card")
     return move
+
+
+def _is_joker(text: object) -> bool:
+    return isinstance(text, str) and text.strip().upper() == str(JOKER)
 
 
 def pips(cards: Iterable[Card]) -> int:

@@ -1,14 +1,14 @@
 """What the passes prove about the cards that a seat cannot see."""
 
-from bot.game.cards import DECK, Card, Hand
+from bot.game.cards import JOKER, Card, Hand
 from bot.game.layout import Layout
 from bot.game.round import InvalidDeal
 from bot.game.view import SeatView
 
 
 def unseen(view: SeatView) -> Hand:
-    """The cards in other hands, or put face down from them."""
-    return frozenset(DECK).difference(view.hand, view.layout.cards(), view.discards)
+    """The cards in other hands, or put face down from them. The joker is left out."""
+    return frozenset(view.layout.pack.cards).difference(view.hand, view.layout.cards(), view.discards)
 
 
 def layouts(view: SeatView) -> list[Layout]:
@@ -25,7 +25,7 @@ def ruled_out(view: SeatView) -> list[Hand]:
     A card that fits goes on fitting until it is laid, so holding it turns every pass since into a foul.
     This is for games in which cards leave a hand only face up; `tracing` follows them in the others.
     """
-    hidden, allowed = unseen(view), view.game.pass_limit or view.rules.foul_limit
+    hidden, allowed = unseen(view), view.game.pass_limit or view.rules.choice_limit
     passes: list[list[Hand]] = [[] for _ in view.counts]
     laid: list[set[Card]] = [set() for _ in view.counts]
     for turn, layout in zip(view.history, layouts(view), strict=True):
@@ -43,9 +43,16 @@ def ruled_out(view: SeatView) -> list[Hand]:
 
 
 def possible_hands(view: SeatView, barred: list[Hand]) -> list[Hand]:
-    """One way to hand out the unseen cards with no seat holding a `barred` one, or raise InvalidDeal."""
+    """One way to hand out the unseen cards and the joker with no seat holding a `barred` one, or raise InvalidDeal."""
     hands: list[list[Card]] = [[] for _ in view.counts]
     hands[view.seat] = list(view.hand)
+    hidden, holder = unseen(view), view.seat if view.has_joker else view.joker_taker
+    if holder is not None:
+        barred = [cards if seat == holder else cards | {JOKER} for seat, cards in enumerate(barred)]
+    if view.has_joker:
+        hands[view.seat].append(JOKER)
+    elif view.joker_in_play:
+        hidden |= {JOKER}
     others = [seat for seat in range(view.players) if seat != view.seat]
 
     def place(card: Card, tried: set[int]) -> bool:
@@ -63,7 +70,7 @@ def possible_hands(view: SeatView, barred: list[Hand]) -> list[Hand]:
                     return True
         return False
 
-    for card in sorted(unseen(view)):
+    for card in sorted(hidden):
         if not place(card, set()):
             raise InvalidDeal(f"no deal fits these moves: the passes leave nobody to hold {card}")
     return [frozenset(hand) for hand in hands]

@@ -5,56 +5,50 @@ from dataclasses import dataclass, field, replace
 from functools import cache
 from typing import Final
 
-from bot.game.cards import ACE, DECK, SEVEN, AceOrder, Card, Hand, Line, Suit
+from bot.game.cards import SEVEN, Card, Hand, Line, Suit
+from bot.game.packs import Pack
 
 _SUITS: Final = tuple(Suit)
-
-
-def _row(suit: Suit, ace: AceOrder) -> Line:
-    cards = tuple(card for card in DECK if card.suit is suit)
-    return cards if ace == "high" else (Card(suit, ACE), *cards[:-1])
-
-
-_ROWS: Final = {ace: tuple(_row(suit, ace) for suit in Suit) for ace in ("high", "low")}
-_PLACES: Final = {ace: {card: row.index(card) for row in rows for card in row} for ace, rows in _ROWS.items()}
+_ROWS: Final = {pack: tuple(tuple(Card(suit, rank) for rank in pack.ranks) for suit in Suit) for pack in Pack}
+_PLACES: Final = {pack: {card: row.index(card) for row in rows for card in row} for pack, rows in _ROWS.items()}
 _Span = tuple[int, int] | None
 
 
-# A row has only 50 states, and every move asks these.
+# A row has at most 50 states, and every move asks these.
 @cache
-def _centre(ace: AceOrder, start_rank: int) -> int:
-    return _PLACES[ace][Card(Suit.SPADES, start_rank)]
+def _centre(pack: Pack, start_rank: int) -> int:
+    return _PLACES[pack][Card(Suit.SPADES, start_rank)]
 
 
 @cache
-def _path(ace: AceOrder, start_rank: int, span: _Span, card: Card) -> Line:
-    row, place, centre = _ROWS[ace][card.suit], _PLACES[ace][card], _centre(ace, start_rank)
+def _path(pack: Pack, start_rank: int, span: _Span, card: Card) -> Line:
+    row, place, centre = _ROWS[pack][card.suit], _PLACES[pack][card], _centre(pack, start_rank)
     low, high = span or (centre + 1, centre - 1)
     return row[high + 1 : place + 1] if place >= centre else row[place:low][::-1]
 
 
 @cache
-def _ends(ace: AceOrder, start_rank: int, span: _Span, suit: Suit) -> Line:
-    places = (span[0] - 1, span[1] + 1) if span else (_centre(ace, start_rank),)
-    return tuple(card for place, card in enumerate(_ROWS[ace][suit]) if place in places)
+def _ends(pack: Pack, start_rank: int, span: _Span, suit: Suit) -> Line:
+    places = (span[0] - 1, span[1] + 1) if span else (_centre(pack, start_rank),)
+    return tuple(card for place, card in enumerate(_ROWS[pack][suit]) if place in places)
 
 
 @cache
-def _extended(ace: AceOrder, start_rank: int, span: _Span, card: Card) -> _Span:
+def _extended(pack: Pack, start_rank: int, span: _Span, card: Card) -> _Span:
     """The span with `card` joined to it, or None if it does not join."""
-    place = _PLACES[ace][card]
+    place = _PLACES[pack][card]
     low, high = span or (place, place)
-    return (min(low, place), max(high, place)) if card in _ends(ace, start_rank, span, card.suit) else None
+    return (min(low, place), max(high, place)) if card in _ends(pack, start_rank, span, card.suit) else None
 
 
 @dataclass(frozen=True, slots=True)
 class Layout:
-    """What has been laid. Each row has 13 places, numbered from its low end.
+    """What has been laid. Each row has a place for every rank of the pack, numbered from its low end.
 
     Rows grow outward from their sevens. A game that builds them another way has a subclass.
     """
 
-    ace: AceOrder = "high"
+    pack: Pack = Pack.ACES_HIGH
     #: For each suit, the lowest and highest place joined to its seven, or None until its seven is laid.
     spans: tuple[_Span, ...] = (None, None, None, None)
     #: Cards on the table that a gap separates from their seven.
@@ -67,19 +61,27 @@ class Layout:
     @property
     def centre(self) -> int:
         """The place of the sevens."""
-        return _centre(self.ace, self.start_rank)
+        return _centre(self.pack, self.start_rank)
 
     @property
     def start_face(self) -> str:
         """How the rank that starts a row is written."""
-        return Card(Suit.SPADES, self.start_rank).face
+        return self.pack.face(self.start_rank)
+
+    @property
+    def undecided(self) -> bool:
+        """Whether the rank that starts the rows is still to be chosen, by the first card."""
+        return False
+
+    def face(self, card: Card) -> str:
+        return self.pack.face(card.rank)
 
     def row(self, suit: Suit) -> Line:
-        """All 13 cards of a suit, each at its place."""
-        return _ROWS[self.ace][suit]
+        """All the cards of a suit, each at its place."""
+        return _ROWS[self.pack][suit]
 
     def place(self, card: Card) -> int:
-        return _PLACES[self.ace][card]
+        return _PLACES[self.pack][card]
 
     def laid(self, suit: Suit) -> Line:
         """The cards of a suit that are joined to its seven."""
@@ -105,7 +107,7 @@ class Layout:
 
     def open_in(self, suit: Suit) -> Line:
         """The cards that fit this row now."""
-        return _ends(self.ace, self.start_rank, self.spans[suit], suit)
+        return _ends(self.pack, self.start_rank, self.spans[suit], suit)
 
     def open_cards(self) -> Hand:
         cards = self._open
@@ -116,7 +118,7 @@ class Layout:
 
     def path_to(self, card: Card) -> Line:
         """The cards still to be laid to reach `card`, in order and ending with it; none once it is laid."""
-        path = _path(self.ace, self.start_rank, self.spans[card.suit], card)
+        path = _path(self.pack, self.start_rank, self.spans[card.suit], card)
         if self.apart:
             return () if card in self.apart else self._missing(path)
         return path
@@ -137,16 +139,39 @@ class Layout:
         """The layout with `cards` at their places. One beyond a gap joins its row when the gap is filled."""
         spans, apart = list(self.spans), self.apart
         for card in cards:
-            if span := _extended(self.ace, self.start_rank, spans[card.suit], card):
+            if span := _extended(self.pack, self.start_rank, spans[card.suit], card):
                 spans[card.suit] = span
             else:
                 apart |= {card}
-        layout = type(self)(self.ace, tuple(spans), apart, self.start_rank)
+        layout = type(self)(self.pack, tuple(spans), apart, self.start_rank)
         return layout._closed_up() if apart else layout  # noqa: SLF001 - this class's own
 
     def _closed_up(self) -> "Layout":
-        joining = [card for card in self.apart if _extended(self.ace, self.start_rank, self.spans[card.suit], card)]
+        joining = [card for card in self.apart if _extended(self.pack, self.start_rank, self.spans[card.suit], card)]
         return replace(self, apart=self.apart.difference(joining)).adding(joining) if joining else self
 
     def _missing(self, line: Line) -> Line:
         return tuple(card for card in line if card not in self.apart)
+
+
+class Undecided(Layout):
+    """An empty table on which any card fits. Its `start_rank` means nothing: the first card's rank will be that."""
+
+    __slots__ = ()
+
+    @property
+    def undecided(self) -> bool:
+        return True
+
+    def open_in(self, suit: Suit) -> Line:
+        return self.row(suit)
+
+    def path_to(self, card: Card) -> Line:
+        return (card,)
+
+    def behind(self, card: Card) -> tuple[Line, ...]:
+        return Layout(self.pack, start_rank=card.rank).behind(card)
+
+    def adding(self, cards: Iterable[Card]) -> Layout:
+        cards = tuple(cards)
+        return Layout(self.pack, start_rank=cards[0].rank).adding(cards) if cards else self

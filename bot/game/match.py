@@ -29,8 +29,8 @@ class Match:
 
     @property
     def over(self) -> bool:
-        if self.rules.round.scoring == "points":
-            return max(self.side_totals) >= self.rules.target
+        if self.rules.goal:
+            return max(self.side_totals) >= self.rules.goal
         return self.rounds_played >= self.rules.rounds
 
     @property

@@ -35,6 +35,15 @@ class Public:
         return tuple(turn.seat for turn in self.history if turn.act is Act.BURST)
 
     @property
+    def joker_taker(self) -> int | None:
+        """The seat that everyone knows to hold the joker. None until it is used, and after a burst has taken it out."""
+        return next((turn.to for turn in reversed(self.history) if turn.joker), None) if self.rules.joker else None
+
+    @property
+    def joker_in_play(self) -> bool:
+        return self.rules.joker and not any(turn.joker and turn.act is Act.BURST for turn in self.history)
+
+    @property
     def face_down(self) -> tuple[int, ...]:
         """How many cards each seat has put face down."""
         return self._tally(Act.DISCARD) if self.game.has_discards else (0,) * self.players
@@ -50,7 +59,7 @@ class Public:
     def settled_places(self) -> tuple[int | None, ...]:
         """In a game played for places, each seat's place from 1 once nothing can change it; otherwise None."""
         places: dict[int, int] = {}
-        if self.game.score_kind == "places":
+        if self.rules.score_kind == "places":
             if self.phase is Phase.OVER:
                 places = dict.fromkeys(range(self.players), len(self.out) + 1)
             places |= {seat: 1 + order for order, seat in enumerate(self.out)}

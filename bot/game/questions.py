@@ -8,7 +8,7 @@ from collections.abc import Iterator, Mapping
 from dataclasses import replace
 
 from bot.game import tracing
-from bot.game.cards import DECK, PASS, Card, Hand, Move, names, parse_card
+from bot.game.cards import DECK, JOKER, PASS, Card, Hand, Move, names, parse_card
 from bot.game.records import BadRecord, field, illegal, read_move, read_rules, replayed
 from bot.game.round import InvalidDeal, Round, hand_sizes
 from bot.game.turns import UNSEEN, Act, IllegalMove, Phase
@@ -46,7 +46,7 @@ def readings(question: object) -> Iterator[SeatView]:
     ]
     players, dealer, seat = (field(question, key, int) for key in ("players", "dealer", "seat"))
     rules.check_seats(players)
-    sizes, game = hand_sizes(players, dealer), rules.rulebook
+    sizes, game = hand_sizes(rules, players, dealer), rules.rulebook
     if not 0 <= seat < players:
         raise BadRecord(f'"seat" must be from 0 to {players - 1}')
     cards = [parse_card(card) for card in field(question, "hand", list)]
@@ -57,6 +57,9 @@ def readings(question: object) -> Iterator[SeatView]:
     if game.laid_at_deal:
         sevens = _read_seats(question, "sevens", players, len(game.laid_at_deal), "held 7S, 7H, 7D and 7C")
     shown = _read_shown(question, players) if game.pass_limit else [frozenset()] * players
+    takers: tuple[int, ...] = ()
+    if rules.joker and (times := len(field(question, "takers", list, []))):
+        takers = _read_seats(question, "takers", players, times, "took the joker, in order")
 
     counts = tuple(size - sevens.count(holder) for holder, size in enumerate(sizes))
     start = SeatView(rules, dealer, seat, frozenset(), game.first_layout(rules), (), counts, None, sevens=sevens)
@@ -68,10 +71,10 @@ def readings(question: object) -> Iterator[SeatView]:
         progress = len(view.history)
         try:
             if progress < len(moves):
-                pending += _agreeing(_followed(view, moves[progress], shown), movers)
+                pending += _agreeing(_followed(view, moves[progress], shown, takers), movers)
                 continue
             progress += view.turn == seat
-            claimed = _holding(view, moves, cards, shown)
+            claimed = _holding(view, moves, cards, shown, takers)
             progress += 1
             proven = _proven(claimed)
         except (BadRecord, InvalidDeal) as error:
@@ -120,7 +123,7 @@ def _first_seats(start: SeatView) -> list[int]:
     return list(range(start.players))
 
 
-def _followed(view: SeatView, move: Move | None, shown: list[Hand]) -> list[SeatView]:
+def _followed(view: SeatView, move: Move | None, shown: list[Hand], takers: tuple[int, ...]) -> list[SeatView]:
     """The views that could follow a move, found by lending the mover a hand that allows it. None is an unseen card."""
     number, written = len(view.history) + 1, str(move or UNSEEN)
     if view.turn is None:
@@ -130,18 +133,28 @@ def _followed(view: SeatView, move: Move | None, shown: list[Hand]) -> list[Seat
         if not (view.game.has_gifts or view.game.has_discards):
             raise BadRecord(f"move {number} is {UNSEEN}, but every move of {view.game.name} is seen", number)
         move = max(DECK, key=lambda card: len(layout.path_to(card)))  # any card that does not fit would do
-    hand = shown[mover] if move is PASS else frozenset(layout.path_to(move) if view.rules.runs else [move])
-    lent = replace(view, seat=mover, hand=hand)
+    if move is not PASS and move.rank not in layout.pack.ranks:
+        raise illegal(number, written, "that card is not in this game's pack")
+    hand = shown[mover] - {JOKER} if move is PASS else frozenset(layout.path_to(move) if view.rules.runs else [move])
+    may_have_joker = view.joker_in_play and view.joker_taker in (None, mover) and len(hand) < view.counts[mover]
+    lent = replace(
+        view, seat=mover, hand=hand, has_joker=may_have_joker and (move is not PASS or JOKER in shown[mover])
+    )
     try:
         if move is not PASS and (layout.has(move) or len(hand) > view.counts[mover]):
             raise IllegalMove("does_not_fit")
         turn = lent.check(move)
     except IllegalMove as error:
         raise illegal(number, written, error if written != UNSEEN else "no card is hidden here") from error
+    if turn.joker and not turn.act:
+        taker = next(iter(takers[_times_taken(view) :]), None)
+        if taker is None or taker == mover or not view.counts[taker]:
+            raise illegal(number, written, 'it needs the joker, so "takers" must name the seat that took that')
+        turn = turn._replace(to=taker)
     seen = turn.seen_by(view.seat)
     if written == UNSEEN and seen.written != UNSEEN:
         raise illegal(number, written, f"seat {view.seat} saw that card")
-    if turn.act is Act.BURST and (len(hand) != view.counts[mover] or any(map(layout.has, hand))):
+    if turn.act is Act.BURST and (len(turn.spent) != view.counts[mover] or any(map(layout.has, hand))):
         raise illegal(number, written, f'seat {mover} bursts, so "shown" must list the cards left in its hand')
 
     effects = [lent.effect(turn)]
@@ -154,7 +167,13 @@ def _followed(view: SeatView, move: Move | None, shown: list[Hand]) -> list[Seat
     ]
 
 
-def _holding(view: SeatView, moves: list[Move | None], cards: list[Card], shown: list[Hand]) -> SeatView:
+def _times_taken(view: SeatView) -> int:
+    return sum(turn.joker and not turn.act for turn in view.history)
+
+
+def _holding(
+    view: SeatView, moves: list[Move | None], cards: list[Card], shown: list[Hand], takers: tuple[int, ...]
+) -> SeatView:
     if view.turn is None:
         raise BadRecord("the round is over")
     if view.turn != view.seat:
@@ -162,15 +181,22 @@ def _holding(view: SeatView, moves: list[Move | None], cards: list[Card], shown:
     for number, (turn, move) in enumerate(zip(view.history, moves, strict=True), 1):
         if move and turn.written == UNSEEN:
             raise illegal(number, move, f"seat {view.seat} cannot have seen that card, so write {UNSEEN}")
+    if len(takers) != _times_taken(view):
+        raise BadRecord(f'"takers" must have one seat for each of the {_times_taken(view)} moves with the joker')
+    if (JOKER in cards) != (view.joker_taker == view.seat) and (takers or not view.joker_in_play):
+        raise BadRecord(f"after these moves the hand {'cannot' if JOKER in cards else 'must'} hold {JOKER}")
+    laid = view.layout.cards()
     for card in cards:
-        if cards.count(card) > 1 or view.layout.has(card) or card in view.discards:
+        if card not in view.rules.deck:
+            raise BadRecord(f"{card} is not in this game's pack")
+        if cards.count(card) > 1 or card in laid or card in view.discards:
             raise BadRecord(f"{card} is in the hand twice, or has been laid")
     if len(cards) != view.counts[view.seat]:
         raise BadRecord(f"after these moves the hand must hold {view.counts[view.seat]} cards, not {len(cards)}")
     for seat, hand in enumerate(shown):
         if hand and seat not in view.burst:
             raise BadRecord(f'"shown" has cards for seat {seat}, which has not burst')
-    return replace(view, hand=frozenset(cards))
+    return replace(view, hand=frozenset(cards) - {JOKER}, has_joker=JOKER in cards)
 
 
 def _proven(claimed: SeatView) -> SeatView:

@@ -2,7 +2,7 @@
 
 import random
 
-from bot.game.cards import PASS, Card, Move, Suit
+from bot.game.cards import JOKER, PASS, Card, Move, Suit
 from bot.game.round import Round
 from bot.game.rules import Rules
 
@@ -31,4 +31,4 @@ def relabelled(round_: Round, order: str) -> Round:
 
 
 def _card(card: Card, order: str) -> Card:
-    return Card(Suit(_LETTERS.index(order[card.suit])), card.rank)
+    return card if card == JOKER else Card(Suit(_LETTERS.index(order[card.suit])), card.rank)

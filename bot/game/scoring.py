@@ -1,18 +1,20 @@
-"""The score of one round: Fan-Tan's points and chips, or another game's own."""
+"""The score of one round: points, pips, places or chips."""
 
 from collections.abc import Sequence
 from typing import Final
 
+from bot.game.cards import pips
 from bot.game.round import Round, hand_sizes
+from bot.game.rules import Rules
 from bot.game.turns import Turn
 
 PASS_COST: Final = 1
 FOUL_COST: Final = 3
 
 
-def stakes(players: int, dealer: int, history: Sequence[Turn]) -> tuple[int, ...]:
+def stakes(rules: Rules, players: int, dealer: int, history: Sequence[Turn]) -> tuple[int, ...]:
     """The chips that each seat has put in so far: its ante, its passes and its fouls."""
-    sizes = hand_sizes(players, dealer)
+    sizes = hand_sizes(rules, players, dealer)
     paid = [1 + (size < max(sizes)) for size in sizes]
     for turn in history:
         if not turn.cards:
@@ -37,7 +39,7 @@ def points(round_: Round) -> tuple[int, ...]:
 
 def payments(round_: Round) -> tuple[int, ...]:
     """Each seat's stakes, with the card penalty once the round is won."""
-    paid = stakes(round_.players, round_.dealer, round_.history)
+    paid = stakes(round_.rules, round_.players, round_.dealer, round_.history)
     if round_.winner is None or not round_.rules.card_penalty:
         return paid
     return tuple(chips + cards for chips, cards in zip(paid, points(round_), strict=True))
@@ -53,10 +55,13 @@ def score(round_: Round) -> tuple[int, ...] | None:
     """Each seat's score, of the rules' `score_kind`; None until the round is over, and without scoring."""
     if round_.turn is not None:
         return None
-    if round_.rules.scoring == "none":
-        return round_.game.score(round_)
-    if round_.rules.scoring == "points":
+    kind, own = round_.rules.score_kind, round_.game.score(round_)
+    if own or kind == "none":
+        return own
+    if kind == "points":
         return points(round_)
+    if kind == "pips":
+        return tuple(pips(hand) if left else 0 for hand, left in zip(round_.hands, points(round_), strict=True))
     paid = payments(round_)
     taken = share(sum(paid), winners(round_), round_.players)
     return tuple(gain - loss for gain, loss in zip(taken, paid, strict=True))

@@ -7,7 +7,7 @@ which card it is: the search deals blanks, and names each one as late as it can.
 from collections.abc import Iterator
 from typing import Final, NamedTuple
 
-from bot.game.cards import Card, Hand
+from bot.game.cards import JOKER, Card, Hand
 from bot.game.deduction import layouts, possible_hands, ruled_out, unseen
 from bot.game.round import InvalidDeal
 from bot.game.turns import Act, Phase, Turn
@@ -44,8 +44,10 @@ def possible_round(view: SeatView) -> Trace:
     if view.game.has_gifts or view.game.has_discards:
         return _searched(view)
     dealt = possible_hands(view, ruled_out(view))
-    for turn in view.history:
-        dealt[turn.seat] = dealt[turn.seat].union(turn.cards)
+    for turn in reversed(view.history):
+        if turn.to is not None:
+            dealt[turn.to] = dealt[turn.to] - {JOKER} | {turn.cards[0]}
+        dealt[turn.seat] = dealt[turn.seat].union(turn.spent)
     for card, seat in zip(view.game.laid_at_deal, view.sevens, strict=True):
         dealt[seat] |= {card}
     return Trace(dealt, list(view.history))

@@ -3,7 +3,7 @@
 from enum import StrEnum
 from typing import Final, NamedTuple
 
-from bot.game.cards import PASS, Card, Line, Move
+from bot.game.cards import JOKER, PASS, Card, Line, Move
 
 #: How a card is written for a seat that did not see it.
 UNSEEN: Final = "?"
@@ -11,7 +11,6 @@ UNSEEN: Final = "?"
 _REASONS: Final = {
     "round_over": "the round is over",
     "not_your_turn": "it is another seat's turn",
-    "must_open": "the seven of diamonds must open the round",
     "must_lead": "the lead card must open the round",
     "must_play": "a player who can play must",
     "no_fouls_left": "a player may foul only three times a round",
@@ -77,8 +76,24 @@ class Turn(NamedTuple):
     act: Act | None = None
     #: The card given or put face down. None for anyone who did not see it.
     secret: Card | None = None
-    #: The seat that received the gift.
+    #: The seat that received the gift, or that held the skipped card and so took the joker.
     to: int | None = None
+    #: Whether the joker left the hand: in a burst, or to lay the last of `cards` by skipping the first.
+    joker: bool = False
+    #: A pass with a card that fits, where nobody is told of that. False for anyone but its maker.
+    bluff: bool = False
+
+    @property
+    def spent(self) -> Line:
+        """The cards that the table saw leave the mover's hand, with the joker."""
+        if not self.joker:
+            return self.cards
+        return (*(self.cards if self.act else self.cards[1:]), JOKER)
+
+    @property
+    def stuck(self) -> bool:
+        """Whether it is a pass that is not known to have been by choice."""
+        return self.kind is Act.PASS and not (self.foul or self.bluff)
 
     @property
     def kind(self) -> Act:
@@ -105,6 +120,6 @@ class Turn(NamedTuple):
 
     def seen_by(self, seat: int | None) -> "Turn":
         """The turn as `seat` saw it; with None, as a spectator did."""
-        if self.secret is None or (seat is not None and seat in (self.seat, self.to)):
+        if not (self.secret or self.bluff) or (seat is not None and seat in (self.seat, self.to)):
             return self
         return Turn(self.seat, self.cards, self.foul, self.act, None, self.to)

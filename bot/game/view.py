@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, field
 
-from bot.game.cards import PASS, Hand, Line, Move
+from bot.game.cards import PASS, Card, Hand, Line, Move, pips
 from bot.game.layout import Layout
 from bot.game.public import Public
 from bot.game.rules import Rules
@@ -21,7 +21,7 @@ class SeatView(Public):
     seat: int
     hand: Hand
     layout: Layout
-    #: Gifts and face-down cards that this seat did not see are blanked.
+    #: Gifts and face-down cards that this seat did not see are blanked, and so are others' bluffs.
     history: tuple[Turn, ...]
     counts: tuple[int, ...]
     #: The seat to move, or None once the round is over.
@@ -31,6 +31,8 @@ class SeatView(Public):
     out: tuple[int, ...] = ()
     #: The seat that held each of the game's `laid_at_deal`.
     sevens: tuple[int, ...] = ()
+    #: Whether this seat holds the joker, which is counted in `counts` but is not in `hand`.
+    has_joker: bool = False
     _legal: tuple[Move, ...] | None = field(default=None, init=False, repr=False, compare=False)
 
     @property
@@ -38,8 +40,9 @@ class SeatView(Public):
         return len(self.counts)
 
     @property
-    def fouls_left(self) -> int:
-        return self.rules.foul_limit - sum(turn.foul for turn in self.history if turn.seat == self.seat)
+    def choices_left(self) -> int:
+        """How many more times this seat may pass in a race while a card fits."""
+        return self.rules.choice_limit - sum(turn.foul or turn.bluff for turn in self.history if turn.seat == self.seat)
 
     @property
     def must_open(self) -> bool:
@@ -51,6 +54,18 @@ class SeatView(Public):
     def fitting(self) -> Hand:
         """The held cards that fit the rows."""
         return self.hand & self.layout.open_cards()
+
+    @property
+    def joker_moves(self) -> dict[Card, Card]:
+        """Each held card that the joker would let this seat lay, with the card of another's that it would skip."""
+        if not self.has_joker:
+            return {}
+        waiting, theirs = self.hand - self.layout.open_cards(), self.layout.open_cards() - self.hand
+        return {
+            card: skipped
+            for skipped in sorted(theirs, key=lambda card: -pips([card]))  # so that the fewest pips come last, and win
+            for card in waiting.intersection(self.layout.adding([skipped]).open_in(skipped.suit))
+        }
 
     @property
     def discards(self) -> Line:
@@ -94,13 +109,13 @@ class SeatView(Public):
         """What follows from a turn that `check` returned."""
         game, left, out = self.rules.rulebook, list(self.counts), self.out
         layout = self.layout.adding(turn.cards) if turn.cards else self.layout
-        left[turn.seat] -= len(turn.cards) + (turn.secret is not None)
-        if turn.to is not None:
+        left[turn.seat] -= len(turn.spent) + (turn.secret is not None)
+        if turn.secret and turn.to is not None:
             left[turn.to] += 1
         counts = tuple(left)
         if not counts[turn.seat]:
             out = out if turn.act is Act.BURST else (*out, turn.seat)
-            if game.is_over(counts):
+            if game.is_over(self.rules.score_kind, counts):
                 return layout, counts, None, Phase.OVER, out
         seat, phase = game.next_turn(self, turn, layout, counts)
         return layout, counts, seat, phase, out

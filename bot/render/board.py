@@ -6,8 +6,9 @@ from typing import Final, NamedTuple
 
 from PIL import Image
 
-from bot.game.cards import DECK, Card, Suit
+from bot.game.cards import Card, Suit
 from bot.game.layout import Layout
+from bot.game.packs import Pack
 from bot.render.art import FELT, Look, card_tile
 from bot.render.strips import Strip, encode_strip, stacked_png
 
@@ -23,6 +24,8 @@ class Grid(NamedTuple):
     gap: tuple[int, int]
     margin: tuple[int, int]
     two_colours: bool = False
+    #: Whose cards are painted.
+    pack: Pack = Pack.ACES_HIGH
 
     @property
     def width(self) -> int:
@@ -30,6 +33,7 @@ class Grid(NamedTuple):
 
 
 FULL: Final = Grid(13, 4, card=(57, 84), gap=(3, 10), margin=(9, 6))
+_WIDEST_CARD: Final = 72
 COMPACT: Final = Grid(4, 3, card=(96, 128), gap=(56, 16), margin=(56, 10))
 
 
@@ -48,12 +52,12 @@ def _tiles(grid: Grid) -> _Tiles:
 def _paint_tiles(grid: Grid) -> _Tiles:
     """Every tile in one shared palette, so that any rows can be stacked into one picture."""
     width, height = grid.card
-    sheet = Image.new("RGB", (width * len(DECK), height * len(_LOOKS) + height + grid.gap[1]), FELT)
+    sheet = Image.new("RGB", (width * len(grid.pack.cards), height * len(_LOOKS) + height + grid.gap[1]), FELT)
     boxes = {}
-    for column, card in enumerate(DECK):
+    for column, card in enumerate(grid.pack.cards):
         for row, look in enumerate(_LOOKS):
             box = boxes[card, look] = (column * width, row * height, (column + 1) * width, (row + 1) * height)
-            sheet.paste(card_tile(card, look, grid.card, grid.two_colours), box)
+            sheet.paste(card_tile(card, look, grid.card, grid.two_colours, grid.pack), box)
     sheet = sheet.quantize(64, Image.Quantize.MAXCOVERAGE, dither=Image.Dither.NONE)
     felt = sheet.crop((0, height * len(_LOOKS), grid.width, sheet.height))
     return _Tiles(felt, {key: sheet.crop(box) for key, box in boxes.items()})
@@ -61,11 +65,14 @@ def _paint_tiles(grid: Grid) -> _Tiles:
 
 def _grid(layout: Layout, compact: bool, two_colours: bool) -> Grid:
     # Piles cannot show a row that starts at one end, a card beyond a gap, or a row that grows inward.
-    compact = (
-        compact and 0 < layout.centre < FULL.columns - 1 and not layout.apart and not any(map(layout.inward, Suit))
-    )
-    grid = COMPACT if compact else FULL
-    return grid._replace(two_colours=True) if two_colours else grid
+    places, pack = len(layout.pack.ranks), Pack.ACES_HIGH if layout.pack is Pack.ACES_LOW else layout.pack
+    outward = not (layout.undecided or layout.apart or any(map(layout.inward, Suit)))
+    if compact and outward and 0 < layout.centre < places - 1:
+        return COMPACT._replace(two_colours=two_colours, pack=pack)
+    # A shorter row has wider cards and margins, so that the picture keeps its shape.
+    width = min(_WIDEST_CARD, (FULL.width - 2 * FULL.margin[0] + FULL.gap[0]) // places - FULL.gap[0])
+    margin = (FULL.width - places * (width + FULL.gap[0]) + FULL.gap[0]) // 2
+    return Grid(places, FULL.rows, (width, FULL.card[1]), FULL.gap, (margin, FULL.margin[1]), two_colours, pack)
 
 
 def is_quick(layout: Layout, *, compact: bool = False, two_colours: bool = False) -> bool:
@@ -82,7 +89,7 @@ def draw_board(
     looks: dict[Card, Look] = dict.fromkeys(layout.open_cards(), "next")
     looks.update(dict.fromkeys(laid, "laid"))
     looks.update(dict.fromkeys(laid.intersection(newest), "newest"))
-    if grid.columns == FULL.columns:
+    if grid.rows == FULL.rows:
         rows = [tuple([(card, looks.get(card, "empty"), 0) for card in layout.row(suit)]) for suit in Suit]
     else:
         piles = ([(card, looks.get(card, "empty"), beneath) for card, beneath in _piles(layout, suit)] for suit in Suit)

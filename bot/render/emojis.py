@@ -10,7 +10,8 @@ from typing import Final
 
 from PIL import Image, ImageDraw
 
-from bot.game.cards import DECK, Card, Suit
+from bot.game.cards import Card, Suit
+from bot.game.packs import Pack
 from bot.render.art import GOLD, Colour, draw_pip, font, ink_of, png, suit_icon
 
 #: An empty place, and one that can be filled now.
@@ -28,16 +29,16 @@ _WHITE: Final = (255, 255, 255)
 
 
 @cache
-def suit_name(suit: Suit, two_colours: bool) -> str:
-    return suit.name.lower() + ("_2c" if ink_of(suit, two_colours) != ink_of(suit) else "")
+def suit_name(suit: Suit, two_colours: bool, pack: Pack = Pack.ACES_HIGH) -> str:
+    return pack.suit_name(suit) + ("_2c" if ink_of(suit, two_colours, pack) != ink_of(suit, False, pack) else "")
 
 
-def laid_name(card: Card, two_colours: bool) -> str:
-    return f"{card.face}_{suit_name(card.suit, two_colours)}"
+def laid_name(card: Card, two_colours: bool, pack: Pack = Pack.ACES_HIGH) -> str:
+    return f"{pack.face(card.rank)}_{suit_name(card.suit, two_colours, pack)}"
 
 
-def held_name(card: Card, two_colours: bool) -> str:
-    return f"your_{laid_name(card, two_colours)}"
+def held_name(card: Card, two_colours: bool, pack: Pack = Pack.ACES_HIGH) -> str:
+    return f"your_{laid_name(card, two_colours, pack)}"
 
 
 def _canvas() -> tuple[Image.Image, ImageDraw.ImageDraw]:
@@ -45,11 +46,12 @@ def _canvas() -> tuple[Image.Image, ImageDraw.ImageDraw]:
     return image, ImageDraw.Draw(image)
 
 
-def _card(card: Card, face: Colour, rim: Colour, rim_width: int, ink: Colour) -> bytes:
+def _card(card: Card, pack: Pack, face: Colour, rim: Colour, rim_width: int, ink: Colour) -> bytes:
     image, draw = _canvas()
     draw.rounded_rectangle(_EDGE, 26, face, rim, rim_width)
-    draw.text((_SIDE / 2, 110), card.face, ink, font(112 if len(card.face) > 1 else 124), "ms", stroke_width=4)
-    draw_pip(draw, card.suit, (_SIDE / 2, 148), 29, ink)
+    rank = pack.face(card.rank)
+    draw.text((_SIDE / 2, 110), rank, ink, font(112 if len(rank) > 1 else 124), "ms", stroke_width=4)
+    draw_pip(draw, card.suit, (_SIDE / 2, 148), 29, ink, pack)
     return png(image.reduce(2))
 
 
@@ -76,21 +78,19 @@ def _dead() -> bytes:
     return png(image.reduce(2))
 
 
-#: How to draw each emoji, by name, with the most needed first.
-EMOJIS: Final[dict[str, Callable[[], bytes]]] = {
-    **{suit_name(suit, two): partial(suit_icon, suit, two) for two in (False, True) for suit in Suit},
-    GAP: partial(_place, False),
-    OPEN: partial(_place, True),
-    DOWN: _face_down,
-    DEAD: _dead,
-    **{
-        held_name(card, two): partial(_card, card, ink_of(card.suit, two), GOLD, 12, _WHITE)
-        for two in (False, True)
-        for card in DECK
-    },
-    **{
-        laid_name(card, two): partial(_card, card, _WHITE, _GREY, 4, ink_of(card.suit, two))
-        for two in (False, True)
-        for card in DECK
-    },
-}
+@cache
+def emojis_of(pack: Pack) -> dict[str, Callable[[], bytes]]:
+    """How to draw each emoji that a game with this pack can show, by name, with the most needed first."""
+    cards = [(card, two, ink_of(card.suit, two, pack)) for two in (False, True) for card in pack.cards]
+    return {
+        **{suit_name(suit, two, pack): partial(suit_icon, suit, two, pack) for two in (False, True) for suit in Suit},
+        GAP: partial(_place, False),
+        OPEN: partial(_place, True),
+        DOWN: _face_down,
+        DEAD: _dead,
+        **{held_name(card, two, pack): partial(_card, card, pack, ink, GOLD, 12, _WHITE) for card, two, ink in cards},
+        **{laid_name(card, two, pack): partial(_card, card, pack, _WHITE, _GREY, 4, ink) for card, two, ink in cards},
+    }
+
+
+EMOJIS: Final = emojis_of(Pack.ACES_HIGH) | emojis_of(Pack.SPANISH)

@@ -9,6 +9,7 @@ from typing import Final
 from PIL import Image, ImageDraw
 
 from bot.game.cards import Card, Suit
+from bot.game.packs import Pack
 from bot.render.art import FELT, GOLD, Colour, card_tile, draw_pip, font, png
 
 _WIDTH, _HEIGHT = 720, 320
@@ -25,13 +26,13 @@ _FAN_RADIUS, _FAN_STEP = 420, 11
 MOST_CARDS: Final = 4
 
 
-def draw_win(cards: Sequence[Card]) -> bytes:
+def draw_win(cards: Sequence[Card], pack: Pack = Pack.ACES_HIGH) -> bytes:
     """A trophy, beside a fan of up to MOST_CARDS. The last is on top, in gold."""
     picture = _felt(160).copy()
     picture.paste(cup := _trophy(230), (160 - cup.width // 2, 45), cup)
     for index, card in enumerate(cards):
         degrees = _FAN_STEP * (index - (len(cards) - 1) / 2)
-        face, angle = _turned_card(card, degrees, index == len(cards) - 1), math.radians(degrees)
+        face, angle = _turned_card(card, pack, degrees, index == len(cards) - 1), math.radians(degrees)
         x, y = 490 + _FAN_RADIUS * math.sin(angle), 150 + _FAN_RADIUS * (1 - math.cos(angle))
         picture.paste(face, (round(x - face.width / 2), round(y - face.height / 2)), face)
     return png(picture)
@@ -100,8 +101,8 @@ def _medal(metal: Colour) -> Image.Image:
 
 
 @lru_cache(maxsize=32)
-def _turned_card(card: Card, degrees: float, last: bool) -> Image.Image:
-    tile, outline = card_tile(card, "newest" if last else "laid", _CARD, False), Image.new("L", _CARD)
+def _turned_card(card: Card, pack: Pack, degrees: float, last: bool) -> Image.Image:
+    tile, outline = card_tile(card, "newest" if last else "laid", _CARD, False, pack), Image.new("L", _CARD)
     ImageDraw.Draw(outline).rounded_rectangle((0, 0, _CARD[0] - 1, _CARD[1] - 1), 14, 255)
     face = Image.new("RGBA", (_CARD[0] + 8, _CARD[1] + 8))
     ImageDraw.Draw(face).rounded_rectangle((2, 2, face.width - 3, face.height - 3), 16, (8, 40, 28, 255))

@@ -28,7 +28,7 @@ async def settle(change: Transaction, event: Ended[Occasion]) -> None:
     connection, table, now = change.connection, event.table, change.now
     if table.occasion.counts != "results":
         return
-    sheet, game = table.sheet, table.options.rules.game
+    sheet, game = table.sheet, table.options.form
     people = {index: seat.user_id for index, seat in enumerate(table.seats) if seat.user_id is not None}
     counted = {index: user for index, user in people.items() if sheet.lines[index].outcome}
     if not counted:
@@ -108,7 +108,7 @@ async def _rivalries(connection: Connection, table: Table, index: int, now: floa
         rivalries[at] = _Rivalry()
         if own.user_id and rival.user_id and not rival.arrival and places[index] != places[at]:
             pair = (own.user_id, rival.user_id) if places[index] < places[at] else (rival.user_id, own.user_id)
-            since, game = now - REMEMBERED_FOR, table.options.rules.game
+            since, game = now - REMEMBERED_FOR, table.options.form
             gained, lead, games = await standings.gains_from(connection, table.place.guild_id, *pair, since, game)
             rivalries[at] = _Rivalry(gained < MOST_FROM_ONE_RIVAL, lead < LOPSIDED + games / 4)
     return rivalries
@@ -124,13 +124,13 @@ def _rated(
         return before, "repeat"
     ranks = _ranks(table, index)
     sides = [rules.side(seat, len(ranks)) for seat in range(len(ranks))]
-    rate = partial(ratings.rate, skills, sides, ranks, index, weights=weights, game=rules.game)
+    rate = partial(ratings.rate, skills, sides, ranks, index, weights=weights, game=table.options.form)
     after = rate()
     if table.play.hinted and after.mu > before.mu:
         return before, "hint"
     held_down = after.rating < rate(capped=False).rating
     rivals = [skills[rival] for rival in weights]
-    return after, "ceiling" if held_down and ratings.at_ceiling(after, rivals, rules.game) else None
+    return after, "ceiling" if held_down and ratings.at_ceiling(after, rivals, table.options.form) else None
 
 
 def _ranks(table: Table, index: int) -> list[int]:

@@ -8,7 +8,6 @@ from typing import Any, Final, NamedTuple
 
 from bot.days import day_of
 from bot.errors import Refused
-from bot.game.games import GAMES
 from bot.identity import Identity
 from bot.stats.form import Form, form_of
 from bot.stats.rankings import RANKINGS
@@ -143,7 +142,7 @@ class Stats:
         async with self._database.read() as connection:
             server = await servers.load(connection, guild_id)
             if how.by_game and how.game and not game:
-                game = options.loads(server.options).rules.game
+                game = options.loads(server.options).form
             game = game if how.by_game else how.game
             if how.covers == "present":
                 monthly = Span.of(period, today, 0, "").name != "all"
@@ -180,7 +179,7 @@ class Stats:
         """`called` is Discord's name for the player, for when none is stored."""
         today, monthly, guild_id = day_of(self._now()), period == "month", caller.guild_id
         since = datetime(today.year, today.month, 1, tzinfo=UTC).timestamp() if monthly else 0
-        lifetimes = {one: periods(today, one)[0] for one in GAMES if game in (None, one)}
+        lifetimes = {one: periods(today, one)[0] for one in options.FORMS if game in (None, one)}
         async with self._database.read() as connection:
             season = await moderation.in_force(connection, guild_id, action="season")
             when = Span.of(period, today, season.subject if season else 0, "")

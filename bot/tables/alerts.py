@@ -5,7 +5,6 @@ from collections.abc import Sequence
 from typing import Final
 
 from bot.errors import Refused
-from bot.game.games.sevens import MAX_SEATS
 from bot.tables.service import TableService
 from bot.tables.table import Caller, Place, Table
 from db import alerts
@@ -26,7 +25,7 @@ def can_be_given(place: Place) -> bool:
 def is_worth_telling(table: Table) -> bool:
     """Whether this is a new table with a seat for anyone. A rematch's seats are for its own people."""
     open_to_all = table.in_lobby and table.occasion.seating == "lobby" and not (table.invite_only or table.first_game)
-    return open_to_all and len(table.seats) < MAX_SEATS and can_be_given(table.place)
+    return open_to_all and len(table.seats) < table.options.rules.seats[-1] and can_be_given(table.place)
 
 
 class Alerts:

@@ -2,7 +2,6 @@
 
 import random
 
-from bot.cpu import expert
 from bot.cpu.levels import Level, choose
 from bot.cpu.pool import ExpertPool
 from bot.cpu.rivals import Rival, first_of
@@ -38,7 +37,7 @@ async def _move_for(pool: ExpertPool, table: Table, index: int) -> Move | None:
 async def _choice(pool: ExpertPool, table: Table, rival: Rival, view: SeatView, rng: random.Random) -> Move:
     if rival.needs_expert and len(view.legal_moves()) > 1:
         try:
-            return await pool.search(rival.choose, view, rng, part=expert.part_for(view.rules))
+            return await pool.search(rival.choose, view, rng)
         except Refused as refusal:
             # `hard` plays instead if the expert is off, or if waiting for it would run down a turn clock.
             if isinstance(refusal, ExpertNotReady) and not table.clocked:

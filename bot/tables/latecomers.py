@@ -4,7 +4,6 @@ from contextlib import suppress
 from typing import Final
 
 from bot.errors import Refused
-from bot.game.games.sevens import MAX_SEATS
 from bot.tables import lobby
 from bot.tables.stages import Guest
 from bot.tables.store import admit
@@ -18,7 +17,7 @@ _TURNS: Final = 60
 
 def has_room(table: Table) -> bool:
     people = sum(seat.level is None for seat in table.seats) + len(table.latecomers)
-    return table.occasion.seating == "lobby" and not table.ending and people < MAX_SEATS
+    return table.occasion.seating == "lobby" and not table.ending and people < table.options.rules.seats[-1]
 
 
 def join(table: Table, caller: Caller, now: float) -> Table:
@@ -28,7 +27,7 @@ def join(table: Table, caller: Caller, now: float) -> Table:
     table.require_open()
     lobby.require_welcome(table, caller)
     if not (waits(table, caller.id) or has_room(table)):
-        raise Refused("table_full")
+        raise Refused("table_full", most=table.options.rules.seats[-1])
     guest = table.guest(caller.id) or Guest(caller.id)
     return lobby.with_guest(table, guest._replace(name=caller.name, queued_at=guest.queued_at or now))
 
@@ -63,7 +62,7 @@ async def without_lapsed(connection: Connection, table: Table, now: float) -> Ta
 def next_in(table: Table) -> dict[int, Guest]:
     """By seat, the latecomers who take it if another round is dealt."""
     match = table.options.match
-    last_round = match.round.scoring != "points" and table.play.round_number >= match.rounds
+    last_round = not match.goal and table.play.round_number >= match.rounds
     # A pot that builds up goes by the rounds that the CPU won too, so no share of it would be the latecomer's own.
     if table.ending or last_round or match.pot == "match":
         return {}

@@ -36,7 +36,7 @@ def leave(table: Table, caller: Caller) -> Table:
 def leave_unless_won(table: Table, caller: Caller) -> Table | Question:
     """Leave, unless that would throw away a win that is there to be claimed, or a place already earned."""
     index = table.seat_of(caller)
-    if can_claim(table, index) or (table.turn is not None and not table.play.round.hands[index]):
+    if can_claim(table, index) or (table.turn is not None and not table.play.round.cards_left[index]):
         return Question.RESIGN
     return leave(table, caller)
 

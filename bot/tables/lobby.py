@@ -5,7 +5,6 @@ from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from typing import Final
 
-from bot.cpu import taught
 from bot.cpu.levels import Level
 from bot.cpu.rivals import first_of
 from bot.errors import Refused
@@ -125,7 +124,10 @@ def close(table: Table) -> Table:
 def set_options(table: Table, caller: Caller, changes: Mapping[str, Value]) -> Table:
     table = _as_host(table, caller)
     optional = table.lobby.teams_optional and "teams" not in changes
-    return replace(table, options=table.options.changed(changes)).with_stage(teams_optional=optional)
+    options = table.options.changed(changes)
+    if len(table.seats) > options.rules.seats[-1]:
+        raise Refused("needs_fewer_seats", game=options.rules.game, most=options.rules.seats[-1])
+    return replace(table, options=options).with_stage(teams_optional=optional)
 
 
 def same_as(table: Table, caller: Caller, previous: Table) -> Table:
@@ -140,8 +142,6 @@ def deal(table: Table, caller: Caller) -> Table:
         raise Refused("host_deals", due=round(table.due_at or 0))
     if not stands_in_for_host(table, caller.id):
         require_host(table, caller)
-    if any(seat.level is Level.EXPERT for seat in table.seats) and not taught.knows(table.options.rules):
-        raise Refused("expert_untaught")
     players = len(table.seats)
     if table.lobby.teams_optional and table.options.rules.teams and players not in TEAM_SEATS:
         table = replace(table, options=table.options.changed({"teams": False}))
@@ -212,8 +212,8 @@ def _require_lobby(table: Table) -> None:
 
 
 def _seated(table: Table, seat: Seat) -> Table:
-    if len(table.seats) >= MAX_SEATS:
-        raise Refused("table_full")
+    if len(table.seats) >= table.options.rules.seats[-1]:
+        raise Refused("table_full", most=table.options.rules.seats[-1])
     usual = [MAX_SEATS if one.usual_seat is None else one.usual_seat for one in (*table.seats, seat)]
     index = next((at for at, other in enumerate(usual) if other > usual[-1]), len(table.seats))
     return replace(table, seats=(*table.seats[:index], seat, *table.seats[index:]))

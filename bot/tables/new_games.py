@@ -9,7 +9,6 @@ from contextlib import suppress
 from dataclasses import replace
 from datetime import date
 
-from bot.cpu import expert
 from bot.cpu.daily import daily_deal, difficulty_of
 from bot.cpu.levels import Level
 from bot.cpu.pool import require_expert
@@ -42,7 +41,7 @@ class NewGames:
     async def require_rivals(self, wanted: SoloSetup) -> None:
         """Raise Refused if the CPUs that were asked for cannot play now."""
         if wanted.first_rival.needs_expert:
-            await self._tables.expert_pool.require_compiled(expert.part_for(wanted.options.rules))
+            await self._tables.expert_pool.require_compiled()
 
     async def begin_solo(self, caller: Caller, wanted: SoloSetup) -> Table:
         await self.require_rivals(wanted)
@@ -173,7 +172,7 @@ class NewGames:
     async def _daily(self, caller: Caller, kind: type[DailyDeal], day: date) -> Table:
         slot = _daily_slot(day, caller)
         if (in_play := await self._holder(slot)) is None:
-            await self._tables.expert_pool.require_compiled(expert.FAN_TAN)
+            await self._tables.expert_pool.require_compiled()
             if begun := await self._earlier_attempt(day):
                 round_, occasion = begun.play.round.before(0), kind(**begun.occasion.details())
             else:

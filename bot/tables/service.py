@@ -13,6 +13,7 @@ from cachetools import TTLCache
 from bot.cpu.pool import ExpertPool
 from bot.errors import AlreadyOpen, Refused
 from bot.events import Committed, Events, Question
+from bot.game.packs import Pack
 from bot.tables import cpu_turns, latecomers, leaving, lives, preferences
 from bot.tables.stages import Ending
 from bot.tables.store import Overtaken, TableStore
@@ -39,7 +40,7 @@ class TableService:
         now: Callable[[], float],
         events: Events,
         before_saving: Callable[[Table, ExpertPool], Awaitable[Table]],
-        lacks_emojis: Callable[[], bool],
+        lacks_emojis: Callable[[Pack], bool],
     ) -> None:
         self.database = database
         self.expert_pool = expert_pool
@@ -162,7 +163,7 @@ class TableService:
                     newcomer = not await games.has_ended(connection, seat.user_id, Ending.PLAYED.value)
                 new = new.with_seat(index, preferences=wishes, newcomer=newcomer)
         if new.round and not (old and old.round):
-            new = new.with_stage(without_emojis=self._lacks_emojis())
+            new = new.with_stage(without_emojis=self._lacks_emojis(new.options.rules.pack_used))
         new = await lives.judged(self.expert_pool, old, new) if old else new
         new = await self._before_saving(await cpu_turns.play_on(self.expert_pool, new), self.expert_pool)
         return self._timed(old, new)

@@ -56,7 +56,7 @@ class Setups:
         chosen = _resolved(await self.defaults(caller.guild_id), wishes, asked, cpus and cpus + 1, alone=True)
         chosen.check_seats((cpus := cpus or usual_cpus(chosen)) + 1)
         if level is None:  # a preferred level that this machine cannot run must not prevent a game
-            lacks_expert = wishes.level == Level.EXPERT and expert.loader.why_unavailable(expert.part_for(chosen.rules))
+            lacks_expert = wishes.level == Level.EXPERT and expert.loader.why_unavailable()
             level = Level.HARD if lacks_expert else Level(wishes.level)
         return SoloSetup(level, cpus, chosen, wishes.private if private is None else private)
 
@@ -83,6 +83,6 @@ def _resolved(
             chosen = chosen.changed({"game": wishes.game})
     if chosen.rules.teams and (seats or alone) and seats not in TEAM_SEATS:
         chosen = chosen.changed({"teams": False})
-    if seats and seats not in chosen.rules.rulebook.seats:
+    if seats and seats not in chosen.rules.seats:
         chosen = chosen.changed({"game": Rules().game})
     return chosen.under(asked)

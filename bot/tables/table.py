@@ -235,7 +235,7 @@ class Table:
     @property
     def passes_can_be_automatic(self) -> bool:
         """False where passing can be a bluff: a prompt pass would show other people that the player had no move."""
-        return self.against_cpus or self.options.rules.rulebook.pass_limit is None
+        return self.against_cpus or not self.options.rules.hides_passes
 
     @cached_property
     def passes_by_itself(self) -> bool:

@@ -100,7 +100,7 @@ class TablesFormat(Format):
 
     def begin(self, tournament: Tournament, now: float, rng: random.Random) -> Tournament:
         rules = tournament.terms.options.rules
-        size = _TABLE_SIZE if rules.teams else min(_TABLE_SIZE, max(len(tournament.active), rules.rulebook.seats[0]))
+        size = _TABLE_SIZE if rules.teams else min(_TABLE_SIZE, max(len(tournament.active), rules.seats[0]))
         return self.advance(replace(tournament, table_size=size), rng)
 
     def advance(self, tournament: Tournament, rng: random.Random) -> Tournament:

@@ -4,8 +4,6 @@ import random
 from collections.abc import Collection, Mapping
 from dataclasses import replace
 
-from bot.cpu import taught
-from bot.cpu.levels import Level
 from bot.errors import Refused
 from bot.events import Question
 from bot.game.rules import Value
@@ -131,8 +129,6 @@ def starting_at(tournament: Tournament, start: float) -> Tournament:
 
 def with_options(terms: Terms, changes: Mapping[str, Value]) -> Terms:
     options = one_round(terms.options.changed(changes))
-    if terms.level is Level.EXPERT and not taught.knows(options.rules):
-        raise Refused("expert_untaught")
     return terms._replace(options=options)
 
 

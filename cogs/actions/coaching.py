@@ -37,7 +37,7 @@ async def my_games(request: Request, page: int, tag: str) -> None:
 @buttons.past_game.route
 async def open_past_game(request: Request) -> None:
     table, records = await request.services.coaching.records(request.picked_number(), request.caller)
-    if expert.loader.why_unavailable(expert.part_for(table.options.rules)):
+    if expert.loader.why_unavailable():
         await request.reply.private(unreviewed(table, request.suits, request.say))
     else:  # the last round in which a move was made
         await review(request, table.id, len(records) - (not table.position.moves), 0, "open")
@@ -54,7 +54,7 @@ async def share_position(request: Request, game_id: int, number: int, step: int)
     def position(say: Words) -> Screen:
         if len(before.legal_moves()) == 1:
             raise Refused("shares_no_choice")
-        return shared_position(table, before, round_.moves[step - 1], request.caller.name, request.suits, say)
+        return shared_position(table, before, round_.moves[step - 1], request.caller.name, request.suits.at(table), say)
 
     await sharing.share(request, table, f"{number} {step}", position)
 
@@ -62,9 +62,7 @@ async def share_position(request: Request, game_id: int, number: int, step: int)
 @buttons.round_extras.route
 async def show_extras(request: Request, game_id: int, number: int) -> None:
     table, _ = await request.services.coaching.records(game_id, request.caller, number)
-    own = table.find(request.caller.id) is not None and not expert.loader.why_unavailable(
-        expert.part_for(table.options.rules)
-    )
+    own = table.find(request.caller.id) is not None and not expert.loader.why_unavailable()
     await request.reply.private(round_extras(game_id, number, request.say, own=own))
 
 

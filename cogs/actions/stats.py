@@ -9,8 +9,8 @@ from typing import Final
 import discord
 
 from bot.errors import Refused
-from bot.game.games import GAMES
 from bot.stats.service import PERIODS, Leaderboard, PlayerPage
+from bot.tables.options import FORMS
 from bot.tables.table import DIRECT_MESSAGES, Caller
 from cogs import buttons
 from cogs.delivery.calls import MessageHandle
@@ -122,5 +122,5 @@ async def rank_by(request: Request, owner: int, period: str, game: str | None = 
 
 @buttons.filter_games.route
 async def filter_games(request: Request, owner: int, ranking: str, period: str) -> None:
-    game = request.pick((*GAMES, EVERY_GAME))
-    await turn_page(request, owner, ranking, period, 1, "more", game if game in GAMES else None, None)
+    game = request.pick((*FORMS, EVERY_GAME))
+    await turn_page(request, owner, ranking, period, 1, "more", game if game in FORMS else None, None)

@@ -5,7 +5,6 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from bot.cpu import expert
 from bot.cpu.levels import Level
 from bot.cpu.pool import require_expert
 from bot.errors import AlreadyOpen, Refused
@@ -59,7 +58,7 @@ async def call(
         raise Refused("start_in_or_time" if start_in else "needs_time")
     options = transitions.one_round(await services.setups.together(caller, changes))
     if level is Level.EXPERT:
-        require_expert(expert.part_for(options.rules))
+        require_expert()
     window = window or (DAILY_WINDOW if when.repeat == "daily" else WINDOWS[0])
     terms = Terms(format_, options, level, rounds, window).named(name)
     due_at = services.now() + (60 * start_in if start_in else ENTRY_WAIT)
@@ -212,7 +211,9 @@ async def my_deals(request: Request, tournament_id: int) -> None:
     if (entry := tournament.entry_of(request.caller.id)) is None:
         raise Refused("not_entered")
     deals = await compare(request.services.tournaments, tournament, entry)
-    await request.reply.private(screens.comparison(tournament, deals, request.suits, request.say))
+    await request.reply.private(
+        screens.comparison(tournament, deals, request.suits.of(tournament.terms.options.rules.pack_used), request.say)
+    )
 
 
 async def _managed(request: Request, tournament_id: int) -> Tournament:
@@ -304,7 +305,8 @@ def _house_rules(
     request: Request, tournament: Tournament, at: str = buttons.FRONT, notice: str | None = None
 ) -> Screen:
     options, action = tournament.terms.options, buttons.event_option.id(tournament.id, "")
-    return editor("tournament.editor", options, action, at, notice, request.say, without=transitions.MATCH_LENGTH)
+    counts, without = FORMATS[tournament.terms.format].seats_people, transitions.MATCH_LENGTH
+    return editor("tournament.editor", options, action, at, notice, request.say, without=without, counts=counts)
 
 
 @buttons.event_rules.route

@@ -9,7 +9,8 @@ from typing import Any, Final
 import discord
 
 from bot.app import FanTanBot
-from bot.render.emojis import EMOJIS
+from bot.game.packs import Pack
+from bot.render.emojis import EMOJIS, emojis_of
 from cogs.background.worker import Worker
 from cogs.delivery.failures import CallFailed, Failure
 from cogs.screens.common.cards import Suits
@@ -40,8 +41,9 @@ class Emojis:
         if self.missing():
             self._worker.want(self._keep_loaded)
 
-    def missing(self) -> int:
-        return len(EMOJIS.keys() - self._suits.known.keys())
+    def missing(self, pack: Pack | None = None) -> int:
+        """How many cannot be used now, of those for one pack or of all."""
+        return len((emojis_of(pack) if pack else EMOJIS).keys() - self._suits.known.keys())
 
     def stop_using(self) -> None:
         """Stop using all emojis until the list is fetched again. Discord refused one, and does not say which."""

@@ -16,7 +16,7 @@ from cogs.delivery.channel_access import ChannelAccess
 from cogs.delivery.failures import CallFailed, Failure
 from cogs.delivery.languages import own_locale, server_words
 from cogs.delivery.reply import Reply
-from cogs.screens.tables.options import key, read_choice
+from cogs.screens.tables.options import key, read_choice, setting
 from cogs.wording import Words, words
 
 _P = ParamSpec("_P")
@@ -27,6 +27,8 @@ def explain(refusal: Refused, say: Words) -> str:
     details = dict(refusal.details)
     if "game" in details:
         details["game"] = say(f"game.{details['game']}.name")
+    if isinstance(pair := details.get("pair"), dict):
+        details["one"], details["other"] = (setting(name, value, say) for name, value in pair.items())
     if "cause" in details:
         details["why"] = say(f"no_expert.{details['cause']}")
     return say(f"refused.{refusal.reason}", **details)

@@ -48,7 +48,11 @@ def home(
     text = paragraphs(
         [
             f"### {options.game_name(usual.options, say)}",
-            *(_standing(record, today if has_daily else None, say) if regular else [say(f"game.{game}.goal")]),
+            *(
+                _standing(record, today if has_daily else None, say)
+                if regular
+                else [options.goal(usual.options.rules, say)]
+            ),
             None if usual.options.rules == Rules() else small(say("home.taught")),
         ],
         [say("home.waiting"), *far] if far else None,

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from bot.tournaments.formats import FORMATS
 from bot.tournaments.regulars import MOST_MISSED
 from bot.tournaments.schedule import Schedule
 from bot.tournaments.times import WEEKDAYS
@@ -68,7 +69,8 @@ def now_a_regular(schedule_id: int, say: Words) -> Screen:
 
 def house_rules(schedule: Schedule, at: str, notice: str | None, say: Words) -> Screen:
     action, back = buttons.series_rule.id(schedule.id, ""), buttons.series.but("previous")(say, schedule.id, "back")
-    return editor("series.editor", schedule.terms.options, action, at, notice, say, more=back, without=MATCH_LENGTH)
+    rules, counts = schedule.terms.options, FORMATS[schedule.terms.format].seats_people
+    return editor("series.editor", rules, action, at, notice, say, more=back, without=MATCH_LENGTH, counts=counts)
 
 
 def series_menu(schedules: Sequence[Schedule], say: Words) -> list[Control]:

@@ -31,7 +31,7 @@ def normal_wins(position, rng):
 
 
 def main(monday, weeks, attempts):
-    expert.loader.warm_up(expert.FAN_TAN)
+    expert.loader.warm_up()
     seconds = []
     for weekday, difficulty in enumerate(WEEK):
         rates = []

@@ -26,7 +26,7 @@ def wins(rival, other, rounds, seed):
 
 
 def main(rounds, seed):
-    expert.loader.warm_up(expert.FAN_TAN)
+    expert.loader.warm_up()
     for lower, higher in (*pairwise(LADDER), (LADDER[0], LADDER[3])):
         low, high = interval(won := wins(higher, lower, rounds, seed), rounds)
         print(f"{higher} beats {lower}: {won / rounds:.1%} ({low:.1%} to {high:.1%})", flush=True)

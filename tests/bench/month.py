@@ -162,7 +162,7 @@ if __name__ == "__main__":
     parser.add_argument("--days", type=int, default=31)
     parser.add_argument("--seed", type=int, default=1)
     os.environ.update(DATABASE_URL="sqlite:///fantan.db", BACKUP_DAYS="0")
-    getattr(expert, "loader", expert).warm_up(expert.FAN_TAN)  # 1.2.0 has no loader
+    getattr(expert, "loader", expert).warm_up()  # 1.2.0 has no loader
     with tempfile.TemporaryDirectory() as scratch:
         os.chdir(scratch)
         asyncio.run(main(**vars(parser.parse_args())))

@@ -14,7 +14,6 @@ from datetime import UTC, datetime
 from pathlib import Path
 from statistics import median
 
-from bot.cpu.arena import play_round
 from bot.cpu.levels import Level
 from bot.game.round import Round
 from bot.game.rules import Rules
@@ -27,6 +26,7 @@ from db.storage.engine import Database
 from db.storage.migrate import migrate
 from db.storage.urls import parse_url
 from tests.bench.crowd import Party, drive, seat
+from tests.support.games import play_round
 from tests.wire.people import until
 from tests.wire.process import GUILD, Process
 from tests.wire.standin import StandIn

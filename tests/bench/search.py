@@ -39,7 +39,7 @@ def solving(player, rules, deals, compared):
         print(f"  plain Python on the first {compared}: {spread(plain_times)}; {ratio:.0f} times as long in all")
 
 
-def deciding(player, rules, players, decisions=1000):
+def deciding(player, rules, players, decisions=300):
     rng, times = random.Random(players), []
     while len(times) < decisions:
         round_ = Round.deal(rules, players, 0, rng)
@@ -61,7 +61,7 @@ if __name__ == "__main__":
     solving(loaded, Rules(runs=True), args.deals // 20, 0)
     for seats in (2, 3, 4, 6, 8):
         deciding(loaded, Rules(), seats)
-    loaded.regional.warm_up()
     for game in list(GAMES)[1:]:
         deciding(loaded, Rules(game=game), 4)
-    deciding(loaded, Rules(game="badam_satti"), 2)
+    for game in "badam_satti", "cinquillo", "domino":
+        deciding(loaded, Rules(game=game), 2)

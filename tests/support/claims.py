@@ -8,24 +8,23 @@ from functools import cache
 
 from bot.game.cards import PASS, pips
 from bot.game.turns import Act, Phase
+from tests.support.games import face_of
 
 
-def _next(laid, centre, form):
+def _next(laid, centre, form, width):
     """The places that fit a row, given those that are on the table."""
     if centre not in laid:
         return {centre}
     if form == "ristiseiska" and (due := [at for at in (centre - 1, centre + 1) if at not in laid]):
         return {due[0]}
-    low, high = ([at for at in side if at not in laid] for side in (range(centre, -1, -1), range(centre, 13)))
+    low, high = ([at for at in side if at not in laid] for side in (range(centre, -1, -1), range(centre, width)))
     return set((low or high)[-1:]) if form == "tunnel" and not (low and high) else {*low[:1], *high[:1]}
 
 
 @cache
-def _alone(laid, held, centre, form):
+def _alone(laid, held, *row):
     """The `held` places that some order of play reaches, with nobody else laying a card."""
-    return frozenset().union(
-        *({at} | _alone(laid | {at}, held, centre, form) for at in _next(laid, centre, form) & held)
-    )
+    return frozenset().union(*({at} | _alone(laid | {at}, held, *row) for at in _next(laid, *row) & held))
 
 
 class _Rows:
@@ -38,7 +37,7 @@ class _Rows:
 
     def needs_help(self, card, hand):
         laid, held = self._places(self.laid, card.suit), self._places(hand, card.suit)
-        return self.place(card) not in _alone(laid, held, self.centre, self.form)
+        return self.place(card) not in _alone(laid, held, self.centre, self.form, len(self.layout.pack.ranks))
 
     def turned(self, suit):
         laid = self._places(self.laid, suit)
@@ -46,7 +45,7 @@ class _Rows:
         return self.form == "tunnel" and sum(sides) == 1
 
     def is_behind(self, card, front):
-        if card.suit is not front.suit or card == front or front in self.laid:
+        if card.suit is not front.suit or card == front or front in self.laid or self.layout.undecided:
             return False
         near, far = self.place(front) - self.centre, self.place(card) - self.centre
         if self.form == "ristiseiska" and abs(near) == 1:
@@ -83,34 +82,44 @@ def _of_a_play(round_, after, move):
     down = _down(round_)
     dead = {card for one in down for card in then.layout.row(one.suit) if then.is_behind(card, one)}
     theirs = frozenset().union(*after.hands) - hand - dead
-    opened, kept = fits - fitted, hand & fitted & fits
+    opened, kept = fits if round_.layout.undecided else fits - fitted, hand & fitted & fits
+    can_skip, done = after.joker not in (None, me), not after.cards_left[me]
     gates = {one for one in kept if any(now.is_behind(card, one) and now.needs_help(card, theirs) for card in theirs)}
+    gates = set() if can_skip else gates
     led_to = {card for card in hand - dead if lays and then.is_behind(card, move)}
     row_done = lays and all(card in now.laid for card in now.layout.row(move.suit))
-    yield "no_card", turn.kind is Act.PASS and not held & fitted
+    if round_.layout.undecided:
+        kept = gates = set()  # of the first card, only what it does to the rows is said
+        spread = {one: sum(abs(now.place(card) - now.place(one)) for card in held) for one in held}
+        yield "nearest_start", spread[move] == min(spread.values())
+    yield "no_card", turn.kind is Act.PASS and legal == (PASS,)
     yield "bursts", me in after.burst and not held & fitted
     yield "foul", not lays and round_.rules.passing == "penalty" and bool(held & fitted)
-    yield "goes_out", not hand and after.winner == me
-    yield "takes_place", not hand and after.settled_places[me] == len(round_.out) + 1
+    yield "goes_out", done and after.winner == me
+    yield "takes_place", done and after.settled_places[me] == len(round_.out) + 1
+    yield "sheds_joker", lays and round_.joker == me != after.joker
     yield "last_card", lays and not hand
     yield "only_card", lays and set(legal) <= {move, PASS}
-    yield "last_two", hand & fits if lays and len(hand) == 1 else ()
+    yield "last_two", hand & fits if lays and after.cards_left[me] == 1 else ()
     yield "goes_again", kept if (after.turn, after.phase) == (me, Phase.AGAIN) else ()
     yield "turns_row", opened if lays and now.turned(move.suit) and not then.turned(move.suit) else ()
     lengths = {one: sum(card.suit is one.suit for card in held) for one in held & fitted}
-    yield "long_suit", all(one is not PASS and one.rank == 7 for one in legal) and _most(move, lengths)
+    yield (
+        "long_suit",
+        all(one is not PASS and one.rank == after.layout.start_rank for one in legal) and _most(move, lengths),
+    )
     yield "far_card", {card for card in led_to if now.needs_help(card, hand)}
     yield "opens_own", led_to
-    yield "own_chain", opened if opened <= hand else ()
-    yield "opens_nothing", opened <= hand
+    yield "own_chain", opened if opened <= hand and not can_skip else ()
+    yield "opens_nothing", opened <= hand and not (opened and can_skip)
     yield "ends_row", row_done and not opened
     outermost = lays and not any(
         then.is_behind(card, move) for card in now.layout.row(move.suit) if card not in now.laid
     )
     yield "ends_side", outermost and not opened and not row_done
     yield "keeps_gate", gates
-    yield "keeps_seven", {card for card in gates if card.face == "7"}
-    yield "keeps_middle", {card for card in gates if card.face in ("6", "7", "8")}
+    yield "keeps_seven", {card for card in gates if card.rank == after.layout.start_rank}
+    yield "keeps_middle", {card for card in gates if face_of(card) in ("6", "7", "8")}
     yield "saves_card", kept
     yield "most_pips", _most(move, {card: pips([card]) for card in held & fitted})
     yield "frees_fewest", _most(move, {one: -sum(then.is_behind(c, one) for c in theirs) for one in held & fitted})
@@ -118,7 +127,7 @@ def _of_a_play(round_, after, move):
         if gates and not opened and after.hands[seat].isdisjoint(fits) and _passed_on_these_ends(round_, seat):
             yield "keeps_blocked", gates, seat
         yield "opened", opened & after.hands[seat], seat
-        if len(after.hands[seat] & fits) == 1:
+        if len(after.hands[seat] & fits) == 1 and not can_skip:
             yield "freed", opened & after.hands[seat], seat
 
 

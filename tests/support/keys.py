@@ -18,6 +18,7 @@ from bot.cpu.review import Verdict
 from bot.errors import Reason
 from bot.game.cards import Suit
 from bot.game.games import GAMES
+from bot.game.packs import Pack
 from bot.game.rules import PRESETS
 from bot.game.turns import Act, Ask
 from bot.stats.rankings import RANKINGS
@@ -25,7 +26,7 @@ from bot.stats.ratings import TIERS
 from bot.stats.service import PERIODS
 from bot.tables import occasions, preferences
 from bot.tables.occasions import OCCASIONS
-from bot.tables.options import CHOICES
+from bot.tables.options import CHOICES, FORMS
 from bot.tournaments.events import Ruling
 from bot.tournaments.formats import FORMATS
 from bot.tournaments.schedule import REPEATS
@@ -35,7 +36,7 @@ from cogs import buttons
 from cogs.delivery import channel_access
 from cogs.screens.stats.downloads import COLUMNS
 from cogs.screens.tables.options import key
-from cogs.slash import FanTanCommands
+from cogs.slash import _BY_TAPS_ONLY, FanTanCommands
 from cogs.wording import CATALOGUE
 from tests.support.paths import ROOT
 
@@ -68,7 +69,7 @@ def _described():
 
 
 _WORDED = [(name, key(value)) for name, values in CHOICES.items() for value in values if type(value) is not int]
-_WORDED = [(name, value) for name, value in _WORDED if name != "game"]
+_WORDED = [(name, value) for name, value in _WORDED if name not in ("game", "start")] + [("start", "first")]
 _MENUS = {
     **{f"preference.{name}": set(values) - GAMES.keys() for name, values in preferences.CHOICES.items()},
     **{f"policy.{name}": (False, True) for name in policy.SWITCHES},
@@ -77,6 +78,7 @@ _MENUS = {
 _OCCASIONS = [one for one in vars(occasions).values() if isinstance(one, type) and issubclass(one, occasions.Occasion)]
 _PICKED = (Ask.GIVE, Ask.DISCARD)
 _TOLD = ("played", "passed", "fouled", "burst", "stopped", "gave", "gave_unseen", "discarded", "discarded_unseen")
+_TOLD += ("skipped",)
 _EMPTY = [("empty", ranking) for ranking in RANKINGS] + [
     ("empty_month", name) for name, one in RANKINGS.items() if one.covers != "day"
 ]
@@ -114,9 +116,11 @@ SHAPES = {
     "tournament.format.{}": FORMATS,
     "command.{}": [command.name for command in FanTanCommands.__cog_app_commands__],
     "count.{}": ("points", "pips"),
-    "deed.{}": (*_TOLD, "gave_you", "gave_away"),
+    "deed.{}": (*_TOLD, "gave_you", "gave_away", "skipped_you", "skipped_someone"),
     "duration.{}": (*CHOICES["clock"], *WINDOWS),
-    **{f"game.{{}}.{part}": GAMES for part in ("aim", "goal", "name", "note", "rules", "tactics")},
+    **{f"game.{{}}.{part}": GAMES for part in ("aim", "goal", "note", "tactics")},
+    "game.{}.name": FORMS,
+    "game.{}.{}": [*((game, "rules") for game in GAMES), ("domino", "rules_undecided")],
     "hint.{}": _arguments({"Reason", "_about"}, 0, "bot/cpu/claims.py"),
     "lesson.{}": [lesson.name for lesson in LESSONS],
     "theme.{}": THEMES.values(),
@@ -129,7 +133,7 @@ SHAPES = {
     "moderate.usage_{}": ("month", "last_month", "all"),
     "no_expert.{}": expert.CAUSES,
     "option.rounds.{}": ("most_rounds", "lowest_total"),
-    "option.{}.help": ("preset", *CHOICES),
+    "option.{}.help": {"preset", *CHOICES} - set(_BY_TAPS_ONLY),
     "option.{}.name": ("preset", *CHOICES),
     "option.{}.rule": [name for name, values in CHOICES.items() if type(values[0]) is int],
     "option.{}.{}.label": _WORDED,
@@ -154,7 +158,7 @@ SHAPES = {
     "stats.ranking.{}": RANKINGS,
     "stats.{}.any": ("empty", "empty_month"),
     "stats.{}.{}": _EMPTY,
-    "suit.{}": [suit.name.lower() for suit in Suit],
+    "suit.{}": {pack.suit_name(suit) for pack in Pack for suit in Suit},
     "tournament.{}": ("cancelled", "lapsed", "gave_up", "best_unknown", "best_line"),
     "tournament.{}.about": FORMATS,
     "tournament.{}.points": FORMATS,

@@ -2,7 +2,7 @@
 
 from functools import cache
 
-from bot.game.cards import PASS, Suit
+from bot.game.cards import Suit
 
 
 def _moves_from(round_):
@@ -16,12 +16,12 @@ def _moves_from(round_):
         found = [] if span else [((low, high), 1)]
         for step, end in (-1, low), (1, high):
             laid = 0 if span else 1
-            while 0 <= end + step < 13 and row[end + step] in hand and (round_.rules.runs or not laid):
+            while 0 <= end + step < len(row) and row[end + step] in hand and (round_.rules.runs or not laid):
                 end, laid = end + step, laid + 1
                 found.append(((min(low, end), max(high, end)), laid))
         return found
 
-    spans = [None, *((low, high) for low in range(7) for high in range(5, 13))]
+    spans = [None, *((low, high) for high in range(len(round_.layout.pack.ranks)) for low in range(high + 1))]
     return [
         [{span: options(hand, round_.layout.row(suit), span) for span in spans} for suit in Suit]
         for hand in round_.hands
@@ -29,6 +29,8 @@ def _moves_from(round_):
 
 
 def winning_moves(round_):
+    if round_.layout.undecided:
+        return [move for move in round_.legal_moves() if not winning_moves(round_.play(move))]
     table = _moves_from(round_)
 
     @cache
@@ -47,26 +49,3 @@ def winning_moves(round_):
         return not wins(after.layout.spans, seat, after.cards_left[seat], after.cards_left[1 - seat])
 
     return [move for move in round_.legal_moves() if loses(round_.play(move), 1 - round_.turn)]
-
-
-def move_values(round_):
-    """What each move is worth to the seat to move, as (1 or -1 for a win or loss, the margin in the scoring)."""
-    rules, memo = round_.rules, {}
-    pass_cost, card_cost = rules.scoring == "chips", rules.scoring == "points" or rules.card_penalty
-
-    def cost(position, loser):
-        """The loser's further loss with best play on both sides, or -1 if they can win."""
-        if position.turn is None:
-            return -1 if position.winner == loser else card_cost * position.cards_left[loser]
-        key = (position.layout, position.turn, loser)
-        if key not in memo:
-            costs = [after(position, move, loser) for move in position.legal_moves()]
-            memo[key] = min(costs) if position.turn == loser else max(costs)
-        return memo[key]
-
-    def after(position, move, loser):
-        rest = cost(position.play(move), loser)
-        return rest + (pass_cost and move is PASS and position.turn == loser and rest >= 0)
-
-    own = {move: after(round_, move, round_.turn) for move in round_.legal_moves()}
-    return {move: (-1, -lost) if lost >= 0 else (1, after(round_, move, 1 - round_.turn)) for move, lost in own.items()}

@@ -39,5 +39,5 @@ def table_for(round_, seats, options, occasion=None, **more):
 
 
 def any_rules(players):
-    regional = [MatchRules(rules, rounds=3) for rules in REGIONAL if players in rules.rulebook.seats]
+    regional = [MatchRules(rules, rounds=3) for rules in REGIONAL if players in rules.seats]
     return match_rules(players) | st.sampled_from(regional) if regional else match_rules(players)

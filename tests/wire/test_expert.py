@@ -141,7 +141,7 @@ async def test_another_process_compiles_once_and_the_bot_has_nothing_left_to_com
         assert ("Compiling" in bot.log) == lost
 
 
-async def test_a_regional_game_loads_its_kernels_when_it_first_needs_them(compiled_regional, bot, channel):
+async def test_a_regional_game_loads_its_kernels_when_it_first_needs_them(compiled, bot, channel):
     await until(lambda: "expert is ready" in bot.log)
     assert "(regional" not in bot.log
     ann = channel.person()

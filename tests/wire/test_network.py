@@ -96,7 +96,8 @@ async def test_a_hand_catches_up_after_a_reset(discord, bot, channel):
     assert discord.count(status=0) == 2
 
 
-async def test_answers_that_land_out_of_order_leave_the_newest_hand(discord, bot, channel):
+async def test_answers_that_land_out_of_order_leave_the_newest_hand(discord, process, channel):
+    await process(command=altered(QUICK_PINGS)).start()  # all is not quiet while a ping is still to come
     _, first, second = await pair(channel)
     discord.fail("POST", "interactions/*", delay=1.5)
     slow = await first.click(first.hand(), first.moves()[0])
@@ -170,7 +171,7 @@ async def test_a_kill_just_after_posting_doubles_nothing(discord, process, chann
     assert [int(board["id"]) for board in channel.boards()] == [sql("SELECT board_id FROM games")[0][0]]
     assert board_is_current(channel)
     assert len(channel.pings()) == (what == "ping")
-    assert sql("SELECT delivery FROM games") == [(None,)]
+    assert sql("SELECT delivery FROM games") == [('{"alerted": true}' if what == "lobby" else None,)]
 
 
 async def test_sigterm_answers_a_click_that_is_still_waiting_for_a_cpu(process, channel):

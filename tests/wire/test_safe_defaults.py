@@ -9,7 +9,7 @@ from pathlib import Path
 import pytest
 
 from tests.support.command import fantan
-from tests.support.paths import RELEASED
+from tests.support.paths import OUTDATED
 from tests.wire.books import sql, stored_round
 from tests.wire.gateway import TOKEN
 from tests.wire.people import ATTACH_FILES, Channel, custom_id, text, until
@@ -37,7 +37,7 @@ async def refusal(bot):
 
 
 async def test_a_game_plays_out_on_a_database_from_1_2_0_and_the_file_alone_holds_it(process, channel):
-    shutil.copy(RELEASED[-1], "fantan.db")
+    shutil.copy(OUTDATED, "fantan.db")
     before = fantan("export").stdout
     bot = await process(database_url="").start()
     await play_out(channel.person())

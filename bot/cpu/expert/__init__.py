@@ -6,18 +6,9 @@ import platform
 import threading
 from typing import TYPE_CHECKING, Final
 
-from bot.cpu import taught
-from bot.game.rules import Rules
-
 if TYPE_CHECKING:
     from bot.cpu.expert.player import Expert
 
-FAN_TAN: Final = "fan_tan"
-REGIONAL: Final = "regional"
-#: The package of each set of kernels. A set is compiled and loaded only when needed. The regional one uses Fan-Tan's.
-PARTS: Final = {FAN_TAN: __name__, REGIONAL: f"{__name__}.regional"}
-#: The part for rules that the expert does not know. It is never available.
-UNTAUGHT: Final = "untaught"
 CAUSES: Final = ("off", "missing", "killed", "failed")
 
 
@@ -25,52 +16,37 @@ class ExpertUnavailable(RuntimeError):
     """This machine cannot run the expert. The message says why."""
 
 
-def part_for(rules: Rules) -> str:
-    if not taught.knows(rules):
-        return UNTAUGHT
-    return REGIONAL if rules.game in taught.REGIONAL_GAMES else FAN_TAN
-
-
 class Loader:
-    """Whether the expert can run in this process, and which of its parts are loaded."""
+    """Whether the expert can run in this process, and whether it is loaded."""
 
     def __init__(self) -> None:
         self._lock = threading.Lock()
         self._allowed = True
         self._loaded: Expert | None = None
         self._failure: str | None = None
-        self._failed_parts: dict[str, str] = {}
-        self._killed: set[str] = set()
-        self._warm: set[str] = set()
+        self._cause = "missing"
+        self._warm = False
 
     def allow(self, allowed: bool) -> None:
-        """Turn every part on or off, for the whole process."""
+        """Turn the expert on or off, for the whole process."""
         self._allowed = allowed
 
-    def why_unavailable(self, part: str = FAN_TAN) -> str | None:
+    def why_unavailable(self) -> str | None:
         """The reason that the expert is off, if it is. This imports nothing."""
-        if part == UNTAUGHT:
-            return "it has not been taught these rules"
         if not self._allowed:
             return "its host has set EXPERT=off"
         if self._loaded is None and importlib.util.find_spec("numba") is None:
             machine = f"{platform.system()} {platform.machine()}, Python {platform.python_version()}"
             return f"Numba is not installed, or has no build for this machine ({machine})"
-        return self._failure or self._failed_parts.get(FAN_TAN) or self._failed_parts.get(part)
+        return self._failure
 
-    def cause(self, part: str = FAN_TAN) -> str:
+    def cause(self) -> str:
         """Which of `CAUSES` turned the expert off, for those who do not read English."""
-        if not self._allowed:
-            return "off"
-        if self._failure or not self._failed_parts:
-            return "missing"
-        return "killed" if self._killed & {FAN_TAN, part} else "failed"
+        return self._cause if self._allowed else "off"
 
-    def fail(self, part: str, reason: str, *, killed: bool = False) -> ExpertUnavailable:
-        """Turn a part off until the next start. Returns the error to raise."""
-        self._failed_parts[part] = reason
-        if killed:
-            self._killed.add(part)
+    def fail(self, reason: str, *, killed: bool = False) -> ExpertUnavailable:
+        """Turn the expert off until the next start. Returns the error to raise."""
+        self._failure, self._cause = reason, "killed" if killed else "failed"
         return ExpertUnavailable(reason)
 
     def load(self) -> "Expert":
@@ -89,15 +65,13 @@ class Loader:
                 self._loaded = Expert()
             return self._loaded
 
-    def warm_up(self, part: str = FAN_TAN) -> None:
-        """Load all of a part's kernels into this process, compiling any that are not in the cache."""
+    def warm_up(self) -> None:
+        """Load the kernels into this process, compiling any that are not in the cache."""
         self.load().warm_up()
-        if part != FAN_TAN:
-            self.load().regional.warm_up()
-        self._warm.update((FAN_TAN, part))
+        self._warm = True
 
-    def is_warm(self, part: str) -> bool:
-        return part in self._warm and not self.why_unavailable(part)
+    def is_warm(self) -> bool:
+        return self._warm and not self.why_unavailable()
 
 
 #: Compiled code belongs to a process, so there is one of these.

@@ -1,79 +1,120 @@
-"""The rules on bit masks. A card is bit `16 * suit + place`; the gaps keep suits from crossing."""
+"""The rules on bit masks, and the kernels' random numbers."""
 
-from collections.abc import Iterable
-from typing import Final
-
-from bot.cpu.expert.jit import count, inner, kernel
-from bot.game.cards import PASS, Card, Move, Suit
-from bot.game.layout import Layout
-
-ROW: Final = 0x1FFF
-EACH_SUIT: Final = 0x0001_0001_0001_0001
-ALL: Final = ROW * EACH_SUIT
-NO_CARD: Final = -1
-
-
-def bit(layout: Layout, card: Card) -> int:
-    return 16 * card.suit + layout.place(card)
-
-
-def mask(layout: Layout, cards: Iterable[Card]) -> int:
-    return sum(1 << bit(layout, card) for card in cards)
-
-
-def table_mask(layout: Layout) -> int:
-    spans = zip(Suit, layout.spans, strict=True)
-    return sum(((2 << span[1]) - (1 << span[0])) << 16 * suit for suit, span in spans if span)
-
-
-def table_after(layout: Layout, move: Move) -> int:
-    return table_mask(layout if move is PASS else layout.reaching(move))
+from bot.cpu.expert.game import EACH_SUIT, JOKER_BIT, NO_CARD, OUTWARD, ROW, SIX_THEN_EIGHT, TUNNEL, Game
+from bot.cpu.expert.jit import count, highest, inner, kernel, lowest
 
 
 @inner
-def pips(cards: int) -> int:
-    """With aces low a card's pips are its place plus one, so each binary digit of the place is counted at once."""
-    ones, twos = count(cards & 0x0AAA * EACH_SUIT), count(cards & 0x0CCC * EACH_SUIT)
-    fours, eights = count(cards & 0x10F0 * EACH_SUIT), count(cards & 0x1F00 * EACH_SUIT)
-    return count(cards) + ones + 2 * twos + 4 * fours + 8 * eights
+def suit_of(card: int) -> int:
+    return ROW << (card & 48)
 
 
 @inner
-def fitting(table: int, centre: int) -> int:
-    """The cards that fit the rows."""
-    return (table << 1 | table >> 1 | EACH_SUIT << centre) & ALL & ~table
-
-
-@kernel
-def playable(hand: int, table: int, centre: int, runs: bool) -> int:
-    """The cards that name a legal move."""
-    moves = hand & fitting(table, centre)
-    while runs:
-        longer = moves | (moves << 1 | moves >> 1) & hand
-        if longer == moves:
-            break
-        moves = longer
-    return moves
+def cost(cards: int, game: Game) -> int:
+    low = count(cards & game.ones) + 2 * count(cards & game.twos)
+    return low + 4 * count(cards & game.fours) + 8 * count(cards & game.eights)
 
 
 @inner
 def path(card: int, centre: int) -> int:
-    """The cards from the seven to `card`, both included."""
-    seven = (card & 48) + centre
-    return (2 << card) - (1 << seven) if card >= seven else (2 << seven) - (1 << card)
+    """The cards from the start of its row to `card`, both included."""
+    start = (card & 48) + centre
+    return (2 << card) - (1 << start) if card >= start else (2 << start) - (1 << card)
 
 
 @inner
-def lay(hand: int, table: int, card: int, centre: int, runs: bool) -> int:
-    """The table after a sensible player lays `card`. With runs they hurry only when they wait for nobody."""
-    if not runs or card & 15 == centre or playable(hand, table, centre, runs) != hand:
-        return table | 1 << card
-    step, end = 1 if card & 15 > centre else -1, card
-    while 0 < end & 15 < 12 and hand >> end + step & 1:
-        end += step
-    if end != card and 0 < end & 15 < 12 and hand & ~path(end, centre):
-        end -= step  # the last card is a gate, so keep it back
-    return table | path(end, centre)
+def _tops(cards: int, side: int) -> int:
+    """In each suit, the highest of `cards`, which all lie on `side`."""
+    for step in 1, 2, 4, 8:
+        cards |= cards >> step & side
+        side &= side >> step
+    return cards & ~(cards >> 1)
+
+
+@inner
+def _bottoms(cards: int) -> int:
+    return cards & ~((cards | EACH_SUIT << 13) - EACH_SUIT)
+
+
+@inner
+def _suits_with(cards: int) -> int:
+    """The whole row of each suit in which there is one of `cards`."""
+    return (cards + ROW * EACH_SUIT >> 13 & EACH_SUIT) * ROW
+
+
+@inner
+def inward(table: int, game: Game) -> int:
+    """The places that are being filled from their row's far end."""
+    if game.shape != TUNNEL:
+        return 0
+    return game.upper & ~_suits_with(game.lower & ~table) | game.lower & ~_suits_with(game.upper & ~table)
+
+
+@inner
+def beside(table: int, game: Game) -> int:
+    """The cards that fit rows which grow outward and have no gaps."""
+    return (table << 1 | table >> 1 | game.starts) & game.pack & ~table
+
+
+@kernel
+def _fits_any_shape(table: int, shape: int, starts: int, under: int, over: int) -> int:
+    lower, upper = under & ~table, over & ~table
+    ends = _tops(lower, under) | _bottoms(upper)
+    if shape == TUNNEL:
+        turned = over & ~_suits_with(lower) | under & ~_suits_with(upper)
+        ends = ends & ~turned | (_bottoms(lower) | _tops(upper, over)) & turned
+    elif shape == SIX_THEN_EIGHT:
+        ends &= ~((starts >> 1 & ~table) << 2 | (starts << 1 & ~table) >> 3)
+    return ends & _suits_with(table & starts) | starts & ~table
+
+
+@inner
+def fits(table: int, game: Game) -> int:
+    if game.shape == OUTWARD:
+        return beside(table, game)
+    return _fits_any_shape(table, game.shape, game.starts, game.lower, game.upper)
+
+
+@inner
+def alone(hand: int, cards: int) -> int:
+    """`cards`, and all of `hand` that they lead to with no other card's help."""
+    shorter = 0
+    while cards != shorter:
+        shorter, cards = cards, cards | (cards << 1 | cards >> 1) & hand
+    return cards
+
+
+@inner
+def skipped(hand: int, table: int, card: int, game: Game) -> int:
+    """The card of another's that the joker skips to lay `card`. Of two it is the lower, which has fewer pips."""
+    theirs = fits(table, game) & ~hand & suit_of(card)
+    first = lowest(theirs)
+    return first if fits(table | 1 << first, game) >> card & 1 else highest(theirs)
+
+
+@inner
+def layable(hand: int, table: int, game: Game) -> int:
+    """The held cards that fit, and those that the joker lets their holder lay."""
+    ends = fits(table, game)
+    cards, theirs = hand & ends, ends & ~hand if hand >> JOKER_BIT & 1 else 0
+    while theirs:
+        cards |= hand & fits(table | theirs & -theirs, game)
+        theirs &= theirs - 1
+    return cards
+
+
+@inner
+def run_end(hand: int, table: int, card: int, game: Game) -> int:
+    """Where a sensible player ends a run that begins with `card`. They hurry only when they wait for nobody."""
+    if not game.runs or card == NO_CARD or game.starts >> card & 1 or alone(hand, hand & beside(table, game)) != hand:
+        return card
+    up = game.upper >> card & 1
+    side = suit_of(card) & (game.upper if up else game.lower)
+    end = highest(hand & side) if up else lowest(hand & side)
+    run = path(end, game.centre)
+    if end != card and side & ~run and hand & ~run:
+        return end - 1 if up else end + 1  # the last card is a gate, so keep it back
+    return end
 
 
 @inner

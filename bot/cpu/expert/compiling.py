@@ -1,6 +1,6 @@
 """Filling Numba's cache from another process, so that the compiler's memory and time are never the bot's.
 
-That process runs this module, with a part's name.
+That process runs this module.
 """
 
 import importlib.metadata
@@ -15,14 +15,13 @@ import threading
 import time
 from contextlib import suppress
 from functools import cache
-from importlib.util import find_spec
 from pathlib import Path
 from typing import Final
 
 from bot.cpu import expert
 from bot.cpu.expert.kernel_files import sources
 
-#: Seconds. A part takes well under a minute on an idle machine, and this process gives way to all others.
+#: Seconds. It takes well under a minute on an idle machine, and this process gives way to all others.
 TIME_LIMIT: Final = 600
 _NICENESS: Final = 10
 _STILL_THERE: Final = b"\0"
@@ -38,32 +37,28 @@ class Compiler:
         self._child: subprocess.Popen[bytes] | None = None
         self.stopped = False
 
-    def fill_cache(self, part: str) -> None:
-        """Compile a part and wait for it, or raise ExpertUnavailable. Numba is not imported here."""
+    def fill_cache(self) -> None:
+        """Compile the kernels and wait for it, or raise ExpertUnavailable. Numba is not imported here."""
         with self._lock:
             if self.stopped:
                 raise Stopped
             try:
-                child = self._child = _launch(part)
+                child = self._child = _launch()
             except OSError as error:
-                raise expert.loader.fail(part, f"its compiler could not be started ({error.strerror})") from error
+                raise expert.loader.fail(f"its compiler could not be started ({error.strerror})") from error
         with child:
             try:
                 said = child.communicate(timeout=TIME_LIMIT)[0].replace(_STILL_THERE, b"").decode(errors="replace")
             except subprocess.TimeoutExpired:
                 child.kill()
-                raise expert.loader.fail(
-                    part, f"its compilation did not finish in {TIME_LIMIT / 60:g} minutes"
-                ) from None
+                raise expert.loader.fail(f"its compilation did not finish in {TIME_LIMIT / 60:g} minutes") from None
         status = child.returncode
         if self.stopped:
             raise Stopped
         if status < 0 or "MemoryError" in said:
-            raise expert.loader.fail(
-                part, "its first compilation was killed, most likely for lack of memory", killed=True
-            )
+            raise expert.loader.fail("its first compilation was killed, most likely for lack of memory", killed=True)
         if status:
-            raise expert.loader.fail(part, "its first compilation failed") from RuntimeError(said.strip()[-2000:])
+            raise expert.loader.fail("its first compilation failed") from RuntimeError(said.strip()[-2000:])
 
     def stop(self) -> None:
         with self._lock:
@@ -72,19 +67,19 @@ class Compiler:
                 self._child.kill()
 
 
-def is_cached(part: str) -> bool:
+def is_cached() -> bool:
     """Whether a compilation for this code and this machine has finished, and its files are still there."""
     try:
-        receipt = json.loads(_receipt(part).read_bytes())
-        return receipt["for"] == _circumstances(part) and all(Path(file).exists() for file in receipt["files"])
+        receipt = json.loads(_receipt().read_bytes())
+        return receipt["for"] == _circumstances() and all(Path(file).exists() for file in receipt["files"])
     except (OSError, ValueError, KeyError, TypeError):
         return False
 
 
-def _launch(part: str) -> "subprocess.Popen[bytes]":
-    _receipt(part)  # which may choose the cache's folder, for both processes
+def _launch() -> "subprocess.Popen[bytes]":
+    _receipt()  # which may choose the cache's folder, for both processes
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__, part],
+        [sys.executable, "-P", "-m", __name__],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -96,24 +91,19 @@ def _launch(part: str) -> "subprocess.Popen[bytes]":
     )
 
 
-def _folder(part: str) -> Path:
-    spec = find_spec(expert.PARTS[part])
-    return Path(spec.origin if spec and spec.origin else __file__).parent
-
-
-def _circumstances(part: str) -> list[str]:
+def _circumstances() -> list[str]:
     """All that makes Numba compile again when it changes."""
     processor = platform.processor() if sys.platform == "win32" else platform.machine()
     with suppress(OSError):
         described = Path("/proc/cpuinfo").read_text(encoding="utf-8", errors="replace")
         processor += str(sorted(set(re.findall(r"(?m)^(?:model|flags|Features|CPU part)\s*:.*", described))))
-    files = [f"{path} {path.stat().st_mtime_ns} {path.stat().st_size}" for path in sources(_folder(part))]
+    files = [f"{path} {path.stat().st_mtime_ns} {path.stat().st_size}" for path in sources(Path(__file__).parent)]
     return [sys.version, importlib.metadata.version("numba"), processor, *files]
 
 
-def _receipt(part: str) -> Path:
+def _receipt() -> Path:
     """A file in the first of the folders that Numba would try which can be written."""
-    name, folders = f"{part}.{sys.implementation.cache_tag}.compiled", [_folder(part) / "__pycache__"]
+    name, folders = f"expert.{sys.implementation.cache_tag}.compiled", [Path(__file__).parent / "__pycache__"]
     with suppress(RuntimeError):  # a service's user may have no home folder
         folders.append(Path(os.environ.get("XDG_CACHE_HOME") or Path.home() / ".cache", "numba"))
     if chosen := os.environ.get("NUMBA_CACHE_DIR"):
@@ -150,14 +140,14 @@ def _give_way() -> None:
     threading.Thread(target=follow_parent, daemon=True).start()
 
 
-def _compile(part: str) -> None:
+def _compile() -> None:
     _give_way()
-    circumstances = _circumstances(part)
-    expert.loader.warm_up(part)
+    circumstances = _circumstances()
+    expert.loader.warm_up()
     from bot.cpu.expert.jit import cache_files
 
-    _receipt(part).write_text(json.dumps({"for": circumstances, "files": cache_files()}), encoding="utf-8")
+    _receipt().write_text(json.dumps({"for": circumstances, "files": cache_files()}), encoding="utf-8")
 
 
 if __name__ == "__main__":
-    _compile(sys.argv[1])
+    _compile()

@@ -1,16 +1,15 @@
-"""Two players: each hand is the other's complement, so the round can be solved from either seat."""
+"""Two players in a race: each hand is the other's complement, so the round can be solved from either seat."""
 
 import threading
 from typing import Final
 
 import numpy as np
 
-from bot.cpu.expert import bits, solver
-from bot.cpu.expert.habits import habits
-from bot.cpu.expert.jit import Ints
-from bot.cpu.reference import merit
+from bot.cpu.expert import solver
+from bot.cpu.expert.game import Game, describe, mask, table_mask
+from bot.cpu.reference import appeal
 from bot.game.cards import PASS, Move
-from bot.game.scoring import PASS_COST
+from bot.game.layout import Layout
 from bot.game.view import SeatView
 
 #: Nodes to spend, in a lost position, on finding the move that a rival is likeliest to answer badly.
@@ -19,35 +18,17 @@ SWINDLE_BUDGET: Final = 120_000
 _thread = threading.local()
 
 
-def pose(view: SeatView, chaser: int) -> tuple[Ints, int]:
-    """The solver's problem for a position, and the size of the memo that it needs."""
-    rules, table = view.rules, bits.table_mask(view.layout)
-    own = bits.mask(view.layout, view.hand)
-    hands = (own, bits.ALL & ~table & ~own)
-    problem = np.zeros(solver.PROBLEM_SIZE, np.int64)
-    problem[[solver.CHASER, solver.RIVAL]] = hands if chaser == view.seat else hands[::-1]
-    problem[solver.CENTRE] = view.layout.centre
-    problem[solver.RUNS] = rules.runs
-    problem[solver.PASS_COST] = PASS_COST if rules.scoring == "chips" else 0
-    problem[solver.CARD_COST] = rules.scoring == "points" or rules.card_penalty
-    return problem, solver.prepare(problem, table, habits(view.layout.centre).merits)
-
-
 class Duel:
     """The exact value of a position and of all that follow it, under strict passing.
 
     Each thread has one memo, so making a Duel ends the use of the last one made on that thread.
     """
 
-    def __init__(self, view: SeatView, *, chaser: int | None = None) -> None:
-        if not hasattr(_thread, "memo"):
-            _thread.memo = np.zeros(solver.MEMO_SIZE, np.uint8)
-        self._chaser = view.seat if chaser is None else chaser
-        self._merits = habits(view.layout.centre).merits
-        self._stack = np.empty(solver.STACK_SHAPE, np.int64)
-        self._problem, size = pose(view, self._chaser)
-        self._memo = _thread.memo[:size]
-        self._memo.fill(0)
+    def __init__(self, view: SeatView, *, chaser: int | None = None, by_cost: bool = False) -> None:
+        """Where cards cost pips, only a Duel that is `by_cost` can tell what a loss costs."""
+        self._root, self._chaser = view, view.seat if chaser is None else chaser
+        self._stack, self._wide = np.empty(solver.STACK_SHAPE, np.int64), by_cost and view.rules.score_kind == "pips"
+        self._game: Game | None = None
 
     def wins(self, view: SeatView, move: Move) -> bool:
         """Whether the seat to move has a forced win after making `move`."""
@@ -56,57 +37,90 @@ class Duel:
     def winning_moves(self, view: SeatView) -> list[Move]:
         return [move for move in view.legal_moves() if self.wins(view, move)]
 
-    def cheapest_losses(self, view: SeatView, moves: list[Move]) -> list[Move]:
-        """Those of the chaser's losing `moves` that cost fewest further points or chips."""
-        allowance = 0
-        while not (enough := [move for move in moves if self._succeeds(view, move, allowance)]):
-            allowance += 1
-        return enough
+    def loss(self, view: SeatView, move: Move) -> int:
+        """What the rest of a lost round costs the chaser, after `move` and best play on both sides."""
+        # Most losses are small, and a small allowance is the quicker to test.
+        low, high = solver.MUST_WIN, 8 if self._wide else 0
+        while not self._succeeds(view, move, high):
+            low, high = high, 2 * high if self._wide else high + 1
+        while high - low > 1:
+            middle = (low + high) // 2
+            low, high = (low, middle) if self._succeeds(view, move, middle) else (middle, high)
+        return high
 
-    def dearest_wins(self, view: SeatView, moves: list[Move]) -> list[Move]:
-        """Those of the winning `moves` that cost the chaser, who is not to move, most."""
-        allowance = 0
-        while dearer := [move for move in moves if not self._succeeds(view, move, allowance)]:
-            moves, allowance = dearer, allowance + 1
-            if len(moves) == 1:
-                break
-        return moves
+    def cheapest_losses(self, view: SeatView, moves: list[Move]) -> list[Move]:
+        """Those of the chaser's losing `moves` that cost least."""
+        cheapest, least = list[Move](), 0
+        for move in moves:
+            if not cheapest or self._succeeds(view, move, least - 1):
+                cheapest, least = [move], self.loss(view, move)
+            elif self._succeeds(view, move, least):
+                cheapest.append(move)
+        return cheapest
+
+    def dearest_win(self, view: SeatView, moves: list[Move]) -> Move:
+        """The first of the winning `moves` that costs the chaser, who is not to move, most."""
+        best, *others = moves
+        dearest = self.loss(view, best) if others else 0
+        for move in others:
+            if not self._succeeds(view, move, dearest):
+                best, dearest = move, self.loss(view, move)
+        return best
 
     def trickiest(self, view: SeatView, moves: list[Move], seed: int, budget: int = SWINDLE_BUDGET) -> Move:
         """The one of the chaser's losing `moves` that leaves the rival most room to go wrong."""
-        if len(moves) == 1:
-            return moves[0]
-        tables = np.array([bits.table_after(view.layout, move) for move in moves], np.int64)
-        slips = solver.count_swindles(self._problem, self._memo, self._stack, tables, self._merits, budget, seed)
-        return _most_natural(view, [move for move, n in zip(moves, slips, strict=True) if n == slips.max()])
+        if len(moves) == 1 or view.layout.undecided:
+            return _natural_first(view, moves)[0]
+        game = self._posed(view.layout)
+        tables = np.array([table_mask(_after(view, move)) for move in moves], np.int64)
+        slips = solver.count_swindles(self._problem, self._memo, self._stack, tables, game, budget, seed)
+        return _natural_first(view, [move for move, n in zip(moves, slips, strict=True) if n == slips.max()])[0]
 
     def _succeeds(self, view: SeatView, move: Move, allowance: int) -> bool:
-        mover = solver.RIVAL if view.seat == self._chaser else solver.CHASER
-        table = bits.table_after(view.layout, move)
-        return solver.succeeds(self._problem, self._memo, self._stack, table, mover, allowance, None)
+        mover, layout = solver.RIVAL if view.seat == self._chaser else solver.CHASER, _after(view, move)
+        game = self._posed(layout)
+        return solver.succeeds(self._problem, self._memo, self._stack, table_mask(layout), mover, allowance, game)
+
+    def _posed(self, layout: Layout) -> Game:
+        """Set the problem up, and do so again if a first card starts the rows at another rank."""
+        root = self._root
+        if (game := describe(root.rules, layout)) != self._game:
+            table, own = table_mask(root.layout), mask(root.layout, root.hand)
+            hands, self._game = (own, game.pack & ~table & ~own), game
+            self._problem = np.zeros(solver.PROBLEM_SIZE, np.int64)
+            self._problem[[solver.CHASER, solver.RIVAL]] = hands if self._chaser == root.seat else hands[::-1]
+            self._problem[solver.WIDE] = self._wide
+            size = solver.prepare(self._problem, table, game)
+            if self._wide:
+                self._memo = np.zeros(size, np.uint8)  # only the pages that are used take memory
+            else:
+                if not hasattr(_thread, "memo"):
+                    _thread.memo = np.zeros(solver.MEMO_SIZE, np.uint8)
+                self._memo = _thread.memo[:size]
+                self._memo.fill(0)
+        return game
 
 
 def choose(view: SeatView, seed: int) -> Move:
-    """Keep a forced win if there is one; otherwise lose least, and set what traps remain."""
-    legal = view.legal_moves()
+    """Keep a forced win if there is one, for the best score; otherwise lose least, and set what traps remain."""
+    legal, race = view.legal_moves(), Duel(view)
     cards: list[Move] = [move for move in legal if move is not PASS]
-    duel = Duel(view)
-    if view.rules.scoring == "none":
-        for move in sorted(cards, key=lambda move: -_merit(view, move)):
-            if duel.wins(view, move):
-                return move
-    elif winning := [move for move in cards if duel.wins(view, move)]:
-        return _most_natural(view, Duel(view, chaser=1 - view.seat).dearest_wins(view, winning))
-    elif PASS in legal and duel.wins(view, PASS):
-        return PASS  # a foul that turns the round is worth its three chips
-    else:
-        cards = duel.cheapest_losses(view, cards)
-    return duel.trickiest(view, cards, seed)
+    winning = (move for move in _natural_first(view, cards) if race.wins(view, move))
+    scored = view.rules.score_kind in ("points", "chips", "pips")
+    if first := next(winning, None):
+        others = list(winning) if scored else []
+        return Duel(view, chaser=1 - view.seat, by_cost=True).dearest_win(view, [first, *others])
+    # This answers a rival's pass by choice with one of its own, and a foul that turns the round is worth its chips.
+    if PASS in legal and race.wins(view, PASS):
+        return PASS
+    if scored:
+        cards = (Duel(view, by_cost=True) if view.rules.score_kind == "pips" else race).cheapest_losses(view, cards)
+    return race.trickiest(view, cards, seed)
 
 
-def _merit(view: SeatView, move: Move) -> int:
-    return 0 if move is PASS else merit(view, move)
+def _after(view: SeatView, move: Move) -> Layout:
+    return view.layout if move is PASS else view.layout.reaching(move)
 
 
-def _most_natural(view: SeatView, moves: list[Move]) -> Move:
-    return max(moves, key=lambda move: _merit(view, move))
+def _natural_first(view: SeatView, moves: list[Move]) -> list[Move]:
+    return sorted(moves, key=lambda move: 0 if move is PASS else -appeal(view, move))

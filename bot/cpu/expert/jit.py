@@ -1,4 +1,4 @@
-"""How kernels are compiled, and the two machine instructions that they need."""
+"""How kernels are compiled, and the three machine instructions that they need."""
 
 import zlib
 from collections.abc import Callable
@@ -61,6 +61,14 @@ def _lowest(_context: Any, _bits: Any) -> Any:
     return numba.int64(numba.int64), generate
 
 
+def _highest(_context: Any, _bits: Any) -> Any:
+    def generate(context: Any, builder: Any, _signature: Any, args: Any) -> Any:
+        zeros = builder.ctlz(args[0], context.get_constant(numba.boolean, True))
+        return builder.sub(context.get_constant(numba.int64, 63), zeros)
+
+    return numba.int64(numba.int64), generate
+
+
 def _plain(_context: Any, _number: Any) -> Any:
     return numba.int64(numba.int64), lambda _c, _b, _s, args: args[0]
 
@@ -71,3 +79,5 @@ variable: Callable[[int], int] = intrinsic(_plain)
 count: Callable[[int], int] = intrinsic(_count)
 #: The index of the lowest set bit.
 lowest: Callable[[int], int] = intrinsic(_lowest)
+#: The index of the highest set bit.
+highest: Callable[[int], int] = intrinsic(_highest)

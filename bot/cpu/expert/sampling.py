@@ -1,149 +1,202 @@
-"""Three or more players: sample the hidden hands, then try each move on the same samples."""
+"""Sampling all that a seat has not seen: the other hands, and which cards were given or put face down.
+
+A sample is the present hands with a card for every move. Each seat's earlier hands follow by undoing its moves.
+"""
 
 from typing import Final
 
 import numpy as np
 
-from bot.cpu.expert.bits import NO_CARD, advance, below, fitting
-from bot.cpu.expert.habits import PRIOR, SLIPS, STYLES, draw_style, pattern, rank_cards
-from bot.cpu.expert.jit import Floats, Ints, count, inner, kernel, lowest
-from bot.cpu.expert.playout import FEATURES, play_out
+from bot.cpu.expert.bits import advance, below, cost, layable
+from bot.cpu.expert.game import Game
+from bot.cpu.expert.habits import (
+    DISCARD,
+    GIVE,
+    HOLDING_BACK,
+    LAY,
+    LEAST,
+    PRIOR,
+    SLIPS,
+    STYLES,
+    WEIGHTS,
+    appeal,
+    draw_style,
+)
+from bot.cpu.expert.jit import Floats, Ints, count, inner, kernel, lowest, variable
 
-#: How likely a player is to pass while able to play, where that is allowed.
-FOUL_CHANCE: Final = 0.03
-#: Swaps tried before the first sample, and between samples, for each unseen card.
+#: Changes tried before the first sample, and between samples, for each unseen card.
 BURN_IN: Final = 30
 THINNING: Final = 0.25
 
-# The columns of `stakes`: what the expert gains from a win, and from each pass and card left of each seat.
-WIN, PASSES, CARDS = range(3)
+# What a seat's evidence can be, beside the three kinds of choice. A FREE pass may hide a card that fits.
+RECEIVE, STUCK, ABLE, FREE_PASS, FREE_LAY, TAKE_JOKER = range(3, 9)
+# The columns of the evidence. MOVE is an index into the moves' cards, and MOVED has the cards that all saw come or go.
+WHAT, MOVE, TABLE, MOVED = range(4)
+# The columns of a hidden move. A discard is its giver's own to take.
+WHEN, GIVER, TAKER = range(3)
+
+
+@inner
+def _chances(
+    what: int, hand: int, table: int, options: int, chosen: int, game: Game
+) -> tuple[float, float, float, float]:
+    """How likely each style is to pick `chosen`."""
+    blind, sum_a, sum_b, sum_c, made = 1 / count(options), 0.0, 0.0, 0.0, 0
+    while options:
+        card = lowest(options)
+        options &= options - 1
+        level = appeal(what, hand, table, card, game) - LEAST
+        made = level if card == chosen else made
+        sum_a, sum_b, sum_c = sum_a + WEIGHTS[level, 0], sum_b + WEIGHTS[level, 1], sum_c + WEIGHTS[level, 2]
+    return (
+        (1 - SLIPS[0]) * WEIGHTS[made, 0] / sum_a + SLIPS[0] * blind,
+        (1 - SLIPS[1]) * WEIGHTS[made, 1] / sum_b + SLIPS[1] * blind,
+        (1 - SLIPS[2]) * WEIGHTS[made, 2] / sum_c + SLIPS[2] * blind,
+        blind,
+    )
 
 
 @kernel
-def _likelihood(hand: int, turns: Ints, centre: int, weights: Floats, styles: Floats) -> float:
-    """How likely a seat dealt `hand` was to make `turns`, rows of (table, card). Fills in each style's part."""
+def likelihood(
+    hand: int, evidence: Ints, first: int, last: int, cards: Ints, game: Game
+) -> tuple[float, float, float, float]:
+    """How likely a seat that now holds `hand` was to play as `evidence[first:last]` says, and in each style."""
     a, b, c, d = PRIOR[0] * 1.0, PRIOR[1] * 1.0, PRIOR[2] * 1.0, PRIOR[3] * 1.0
-    fouls = 1.0
-    for turn in range(len(turns)):
-        moves, chosen = hand & fitting(turns[turn, 0], centre), turns[turn, 1]
-        if chosen == NO_CARD:
-            fouls *= FOUL_CHANCE if moves else 1.0
-        elif moves & moves - 1:
-            blind = 1 / count(moves)
-            sum_a, sum_b, sum_c = 0.0, 0.0, 0.0
-            while moves:
-                row = pattern(hand, lowest(moves), centre)
-                moves &= moves - 1
-                sum_a += weights[row, 0]
-                sum_b += weights[row, 1]
-                sum_c += weights[row, 2]
-            row = pattern(hand, chosen, centre)
-            a *= (1 - SLIPS[0]) * weights[row, 0] / sum_a + SLIPS[0] * blind
-            b *= (1 - SLIPS[1]) * weights[row, 1] / sum_b + SLIPS[1] * blind
-            c *= (1 - SLIPS[2]) * weights[row, 2] / sum_c + SLIPS[2] * blind
-            d *= blind
-    styles[0], styles[1], styles[2], styles[3] = a, b, c, d
-    return float((a + b + c + d) * fouls)
+    bluffs, possible = 0, True
+    while possible and last > first:
+        last -= 1
+        what, chosen, table = evidence[last, WHAT], cards[evidence[last, MOVE]], evidence[last, TABLE]
+        hand ^= evidence[last, MOVED]
+        if GIVE <= what <= RECEIVE:
+            possible = hand >> chosen & 1 == (what == RECEIVE)
+            hand ^= 1 << chosen
+        options = layable(hand, table, game)
+        if what <= DISCARD or what == FREE_LAY:
+            if what == FREE_LAY:
+                what, b = LAY, b * (1 - HOLDING_BACK[1])
+            elif what != LAY:
+                options = (hand ^ options or hand) if what == GIVE else 0 if options else hand
+            possible = possible and options >> chosen & 1 != 0
+            if possible and options & options - 1:
+                chances = _chances(what, hand, table, options, chosen, game)
+                a, b, c, d = a * chances[0], b * chances[1], c * chances[2], d * chances[3]
+        elif what == FREE_PASS and options:
+            bluffs += 1
+            possible = not bluffs > game.choices > 0
+            a, b, c, d = a * HOLDING_BACK[0], b * HOLDING_BACK[1], c * HOLDING_BACK[2], d * HOLDING_BACK[3]
+        elif STUCK <= what <= ABLE:
+            possible = (options != 0) == (what == ABLE)
+    return a * possible, b * possible, c * possible, d * possible
+
+
+@inner
+def _weigh(
+    seat: int, into: int, hands: Ints, evidence: Ints, starts: Ints, cards: Ints, game: Game, styles: Floats
+) -> float:
+    """A seat's likelihood, with each style's part of it put in a row of `styles`."""
+    a, b, c, d = likelihood(hands[seat], evidence, starts[seat], starts[seat + 1], cards, game)
+    styles[into, 0], styles[into, 1], styles[into, 2], styles[into, 3] = a, b, c, d
+    return a + b + c + d
+
+
+@inner
+def _any_of(cards: int, state: int) -> int:
+    for _ in range(below(state, count(cards))):
+        cards &= cards - 1
+    return lowest(cards)
+
+
+@inner
+def _held_before(hand: int, evidence: Ints, cards: Ints, move: int) -> int:
+    for row in range(len(evidence) - 1, -1, -1):
+        if evidence[row, MOVE] < move:
+            break
+        if evidence[row, WHAT] <= RECEIVE:
+            hand ^= 1 << cards[evidence[row, MOVE]]
+    return hand
+
+
+@kernel
+def _exchange(one: int, two: int, hands: Ints, cards: Ints, hidden: Ints, first: int, last: int) -> int:
+    """Exchange two cards in `hidden[first:last]`, and in the hands if that runs past its end. Returns the seats."""
+    touched, both = 0, 1 << one | 1 << two
+    for row in range(first, min(last, len(hidden))):
+        if both >> cards[hidden[row, WHEN]] & 1:
+            cards[hidden[row, WHEN]] ^= one ^ two
+            touched |= 1 << hidden[row, GIVER] | 1 << hidden[row, TAKER]
+    if last > len(hidden):
+        for seat in range(len(hands)):
+            if count(hands[seat] & both) == 1:
+                hands[seat] ^= both
+                touched |= 1 << seat
+    return touched
 
 
 @kernel
 def sample_deals(
     hands: Ints,
-    barred: Ints,
-    unseen: int,
-    turns: Ints,
+    cards: Ints,
+    unseen: Ints,
+    hidden: Ints,
+    evidence: Ints,
     starts: Ints,
-    centre: int,
-    weights: Floats,
+    game: Game,
     samples: int,
     state: int,
 ) -> tuple[Ints, Ints]:
-    """Deals that fit the play so far, by Metropolis swaps from `hands`, with a style for each seat.
+    """Samples by Metropolis steps from `hands` and `cards`, which must fit, with a style for each seat in each.
 
-    `hands` are as dealt. Seat `s` made `turns[starts[s]:starts[s + 1]]` and holds nothing in `barred[s]`.
+    Seat `s` has `evidence[starts[s]:starts[s + 1]]`. A deal is the hands, then the cost of the cards hidden face down.
     """
-    players, hidden = len(hands), count(unseen)
-    cards, owners = np.zeros(hidden, np.int64), np.zeros(hidden, np.int64)
-    for slot in range(hidden):
-        cards[slot] = lowest(unseen)
-        unseen &= unseen - 1
-        for seat in range(players):
-            if hands[seat] >> cards[slot] & 1:
-                owners[slot] = seat
-    # Two spare rows hold the styles of a proposed swap.
-    styles, fit = np.zeros((players + 2, STYLES), np.float32), np.zeros(players, np.float64)
+    players, unlaid = len(hands), 0
+    for card in unseen:
+        unlaid |= 1 << card
+    # The second half of each holds the figures for a proposed change.
+    styles, fit = np.zeros((2 * players, STYLES)), np.zeros(2 * players, np.float64)
     for seat in range(players):
-        fit[seat] = _likelihood(hands[seat], turns[starts[seat] : starts[seat + 1]], centre, weights, styles[seat])
+        fit[seat] = _weigh(seat, seat, hands, evidence, starts, cards, game, styles)
 
-    deals, drawn = np.zeros((samples, players), np.int64), np.zeros((samples, players), np.int64)
+    deals, drawn = np.zeros((samples, 2 * players), np.int64), np.zeros((samples, players), np.int64)
     for sample in range(samples):
-        for _ in range(2 + int(hidden * (THINNING if sample else BURN_IN))):
+        for _ in range(min(2, len(unseen)) + int(len(unseen) * (THINNING if sample else BURN_IN))):
             state = advance(state)
-            i = below(state, hidden)
+            one, first, last = unseen[below(state, len(unseen))], variable(0), len(hidden) + 1
             state = advance(state)
-            j = below(state, hidden)
-            one, two = owners[i], owners[j]
-            if one == two or barred[one] >> cards[j] & 1 or barred[two] >> cards[i] & 1:
+            two = unseen[below(state, len(unseen))]
+            state = advance(state)
+            row = below(state, 2 * len(hidden) + 8)
+            if row < len(hidden) and hidden[row, GIVER] != hidden[row, TAKER]:
+                # Another card was the gift: one that the giver had, from then on, or that the taker had, until then.
+                onward = state & 1
+                seat, when = hidden[row, GIVER if onward else TAKER], hidden[row, WHEN]
+                held = _held_before(hands[seat], evidence[starts[seat] : starts[seat + 1]], cards, when + 1 - onward)
+                state = advance(state)
+                one, two = cards[when], _any_of(held, state)
+                first, last = (row, last) if onward else (first, row + 1)
+                if onward and not unlaid >> one & unlaid >> two & 1:
+                    continue
+            if one == two:
                 continue
-            swap = 1 << cards[i] | 1 << cards[j]
-            first = _likelihood(hands[one] ^ swap, turns[starts[one] : starts[one + 1]], centre, weights, styles[-1])
-            second = _likelihood(hands[two] ^ swap, turns[starts[two] : starts[two + 1]], centre, weights, styles[-2])
+
+            touched, odds = _exchange(one, two, hands, cards, hidden, first, last), 1.0
+            for seat in range(players):
+                if touched >> seat & 1 and odds:
+                    fit[players + seat] = _weigh(seat, players + seat, hands, evidence, starts, cards, game, styles)
+                    odds *= fit[players + seat] / fit[seat]
             state = advance(state)
-            if first * second * 2**24 > fit[one] * fit[two] * below(state, 2**24):
-                hands[one] ^= swap
-                hands[two] ^= swap
-                owners[i], owners[j], fit[one], fit[two] = two, one, first, second
-                for style in range(STYLES):
-                    styles[one, style], styles[two, style] = styles[-1, style], styles[-2, style]
+            if odds * 2**24 <= below(state, 2**24):
+                _exchange(one, two, hands, cards, hidden, first, last)
+                continue
+            for seat in range(players):
+                if touched >> seat & 1:
+                    fit[seat] = fit[players + seat]
+                    for style in range(STYLES):
+                        styles[seat, style] = styles[players + seat, style]
+
         for seat in range(players):
             state = advance(state)
             deals[sample, seat], drawn[sample, seat] = hands[seat], draw_style(styles[seat], state)
+        for row in range(len(hidden)):
+            if hidden[row, GIVER] == hidden[row, TAKER]:
+                deals[sample, players + hidden[row, GIVER]] += cost(1 << cards[hidden[row, WHEN]], game)
     return deals, drawn
-
-
-@inner
-def _gain(hands: Ints, winner: int, table: int, passes: Ints, stakes: Floats, side: int) -> float:
-    """The worth of a finished play-out. `stakes[0]` applies to a loss and `stakes[1]` to a win."""
-    outcome = side >> winner & 1
-    partner = (winner + len(hands) // 2) % len(hands) if side & side - 1 else winner
-    gain = stakes[outcome, winner, WIN]
-    for seat in range(len(hands)):
-        gain += stakes[outcome, seat, PASSES] * passes[seat]
-        if seat != partner:
-            gain += stakes[outcome, seat, CARDS] * count(hands[seat] & ~table)
-    return float(gain)
-
-
-@kernel
-def try_moves(
-    deals: Ints,
-    styles: Ints,
-    tables: Ints,
-    seat: int,
-    side: int,
-    centre: int,
-    runs: bool,
-    merits: Floats,
-    policy: Floats,
-    stakes: Floats,
-    state: int,
-) -> Floats:
-    """Play every table in `tables` out on every deal. Returns rows of (total gain, wins) for `side`, a seat mask."""
-    players = deals.shape[1]
-    totals, passes = np.zeros((len(tables), 2), np.float32), np.zeros(players, np.int64)
-    priority, features = np.zeros(64, np.float32), np.zeros(FEATURES, np.float32)
-    for sample in range(len(deals)):
-        hands = deals[sample]
-        for other in range(players):
-            if other != seat:
-                state = rank_cards(hands[other] & ~tables[0], styles[sample, other], centre, merits, priority, state)
-        for option in range(len(tables)):
-            for other in range(players):
-                passes[other] = 0
-            winner, table = seat, tables[option]
-            if hands[seat] & ~table:
-                after = (seat + 1) % players
-                winner, table = play_out(hands, table, after, seat, centre, runs, priority, policy, features, passes)
-            totals[option, 0] += _gain(hands, winner, table, passes, stakes, side)
-            totals[option, 1] += side >> winner & 1
-    return totals

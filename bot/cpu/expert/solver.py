@@ -4,16 +4,14 @@ One question serves for wins and for scores: can the *chaser* go out first, or f
 further loss within an allowance? With an allowance of -1, only going out will do.
 """
 
-from typing import Any, Final
+from typing import Final
 
 import numpy as np
-from numpy.typing import NDArray
 
-from bot.cpu.expert.bits import EACH_SUIT, ROW, advance, fitting, lay, path, pips, playable
-from bot.cpu.expert.habits import PRIOR, RANDOM_STYLE, draw_style, favourite, pattern, rank_cards
+from bot.cpu.expert.bits import advance, alone, beside, cost, path, run_end, suit_of
+from bot.cpu.expert.game import EACH_SUIT, Game
+from bot.cpu.expert.habits import PRIOR, RANDOM_STYLE, SHARPNESS, draw_likings, draw_style, favourite, merit
 from bot.cpu.expert.jit import Bytes, Floats, Ints, count, inner, kernel, lowest, variable
-
-Memo = NDArray[np.unsignedinteger[Any]]
 
 #: A row has at most 50 states, and either player may be to move.
 MEMO_SIZE: Final = 2 * 50**4
@@ -24,8 +22,8 @@ LINES_TRIED: Final = 5
 TRIAL_COST: Final = 20
 
 # A problem is one array: these fields, then each card's index step, then each card's search order.
-CHASER, RIVAL, CENTRE, RUNS, PASS_COST, CARD_COST, TAILS, NODES = range(8)
-STEP: Final = 8
+# WIDE is 1 where cards cost pips, since an allowance then needs two bytes of the memo.
+CHASER, RIVAL, WIDE, TAILS, NODES, STEP = range(6)
 ORDER: Final = STEP + 64
 PROBLEM_SIZE: Final = ORDER + 64
 #: Deep enough for 52 cards with a pass after each.
@@ -33,23 +31,24 @@ STACK_SHAPE: Final = (108, 4)
 
 
 @kernel
-def prepare(problem: Ints, table: int, merits: Floats) -> int:
+def prepare(problem: Ints, table: int, game: Game) -> int:
     """Index the positions that can follow `table`, and order the cards. Returns the memo size needed."""
-    centre, size = problem[CENTRE], 2
+    size, cards = 2, game.pack & ~table
     problem[TAILS] = 0
     for base in range(0, 64, 16):
-        left = ~table >> base & ROW
-        lower, upper = count(left & (1 << centre) - 1) + 1, count(left >> centre + 1) + 1
-        for place in range(13):
-            card = base + place
-            problem[STEP + card] = size * (lower if place > centre else 1)
+        left = cards & suit_of(base)
+        lower, upper, starts = count(left & game.lower) + 1, count(left & game.upper) + 1, count(left & game.starts)
+        while left:
+            card = lowest(left)
+            left &= left - 1
+            problem[STEP + card] = size * (lower if card & 15 > game.centre else 1)
             hand = problem[CHASER] if problem[CHASER] >> card & 1 else problem[RIVAL]
-            problem[ORDER + card] = merits[pattern(hand, card, centre)]
-            behind = (1 << base + 13) - (1 << card) if place > centre else (2 << card) - (1 << base)
-            if place != centre and hand & behind == behind and not problem[RUNS]:
+            problem[ORDER + card] = merit(hand, table, card, game)
+            behind = game.pack & suit_of(card) & (-1 << card if card & 15 > game.centre else (2 << card) - 1)
+            if card & 15 != game.centre and hand & behind == behind and not game.runs:
                 problem[TAILS] |= 1 << card
-        size *= lower * upper + (left >> centre & 1)
-    return size
+        size *= lower * upper + starts
+    return 2 * size if problem[WIDE] else size
 
 
 @inner
@@ -62,48 +61,46 @@ def _steps(problem: Ints, cards: int) -> int:
 
 
 @inner
-def _costliest(moves: int, tails: int, centre: int) -> int:
-    """The moves to try when pips count. Of the tails that is those above a seven, or else the highest."""
-    upper = tails & (ROW >> centre << centre) * EACH_SUIT
-    if upper or not tails:
-        return moves ^ tails | upper
-    while not tails & EACH_SUIT << centre:
-        centre -= 1
-    highest = tails & EACH_SUIT << centre
-    return moves ^ tails | highest & -highest
+def _costliest(tails: int, game: Game) -> int:
+    """The tails to try when pips count: those above the start but a high ace, or else the highest below, or an ace."""
+    upper = tails & game.upper & (game.twos | game.fours | game.eights)
+    if upper or not tails & game.lower:
+        return upper or tails & -tails
+    place = game.centre
+    while not tails & EACH_SUIT << place:
+        place -= 1
+    tails &= EACH_SUIT << place
+    return tails & -tails
 
 
 @inner
-def _distinct_moves(problem: Ints, hand: int, table: int) -> int:
+def _distinct_moves(problem: Ints, mover: int, table: int, game: Game) -> int:
     """Legal moves, keeping one of those with only own cards behind: they all just spend a turn."""
-    moves = playable(hand, table, problem[CENTRE], problem[RUNS] != 0)
+    hand: int = problem[mover] & ~table
+    moves = hand & beside(table, game)
+    if game.runs:
+        return alone(hand, moves)
     tails: int = moves & problem[TAILS]
-    return moves ^ tails | tails & -tails
+    return moves ^ tails | (_costliest(tails, game) if problem[WIDE] and mover == CHASER else tails & -tails)
 
 
 @kernel
-def succeeds(
-    problem: Ints, memo: Memo, stack: Ints, table: int, mover: int, allowance: int, by_pips: bool | None = None
-) -> bool:
+def succeeds(problem: Ints, memo: Bytes, stack: Ints, table: int, mover: int, allowance: int, game: Game) -> bool:
     """Answer for the position `table`, where `mover` is CHASER or RIVAL.
 
-    A memo entry holds the last answer for its position, and the allowance that it was for. Unless `by_pips` is
-    None the allowance is of pips; with None, Numba does not even compile those branches.
+    A memo entry holds the last answer for its position, and the allowance that it was for.
     """
-    order = problem[ORDER:]
+    order, wide = problem[ORDER:], problem[WIDE]
     index = _steps(problem, table & (problem[CHASER] | problem[RIVAL]))
     depth, answer = 0, False
     while True:
-        known, entry = True, memo[index + mover]
-        loss = problem[CARD_COST] * count(problem[CHASER] & ~table)
-        safe = not problem[CHASER] & ~table
-        if by_pips is not None:
-            loss = pips(problem[CHASER] & ~table)
-            safe = loss <= allowance
-        if safe:
+        at, left = index + mover << wide, problem[CHASER] & ~table
+        known, entry = True, np.int64(memo[at]) + 256 * wide * np.int64(memo[at + wide])
+        cheap = allowance >= 0 and cost(left, game) <= allowance
+        if not left or (cheap and not game.pass_cost):
             answer = True
         elif not problem[RIVAL] & ~table:
-            answer = loss <= allowance
+            answer = cheap
         elif entry & 1 and (entry >> 1) - 2 <= allowance:
             answer = True
         elif entry and not entry & 1 and (entry >> 1) - 2 >= allowance:
@@ -126,64 +123,60 @@ def succeeds(
                 )
                 if moves and answer != (mover == CHASER):
                     break
-                memo[index + mover] = 2 * (allowance + 2) + answer
+                at, entry = index + mover << wide, 2 * (allowance + 2) + answer
+                memo[at + wide] = entry >> 8
+                memo[at] = entry & 255
         else:
             problem[NODES] += 1
-            moves = _distinct_moves(problem, problem[mover] & ~table, table)
-            if by_pips is not None and mover == CHASER:
-                moves = problem[CHASER] & fitting(table, problem[CENTRE])
-                moves = _costliest(moves, moves & problem[TAILS], problem[CENTRE])
+            moves = _distinct_moves(problem, mover, table, game)
 
         stack[depth, 0], stack[depth, 1], stack[depth, 2], stack[depth, 3] = table, index, allowance, 0
         if moves:
             # Runs seldom help, so single cards are tried first.
-            card = favourite(moves & fitting(table, problem[CENTRE]) or moves, order)
+            card = favourite(moves & beside(table, game) or moves, order)
             stack[depth, 3] = moves ^ 1 << card
-            laid = path(card, problem[CENTRE]) & ~table
+            laid = path(card, game.centre) & ~table
             table |= laid
             index += _steps(problem, laid)
         elif mover == CHASER:
-            allowance = max(allowance - problem[PASS_COST], MUST_WIN)
+            allowance = max(allowance - game.pass_cost, MUST_WIN)
         depth += 1
         mover ^= 1
 
 
 @inner
-def _slips(problem: Ints, memo: Bytes, stack: Ints, table: int, priority: Floats) -> bool:
-    """Whether the rival, to move in a won position, throws the win away when both play by `priority`."""
-    centre, runs, mover = problem[CENTRE], problem[RUNS] != 0, variable(RIVAL)
+def _slips(problem: Ints, memo: Bytes, stack: Ints, table: int, likings: Floats, game: Game) -> bool:
+    """Whether the rival, to move in a won position, throws the win away when both play by `likings`."""
+    mover = variable(RIVAL)
     while problem[RIVAL] & ~table:
         hand = problem[mover] & ~table
-        moves = hand & fitting(table, centre)
+        moves = hand & beside(table, game)
         if moves:
-            table = lay(hand, table, favourite(moves, priority), centre, runs)
-            chose = mover == RIVAL and (runs or moves & moves - 1 != 0)
-            if chose and succeeds(problem, memo, stack, table, mover ^ 1, variable(MUST_WIN), None):
+            table |= path(run_end(hand, table, favourite(moves, likings), game), game.centre)
+            chose = mover == RIVAL and (game.runs or moves & moves - 1 != 0)
+            if chose and succeeds(problem, memo, stack, table, mover ^ 1, variable(MUST_WIN), game):
                 return True
         mover ^= 1
     return False
 
 
 @kernel
-def count_swindles(
-    problem: Ints, memo: Bytes, stack: Ints, tables: Ints, merits: Floats, budget: int, state: int
-) -> Ints:
+def count_swindles(problem: Ints, memo: Bytes, stack: Ints, tables: Ints, game: Game, budget: int, state: int) -> Ints:
     """For each lost position in `tables`, with the rival to move, how often a likely rival lets the win slip.
 
     Every position meets the same rivals. Trials stop when `budget` nodes have been searched.
     """
-    centre = problem[CENTRE]
-    slips, priority = np.zeros(len(tables), np.int64), np.zeros(64, np.float32)
+    slips, likings = np.zeros(len(tables), np.int64), np.zeros(64, np.float32)
     limit = problem[NODES] + budget
     while problem[NODES] < limit:
         state = advance(state)
-        state = rank_cards(problem[RIVAL], draw_style(PRIOR, state), centre, merits, priority, state)
+        state = draw_likings(problem[RIVAL], SHARPNESS[draw_style(PRIOR, state)], game, likings, state)
         fooled = 0
         for _ in range(LINES_TRIED):
-            state = rank_cards(problem[CHASER], RANDOM_STYLE, centre, merits, priority, state)
+            state = draw_likings(problem[CHASER], SHARPNESS[RANDOM_STYLE], game, likings, state)
             for option in range(len(tables)):
                 problem[NODES] += TRIAL_COST
-                if not fooled >> option & 1 and _slips(problem, memo, stack, tables[option], priority):
+                if not fooled >> option & 1 and _slips(problem, memo, stack, tables[option], likings, game):
                     fooled |= 1 << option
                     slips[option] += 1
     return slips

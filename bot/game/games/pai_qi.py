@@ -25,7 +25,7 @@ class PaiQi(Rulebook):
             return Turn(view.seat, (), act=Act.DISCARD, secret=card)
         return super().check_card(view, card)
 
-    def is_over(self, counts: Sequence[int]) -> bool:
+    def is_over(self, kind: str, counts: Sequence[int]) -> bool:
         return not any(counts)
 
     def score(self, round_: FinishedRound) -> tuple[int, ...]:

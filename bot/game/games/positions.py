@@ -1,8 +1,9 @@
 """What a game's rules may read from a round. These are protocols because `SeatView` and `Round` import the games."""
 
+from collections.abc import Mapping
 from typing import Protocol
 
-from bot.game.cards import Hand, Line
+from bot.game.cards import Card, Hand, Line
 from bot.game.house_rules import HouseRules
 from bot.game.layout import Layout
 from bot.game.turns import Phase, Turn
@@ -32,7 +33,11 @@ class Mover(Protocol):
     @property
     def must_open(self) -> bool: ...
     @property
-    def fouls_left(self) -> int: ...
+    def choices_left(self) -> int: ...
+    @property
+    def joker_moves(self) -> Mapping[Card, Card]: ...
+    @property
+    def has_joker(self) -> bool: ...
     @property
     def passes_left(self) -> tuple[int | None, ...]: ...
 

@@ -4,6 +4,7 @@ from bot.game.cards import SEVEN, Card, Line, Suit
 from bot.game.games.sjuan import Sjuan
 from bot.game.house_rules import HouseRules
 from bot.game.layout import Layout
+from bot.game.packs import Pack
 
 
 class Ristiseiska(Sjuan):
@@ -11,7 +12,7 @@ class Ristiseiska(Sjuan):
     lead = Card(Suit.CLUBS, SEVEN)
 
     def first_layout(self, rules: HouseRules) -> Layout:
-        return SixThenEight("low")
+        return SixThenEight(Pack.ACES_LOW)
 
 
 class SixThenEight(Layout):

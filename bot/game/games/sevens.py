@@ -1,12 +1,14 @@
 """What every game of Sevens shares. Each game overrides only what differs."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from types import MappingProxyType
 from typing import Final, Literal
 
-from bot.game.cards import PASS, SEVEN, Card, Line, Move
+from bot.game.cards import PASS, Card, Line, Move
 from bot.game.games.positions import FinishedRound, Mover
 from bot.game.house_rules import HouseRules
 from bot.game.layout import Layout
+from bot.game.packs import Pack
 from bot.game.turns import IllegalMove, Phase, Turn
 
 MIN_SEATS: Final = 2
@@ -20,10 +22,13 @@ class Rulebook:
     seats: range = range(MIN_SEATS, MAX_SEATS + 1)
     #: The options, of a round or of a match, that may differ from their defaults.
     options: tuple[str, ...] = ("rounds", "next_dealer")
+    #: The values that an option may take besides its default, if not all of them.
+    narrowed: Mapping[str, tuple[str, ...]] = MappingProxyType({})
+    #: What an option's default is called in this game, if that differs. Either name is accepted.
+    usual: Mapping[str, str] = MappingProxyType({})
     #: What the game's own score counts; low is good. None where the house rules choose the scoring.
     score_kind: Literal["pips", "places"] | None = None
-    #: The rank that starts each row, and the card whose holder opens the round.
-    start_rank: int = SEVEN
+    #: The card whose holder opens the round.
     lead: Card | None = None
     #: Cards that go from the hands to the table before the first move.
     laid_at_deal: Line = ()
@@ -37,7 +42,7 @@ class Rulebook:
         return self.lead
 
     def first_layout(self, rules: HouseRules) -> Layout:
-        return Layout("low", start_rank=self.start_rank)
+        return Layout(Pack.ACES_LOW)
 
     def candidates(self, view: Mover) -> Iterable[Card]:
         """The cards that might be legal. `check` decides which are."""
@@ -61,9 +66,9 @@ class Rulebook:
             raise IllegalMove("does_not_fit")
         return Turn(view.seat, (card,))
 
-    def is_over(self, counts: Sequence[int]) -> bool:
-        """Whether the round has ended, given the cards left in each hand. By default the first empty hand ends it."""
-        return 0 in counts
+    def is_over(self, kind: str, counts: Sequence[int]) -> bool:
+        """Whether a round with this kind of score has ended, given the cards left in each hand."""
+        return counts.count(0) >= (len(counts) - 1 if kind == "places" else 1)
 
     def earns_another_move(self, turn: Turn) -> bool:
         """Whether a player who still has a card that fits moves again after `turn`."""
@@ -74,20 +79,8 @@ class Rulebook:
         return next_with_cards(turn.seat, counts), Phase.PLAY
 
     def score(self, round_: FinishedRound) -> tuple[int, ...] | None:
-        """Each seat's score for a finished round, in a game with a score of its own."""
-        return None
-
-
-class RaceForPlaces(Rulebook):
-    """Play goes on until one seat has cards, and a seat scores its place less one."""
-
-    score_kind = "places"
-
-    def is_over(self, counts: Sequence[int]) -> bool:
-        return counts.count(0) >= len(counts) - 1
-
-    def score(self, round_: FinishedRound) -> tuple[int, ...]:
-        return tuple(place - 1 for place in round_.settled_places if place)
+        """Each seat's score for a finished round, unless the first seat out is simply the winner."""
+        return tuple(place - 1 for place in round_.settled_places if place) or None
 
 
 def next_with_cards(seat: int, counts: Sequence[int], step: int = 1) -> int:

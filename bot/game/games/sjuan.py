@@ -2,17 +2,18 @@
 
 from collections.abc import Iterable, Sequence
 
-from bot.game.cards import ACE, KING, PASS, SEVEN, Card, Move, Suit
+from bot.game.cards import ACE, KING, PASS, SEVEN_OF_HEARTS, Card, Move
 from bot.game.games.positions import Mover
-from bot.game.games.sevens import MAX_SEATS, RaceForPlaces, next_with_cards
+from bot.game.games.sevens import MAX_SEATS, Rulebook, next_with_cards
 from bot.game.layout import Layout
 from bot.game.turns import Act, IllegalMove, Phase, Turn
 
 
-class Sjuan(RaceForPlaces):
+class Sjuan(Rulebook):
     name = "Sjuan"
+    score_kind = "places"
     seats = range(3, MAX_SEATS + 1)
-    lead = Card(Suit.HEARTS, SEVEN)
+    lead = SEVEN_OF_HEARTS
     has_gifts = True
 
     def candidates(self, view: Mover) -> Iterable[Card]:

@@ -38,7 +38,7 @@ async def open_rules(request: Request, level: Level, cpus: int, options: Options
 async def change_rule(request: Request, level: Level, cpus: int, options: Options, name: str) -> None:
     changes = request.rule_change(name)
     changed = options.changed(changes)
-    wanted = SoloSetup(level, cpus if cpus in screens.cpu_counts(changed) else usual_cpus(changed), changed)
+    wanted = SoloSetup(level, min(screens.cpu_counts(changed), key=lambda count: abs(count - cpus)), changed)
     notice = side_effects(options, changed, changes, request.say)
     await request.reply.replace(screens.house_rules(wanted, name, notice, request.say))
 

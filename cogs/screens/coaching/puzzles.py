@@ -15,7 +15,7 @@ from bot.tables.stages import Ending
 from bot.tables.table import Table
 from cogs import buttons
 from cogs.screens.coaching.review import line_of_play
-from cogs.screens.common.cards import Suits, board_picture, in_row_order
+from cogs.screens.common.cards import Suits, board_picture
 from cogs.screens.common.names import bold
 from cogs.screens.common.parts import Control, Screen, controls, dotted, layout, paragraphs, small
 from cogs.screens.tables.hand import rows_and_legend
@@ -47,7 +47,7 @@ def position(table: Table, script: Script, suits: Suits, say: Words, notice: str
         *top,
         *rows,
         in_one_line(moves_between(view, since, len(view.history), names, suits, say, tapped=since), names, say),
-        say("puzzle.rival_holds", cards=_held(round_, 1 - view.seat, suits)),
+        say("puzzle.rival_holds", cards=suits.hand(round_, 1 - view.seat)),
         small(say(legend)) if explain else None,
         f"> {notice}" if notice else None,
     ]
@@ -67,10 +67,6 @@ def _origin(script: Script, say: Words) -> str:
         say("puzzle.difficulty", rating=listing.rating) if listing else None,
         None if script.counts else say("puzzle.not_counted"),
     )
-
-
-def _held(round_: Round, seat: int, suits: Suits) -> str:
-    return suits.cards(in_row_order(round_.layout, round_.hands[seat]))
 
 
 def outcome(
@@ -99,7 +95,7 @@ def outcome(
     advice = say("puzzle.better", reason=worded(reason, names, suits, say)) if reason else None
     if lesson:
         advice = f"💡 {say(f'lesson.{LESSONS[script.number].name}')}"
-    left = _held(round_, seat, suits)
+    left = suits.hand(round_, seat)
     lines: list[str | None] = [say("puzzle.wrong", card=suits.move(view, made[at], say))]
     if fault and advice:
         lines += [say.sentences(worded(fault, names, suits, say), say("puzzle.loses", cards=left)), advice]
@@ -166,6 +162,6 @@ def teaser(puzzle: Puzzle, suits: Suits, say: Words) -> list[str]:
     seat = puzzle.position.turn or 0
     return [
         say("puzzle.of_the_day"),
-        say("puzzle.you_hold", cards=_held(puzzle.position, seat, suits)),
-        say("puzzle.rival_holds", cards=_held(puzzle.position, 1 - seat, suits)),
+        say("puzzle.you_hold", cards=suits.hand(puzzle.position, seat)),
+        say("puzzle.rival_holds", cards=suits.hand(puzzle.position, 1 - seat)),
     ]

@@ -13,7 +13,7 @@ from bot.game.view import SeatView
 from bot.tables.stages import Ending
 from bot.tables.table import Table
 from cogs import buttons
-from cogs.screens.common.cards import Suits, board_picture, in_row_order
+from cogs.screens.common.cards import Suits, board_picture
 from cogs.screens.common.names import bold, seat_names
 from cogs.screens.common.parts import Control, Screen, layout, paragraphs, small
 from cogs.screens.tables.hints import worded
@@ -47,7 +47,7 @@ def review_step(
     before, after = review.round.positions()[index : index + 2]
     turn = after.history[-1].seen_by(review.seat)
     line = "review.turning_point" if review.key_moves and index == review.turning_point else "review.step"
-    held = suits.cards(in_row_order(before.layout, before.hands[review.seat]))
+    held = suits.hand(before, review.seat)
     untold = index == moves - 1 or (number == table.play.round_number and index > table.play.taps[review.seat])
     text = paragraphs(
         [
@@ -97,7 +97,7 @@ def shared_position(table: Table, before: Round, move: Move, name: str, suits: S
                 game=game_name(table.options, say),
             ),
             small(in_force(table.options, say)),
-            say("review.to_play", cards=suits.cards(in_row_order(view.layout, view.hand))),
+            say("review.to_play", cards=suits.hand(before, view.seat)),
             say("review.answer", move=suits.move(view, move, say)),
         ],
         suits.rows(view.layout, say),

@@ -3,11 +3,14 @@
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
 from itertools import groupby
+from typing import Final
 
 import discord
 
-from bot.game.cards import PASS, Card, Line, Move, Suit
+from bot.game.cards import JOKER, PASS, Card, Line, Move, Suit
 from bot.game.layout import Layout
+from bot.game.packs import Pack
+from bot.game.round import Round
 from bot.game.turns import Act, Phase, Turn
 from bot.game.view import SeatView
 from bot.render.board import draw_board, is_quick
@@ -17,33 +20,50 @@ from bot.tables.table import Table
 from cogs.screens.common.parts import Attachment, dotted
 from cogs.wording import Words
 
+JOKER_MARK: Final = "🃏"
+#: The suits without our own emojis. The selector, and in text a backslash, keep Discord from drawing a black emoji.
+_FRENCH: Final = tuple(f"{symbol}\ufe0e" for symbol in "♠♥♦♣")
+_SPANISH: Final = ("🗡️", "🍷", "🪙", "🪵")
+
 
 class Suits:
-    """How suits are shown: as the application's own emojis, or else as text, which takes the theme's colour."""
+    """How cards are shown: with the application's own emojis, or else as text, which takes the theme's colour."""
 
-    def __init__(self) -> None:
+    def __init__(
+        self,
+        known: dict[str, discord.PartialEmoji] | None = None,
+        two_colours: bool = False,
+        pack: Pack = Pack.ACES_HIGH,
+    ) -> None:
         #: The emojis in `bot.render.emojis.EMOJIS` that can be used now, by name.
-        self.known: dict[str, discord.PartialEmoji] = {}
-        self.two_colours = False
+        self.known = {} if known is None else known
+        self.two_colours, self.pack = two_colours, pack
 
     def in_deck(self, deck: str) -> "Suits":
         """The same emojis, for a reader who prefers this deck."""
-        chosen = Suits()
-        chosen.known, chosen.two_colours = self.known, deck == "two"
-        return chosen
+        return Suits(self.known, deck == "two", self.pack)
+
+    def of(self, pack: Pack) -> "Suits":
+        return Suits(self.known, self.two_colours, pack)
+
+    def as_text(self) -> "Suits":
+        return Suits(pack=self.pack)
 
     def for_reader(self, wishes: Preferences) -> "Suits":
         """The suits as a person's preferences show them in private: as text, or in their deck's colours."""
-        return Suits() if wishes.rows == "text" else self.in_deck(wishes.deck)
+        return self.as_text() if wishes.rows == "text" else self.in_deck(wishes.deck)
 
     def at(self, table: Table) -> "Suits":
-        """The suits for a table. A game dealt without emojis stays in text to its end."""
-        return Suits() if table.play.without_emojis else self
+        """The suits of a table's pack. A game dealt without emojis stays in text to its end."""
+        return (self.as_text() if table.play.without_emojis else self).of(table.play.round.layout.pack)
 
     def icon(self, suit: Suit) -> str:
-        emoji = self.known.get(suit_name(suit, self.two_colours))
-        # The backslash stops Discord turning the symbol into a black emoji.
-        return str(emoji) if emoji else f"\\{suit.symbol}\ufe0e"
+        if emoji := self._emoji(suit):
+            return str(emoji)
+        return _SPANISH[suit] if self.pack is Pack.SPANISH else f"\\{_FRENCH[suit]}"
+
+    def _emoji(self, suit: Suit) -> discord.PartialEmoji | None:
+        return self.known.get(suit_name(suit, self.two_colours, self.pack))
 
     def pictures(self, names: Iterable[str]) -> str:
         """These emojis side by side. Raises KeyError if one cannot be used now."""
@@ -51,7 +71,7 @@ class Suits:
 
     def label(self, suit: Suit, text: str) -> tuple[str, discord.PartialEmoji | None]:
         """A card's label, which names the suit for a screen reader, and the suit's emoji, for use in a menu."""
-        return card_label(suit, text), self.known.get(suit_name(suit, self.two_colours))
+        return text + (_SPANISH if self.pack is Pack.SPANISH else _FRENCH)[suit], self._emoji(suit)
 
     def button(self, suit: Suit, text: str) -> tuple[str, discord.PartialEmoji | None]:
         """A card button's label and emoji. Only one of them names the suit, so that four buttons fit a phone."""
@@ -60,14 +80,21 @@ class Suits:
 
     def cards(self, cards: Iterable[Card]) -> str:
         """Cards in the order given, with one icon for each stretch of a suit."""
-        stretches = groupby(cards, key=lambda card: card.suit)
-        return "  ".join(f"{self.icon(suit)}\u00a0{_faces(stretch)}" for suit, stretch in stretches)
+        stretches = groupby(cards, key=lambda card: None if card == JOKER else card.suit)
+        return "  ".join(
+            JOKER_MARK if suit is None else f"{self.icon(suit)}\u00a0{_faces(self.pack, stretch)}"
+            for suit, stretch in stretches
+        )
+
+    def hand(self, round_: Round, seat: int) -> str:
+        """All that a seat holds."""
+        return self.cards([*in_row_order(round_.layout, round_.hands[seat]), *[JOKER] * (round_.joker == seat)])
 
     def move(self, view: SeatView, move: Move, say: Words) -> str:
         """A move that could be made, named as its button names it."""
         if move is PASS:
             return say("review.stop" if view.phase is Phase.AGAIN else "review.pass")
-        return f"{self.icon(move.suit)}\u00a0{move_face(view.layout, move, view.rules.runs)}"
+        return f"{self.icon(move.suit)}\u00a0{move_face(view, move)}"
 
     def rows(self, layout: Layout, say: Words) -> list[str]:
         """Every card on the table."""
@@ -80,21 +107,21 @@ class Suits:
     def deed(self, turn: Turn, receiver: str | None, say: Words, *, to_reader: bool) -> str:
         """A turn in a word or two, to follow the player's name."""
         told = _told(turn)
+        if told == "skipped" and (to_reader or receiver is None):
+            told = "skipped_you" if to_reader else "skipped_someone"
         if turn.kind is Act.GIVE and (to_reader or receiver is None):
             told = "gave_you" if to_reader else "gave_away"
         return say(f"deed.{told}", cards=self._shown(turn), receiver=receiver)
 
     def _shown(self, turn: Turn) -> str:
-        return self.cards([turn.secret] if turn.secret else turn.cards)
-
-
-def card_label(suit: Suit, text: str) -> str:
-    return f"{text}{suit.symbol}\ufe0e"
+        return self.cards([turn.secret] if turn.secret else turn.spent if turn.act else turn.cards)
 
 
 def _told(turn: Turn) -> str:
     if turn.foul:
         return "fouled"
+    if turn.joker and turn.kind is Act.LAY:
+        return "skipped"
     told = {
         Act.LAY: "played",
         Act.PASS: "passed",
@@ -106,10 +133,17 @@ def _told(turn: Turn) -> str:
     return told[turn.kind]
 
 
-def move_face(layout: Layout, card: Card, runs: bool) -> str:
-    """`5`, or for a run `5→3`."""
-    path = layout.path_to(card) if runs else ()
-    return f"{path[0].face}→{card.face}" if len(path) > 1 else card.face
+def move_face(view: SeatView, card: Card) -> str:
+    """`5`; for a run `5→3`; and with the joker `🃏5`."""
+    layout = view.layout
+    if card in view.joker_moves:
+        return JOKER_MARK + layout.face(card)
+    path = layout.path_to(card) if view.rules.runs else ()
+    return f"{layout.face(path[0])}→{layout.face(card)}" if len(path) > 1 else layout.face(card)
+
+
+def suit_word(layout: Layout, suit: Suit, say: Words) -> str:
+    return say(f"suit.{layout.pack.suit_name(suit)}")
 
 
 def direction(layout: Layout, suit: Suit, say: Words) -> str | None:
@@ -117,7 +151,7 @@ def direction(layout: Layout, suit: Suit, say: Words) -> str | None:
     line = layout.inward(suit)
     if not line:
         return None
-    return say("row.downward" if layout.place(line[0]) > layout.centre else "row.upward", card=line[0].face)
+    return say("row.downward" if layout.place(line[0]) > layout.centre else "row.upward", card=layout.face(line[0]))
 
 
 def in_row_order(layout: Layout, cards: Iterable[Card]) -> list[Card]:
@@ -129,42 +163,47 @@ def board_picture(
 ) -> Attachment:
     cards = [card for turn in newest for card in turn.cards]
     rows = say("format.semicolon").join(
-        say.setting(say(f"suit.{suit.name.lower()}"), row_ends(layout, suit, say)) for suit in Suit
+        say.setting(suit_word(layout, suit, say), row_ends(layout, suit, say)) for suit in Suit
     )
     look = {"compact": style == "compact", "two_colours": deck == "two"}
     draw = partial(draw_board, layout, cards, **look)
     return Attachment("board.png", draw, say("row.picture", rows=rows), is_quick(layout, **look))
 
 
-def _faces(cards: Iterable[Card]) -> str:
-    return " ".join(card.face for card in cards)
+def _faces(pack: Pack, cards: Iterable[Card]) -> str:
+    return " ".join(pack.face(card.rank) for card in cards)
+
+
+def _closed(layout: Layout, say: Words) -> str:
+    return say("row.undecided") if layout.undecided else say("row.closed", rank=layout.start_face)
 
 
 def _row(layout: Layout, suit: Suit, say: Words) -> str:
     if not layout.apart:
-        return _faces(layout.laid(suit)) or f"*{say('row.closed', rank=layout.start_face)}*"
-    return " … ".join(_faces(stretch) for there, stretch in groupby(layout.row(suit), layout.has) if there)
+        return _faces(layout.pack, layout.laid(suit)) or f"*{_closed(layout, say)}*"
+    return " … ".join(_faces(layout.pack, stretch) for there, stretch in groupby(layout.row(suit), layout.has) if there)
 
 
 def row_ends(layout: Layout, suit: Suit, say: Words) -> str:
     if not layout.laid(suit):
-        return say("row.closed", rank=layout.start_face)
+        return _closed(layout, say)
     apart = tuple(card for card in layout.row(suit) if card in layout.apart) if layout.apart else ()
     # A row that has turned round grows from its far end, so the cards past its next one are not cut off.
     ahead = [abs(layout.place(card) - layout.centre) for card in layout.inward(suit)[:1]]
     far = tuple(card for card in apart if ahead and abs(layout.place(card) - layout.centre) > ahead[0])
     cut_off = tuple(card for card in apart if card not in far)
-    return _worded_ends(layout.laid(suit), layout.open_in(suit), cut_off, far, say)
+    return _worded_ends(layout.pack, layout.laid(suit), layout.open_in(suit), cut_off, far, say)
 
 
 @lru_cache(maxsize=1024)
-def _worded_ends(laid: Line, fitting: Line, apart: Line, far: Line, say: Words) -> str:
+def _worded_ends(pack: Pack, laid: Line, fitting: Line, apart: Line, far: Line, say: Words) -> str:
     if not fitting:
         return say("row.complete")
-    span = say("row.span", low=laid[0].face, high=laid[-1].face) if len(laid) > 1 else laid[0].face
+    low, high = pack.face(laid[0].rank), pack.face(laid[-1].rank)
+    span = say("row.span", low=low, high=high) if len(laid) > 1 else low
     return dotted(
         span,
-        say("row.apart", cards=_faces(apart)) if apart else None,
-        say("row.far_end", cards=_faces(far)) if far else None,
-        say("row.next", cards=say.listed((card.face for card in fitting), "or")),
+        say("row.apart", cards=_faces(pack, apart)) if apart else None,
+        say("row.far_end", cards=_faces(pack, far)) if far else None,
+        say("row.next", cards=say.listed((pack.face(card.rank) for card in fitting), "or")),
     )

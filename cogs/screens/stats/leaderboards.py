@@ -6,10 +6,11 @@ from typing import Any, Final
 
 import discord
 
-from bot.game.games import GAMES
+from bot.game.rules import PRESETS
 from bot.stats.rankings import RANKINGS
 from bot.stats.service import PERIODS, Leaderboard, LeaderboardRow
 from bot.stats.totals import read_rating
+from bot.tables.options import FORMS
 from cogs import buttons
 from cogs.screens.common.names import bold_name, short_names, shown_name
 from cogs.screens.common.parts import GREEN, MEDALS, Control, Screen, controls, dotted, paragraphs
@@ -71,7 +72,7 @@ def _controls(board: Leaderboard, owner: int, say: Words, *, more: bool) -> list
             to(tag, target, 1, tag) for tag, target in (("earlier", span.earlier), ("later", span.later)) if target
         ]
         times += [to("this_season", "season", 1, "season")] * bool(span.season and period != "season")
-    games = [Choice(one, game_title(one, say)) for one in (GAMES if how.game else (EVERY_GAME, *GAMES))]
+    games = [Choice(one, game_title(one, say)) for one in (FORMS if how.game else (EVERY_GAME, *FORMS))]
     menu_id = buttons.filter_games.id(owner, ranking, period)
     by_game = menu_row(say("option.game.name"), games, menu_id, chosen=game or EVERY_GAME) if how.by_game else []
     download = [buttons.download_board(say, ranking, period, game, board.day)] * bool(board.entries)
@@ -93,7 +94,7 @@ def champions(board: Leaderboard, say: Words) -> str | None:
 
 
 def game_title(game: str | None, say: Words) -> str:
-    return say(f"game.{game}.name") if game in GAMES else say("stats.every_game")
+    return say(f"game.{game}.name") if game in FORMS else say("stats.every_game")
 
 
 def _empty(board: Leaderboard, say: Words) -> str:
@@ -105,7 +106,13 @@ def _empty(board: Leaderboard, say: Words) -> str:
         return say("stats.empty_people_of", game=game_title(board.game, say))
     if not (people_only or board.game):
         return say(f"stats.{key}.any")
-    return say(f"stats.{key}.{board.ranking}", game=game_title(board.game, say))
+    return say(f"stats.{key}.{board.ranking}", **game_to_start(board.game, say))
+
+
+def game_to_start(game: str | None, say: Words) -> dict[str, str]:
+    """A game's title, and the option of `/fantan start` that deals it."""
+    title = game_title(game, say)
+    return {"game": title, "option": f"preset:{say(f'preset.{game}')}" if game in PRESETS else f"game:{title}"}
 
 
 def win_record(figures: Mapping[str, Any], say: Words) -> dict[str, str]:

@@ -19,7 +19,7 @@ from cogs.screens.achievements import proudest, tally
 from cogs.screens.coaching.puzzles import weakness
 from cogs.screens.common.names import bold_name, plain, shown_name
 from cogs.screens.common.parts import GREEN, Attachment, Screen, controls, dotted, paragraphs
-from cogs.screens.stats.leaderboards import RECENT_GAMES, game_title, period_name, win_record
+from cogs.screens.stats.leaderboards import RECENT_GAMES, game_title, game_to_start, period_name, win_record
 from cogs.screens.tables.scoresheet import net_chips, tier
 from cogs.wording import Words
 
@@ -41,7 +41,9 @@ def player_card(
     titles = _titles(page, say, named=1)
     embed = _embed(page, paragraphs([*lines, *titles], earned), chart and chart.description, say)
     embed.set_author(name=embed.author.name, icon_url=face).set_image(url=chart.url if chart else None)
-    row = [buttons.figures(say, user_id, page.period, page.game)] * (is_caller or page.known_here)
+    row = [buttons.figures(say, user_id, page.period, page.game)] * (
+        is_caller or (page.known_here and not page.who.hidden)
+    )
     own = [buttons.my_games(say, 1, "open"), buttons.achievements(say, "open")] * is_caller
     return Screen(embed=embed, view=controls([*row, *own]), attachment=chart)
 
@@ -60,7 +62,7 @@ def _no_games(page: PlayerPage, say: Words) -> str | None:
     ):
         return None
     key = f"player.no_games_of.{page.period}" if page.game else f"player.no_games.{page.period}"
-    return say(key, name=name, game=game_title(page.game, say))
+    return say(key, name=name, **game_to_start(page.game, say))
 
 
 def _best_rating(page: PlayerPage, charted: str | None, say: Words) -> str | None:

@@ -82,7 +82,7 @@ def review_button(table: Table, say: Words) -> Control:
     """Review, or where the expert cannot review the game, the page with its record."""
     # A round that ended before its first move has nothing to review.
     number = max(table.play.round_number - (not table.position.moves), 1)
-    if expert.loader.why_unavailable(expert.part_for(table.options.rules)):
+    if expert.loader.why_unavailable():
         return buttons.round_extras(say, table.id, number)
     return buttons.review(say, table.id, number, 0, "open")
 

@@ -46,7 +46,7 @@ def hand(
     if hint:
         notice = hint_text(hint, view, names, suits, say)
     if confirm_foul:
-        notice = say("hand.confirm_foul", count=view.fouls_left)
+        notice = say("hand.confirm_foul", count=view.choices_left)
     asked, (rows, legend) = view.asked, rows_and_legend(view, wishes.rows, suits, say)
     helping = () if hint or confirm_foul else _help(table, view, asked, legend, say, roomy=not notice)
     news = [*_seats(table, view, names, suits, say), *_notes(table, view, names, suits, say)]
@@ -78,9 +78,11 @@ def _heading(table: Table, view: SeatView, asked: Ask, names: Sequence[str], say
     if table.seats[view.seat].away:
         return say("hand.away")
     if asked is Ask.NOTHING:
-        return say("hand.waiting" if view.hand else "hand.watching", name=names[view.turn or 0])
+        return say("hand.waiting" if view.counts[view.seat] else "hand.watching", name=names[view.turn or 0])
     if view.must_open:
         return say("hand.opens", rank=view.layout.start_face)
+    if view.layout.undecided:
+        return say("hand.opens_any")
     return say(f"asked.{asked}", receiver=names[view.receiver or 0])
 
 
@@ -121,6 +123,9 @@ def _notes(table: Table, view: SeatView, names: Sequence[str], suits: Suits, say
             for card in sorted(layout_.open_cards())
             if (way := direction(layout_, card.suit, say))
         ),
+        say("hand.joker_move" if view.turn == view.seat and view.joker_moves else "hand.joker")
+        if view.has_joker
+        else None,
         _face_down(view.discards, suits, say) if view.discards else None,
         say("hand.dead", cards=suits.cards(dead)) if dead else None,
         _last_round(table, view, say),
@@ -167,7 +172,7 @@ def _help(table: Table, view: SeatView, asked: Ask, legend: str, say: Words, *, 
     legal, first = view.legal_moves(), table.play.round_number == 1 and table.play.taps[view.seat] < 0
     runs = view.rules.runs and any(move is not PASS and len(view.layout.path_to(move)) > 1 for move in legal)
     return [
-        say(f"game.{view.rules.game}.goal") if first and roomy else None,
+        options.goal(view.rules, say) if first and roomy else None,
         say(legend) if first and roomy else None,
         say("daily.promise") if first and table.occasion.counts == "daily" else None,
         say(f"asked_help.{asked}") if asked in (Ask.GIVE, Ask.DISCARD, Ask.BURST) else None,

@@ -41,8 +41,8 @@ def card_controls(table: Table, view: SeatView, asked: Ask, suits: Suits, say: W
 
     def card_button(card: Card) -> ui.Button[Any]:
         lit = card in legal
-        face = move_face(view.layout, card, view.rules.runs and lit)
-        style = PLAIN if not lit else PRIMARY if face == card.face else GO
+        face = move_face(view, card) if lit else view.layout.face(card)
+        style = PLAIN if not lit else PRIMARY if face == view.layout.face(card) else GO
         label, emoji = suits.button(card.suit, face)
         return buttons.Face(label, f"{ahead_of_move}{card}", style, lit, emoji)
 
@@ -95,7 +95,7 @@ def _menus(
     menus = list[list[Control]]()
     for start in range(0, len(cards), MOST_OPTIONS):
         some = cards[start : start + MOST_OPTIONS]
-        labels = [suits.label(card.suit, card.face) for card in some]
+        labels = [suits.label(card.suit, view.layout.face(card)) for card in some]
         choices = [
             discord.SelectOption(label=say(f"pick.{asked}", card=label), value=str(card), emoji=emoji)
             for card, (label, emoji) in zip(some, labels, strict=True)
@@ -139,9 +139,11 @@ def _is_early(table: Table, view: SeatView) -> bool:
 
 
 def _passing(table: Table, view: SeatView, asked: Ask, say: Words) -> list[Control]:
-    if view.game.has_discards or asked is Ask.GIVE or not view.hand:
+    if view.game.has_discards or asked is Ask.GIVE or not view.counts[view.seat]:
         return []
     left = view.passes_left[view.seat]
+    if view.rules.passing == "three" and view.fitting:  # a pass with no card that fits is not counted
+        left = view.choices_left
     label, style = ("pass" if left is None else "pass_counted"), PRIMARY if asked is Ask.PASS else PLAIN
     if asked is Ask.AGAIN_OR_STOP:
         label = "stop"
@@ -155,7 +157,7 @@ def _passing(table: Table, view: SeatView, asked: Ask, say: Words) -> list[Contr
 
 def _offers_auto_pass(table: Table, view: SeatView) -> bool:
     """Whether to offer auto-pass: at the first forced pass of a game with no clock, unless that is decided already."""
-    passed = any(turn.seat == view.seat and not turn.cards and not turn.act and not turn.foul for turn in view.history)
+    passed = any(turn.seat == view.seat and turn.stuck for turn in view.history)
     undecided = table.seats[view.seat].preferences.auto_pass is None
     return undecided and table.play.round_number == 1 and not (passed or table.clocked)
 

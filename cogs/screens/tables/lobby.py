@@ -40,7 +40,11 @@ def lobby(table: Table, say: Words, score: RunningScore | None) -> Screen:
         say("lobby.no_pings") if table.place.tokens_only else None,
     )
     text = paragraphs(
-        [f"**{say('lobby.seats', count=len(seats))}**", *seats, guest_list(table, say)],
+        [
+            f"**{say('lobby.seats', count=len(seats), most=table.options.rules.seats[-1])}**",
+            *seats,
+            guest_list(table, say),
+        ],
         options.in_a_line(table, say),
         f"*{notes}*",
     )
@@ -57,7 +61,10 @@ def lobby(table: Table, say: Words, score: RunningScore | None) -> Screen:
 def set_up(table: Table, user_id: int, say: Words) -> Screen:
     """What one person at the table can change."""
     hosts, seats = user_id == table.host_id, _seat_menu(table, say)
-    seated = say.setting(say("lobby.seats", count=len(table.seats)), say.commas(names_in_a_list(table, say, roomy=0)))
+    seated = say.setting(
+        say("lobby.seats", count=len(table.seats), most=table.options.rules.seats[-1]),
+        say.commas(names_in_a_list(table, say, roomy=0)),
+    )
     text = paragraphs([say("lobby.set_up"), seated, None if hosts else small(say("lobby.host_sets_up"))])
     if not hosts:
         return layout(text, _cpu_menu(table, say) if table.lobby.anyone_deals else [], seats)
@@ -107,7 +114,7 @@ def _seat_menu(table: Table, say: Words) -> list[Control]:
 
 
 def _cpu_menu(table: Table, say: Words) -> list[Control]:
-    levels = available_levels(table.options.rules)
+    levels = available_levels()
     choices = [Choice(one, rival_name(first_of(one, table.rivals), say), say(f"level_note.{one}")) for one in levels]
     return menu_row(say("lobby.add_cpu"), choices, buttons.add_cpu.id(table.id))
 

@@ -4,7 +4,7 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from bot.errors import Refused
-from bot.game.rules import ALL_ROUND_OPTIONS, PRESETS, Value
+from bot.game.rules import ALL_ROUND_OPTIONS, NEEDS_SCORING, NO_TARGET, PRESETS, Rules, Value
 from bot.tables.options import CHOICES, Options
 from bot.tables.table import Table
 from cogs.screens.common.parts import dotted
@@ -12,7 +12,7 @@ from cogs.screens.tables.daily import difficulty, hearts
 from cogs.wording import Words
 
 #: Options that are stated even at their defaults, because a newcomer needs them.
-_ALWAYS_SAID = ("ace", "opening", "scoring", "passing", "target", "pot")
+_ALWAYS_SAID = ("pack", "ace", "opening", "scoring", "passing", "target", "pot")
 #: Options that set up a table, and are left out when explaining how to play.
 _NOT_RULES = ("game", "board", "clock")
 
@@ -30,34 +30,51 @@ def read_choice(name: str, chosen: str) -> Value:
     raise Refused("bad_option")
 
 
-def label(name: str, value: Value, say: Words) -> str:
+def label(name: str, value: Value, say: Words, rules: Rules | None = None) -> str:
+    """With `rules`, a value is named as their game names it."""
+    value = rules.spelt(name, value) if rules and name == "start" else value
     if name == "preset":
         return say(f"preset.{value}")
     if name == "game":
         return say(f"game.{value}.name")
     if name == "clock":
         return say(f"duration.{value}")
+    if name == "target" and value == NO_TARGET:
+        return say("count.rounds", count=1)
     if name == "target":
-        return say("option.target.label", value=value)
+        pips = rules.score_kind == "pips" if rules else NEEDS_SCORING.get((name, value)) == ("pips",)
+        return say("option.target.pips" if pips else "option.target.label", value=value)
     if name == "rounds":
         return say("count.rounds", count=value)
+    if name == "start" and value != "first":
+        return str(value)
     return say(f"option.{name}.{key(value)}.label")
 
 
 def rule(options: Options, name: str, value: Value, seats: int, say: Words) -> str:
     if name == "game":
         return say(f"game.{value}.note")
+    if name == "target" and value == NO_TARGET:
+        name, value = "rounds", 1
     if name == "rounds" and options.rules.score_kind != "chips" and value != 1:
         won_by = "most_rounds" if options.rules.score_kind == "none" else "lowest_total"
         return say(f"option.rounds.{won_by}", value=label(name, value, say))
+    if name == "start" and (rank := options.rules.spelt(name, value)) != "first":
+        return say("option.start.rule", rank=label(name, rank, say))
     if type(value) is not int:
-        return say(f"option.{name}.{key(value)}.rule")
+        return say(f"option.{name}.{key(options.rules.spelt(name, value))}.rule")
     likely = options.changed({name: value}).likely_rounds(seats) if name == "target" else 0
-    return say(f"option.{name}.rule", value=label(name, value, say), rounds=say("count.rounds", count=likely))
+    return say(
+        f"option.{name}.rule", value=label(name, value, say, options.rules), rounds=say("count.rounds", count=likely)
+    )
 
 
 def game_name(options: Options, say: Words) -> str:
     return label("game", options.rules.game, say)
+
+
+def goal(rules: Rules, say: Words) -> str:
+    return say(f"game.{rules.game}.goal", rank=rules.rulebook.first_layout(rules).start_face)
 
 
 def occasion_label(table: Table, say: Words) -> str | None:
@@ -82,14 +99,17 @@ def in_plain_words(
 ) -> list[str]:
     """The game's own rules, then its options. `teaching` also states the default rule for runs."""
     rules, said = options.rules, (*_ALWAYS_SAID, "runs") if teaching else _ALWAYS_SAID
-    # Strict passing is a rule of the game even where fouls cannot be chosen.
-    told = [name for name in said if options.applies(name) or (name == "passing" and name in rules.rulebook.options)]
+    told = [name for name in said if options.applies(name) and options.chosen(name) is not None]
+    # The rule for the short pack has the order of a row, and the game's own rules have where it starts.
+    untold = (*_NOT_RULES, *without, "start", *["ace"] * (rules.pack == "32"))
     chosen = [
         rule(options, name, value, seats, say)
         for name, value in options.values().items()
-        if name not in (*_NOT_RULES, *without) and (value != CHOICES[name][0] or name in told)
+        if name not in untold and (name in options.changes() or name in told)
     ]
-    return [f"• {line}" for line in (*say(f"game.{rules.game}.rules").splitlines(), *chosen)]
+    first = rules.rulebook.first_layout(rules)
+    own = say(f"game.{rules.game}.{'rules_undecided' if first.undecided else 'rules'}", rank=first.start_face)
+    return [f"• {line}" for line in (*own.splitlines(), *chosen)]
 
 
 def summary(table: Table, say: Words) -> list[str]:
@@ -125,9 +145,11 @@ def in_brief(options: Options, seats: int, say: Words) -> str:
     if options.preset:
         differing = [name for name in differing if name not in ALL_ROUND_OPTIONS]
     notes = [setting(name, values[name], say) for name in differing]
-    if options.rules.scoring == "points":
+    if options.match.goal:
         likely = say("count.rounds", count=options.likely_rounds(seats))
-        notes.append(say("option.target.brief", value=label("target", options.match.target, say), rounds=likely))
+        notes.append(
+            say("option.target.brief", value=label("target", options.match.goal, say, options.rules), rounds=likely)
+        )
     return dotted(options.preset and label("preset", options.preset, say), *notes)
 
 
@@ -142,5 +164,5 @@ def in_force(options: Options, say: Words) -> str:
     return dotted(*(setting(name, values[name], say) for name in differing)) or say("rules.usual")
 
 
-def setting(name: str, value: Value, say: Words) -> str:
-    return say.setting(say(f"option.{name}.name"), label(name, value, say))
+def setting(name: str, value: Value, say: Words, rules: Rules | None = None) -> str:
+    return say.setting(say(f"option.{name}.name"), label(name, value, say, rules))

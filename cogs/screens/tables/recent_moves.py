@@ -26,12 +26,14 @@ def moves_between(
 ) -> dict[int, str]:
     """Each seat's moves between two indexes. If `tapped` is given, the reader's other moves are marked as automatic."""
     many = end - start > _MANY
-    suits, by_seat = Suits() if many else suits, defaultdict[int, list[tuple[Turn, bool]]](list)
+    suits, by_seat = suits.as_text() if many else suits, defaultdict[int, list[tuple[Turn, bool]]](list)
     for at, turn in enumerate(view.history[start:end], start):
         by_seat[turn.seat].append((turn, turn.seat == view.seat and tapped not in (None, at)))
 
     def deeds(turns: Sequence[tuple[Turn, bool]]) -> Iterator[str]:
-        for (laid, automatic), group in groupby(turns, key=lambda one: (one[0].kind is Act.LAY, one[1])):
+        for (laid, automatic), group in groupby(
+            turns, key=lambda one: (one[0].kind is Act.LAY and not one[0].joker, one[1])
+        ):
             same = [turn for turn, _ in group]
             # Consecutive cards share one verb, which some languages put after them.
             for turn in [same[0]._replace(cards=tuple(card for one in same for card in one.cards))] if laid else same:

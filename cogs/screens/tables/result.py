@@ -106,7 +106,7 @@ def _last_moves(
 ) -> str | None:
     view, tapped = table.play.round.view(seat), table.play.taps[seat]
     if len(view.history) - tapped - 1 > _MOST_MOVES_TOLD:
-        has_review = not expert.loader.why_unavailable(expert.part_for(view.rules))
+        has_review = not expert.loader.why_unavailable()
         return say("result.many_moves", first=tapped + 2, last=len(view.history)) if has_review else None
     moves = moves_between(view, tapped + 1, len(view.history), names, suits, say, tapped=tapped)
     return say("result.last_moves", moves=in_one_line(moves, yours, say)) if moves else None
@@ -150,7 +150,7 @@ def _remark(table: Table, name: str, say: Words) -> str | None:
 
 def next_level(table: Table) -> Level | None:
     rival = table.top_rival if table.occasion.personal else None
-    return next((one for one in available_levels(table.options.rules) if rival and one.rung > rival.rung), None)
+    return next((one for one in available_levels() if rival and one.rung > rival.rung), None)
 
 
 def level_below(table: Table) -> Level | None:

@@ -6,6 +6,7 @@ import discord
 
 from bot.game.cards import Suit
 from bot.game.games import GAMES
+from bot.game.layout import Layout
 from bot.tables.options import Options
 from cogs import buttons
 from cogs.screens.common.cards import board_picture
@@ -15,10 +16,14 @@ from cogs.wording import Words
 
 #: How far the rows in the picture reach, in places from the card that starts them.
 _EXAMPLE_ENDS: Final = ((Suit.SPADES, -2), (Suit.SPADES, 2), (Suit.HEARTS, 0), (Suit.DIAMONDS, -1), (Suit.DIAMONDS, 4))
+#: The rank shown where the first card may be of any.
+_EXAMPLE_START: Final = 9
 
 
 def example_picture(options: Options, deck: str, say: Words) -> Attachment:
     example = options.rules.rulebook.first_layout(options.rules)
+    if example.undecided:
+        example = Layout(example.pack, start_rank=_EXAMPLE_START)
     for suit, step in _EXAMPLE_ENDS:
         row = example.row(suit)
         example = example.reaching(row[min(max(example.centre + step, 0), len(row) - 1)])
@@ -36,10 +41,11 @@ def own_game_button(shown: str, say: Words) -> list[Control]:
 def guide(options: Options, seats: int, deck: str, *, playing: int | None, say: Words) -> Screen:
     """How to play. It ends with Play, which opens the reader's hand if they are `playing` that game, or else deals."""
     rules, picture = options.rules, example_picture(options, deck, say)
+    first = rules.rulebook.first_layout(rules)
     text = paragraphs(
         f"**{say(f'game.{rules.game}.aim')}**",
         [
-            say("rules.rows", rank=rules.rulebook.first_layout(rules).start_face),
+            say("rules.rows_undecided") if first.undecided else say("rules.rows", rank=first.start_face),
             *in_plain_words(options, seats, say, teaching=True),
         ],
         say("rules.picture"),

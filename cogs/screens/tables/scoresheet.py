@@ -194,8 +194,8 @@ def _since_arrival(table: Table, index: int, say: Words) -> str | None:
 def _cards_left(table: Table, index: int, suits: Suits, say: Words) -> str | None:
     """What a seat has left. After a round the cards are named if they fit, unless gifts or a sealed deal hide them."""
     round_ = table.play.round
-    hand, down = round_.hands[index], round_.face_down[index]
-    if not hand:
+    held, down = round_.cards_left[index], round_.face_down[index]
+    if not held:
         if round_.game.has_discards:
             shown = () if round_.winner is None or table.occasion.sealed else round_.view(index).discards
             count = say("seat.face_down", count=down)
@@ -203,13 +203,13 @@ def _cards_left(table: Table, index: int, suits: Suits, say: Words) -> str | Non
         if index in round_.burst:
             return say("seat.burst")
         return None if table.single_round and table.sheet.lines[index].outcome == "win" else say("board.out")
-    left = say("board.cards_left" if round_.players <= _MOST_WITH_CARDS else "count.cards", count=len(hand))
+    left = say("board.cards_left" if round_.players <= _MOST_WITH_CARDS else "count.cards", count=held)
     if (
         round_.winner is None
         or round_.players > _MOST_WITH_CARDS
-        or len(hand) > 8
+        or held > 8
         or round_.game.has_gifts
         or table.occasion.sealed
     ):
         return left
-    return say.setting(left, suits.cards(in_row_order(round_.layout, hand)))
+    return say.setting(left, suits.hand(round_, index))

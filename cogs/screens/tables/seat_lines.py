@@ -5,7 +5,7 @@ from typing import Final
 
 from bot.game.turns import Act
 from bot.tables.table import Table
-from cogs.screens.common.cards import Suits
+from cogs.screens.common.cards import JOKER_MARK, Suits
 from cogs.screens.common.parts import dotted
 from cogs.screens.tables import scoresheet, seats
 from cogs.screens.tables.lobby import team
@@ -25,12 +25,14 @@ def seat_lines(table: Table, names: Sequence[str], suits: Suits, say: Words) -> 
             total = scoresheet.total_so_far(table, table.sheet, index, say)
             facts = [seats.holding(round_, round_.cards_left, index, say), total, scoresheet.absence(table, index, say)]
         elif any(marks) and not facts[0]:  # beside other marks there is no room for the word
-            marks[index][f"🃏{count}"] = f"🃏 {say('legend.cards')}"
+            marks[index][f"🎴{count}"] = f"🎴 {say('legend.cards')}"
         elif not facts[0]:
             facts = [say("count.cards", count=count)]
         if (turn := last.get(index)) and not round_.settled_places[index]:
             facts.append(
-                suits.cards(turn.cards) if turn.kind is Act.LAY else suits.deed(turn, None, say, to_reader=False)
+                suits.cards(turn.cards)
+                if turn.kind is Act.LAY and not turn.joker
+                else suits.deed(turn, None, say, to_reader=False)
             )
         lead = f"`{letter}` " if (letter := team(table, index)) else ""
         lines.append(lead + "▸ " * (index == table.turn) + dotted(" ".join([name, *marks[index]]), *facts))
@@ -48,6 +50,8 @@ def _marks(table: Table, index: int, say: Words) -> Iterator[tuple[str, str]]:
             yield f"★{line.rounds_won}", f"★ {say('legend.rounds_won')}"
     if (passes := round_.passes_left[index]) is not None and not round_.settled_places[index]:
         yield f"✋{passes}", f"✋ {say('legend.passes')}"
+    if round_.joker_taker == index:
+        yield JOKER_MARK, f"{JOKER_MARK} {say('legend.joker')}"
     if down := round_.face_down[index]:
         yield f"▼{down}", f"▼ {say('legend.face_down')}"
     if key := scoresheet.absence_key(table, index):

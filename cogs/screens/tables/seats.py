@@ -6,6 +6,7 @@ from bot.game.public import Public
 from bot.game.turns import Phase
 from bot.tables import latecomers
 from bot.tables.table import Table
+from cogs.screens.common.cards import JOKER_MARK
 from cogs.screens.common.names import bold
 from cogs.screens.common.parts import dotted, small
 from cogs.wording import Words
@@ -16,6 +17,7 @@ def holding(public: Public, counts: Sequence[int], index: int, say: Words) -> st
     down, passes = public.face_down[index], public.passes_left[index]
     return placed(public, index, say) or dotted(
         say("count.cards", count=counts[index]),
+        JOKER_MARK if public.joker_taker == index else None,
         None if passes is None else say("seat.passes_left", count=passes),
         say("seat.face_down", count=down) if down else None,
     )
@@ -71,5 +73,5 @@ def round_of(table: Table, say: Words) -> str | None:
     rules = table.options.match
     if table.single_round or table.ending:
         return None
-    key = "board.round_to" if rules.round.scoring == "points" else "board.round_of"
-    return say(key, number=table.play.round_number, rounds=rules.rounds, target=rules.target)
+    key = "board.round_to" if rules.goal else "board.round_of"
+    return say(key, number=table.play.round_number, rounds=rules.rounds, target=rules.goal)

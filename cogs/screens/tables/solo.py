@@ -16,7 +16,7 @@ from cogs.wording import Words
 
 
 def cpu_counts(options: Options) -> list[int]:
-    return [seats - 1 for seats in options.rules.rulebook.seats if seats in TEAM_SEATS or not options.rules.teams]
+    return [seats - 1 for seats in options.rules.seats if seats in TEAM_SEATS or not options.rules.teams]
 
 
 def choices(wanted: SoloSetup, say: Words) -> Screen:
@@ -27,7 +27,7 @@ def choices(wanted: SoloSetup, say: Words) -> Screen:
         return menu_row(title, listed, buttons.solo_choice.id(*state, name), chosen=chosen)
 
     games = [(game, say(f"game.{game}.name"), say(f"game.{game}.note")) for game in GAMES]
-    levels = [(one, say(f"level.{one}"), say(f"level_note.{one}")) for one in available_levels(options.rules)]
+    levels = [(one, say(f"level.{one}"), say(f"level_note.{one}")) for one in available_levels()]
     return layout(
         paragraphs([say("home.solo"), say(f"game.{options.rules.game}.aim"), small(in_brief(options, cpus + 1, say))]),
         choose("game", say("option.game.name"), options.rules.game, games),

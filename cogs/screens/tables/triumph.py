@@ -15,11 +15,11 @@ def champions(table: Table) -> list[int]:
 
 
 def win_picture(table: Table, say: Words) -> Attachment | None:
-    """It shows the winner's last cards, or the four sevens where others may yet play the same deal."""
+    """It shows the winner's last cards, or the four that start the rows where others may yet play the same deal."""
     if not champions(table):
         return None
     round_, winner = table.play.round, champions(table)[0]
     cards = [card for turn in round_.history if turn.seat == winner for card in turn.cards][-MOST_CARDS:]
     if table.occasion.same_replies or not table.occasion.counts or len(cards) < MOST_CARDS:
         cards = [Card(suit, round_.layout.start_rank) for suit in Suit]
-    return Attachment("win.png", partial(draw_win, cards), say("result.picture"))
+    return Attachment("win.png", partial(draw_win, cards, round_.layout.pack), say("result.picture"))

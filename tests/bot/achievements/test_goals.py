@@ -16,7 +16,7 @@ from bot.tables.occasions import Daily, Fixture, Hosted, Solo, TournamentTable
 from bot.tables.options import Options
 from bot.tables.stages import Ending
 from bot.tables.table import Seat
-from tests.support.games import played_at_random
+from tests.support.games import face_of, played_at_random
 from tests.support.screens import table_for
 from tests.support.services import ANN, finish, rows, solo
 
@@ -53,8 +53,8 @@ def test_every_remark_is_true_of_its_game_and_every_kind_is_made():
             assert {
                 "comeback": round_.winner == 0 and max(behind) == figure,
                 "led": round_.winner == speaker and -min(behind) == figure,
-                "ace": round_.winner == 0 and round_.moves[-1].face == "A",
-                "rows": sum(card.face == "7" for card in round_.dealt[0] - round_.hands[0]) == figure,
+                "ace": round_.winner == 0 and face_of(round_.moves[-1]) == "A",
+                "rows": sum(face_of(card) == "7" for card in round_.dealt[0] - round_.hands[0]) == figure,
                 "no_pass": "-" not in own,
                 "stuck": turns(round_, speaker).count("-") == figure,
                 "close": round_.winner == 0 and round_.cards_left[speaker] == figure,

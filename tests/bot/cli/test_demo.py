@@ -134,7 +134,7 @@ async def test_a_newcomer_plays_from_the_home_card_to_a_rematch_without_scrollin
     await play_a_card()
 
     await command(page, "stats")
-    await expect(latest).to_contain_text(re.compile(r"Player 1 · \d wins? in 1 game"))
+    await expect(latest).to_contain_text(re.compile(r"Player 1 · \d wins? \(\d+%\)"))
     await places_in_view(latest)
 
 
@@ -167,13 +167,13 @@ async def test_the_demo_seats_several_people_and_switches_between_them(page):
     await expect(chat(page)).to_contain_text("No finished games yet.")
     await view_as(page, "Player 1")
     await expect(chat(page)).not_to_contain_text("No finished games yet.")
+    await press(page, "Set up")
     for seats in 3, 4:
-        await pick(page, "Host: add a CPU", "(easy)")
+        await pick(page, "CPU", "(easy)")
         await expect(chat(page)).to_contain_text(f"Seats ({seats} of 8)")
     await press(page, "House rules")
     await pick(page, "Preset: Classic", "Preset: Family")
-    await expect(chat(page).get_by_text("Scoring: points").first).to_be_visible()
-    await expect(chat(page).get_by_text("Turn clock: 2 minutes").first).to_be_visible()
+    await expect(chat(page)).to_contain_text("Family · to 10 points")
     await press(page, "Deal")
     await expect(chat(page)).to_contain_text(re.compile(r"Player 2 · 1[23] cards"))
 
@@ -208,18 +208,18 @@ async def test_a_tap_arrives_from_a_page_that_has_yet_to_show_a_redraw(page):
     await asyncio.wait_for(redrawn.wait(), 30)
     await expect(chat(page)).to_contain_text("Seats (1 of 8)")
     async with page.expect_response("**/api/action") as answer:
-        await press(page, "House rules")
+        await press(page, "Set up")
     assert (await (await answer.value).json())["dispatched"]
 
 
 async def test_a_tap_arrives_if_its_message_is_redrawn_between_press_and_release(page):
     other = await lobby_in_two_tabs(page)
-    await point_at(page, "House rules")
+    await point_at(page, "Set up")
     await page.mouse.down()
     await press(other, "Join")
     await expect(chat(page)).to_contain_text("Seats (2 of 8)")
     await page.mouse.up()
-    await expect(chat(page)).to_contain_text("Preset: Classic")
+    await expect(chat(page)).to_contain_text("Set up the table")
 
 
 async def test_a_tap_waits_for_the_one_before_and_finds_its_own_button(page):
@@ -241,9 +241,9 @@ async def test_a_menu_shows_what_the_bot_drew_last(page):
     await press(page, "Preferences")
     await expect(menus.first).to_be_visible()
     drawn = await menus.all_inner_texts()
-    public, private = (words("en")(f"preference.private.{value}.label") for value in ("false", "true"))
-    await pick(page, public, private)
-    await pick(page, private, public)
+    normal, hard = (words("en")(f"preference.level.{value}.label") for value in ("normal", "hard"))
+    await pick(page, normal, hard)
+    await pick(page, hard, normal)
     await ready(page)
     assert await menus.all_inner_texts() == drawn
 

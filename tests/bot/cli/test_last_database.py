@@ -9,7 +9,7 @@ from bot.app import create_bot
 from bot.runtime import last_database
 from bot.runtime.settings import Settings
 from tests.support.in_process import call_main
-from tests.support.paths import RELEASED
+from tests.support.paths import OUTDATED, RELEASED
 
 TOKEN, RESET_TOKEN, OTHER_BOT = "first.a.b", "first.c.d", "second.a.b"
 
@@ -21,7 +21,7 @@ def check(token=TOKEN, **environment):
 @pytest.fixture
 def earlier(tmp_path, monkeypatch):
     """The file that the bot last ran on. The working folder is another one."""
-    shutil.copy(RELEASED[-1], "fantan.db")
+    shutil.copy(OUTDATED, "fantan.db")
     last_database.remember(Settings(discord_token=TOKEN))
     Path("elsewhere").mkdir()
     monkeypatch.chdir("elsewhere")

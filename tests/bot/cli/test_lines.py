@@ -1,6 +1,7 @@
 import json
 import subprocess
 import sys
+from pathlib import Path
 
 import pytest
 from hypothesis import given, settings
@@ -8,11 +9,12 @@ from hypothesis import strategies as st
 
 from bot.cli.lines import answer_line, answer_question, replay_record
 from bot.game.cards import names
-from bot.game.records import report, to_record
+from bot.game.records import from_record, report, to_record
 from bot.game.rules import Rules
 from tests.support.command import FANTAN, fantan
 from tests.support.games import REGIONAL, asked_as, cases, random_rounds
 from tests.support.in_process import call_main
+from tests.support.paths import ROOT
 
 RECORD, QUESTION = cases("rounds.jsonl")[1], cases("solved.jsonl")[1]
 LINE = json.dumps(RECORD["record"])
@@ -151,8 +153,42 @@ def test_the_arena_gives_mean_places_in_a_regional_game():
 
 @pytest.mark.parametrize(
     "arguments",
-    [["--levels", "genius"], ["--rules", "{"], ["--rules", '{"teams": true}'], ["--rules", "[" * 20_000]],
-    ids=["level", "not JSON", "seats", "nested"],
+    [
+        ["--levels", "genius"],
+        ["--levels", "nowhere:choose"],
+        ["--rules", "{"],
+        ["--rules", '{"teams": true}'],
+        ["--rules", "[" * 20_000],
+    ],
+    ids=["level", "module", "not JSON", "seats", "nested"],
 )
 def test_a_wrong_arena_argument_is_a_usage_error(arguments):
     assert call_main("arena", *arguments).returncode == 2
+
+
+def test_the_documented_player_of_one_s_own_plays_in_the_arena():
+    page = (ROOT / "docs" / "from-python.md").read_text("utf-8")
+    Path("mine.py").write_text(page.split("```python")[-1].split("```")[0], "utf-8")
+    done = fantan("arena", "--levels", "mine:choose", "easy", "--rounds", 60, "--json", "--jobs", 2)
+    mine, easy = map(json.loads, done.stdout.splitlines())
+    assert (mine["player"], easy["player"], mine["rounds"], mine["wins"] + easy["wins"]) == (
+        "mine:choose",
+        "easy",
+        60,
+        60,
+    )
+    assert mine["wins"] > easy["wins"]
+    assert f"[{'#' * 30}] 60/60" in done.stderr
+
+
+@pytest.mark.parametrize(
+    ("body", "said"),
+    [("return 'AS'", "chose AS, which is illegal"), ("return None", "chose None"), ("1 / 0", "ZeroDivisionError")],
+)
+def test_a_player_s_failure_names_the_round_and_the_position(body, said):
+    Path("mine.py").write_text(f"def choose(view, rng):\n    {body}\n")
+    done = fantan("arena", "--levels", "hard", "mine:choose", "--rounds", 3)
+    assert (done.returncode, done.stdout) == (1, "")
+    assert "In round 1, at move 2, mine:choose in seat 1" in done.stderr
+    assert said in done.stderr
+    assert from_record(json.loads(done.stderr.splitlines()[-1])).turn == 1

@@ -27,11 +27,12 @@ from tests.support.puzzles import answered
 from tests.support.services import act, direct, play_out, rows, solo
 from tests.support.tournaments import moment
 
-FINISHED_ROUNDS = {"release-1.0.0": 2, "release-1.1.0": 3, "release-1.2.0": 8}
+FINISHED_ROUNDS = {"release-1.0.0": 2, "release-1.1.0": 3, "release-1.2.0": 8, "release-1.3.0": 6}
 HOLDS = {
     "release-1.0.0": {"games": 5, "open games": 4, "live tournaments": 0},
     "release-1.1.0": {"games": 9, "open games": 6, "live tournaments": 2},
     "release-1.2.0": {"games": 21, "open games": 7, "live tournaments": 3},
+    "release-1.3.0": {"games": 13, "open games": 8, "live tournaments": 2},
 }
 each_release = pytest.mark.parametrize("released", RELEASED, ids=lambda path: path.stem)
 

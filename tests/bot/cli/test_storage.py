@@ -15,7 +15,7 @@ from tests.support.club import text
 from tests.support.command import fantan
 from tests.support.games import DATA
 from tests.support.in_process import call_main
-from tests.support.paths import RELEASED
+from tests.support.paths import OUTDATED
 from tests.wire.process import altered
 
 
@@ -123,7 +123,7 @@ def spoil(path, how):
 
 @pytest.mark.parametrize("how", ["text", "cut", "holed", "newer", "another program's"])
 def test_a_corrupt_or_newer_file_is_refused_by_name_and_left_untouched(tmp_path, how):
-    path = Path(shutil.copy(RELEASED[-1], tmp_path / "fantan.db"))
+    path = Path(shutil.copy(OUTDATED, tmp_path / "fantan.db"))
     spoil(path, how)
     before = path.read_bytes()
     done = call_main(DISCORD_TOKEN="a.b-c")

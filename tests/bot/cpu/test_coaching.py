@@ -4,7 +4,6 @@ from datetime import date, timedelta
 import pytest
 from hypothesis import given, settings
 
-from bot.cpu.arena import play_round
 from bot.cpu.daily import daily_deal
 from bot.cpu.hints import hint
 from bot.cpu.levels import Level, choose
@@ -13,7 +12,7 @@ from bot.game.cards import names
 from bot.game.round import Round
 from bot.game.rules import Rules
 from tests.support import plain_search
-from tests.support.games import finished_rounds, positions
+from tests.support.games import finished_rounds, play_round, positions
 
 
 @given(finished_rounds(players=[2], strict=True))

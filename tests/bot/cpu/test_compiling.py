@@ -5,7 +5,6 @@ import pytest
 
 from bot.cpu import expert
 from bot.cpu.expert import compiling, jit
-from tests.support.paths import ROOT
 
 
 def test_a_kernel_is_cached_under_another_name_when_a_file_beside_it_changes(tmp_path):
@@ -21,29 +20,19 @@ def test_a_kernel_is_cached_under_another_name_when_a_file_beside_it_changes(tmp
     assert name_with("A = 2") != first
 
 
-def test_a_compiler_that_fails_turns_off_its_own_part_only(monkeypatch):
-    monkeypatch.setattr(expert.loader, "_failed_parts", {})
+def test_a_compiler_that_fails_turns_the_expert_off(monkeypatch):
+    monkeypatch.setattr(expert, "loader", expert.Loader())
     monkeypatch.setenv("PYTHONHASHSEED", "no number")  # Python refuses to start with this value
     with pytest.raises(expert.ExpertUnavailable, match="compilation failed"):
-        compiling.Compiler().fill_cache(expert.REGIONAL)
-    assert expert.loader.why_unavailable() is None
-    assert expert.loader.why_unavailable(expert.REGIONAL) == "its first compilation failed"
-
-
-@pytest.mark.slow
-def test_fan_tan_does_not_load_the_regional_kernels_which_are_cached_apart(compiled, compiled_regional):
-    program = "import sys; from bot.cpu import expert; expert.loader.warm_up(); print(*sys.modules)"
-    loaded = subprocess.run([sys.executable, "-c", program], cwd=ROOT, capture_output=True, check=True).stdout
-    assert b"expert.solver" in loaded
-    assert b"expert.regional.search" not in loaded
-    assert compiling.is_cached(expert.REGIONAL)
+        compiling.Compiler().fill_cache()
+    assert (expert.loader.why_unavailable(), expert.loader.cause()) == ("its first compilation failed", "failed")
 
 
 def test_a_compiler_that_hangs_is_given_up_on(monkeypatch):
     hanging = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"], stdout=subprocess.PIPE)
-    monkeypatch.setattr(expert.loader, "_failed_parts", {})
-    monkeypatch.setattr(compiling, "_launch", lambda _part: hanging)
+    monkeypatch.setattr(expert, "loader", expert.Loader())
+    monkeypatch.setattr(compiling, "_launch", lambda: hanging)
     monkeypatch.setattr(compiling, "TIME_LIMIT", 0.1)
     with pytest.raises(expert.ExpertUnavailable, match="did not finish"):
-        compiling.Compiler().fill_cache(expert.REGIONAL)
+        compiling.Compiler().fill_cache()
     assert hanging.poll() is not None

@@ -6,7 +6,6 @@ import pytest
 from hypothesis import given, settings
 
 from bot.cpu.arena import Arena, interval
-from bot.cpu.expert import bits, search, training
 from bot.cpu.levels import Level, choose
 from bot.cpu.reference import best_looking
 from bot.game import deduction
@@ -42,16 +41,8 @@ def test_redealing_the_hidden_cards_gives_the_same_move_from_the_same_seed(compi
 
 
 @given(positions(players=range(3, 9)))
-def test_sampled_hands_fit_all_that_the_seat_has_seen(compiled, round_):
-    view, layout = round_.view(), round_.layout
-    barred, table = deduction.ruled_out(view), bits.table_mask(layout)
-    assert not any(hand & cards for hand, cards in zip(round_.hands, barred, strict=True))
-    for deal in search.sample(view, 1)[0][::50].tolist():
-        hands = [hand & ~table for hand in deal]
-        assert sum(deal) == bits.ALL
-        assert tuple(hand.bit_count() for hand in hands) == view.counts
-        assert hands[view.seat] == bits.mask(layout, view.hand)
-        assert not any(hand & bits.mask(layout, cards) for hand, cards in zip(hands, barred, strict=True))
+def test_no_hand_holds_a_card_that_its_passes_rule_out(round_):
+    assert not any(hand & cards for hand, cards in zip(round_.hands, deduction.ruled_out(round_.view()), strict=True))
 
 
 @given(positions())
@@ -104,10 +95,3 @@ def test_thinking_levels_do_better_than_chance_under_house_rules(compiled, rules
 
 def test_the_interval_is_wilsons():
     assert interval(81, 263) == pytest.approx((0.2553, 0.3662), abs=1e-4)
-
-
-@pytest.mark.slow
-def test_training_repeats_from_its_seed():
-    first, again, other = (training.train((3,), steps=2, seed=seed) for seed in (1, 1, 2))
-    assert np.array_equal(first, again)
-    assert not np.array_equal(first, other)

@@ -15,7 +15,7 @@ from bot.game.records import from_record
 from bot.game.rules import Rules
 from cogs.wording import CATALOGUE
 from tests.support.claims import fitted_by, is_true, truths
-from tests.support.games import REGIONAL, cases, random_rounds
+from tests.support.games import REGIONAL, cases, mixed_rounds, random_rounds
 from tests.support.puzzles import pauses_of
 
 TUNNEL = Rules(game="shichi_narabe", tunnel=True)
@@ -69,6 +69,9 @@ def sweep(rounds_each, step):
         for played in random_rounds(rules, rounds_each, (4, 6, 8) if rules.teams else None):
             for position in played[:-1:step]:
                 seen.update(check_hints(position))
+    for played in mixed_rounds(4 * rounds_each):
+        for position in played[:-1:step]:
+            seen.update(check_hints(position))
     return seen
 
 

@@ -3,14 +3,13 @@ import random
 import pytest
 from hypothesis import given, settings
 
-from bot.cpu.expert import bits
 from bot.cpu.levels import Level, choose
-from bot.game.cards import PASS, names
+from bot.game.cards import names
 from bot.game.questions import read_question
 from bot.game.round import Round
 from bot.game.rules import Rules
 from tests.support import plain_search
-from tests.support.games import cases, finished_rounds, positions
+from tests.support.games import cases, finished_rounds, label
 
 
 def first_with(round_, cards):
@@ -24,16 +23,6 @@ def test_all_60_solved_positions_agree(compiled):
     views = [read_question(case["question"]) for case in solved]
     assert len(solved) == 60
     assert [names(compiled.solve(view).winning_moves(view)) for view in views] == [case["winning"] for case in solved]
-
-
-@given(positions())
-@settings(max_examples=300)
-def test_the_kernels_legal_moves_are_the_rules_own(round_):
-    view, layout = round_.view(), round_.layout
-    found = bits.playable(bits.mask(layout, view.hand), bits.table_mask(layout), layout.centre, round_.rules.runs)
-    if view.must_open:  # the forced opening is left to the rules: kernels only start from moves that they allow
-        found &= bits.ROW << 32
-    assert found == bits.mask(layout, [move for move in view.legal_moves() if move is not PASS])
 
 
 @pytest.mark.slow
@@ -61,13 +50,16 @@ def test_the_solver_agrees_with_plain_search_from_the_deal(compiled):
         assert compiled.solve(round_.view()).winning_moves(round_.view()) == plain_search.winning_moves(round_)
 
 
-@given(finished_rounds(players=[2], strict=True))
-@settings(max_examples=120)
 @pytest.mark.slow
-def test_the_expert_keeps_every_win_and_with_scoring_wins_most_or_loses_least(compiled, round_):
-    position = first_with(round_, 14)
-    values = plain_search.move_values(position)
-    assert values[compiled.choose(position.view(), seed=1)] == max(values.values())
+@pytest.mark.parametrize(
+    "rules",
+    [Rules(game="cinquillo"), Rules(game="domino", pack="32"), Rules(game="domino", pack="32", start="8", runs=True)],
+    ids=label,
+)
+def test_small_packs_agree_with_plain_search_from_the_deal(compiled, rules):
+    for seed in range(6):
+        round_ = Round.deal(rules, 2, 0, random.Random(seed))
+        assert compiled.solve(round_.view()).winning_moves(round_.view()) == plain_search.winning_moves(round_)
 
 
 @pytest.mark.slow

@@ -9,6 +9,7 @@ from bot.game.cards import DECK, PASS, parse_card, pips
 from bot.game.games import GAMES
 from bot.game.games.shichi_narabe import Tunnel
 from bot.game.match import Match
+from bot.game.packs import Pack
 from bot.game.records import from_record, to_record
 from bot.game.round import Round
 from bot.game.rules import ALL_CHOICES, InvalidRules, MatchRules, NotInGame, Rules
@@ -34,13 +35,15 @@ def test_cards_are_conserved_and_nobody_wins_before_the_end(rules):
         for position in played:
             down = [card for seat in range(position.players) for card in position.view(seat).discards]
             held = [card for hand in position.hands for card in hand]
-            assert sorted([*position.layout.cards(), *held, *down]) == list(DECK)
+            assert sorted([*position.layout.cards(), *held, *down]) == list(rules.pack_used.cards)
             assert sum(position.face_down) == len(down)
-            assert {*position.out, *position.burst} == {seat for seat, hand in enumerate(position.hands) if not hand}
+            assert {*position.out, *position.burst} == {
+                seat for seat, left in enumerate(position.cards_left) if not left
+            }
             over = position is played[-1]
             assert (position.winner is not None) == over
             assert (position.phase is Phase.OVER) == over
-            assert over or position.hands[position.turn]
+            assert over or position.cards_left[position.turn]
             settled = zip(position.settled_places, played[-1].settled_places, strict=True)
             assert all(now in (None, last) for now, last in settled)
         assert from_record(to_record(played[-1])) == played[-1]
@@ -105,7 +108,7 @@ def test_a_burst_card_counts_once_its_gap_is_filled():
 
 
 def test_the_tunnel_turns_a_row_once_its_other_side_is_complete():
-    layout = Tunnel("low").adding(cards("7S 6S 5S 4S 3S 2S 8S KS"))
+    layout = Tunnel(Pack.ACES_LOW).adding(cards("7S 6S 5S 4S 3S 2S 8S KS"))
     assert layout.open_in(0) == cards("AS 9S")
     assert layout.inward(0) == ()
     layout = layout.adding(cards("AS"))
@@ -124,7 +127,7 @@ def test_an_option_of_another_game_is_refused_by_name(game):
 @pytest.mark.parametrize(
     ("make", "named"),
     [
-        (lambda: Rules(game="whist"), "game must be one of fan_tan, badam_satti"),
+        (lambda: Rules(game="whist"), 'game must be one of "fan_tan", "badam_satti"'),
         (lambda: Rules.from_options({"game": "sjuan", "ace": "high"}), "ace does not apply"),
         (lambda: Round.deal(Rules(game="sjuan"), 2, 0), "Sjuan has 3 to 8 seats"),
     ],
@@ -134,7 +137,7 @@ def test_rules_that_describe_no_game_are_refused(make, named):
         make()
 
 
-@each_game
+@pytest.mark.parametrize("rules", [rules for rules in REGIONAL if rules.score_kind != "none"], ids=label)
 def test_a_match_totals_its_rounds_and_the_lowest_total_wins(rules):
     rounds = [played[-1] for played in random_rounds(rules, 3, players=[4])]
     match = Match.begin(MatchRules(rules, rounds=3), 4)

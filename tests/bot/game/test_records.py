@@ -32,7 +32,7 @@ def test_any_real_position_is_accepted_as_a_question(round_):
     assert asked.hand == real.hand
     assert asked.layout == real.layout
     assert asked.counts == real.counts
-    assert asked.fouls_left == real.fouls_left
+    assert asked.choices_left == real.choices_left
     assert asked.legal_moves() == real.legal_moves()
 
 

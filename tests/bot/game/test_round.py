@@ -36,13 +36,13 @@ def test_the_seats_after_the_dealer_get_the_extra_cards():
 @pytest.mark.parametrize(
     ("make", "named"),
     [
-        (lambda: Rules(passing="penalty"), "passing needs scoring chips"),
+        (lambda: Rules(passing="penalty"), "passing penalty needs scoring chips"),
         (lambda: Rules(card_penalty=True, scoring="points"), "card_penalty needs"),
         (lambda: Rules(runs=1), "runs must be"),
         (lambda: Rules.from_options({"jokers": True}), "jokers"),
         (lambda: Round.deal(Rules(teams=True), 5, 0), "teams needs 4, 6 or 8"),
         (lambda: Round.deal(Rules(), 9, 0), "2 to 8"),
-        (lambda: MatchRules(target=25), "target needs"),
+        (lambda: MatchRules(target=25), "target 25 needs"),
     ],
 )
 def test_an_option_whose_need_is_unmet_is_refused_by_name(make, named):
@@ -64,7 +64,7 @@ def test_cards_are_conserved_rows_grow_from_their_sevens_and_chips_sum_to_zero(r
         assert sorted([*laid, *(card for hand in position.hands for card in hand)]) == list(DECK)
     assert [seat for seat, left in enumerate(round_.cards_left) if not left] == [round_.winner]
     assert (
-        max(Counter(turn.seat for turn in round_.history if turn.foul).values(), default=0) <= round_.rules.foul_limit
+        max(Counter(turn.seat for turn in round_.history if turn.foul).values(), default=0) <= round_.rules.choice_limit
     )
     if round_.rules.scoring == "chips":
         assert sum(scoring.score(round_)) == 0

@@ -6,6 +6,7 @@ from PIL import Image, ImageChops
 
 from bot.game.cards import Suit, parse_card
 from bot.game.layout import Layout
+from bot.game.packs import Pack
 from bot.render.art import suit_icon
 from bot.render.board import FULL, draw_board, is_quick
 from bot.render.chart import draw_ratings
@@ -17,7 +18,7 @@ def opened(data):
 
 
 def laid(*ends, ace="high"):
-    layout = Layout(ace)
+    layout = Layout(Pack(f"aces_{ace}"))
     for end in ends:
         layout = layout.reaching(parse_card(end))
     return layout

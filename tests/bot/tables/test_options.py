@@ -1,15 +1,16 @@
 import random
+from functools import reduce
 from statistics import mean
 
 import pytest
 
-from bot.cpu.arena import play_round
 from bot.cpu.levels import Level
 from bot.errors import Refused
 from bot.game.match import Match
 from bot.game.round import Round
 from bot.limits import Allowance
 from bot.tables.options import CHOICES, Options, from_code, loads
+from tests.support.games import play_round
 
 
 def test_a_preset_replaces_the_round_options_and_leaves_the_rest():
@@ -22,9 +23,18 @@ def test_every_options_first_choice_is_its_default():
     assert Options().values() == {name: values[0] for name, values in CHOICES.items()}
 
 
-@pytest.mark.parametrize(("seats", "teams"), [(2, False), (4, False), (8, False), (6, True)])
-def test_the_likely_length_of_a_points_match_is_near_what_is_played(seats, teams):
-    options, rng, lengths = Options().changed({"scoring": "points", "target": 50, "teams": teams}), random.Random(1), []
+@pytest.mark.parametrize(
+    ("seats", "more"),
+    [
+        *((seats, {}) for seats in (2, 4, 8)),
+        (6, {"teams": True}),
+        (4, {"game": "cinquillo"}),
+        (3, {"game": "domino", "pack": "32"}),
+        *((seats, {"scoring": "pips", "target": 250}) for seats in (2, 5)),
+    ],
+)
+def test_the_likely_length_of_a_match_is_near_what_is_played(seats, more):
+    options, rng, lengths = Options().changed({"scoring": "points", "target": 50} | more), random.Random(1), []
     for _ in range(4):
         match = Match.begin(options.match, seats)
         while not match.over:
@@ -60,3 +70,29 @@ def test_a_buttons_code_for_options_never_changes_its_meaning():
     assert from_code("00020000b0040000") == options
     assert from_code(options.code()) == options
     assert from_code("00020000b004") == options
+
+
+@pytest.mark.parametrize(
+    ("steps", "length"),
+    [
+        ([{"scoring": "points"}], (10, None)),
+        ([{"scoring": "points", "rounds": 1}], (None, 1)),
+        ([{"scoring": "points", "target": 50}, {"rounds": 4}], (None, 4)),
+        ([{"scoring": "points", "rounds": 4}, {"target": 10}], (10, None)),
+        ([{"scoring": "points", "rounds": 4}, {"scoring": "chips"}], (None, 4)),
+        ([{"rounds": 4}, {"preset": "family"}], (10, None)),
+        ([{"scoring": "pips"}], (None, 1)),
+        ([{"game": "badam_satti", "rounds": 3}, {"target": 250}], (250, None)),
+        ([{"scoring": "pips", "target": 500}, {"scoring": "points"}], (10, None)),
+        ([{"scoring": "points", "target": 50}, {"game": "badam_satti"}], (None, 1)),
+    ],
+)
+def test_a_match_has_the_target_or_the_rounds_that_were_chosen_last(steps, length):
+    options = reduce(Options.changed, steps, Options())
+    assert (options.chosen("target"), options.chosen("rounds")) == length
+    assert loads(options.dumps()) == from_code(options.code()) == options
+
+
+def test_another_game_begins_in_its_usual_form():
+    options = Options().changed({"runs": True, "scoring": "chips", "rounds": 3}).changed({"game": "domino"})
+    assert (options.changes(), options.rated) == ({"game": "domino", "rounds": 3}, True)

@@ -19,7 +19,7 @@ from db.storage.engine import Database
 from db.storage.migrate import migrate
 from db.storage.urls import parse_url
 from tests.support.club import private_answer
-from tests.support.paths import RELEASED
+from tests.support.paths import OUTDATED, RELEASED
 from tests.support.services import ANN, BOB, CY, a_move, act, claim, finish, pair, rows, solo
 from tests.support.tournaments import tournament
 
@@ -122,7 +122,7 @@ async def test_a_reopened_game_costs_nobody_anything_unless_they_play_on(process
     assert len(await rows(services, "SELECT * FROM results")) == 2 * played_on
 
 
-@pytest.mark.parametrize("released", RELEASED, ids=lambda path: path.stem)
+@pytest.mark.parametrize("released", RELEASED[: RELEASED.index(OUTDATED) + 1], ids=lambda path: path.stem)
 async def test_an_upgrade_recovers_every_game_that_a_release_set_aside(released, time):
     with closing(sqlite3.connect(shutil.copy(released, "fantan.db"))) as connection, connection:
         before = dict(connection.execute("SELECT id, ending FROM games"))

@@ -93,7 +93,7 @@ async def test_a_hinted_game_and_a_practice_earn_nothing(club):
     await club.click(club.ann, club.hand(club.ann), "practise")
     await club.finish(club.ann, level=Level.EXPERT)
     assert "You won" in text(club.hand(club.ann))
-    assert "Achievements: 0 of 29" in await page(club, club.ann)
+    assert "Achievements: 0 of 31" in await page(club, club.ann)
 
 
 async def test_a_void_takes_an_achievement_back_and_undoing_it_returns_it(club):

@@ -13,6 +13,7 @@ from cogs import buttons
 from cogs.screens.common.cards import in_row_order
 from tests.support.club import DAY, private_answer, text
 from tests.support.english import say
+from tests.support.games import face_of
 from tests.support.in_process import call_main
 from tests.support.payloads import enabled_moves, labels, move_buttons
 from tests.support.plain_search import winning_moves
@@ -39,7 +40,7 @@ def faces(line):
 
 def faces_by_seat(round_, start):
     """The cards laid from a move on: those of the seat that made it, and then the rival's."""
-    return [card.face for at in (start, start + 1) for turn in round_.history[at::2] for card in turn.cards]
+    return [face_of(card) for at in (start, start + 1) for turn in round_.history[at::2] for card in turn.cards]
 
 
 async def slip_up(club):
@@ -69,7 +70,7 @@ async def test_a_puzzle_is_one_private_message_that_shows_both_hands(club):
     assert set(move_buttons(shown.components)) == set(map(str, round_.view().hand))
     assert set(enabled_moves(shown.components)) == set(map(str, round_.legal_moves()))
     (rivals,) = [line for line in text(shown).splitlines() if "Rival** holds" in line]
-    assert faces(rivals) == [card.face for card in in_row_order(round_.layout, round_.hands[1 - round_.turn])]
+    assert faces(rivals) == [face_of(card) for card in in_row_order(round_.layout, round_.hands[1 - round_.turn])]
 
 
 async def test_right_cards_get_replies_and_end_after_three_choices_across_a_restart(club, three_choices):
@@ -83,7 +84,7 @@ async def test_right_cards_get_replies_and_end_after_three_choices_across_a_rest
     assert "Solved" in text(shown)
     praise, played, _ = text(shown).split("\n\n")
     _, why, theme = praise.splitlines()
-    assert re.match(rf"Why \S+\s{club.round().moves[began].face} first: ", why)
+    assert re.match(rf"Why \S+\s{face_of(club.round().moves[began])} first: ", why)
     assert theme == f"-# Theme: {say(f'theme.{three_choices.theme}')}"
     assert faces(played) == faces_by_seat(club.round(), began)
     assert club.file(shown).startswith(b"\x89PNG")
@@ -98,8 +99,10 @@ async def test_a_wrong_card_shows_how_it_loses_and_another_try_does_not_count(cl
     seat, at = club.round().turn, len(club.round().history)
     await miss(club, club.ann)
     heading, story, *_ = text(shown).splitlines()
-    assert heading.endswith(f" {club.round().moves[at].face} loses")
-    assert sorted(faces(story.split("leaving you with")[1])) == sorted(card.face for card in club.round().hands[seat])
+    assert heading.endswith(f" {face_of(club.round().moves[at])} loses")
+    assert sorted(faces(story.split("leaving you with")[1])) == sorted(
+        face_of(card) for card in club.round().hands[seat]
+    )
     assert "Another card wins: " in text(shown)
     assert f"Most missed: {say(f'theme.{three_choices.theme}')}" in text(shown)
     assert club.file(shown).startswith(b"\x89PNG")
@@ -346,7 +349,7 @@ async def test_the_daily_post_names_yesterdays_players_and_carries_a_puzzle_that
     await club.ann.click(post, label="Puzzle")
     assert club.round() == bank.of_the_day(club.env.now().date()).position
     own, rivals = text(post).splitlines()[-2:]
-    assert sorted(faces(own)) == sorted(card.face for card in club.round().view().hand)
+    assert sorted(faces(own)) == sorted(face_of(card) for card in club.round().view().hand)
     assert rivals in text(club.hand(club.ann))
 
 
@@ -386,5 +389,5 @@ async def test_a_losing_card_with_no_fault_of_its_own_is_shown_being_played_out(
     _, heading, *played, left, _ = text(club.hand(club.ann)).splitlines()
     assert heading == "-# With best play:"
     assert faces(" ".join(played)) == faces_by_seat(club.round(), began)
-    assert sorted(faces(left)) == sorted(card.face for card in club.round().hands[began % 2])
+    assert sorted(faces(left)) == sorted(face_of(card) for card in club.round().hands[began % 2])
     assert "nothing else to play" not in text(club.hand(club.ann))

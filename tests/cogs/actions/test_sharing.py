@@ -13,6 +13,7 @@ from bot.tables.table import Caller
 from cogs import buttons
 from tests.support.club import DAY, private_answer, text
 from tests.support.english import say
+from tests.support.games import face_of
 from tests.support.payloads import labels, walk
 from tests.support.tournaments import tournament
 
@@ -70,7 +71,7 @@ async def test_review_posts_a_position_with_the_move_as_a_spoiler(club):
     shared, move = (await club.ann.click(review, label="Share")).response, club.round().moves[1]
     assert not shared.ephemeral
     assert "**Ann** shares move 2 of a game of Fan-Tan" in text(shared)
-    assert f"||{move.suit.name.lower()} {move.face}||" in text(shared)
+    assert f"||{move.suit.name.lower()} {face_of(move)}||" in text(shared)
     assert text(shared).count("waits for its 7") == 3
     assert "already" in private_answer(await club.ann.click(review, label="Share"))
     assert "do not have a seat" in private_answer(await club.press(club.bob, shared, "ft:position:1:1:2"))

@@ -78,7 +78,7 @@ async def test_the_post_crowns_the_best_and_marks_streaks_but_not_a_hidden_perso
     await play_daily(club, club.bob, 0)
     post = await next_post(club)
     assert "This server's streak: 1 day\n" in post
-    assert "👑 **Bob** · won ❤️❤️❤️\n`2` **Ann**" in post
+    assert "🥇 **Bob** · won ❤️❤️❤️\n🥈 **Ann**" in post
     await moderate(club, boss, "hide", club.bob)
     for streak in 2, 3:
         for person in club.ann, club.bob:
@@ -89,7 +89,7 @@ async def test_the_post_crowns_the_best_and_marks_streaks_but_not_a_hidden_perso
         post = await next_post(club)
         assert ("🎉 A streak of 3 days: **Ann**\n" in post) == (streak == 3)
         assert f"This server's streak: {streak} days" in post
-        assert "👑" not in post  # nobody won
+        assert "🥇" not in post  # nobody won
         assert "Bob" not in post
     assert "streak" not in await next_post(club)
 

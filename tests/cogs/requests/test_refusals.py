@@ -113,7 +113,10 @@ async def test_a_missing_channel_permission_is_named_and_a_solo_game_goes_privat
         ({"card_penalty": True, "scoring": "points"}, "`card_penalty`"),
         ({"pot": "match"}, "`pot`"),
         ({"target": 10}, "`target`"),
-        ({"preset": "family", "rounds": 3}, "`rounds`"),
+        (
+            {"preset": "family", "rounds": 3, "target": 25},
+            "**Length: 3 rounds** does not go with **Target: 25 points**",
+        ),
         ({"teams": True, "cpus": 2}, "`teams`"),
     ],
 )

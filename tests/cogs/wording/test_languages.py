@@ -141,7 +141,7 @@ def made_up(club, locales, monkeypatch):
 
 
 @pytest.mark.parametrize("game", [pytest.param(game, marks=[pytest.mark.slow] * (game != "fan_tan")) for game in GAMES])
-async def test_no_english_is_left_in_a_game_of_any_kind(club, made_up, compiled_regional, game):
+async def test_no_english_is_left_in_a_game_of_any_kind(club, made_up, compiled, game):
     ann = club.ann
     await club.slash(ann, "start", game=game)
     await club.slash(ann, "rules")

@@ -10,6 +10,7 @@ from cogs.screens.common.cards import Suits
 from cogs.screens.tables.recent_moves import moves_between
 from cogs.wording import words
 from tests.support import catalogues
+from tests.support.games import face_of, symbol_of
 
 
 def all_text(code):
@@ -44,7 +45,7 @@ def told(code, *turns, tapped=None):
     return moves[0].replace("\\", "").replace("\ufe0e", "").replace("\u00a0", "")
 
 
-ACE, FOUR = (next(card for card in DECK if card.face + card.suit.symbol == name) for name in ("A♣", "4♥"))
+ACE, FOUR = (next(card for card in DECK if face_of(card) + symbol_of(card) == name) for name in ("A♣", "4♥"))
 
 
 @pytest.mark.parametrize(

@@ -23,7 +23,7 @@ from db.storage.files import inspect_file
 from db.storage.migrate import migrate
 from tests.support.command import fantan
 from tests.support.in_process import call_main
-from tests.support.paths import RELEASED
+from tests.support.paths import OUTDATED
 
 TODAY = date.today()  # noqa: DTZ011 - files are dated by this machine's clock
 TOKEN = {"DISCORD_TOKEN": "a.b-c"}
@@ -33,7 +33,7 @@ async def run_job(*days, **values):
     """The daily job on each of these days, counted from today."""
     settings = Settings(**values)
     if not (database := Database(settings.database_url)).path.exists():
-        shutil.copy(RELEASED[-1], database.path)
+        shutil.copy(OUTDATED, database.path)
     for day in days:
         await back_up_daily(settings, database, TODAY + timedelta(day))
     await database.close()
@@ -192,7 +192,7 @@ async def test_no_copy_of_the_bots_own_outlives_thirty_days_and_the_hosts_are_le
 
 
 async def test_check_counts_what_is_stored_and_dates_the_last_copy():
-    shutil.copy(RELEASED[-1], "fantan.db")
+    shutil.copy(OUTDATED, "fantan.db")
     assert "Last copy: none yet" in call_main("check", "--offline", **TOKEN).stdout
     await run_job(0)
     os.utime(copy := Path("backups", *daily(0)).resolve(), (1_800_000_000,) * 2)
@@ -202,7 +202,7 @@ async def test_check_counts_what_is_stored_and_dates_the_last_copy():
 
 
 def test_backup_gives_a_dated_name_in_a_folder_and_makes_no_folder():
-    shutil.copy(RELEASED[-1], "fantan.db")
+    shutil.copy(OUTDATED, "fantan.db")
     assert "does not exist" in call_main("backup", "usb/sub/").stderr
     assert call_main("backup", ".").returncode == 0
     (copy,) = Path().rglob("fantan-20??-??-??-??????.db")
@@ -210,7 +210,7 @@ def test_backup_gives_a_dated_name_in_a_folder_and_makes_no_folder():
 
 
 async def test_the_copy_before_an_upgrade_leaves_room_to_play(monkeypatch):
-    size = Path(shutil.copy(RELEASED[-1], "fantan.db")).stat().st_size
+    size = Path(shutil.copy(OUTDATED, "fantan.db")).stat().st_size
     monkeypatch.setattr(shutil, "disk_usage", lambda _folder: SimpleNamespace(free=size + 100_000))
     with pytest.raises(StorageUnavailable, match=r"too full to play\. Make room"):
         await migrate(Settings().database_url)
@@ -218,7 +218,7 @@ async def test_the_copy_before_an_upgrade_leaves_room_to_play(monkeypatch):
 
 
 async def test_check_counts_paused_games():
-    shutil.copy(RELEASED[-1], "fantan.db")
+    shutil.copy(OUTDATED, "fantan.db")
     await migrate(Settings().database_url)
     with closing(sqlite3.connect("fantan.db")) as connection, connection:
         connection.execute("UPDATE games SET paused = 1 WHERE id = (SELECT min(id) FROM games WHERE ending IS NULL)")

@@ -9,6 +9,7 @@ from bot.coaching.puzzles.themes import THEMES
 from bot.game.cards import PASS, parse_card
 from tests.support.claims import truths
 from tests.support.english import say
+from tests.support.games import face_of
 from tests.support.plain_search import winning_moves
 from tests.support.puzzles import faults, pauses_of
 
@@ -71,7 +72,7 @@ def test_the_learner_must_pass_and_then_must_play():
 def test_the_gate_is_a_six_with_three_of_the_rivals_cards_behind_it():
     position = lesson("gate").position
     (kept,) = set(position.legal_moves()) - set(winning_moves(position))
-    assert kept.face == "6"
+    assert face_of(kept) == "6"
     assert sum(card.suit is kept.suit and card.rank < 6 for card in position.hands[1 - position.turn]) == 3
     assert parse_card("5D") in position.play(kept).legal_moves()
 

@@ -59,8 +59,9 @@ async def test_beating_one_person_over_and_over_soon_stops_paying(club):
     assert gains[0] > gains[1] > gains[3]
     assert gains[3] > 0
     assert gains[4:] == [0] * 3
-    assert "? after 4 rated games" in await board(club, by="rating")
-    assert "**Ann** · 0 wins in 4 games" in await board(club, by="people")
+    assert club.sql("SELECT rated_games FROM standings WHERE period = 'all' AND user_id = ?", club.bob.id) == [(4,)]
+    assert "**Ann** · 0 wins (0%)" in await board(club, by="people")
+    assert "**Bob** · 4 wins" in await board(club, by="people")
     club.establish(club.bob)
     await beat(club, club.bob, club.ann)
     assert "too one-sided to count" in text(club.hand(club.bob))
@@ -179,9 +180,9 @@ async def test_a_resigner_is_not_credited_with_rounds_that_a_cpu_won_even_after_
     await club.finish(club.ann, level=Level.EASY, every_tap=True)
     assert 1 in [round_.winner for round_ in club.finished_rounds()]
     assert "**Bob** · 0 rounds won" in text(club.board())
-    assert "0 of 2 rounds won" in await board(club, player=club.bob)
+    assert "0 of 2 rounds won" in await club.figures(club.bob, club.bob)
     panel = await panel_for(club, mod, club.bob)
     await club.pick(mod, panel, "void", "1")
     await mod.click(panel, label="Yes")
     await undo_latest(club, mod)
-    assert "0 of 2 rounds won" in await board(club, player=club.bob)
+    assert "0 of 2 rounds won" in await club.figures(club.bob, club.bob)

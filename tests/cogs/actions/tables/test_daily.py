@@ -11,6 +11,7 @@ from bot.tables.store import write_record
 from bot.tables.table import Caller
 from tests.support.club import DAY, private_answer, text
 from tests.support.daily import losing_cards, play_daily, slip
+from tests.support.games import face_of
 from tests.support.payloads import enabled_moves, labels, move_buttons
 from tests.support.tournaments import moderate
 
@@ -83,14 +84,14 @@ async def test_a_streak_counts_days_played_and_lapses_once_two_are_missed(club):
         await club.slash(club.ann, "daily")
         await club.slash(club.ann, "leave")
         await club.env.advance_time(DAY)
-    assert "**Ann** · streak 3 days · 0 won" in await streaks()
-    assert "**Ann** · streak 1 day" in await streaks(period="month")
+    assert "**Ann** · 3 days" in await streaks()
+    assert "**Ann** · 1 day" in await streaks(period="month")
     await club.env.advance_time(DAY)
-    assert "**Ann** · streak 3 days" in await streaks()
+    assert "**Ann** · 3 days" in await streaks()
     await club.env.advance_time(DAY)
     assert "Nobody here" in await streaks()
     await club.slash(club.ann, "daily")
-    assert "streak 1 day" in await streaks()
+    assert "· 1 day" in await streaks()
 
 
 async def test_every_button_keeps_its_own_day_past_midnight(club):
@@ -137,7 +138,7 @@ async def test_a_losing_card_is_taken_back_for_one_life_however_often_it_is_tapp
     position = club.round()
     assert (position.turn, card in position.hands[0]) == (0, True)
     assert re.search(
-        rf"❤️❤️🤍[^💔]*💔 \w+.{card.face} would lose\. You get it back, and it costs a life\. \S", text(hand)
+        rf"❤️❤️🤍[^💔]*💔 \w+.{face_of(card)} would lose\. You get it back, and it costs a life\. \S", text(hand)
     )
     assert set(enabled_moves(hand.components)) == {str(move) for move in position.legal_moves() if move != card}
 

@@ -2,6 +2,7 @@
 
 import pytest
 
+from cogs import buttons
 from tests.support.club import private_answer, text
 from tests.support.payloads import labels
 from tests.support.tournaments import beat, claim, moderate, win_by_claim
@@ -95,20 +96,25 @@ async def test_three_people_keep_a_total_under_one_scoring_or_else_an_average_pl
         await claim(club, club.ann)
     ((chips,),) = club.sql("SELECT sum(chips) FROM results WHERE user_id = ?", club.ann.id)
     figure = f"+{chips} chips" if "scoring" in second else "average place 1"
-    assert f"After 2 games together**\n**Ann** · 2 wins · {figure}\n" in text(club.board())
+    page = (await club.ann.click(club.board(), label="Running score")).response
+    assert f"After 2 games together\n**Ann** · 2 wins · {figure}\n" in text(page)
 
 
 @pytest.mark.slow
 async def test_a_score_starts_afresh_only_once_all_its_people_agree(club):
+    async def ask(person):
+        page = (await person.click(club.board(), label="Running score")).response
+        await person.click(page, label="Start score afresh")
+
     for _ in range(2):
         await beat(club, club.ann, club.bob)
-    await club.member("Cy").click(club.board(), label="Start score afresh")
-    await club.bob.click(club.board(), label="Start score afresh")
+    await club.press(club.member("Cy"), club.board(), buttons.fresh_start.id(club.game("id")))
+    await ask(club.bob)
     assert "**Bob** asked to start the score afresh (1 of 2)" in text(club.board())
     await beat(club, club.ann, club.bob)
     assert "**Ann** 3–0 **Bob**" in text(club.board())
     for person in club.ann, club.bob:
-        await person.click(club.board(), label="Start score afresh")
+        await ask(person)
     for _ in range(2):
         await beat(club, club.bob, club.ann)
     assert "**Bob** 2–0 **Ann**" in text(club.board())

@@ -126,7 +126,7 @@ async def test_a_groups_rematch_opens_one_lobby_with_the_same_rules(club):
     await club.finish(club.ann, club.bob)
     lobby = (await club.bob.click(board, label="Rematch")).response
     assert "You have a seat" in private_answer(await club.ann.click(board, label="Rematch"))
-    for line in "**Bob** · host", "**Ann**", "🦊 Ember (hard)", "Rules: Quick", "5 minutes":
+    for line in "**Bob** · host", "**Ann**", "🦊 Ember (hard)", "Quick · 5 minutes":
         assert line in text(lobby)
     assert club.game("id") == 2
 

@@ -8,7 +8,6 @@ import re
 import pytest
 
 from bot.cpu.levels import Level
-from bot.cpu.taught import REGIONAL_GAMES
 from bot.game.cards import DECK, names
 from bot.game.games import GAMES
 from bot.game.records import from_record, to_record
@@ -17,10 +16,10 @@ from bot.game.rules import Rules
 from bot.game.scoring import score
 from bot.game.turns import Act, Ask
 from tests.support.club import private_answer, text
-from tests.support.games import random_rounds
+from tests.support.games import face_of, random_rounds
 from tests.support.payloads import enabled_moves, walk
 
-REGIONAL = [game for game in GAMES if game != "fan_tan"]
+REGIONAL = [game for game in GAMES if GAMES[game].score_kind]
 
 
 def offered(hand):
@@ -30,7 +29,7 @@ def offered(hand):
 
 @pytest.mark.parametrize("game", REGIONAL)
 @pytest.mark.slow
-async def test_a_whole_game_offers_exactly_the_legal_moves_and_is_coached(club, compiled_regional, game):
+async def test_a_whole_game_offers_exactly_the_legal_moves_and_is_coached(club, compiled, game):
     await club.slash(club.member("Boss", manage_guild=True), "settings", preset="family", ace="low")
     await club.slash(club.ann, "start", game=game, rounds=2, level="hard")
     assert GAMES[game].name in private_answer(await club.ann.click(club.board(), label="How to play"))
@@ -51,8 +50,7 @@ async def test_a_whole_game_offers_exactly_the_legal_moves_and_is_coached(club, 
     totals = [sum(scores) for scores in zip(*(score(from_record(json.loads(line))) for line in records), strict=True)]
     assert club.results() == [(club.ann.id, 1 + sum(total < totals[0] for total in totals))]
     assert re.search(rf"\*\*Ann\*\* · {totals[0]} (pip|point)", text(club.board()))
-    expected = "Likely place" if game in REGIONAL_GAMES else "has not been taught"
-    assert expected in private_answer(await club.ann.click(club.board(), label="Review"))
+    assert "Likely place" in private_answer(await club.ann.click(club.board(), label="Review"))
 
 
 @pytest.mark.parametrize("game", ["sjuan", "pai_qi"])
@@ -68,11 +66,11 @@ async def test_a_gift_or_a_face_down_card_is_told_only_to_those_who_saw_it(club,
         turn = club.round().history[-1]
         if turn.secret and club.round().turn is not None:
             hidden += 1
-            face, suit = turn.secret.face, turn.secret.suit.name.lower()
+            face, suit = face_of(turn.secret), turn.secret.suit.name.lower()
             named = re.compile(rf"(gave \S+ |down: .*){suit} (\w+ )*{face}\b|{suit} {face} face|{face}_{suit}")
             for seat, person in enumerate(people):
                 assert bool(named.search(text(club.hand(person)))) == (seat in (turn.seat, turn.to))
-            assert re.search("gave a card to|put a card face down", club.board().embeds[0].description.splitlines()[-1])
+            assert re.search("· (gave a card away|put one down)$", text(club.board()), re.MULTILINE) or club.round().out
             assert "once the game or round is over" in private_answer(
                 await club.press(club.bob, club.board(), "ft:record:1")
             )
@@ -147,7 +145,11 @@ async def test_options_of_another_game_are_hidden_or_refused_by_name(club):
     for page in "front", "of_play", "of_table":
         await club.press(club.ann, editor, f"ft:option:1:{page}")
         menus[page] = [part["custom_id"].split(":")[-1] for part in walk(editor.components) if "options" in part]
-    assert menus == {"front": ["game", "rounds"], "of_play": ["tunnel"], "of_table": ["clock", "auto_pass", "board"]}
+    assert menus == {
+        "front": ["game", "rounds"],
+        "of_play": ["tunnel", "joker"],
+        "of_table": ["clock", "auto_pass", "board"],
+    }
     assert "You have 3 passes" in private_answer(await club.bob.click(lobby, label="How to play"))
 
 

@@ -9,6 +9,7 @@ from bot.game.cards import names
 from bot.game.records import from_record
 from bot.render.emojis import EMOJIS
 from tests.support.club import DAY, private_answer, text
+from tests.support.games import face_of
 from tests.support.payloads import enabled_moves, labels, move_buttons
 
 
@@ -222,7 +223,7 @@ async def test_a_run_is_labelled_and_laid_by_its_last_card(club):
     assert "lays that whole run" in text(club.hand(club.ann))
     await club.tap(club.ann, move)
     laid = club.round().history[played].cards
-    assert button["label"] == f"{laid[0].face}→{laid[-1].face}"
+    assert button["label"] == f"{face_of(laid[0])}→{face_of(laid[-1])}"
     assert button["emoji"]["name"] == laid[0].suit.name.lower()
 
 

@@ -10,6 +10,7 @@ from bot.game.cards import PASS, Suit
 from bot.game.turns import Ask
 from tests.screenshots import WIDTHS, launched, opened
 from tests.support.club import private_answer, text
+from tests.support.games import face_of, symbol_of
 from tests.support.payloads import labels, move_buttons
 
 
@@ -24,7 +25,7 @@ async def test_the_hand_draws_the_rows_with_ones_own_cards_in_their_places(club)
     round_, hand = club.round(), club.hand(club.ann)
     places = [card for suit in range(4) for card in round_.layout.row(suit)]
     for card, name in zip(places, emoji_names(hand), strict=True):
-        own = f"{card.face}_{card.suit.name.lower()}"
+        own = f"{face_of(card)}_{card.suit.name.lower()}"
         expected = f"your_{own}" if card in round_.hands[0] else own if round_.layout.has(card) else "gap|open"
         assert re.fullmatch(expected, name)
     for shown in (
@@ -38,7 +39,7 @@ async def test_the_hand_draws_the_rows_with_ones_own_cards_in_their_places(club)
         for name, one in move_buttons(hand.components).items()
         if name != "pass"
     }
-    assert faces == {str(card): (card.face, card.suit.name.lower()) for card in round_.hands[0]}
+    assert faces == {str(card): (face_of(card), card.suit.name.lower()) for card in round_.hands[0]}
 
 
 @pytest.mark.slow
@@ -68,7 +69,9 @@ async def test_every_automatic_move_and_every_reply_to_it_is_reported(club):
             assert f"Moves {before + 2} to {before + len(since)} followed." in said
             continue
         for card in (card for turn in since[club.round().turn is None :] for card in turn.cards):
-            assert re.search(rf"({card.suit.name.lower()}|{card.suit.symbol}\ufe0e)( [\dJQKA]+)* {card.face}\b", said)
+            assert re.search(
+                rf"({card.suit.name.lower()}|{symbol_of(card)}\ufe0e)( [\dJQKA]+)* {face_of(card)}\b", said
+            )
         own = sum(turn.seat == 0 for turn in since) - 1
         assert ("(auto)" in said) == (own > 0)
         automatic += own
@@ -134,12 +137,12 @@ async def test_rows_as_text_name_each_rows_ends_and_ones_cards_with_no_emoji(clu
     round_, suit = club.round(), laid[0]
     row = [card for card in round_.layout.row(suit) if round_.layout.has(card)]
     own = [card for card in round_.layout.row(suit) if card in round_.hands[0]]
-    faces = ", ".join(f"**{card.face}**" if card in round_.legal_moves() else card.face for card in own)
+    faces = ", ".join(f"**{face_of(card)}**" if card in round_.legal_moves() else face_of(card) for card in own)
     assert re.search(
-        rf"{suit.name.title()}\*\*: {row[0].face} to {row[-1].face}.*\nYours: {re.escape(faces)}\n", text(hand)
+        rf"{suit.name.title()}\*\*: {face_of(row[0])} to {face_of(row[-1])}.*\nYours: {re.escape(faces)}\n", text(hand)
     )
     assert not re.search("<:|emoji", repr(hand.components))
-    lit = {str(card): f"{card.face}{card.suit.symbol}\ufe0e" for card in round_.view().fitting}
+    lit = {str(card): f"{face_of(card)}{symbol_of(card)}\ufe0e" for card in round_.view().fitting}
     assert {name: one["label"] for name, one in move_buttons(hand.components).items()} == lit | {"pass": "Pass"}
     await club.slash(club.ann, "preferences", rows="cards")
     assert len(emoji_names((await club.slash(club.ann, "hand")).response)) == 52

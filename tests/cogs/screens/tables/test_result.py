@@ -18,7 +18,7 @@ from cogs.screens.tables.hand import hand
 from tests.support.club import private_answer, text
 from tests.support.daily import play_daily
 from tests.support.english import say
-from tests.support.games import played_at_random
+from tests.support.games import face_of, played_at_random, symbol_of
 from tests.support.payloads import labels, words
 from tests.support.screens import SUITS, table_for
 
@@ -83,7 +83,7 @@ async def test_moves_made_by_finish_now_are_counted_in_one_line_and_review_tells
         await club.ann.click(shown, label="Next")
         told += "".join(re.findall(r"ove \d+ of .*\n|Before that: .*\n", text(shown)))
     for card in (card for turn in history[tapped + 1 :] for card in turn.cards):
-        assert re.search(rf"({card.suit.name.lower()}|{card.suit.symbol}\ufe0e)( [\dJQKA]+)* {card.face}\b", told)
+        assert re.search(rf"({card.suit.name.lower()}|{symbol_of(card)}\ufe0e)( [\dJQKA]+)* {face_of(card)}\b", told)
 
 
 async def test_rematch_leaves_a_private_result_with_its_review_and_share(club):
@@ -106,7 +106,7 @@ async def test_pai_qi_shows_the_face_down_cards_that_make_each_score(club):
         lines = [line for line in text(shown).splitlines() if line.startswith("`")]
         for turn in discards:
             line = next(line for line in lines if names[turn.seat] in line)
-            assert re.search(rf"face down.*{turn.secret.suit.name.lower()}( [\dJQKA]+)* {turn.secret.face}\b", line)
+            assert re.search(rf"face down.*{turn.secret.suit.name.lower()}( [\dJQKA]+)* {face_of(turn.secret)}\b", line)
 
 
 async def test_a_practice_is_not_blamed_for_the_moves_that_it_began_with(club):
