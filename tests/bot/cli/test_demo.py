@@ -7,6 +7,7 @@ from pathlib import Path
 import pytest
 from playwright.async_api import async_playwright, expect
 
+from cogs import buttons
 from cogs.wording import words
 from tests.support.command import FANTAN, fantan
 
@@ -234,6 +235,15 @@ async def test_a_tap_waits_for_the_one_before_and_finds_its_own_button(page):
     await expect(chat(page)).to_contain_text("All buttons")
     await (await asyncio.wait_for(held.get(), 30)).continue_()
     await expect(chat(page)).to_contain_text("Rows as cards")
+
+
+async def test_a_tournament_is_named_in_a_form(page):
+    await press(page, "Play with friends")
+    await press(page, words("en")(f"button.{buttons.plan_tournament.label}"))
+    form = page.locator("#modal-root")
+    await form.get_by_role("textbox").first.fill("Cake night")
+    await form.get_by_role("button", name="Submit").click()
+    await expect(chat(page)).to_contain_text("Cake night")
 
 
 async def test_a_menu_shows_what_the_bot_drew_last(page):

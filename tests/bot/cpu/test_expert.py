@@ -231,12 +231,11 @@ def test_ties_share_their_places_and_a_mean_has_an_interval():
 @pytest.mark.parametrize("rung", [1, 2, 3])
 def test_each_level_finishes_ahead_of_the_one_below_it(compiled, game, rung):
     arena = Arena((list(Level)[rung], *[list(Level)[rung - 1]] * 3), Rules(game=game), seed=5)
-    outcomes = [arena.play(number) for number in range(240)]
+    # In a plain race the expert plays to win and not for a place, and its lead takes more rounds to show.
+    to_win = Rules(game=game).score_kind == "none"
+    outcomes = [arena.play(number) for number in range(800 if to_win else 240)]
     places = [shared_places([score for _, score in outcome])[0] for outcome in outcomes]
-    # In Cinquillo and Domino the expert plays to win and not for a place, so it is judged by that.
-    assert (
-        fmean(won for (won, _), *_ in outcomes) > 0.25 if Rules(game=game).score_kind == "none" else fmean(places) < 2.5
-    )
+    assert fmean(won for (won, _), *_ in outcomes) > 0.25 if to_win else fmean(places) < 2.5
     assert (4 - fmean(places)) / 3 == pytest.approx(LADDERS[game][list(Level)[rung]], abs=0.09)
 
 
