@@ -141,13 +141,13 @@ async def test_another_process_compiles_once_and_the_bot_has_nothing_left_to_com
         assert ("Compiling" in bot.log) == lost
 
 
-async def test_a_regional_game_loads_its_kernels_when_it_first_needs_them(compiled, bot, channel):
+async def test_a_regional_game_needs_no_compilation_of_its_own(compiled, bot, channel):
     await until(lambda: "expert is ready" in bot.log)
-    assert "(regional" not in bot.log
     ann = channel.person()
     await ann.start(level="expert", game="badam_satti")
     await play_out(ann)
-    assert "expert is ready (regional" in bot.log
+    assert "ended (played)" in bot.log
+    assert "stands in" not in bot.log
     assert "Compiling" not in bot.log
 
 
