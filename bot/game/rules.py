@@ -59,7 +59,7 @@ class UnmetNeed(InvalidRules):
     def __init__(self, option: str, value: Value = True) -> None:
         need = "4, 6 or 8 seats" if option == "teams" else "scoring " + " or ".join(NEEDS_SCORING[option, value])
         super().__init__(f"the option {_written(option, value)} needs {need}")
-        self.option, self.value = option, value
+        self.option = option
 
 
 class NotInGame(InvalidRules):

@@ -61,8 +61,10 @@ class Options:
 
     def chosen(self, name: str) -> Value | None:
         """An option's value. A match has a target or a number of rounds, and None for the other."""
-        if name in ("target", "rounds"):
-            return (self.match.goal or None) if name == "target" else None if self.match.goal else self.match.rounds
+        if name == "target":
+            return self.match.goal or None
+        if name == "rounds" and self.match.goal:
+            return None
         return self.values()[name]
 
     def changes(self) -> dict[str, Value]:
@@ -72,9 +74,9 @@ class Options:
     def choices(self, name: str) -> list[Value]:
         """The values to offer for an option, in this game."""
         if name == "target":
-            return [one for one in CHOICES[name] if one and self.rules.can_score(name, one)][
-                self.rules.score_kind == "pips" :
-            ]
+            default, *others = CHOICES[name]
+            targets = [one for one in others if one != NO_TARGET and self.rules.can_score(name, one)]
+            return targets if self.rules.score_kind == "pips" else [default, *targets]  # with pips it means no target
         return [one for one in CHOICES[name] if name in TABLE_OPTIONS or rules.offers(self.rules.game, name, one)]
 
     def applies(self, name: str) -> bool:
