@@ -47,7 +47,7 @@ def answer_question(question: Any) -> Answer:
         raise BadRecord(f'"level" must be one of {", ".join(Level)}')
     seed = None if question.get("seed") is None else field(question, "seed", int)
     answer: Answer = {"move": str(choose(Level(name), view, random.Random(seed)))}
-    if name == Level.EXPERT and solves(view.rules, view.players):
+    if name == Level.EXPERT and solves(view.rules, view.players) and not view.rules.choice_limit:
         answer["winning"] = names(expert.loader.load().solve(view).winning_moves(view))
     return answer
 

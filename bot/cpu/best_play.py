@@ -1,6 +1,6 @@
 """Both seats' best moves, in a round that the exact solver supports."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import TYPE_CHECKING
 
 from bot.cpu.reference import appeal
@@ -29,4 +29,5 @@ def _best_move(position: Round, duel: "Duel") -> Move:
         after = position.play(card).view()
         return len(duel.winning_moves(after)) / len(after.legal_moves())
 
-    return next((card for card in cards if duel.wins(view, card)), None) or min(cards, key=right_answers)
+    moves: Sequence[Move] = [*cards, PASS] if PASS in legal else cards
+    return next((move for move in moves if duel.wins(view, move)), None) or min(cards, key=right_answers)

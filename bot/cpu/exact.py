@@ -4,11 +4,6 @@ from bot.game.games.races import Race
 from bot.game.rules import Rules
 
 
-def is_duel(rules: Rules, players: int) -> bool:
-    """Whether the expert plays by the solution of the round under strict passing."""
-    return players == 2 and isinstance(rules.rulebook, Race)
-
-
 def solves(rules: Rules, players: int) -> bool:
-    """Whether that solution is exact."""
-    return is_duel(rules, players) and not rules.choice_limit
+    """Whether nothing is hidden, so that the expert's play and its reviews are exact."""
+    return players == 2 and isinstance(rules.rulebook, Race)

@@ -42,6 +42,14 @@ def ruled_out(view: SeatView) -> list[Hand]:
     ]
 
 
+def rival_choices_left(view: SeatView) -> int:
+    """How many more times the rival in a race of two may pass while a card fits. It holds all that this seat lacks."""
+    own = view.hand.union(*(turn.cards for turn in view.history if turn.seat == view.seat))
+    turns = zip(view.history, layouts(view), strict=True)
+    passed_on = (layout for turn, layout in turns if turn.seat != view.seat and not turn.cards)
+    return view.rules.choice_limit - sum(not layout.open_cards() <= own for layout in passed_on)
+
+
 def possible_hands(view: SeatView, barred: list[Hand]) -> list[Hand]:
     """One way to hand out the unseen cards and the joker with no seat holding a `barred` one, or raise InvalidDeal."""
     hands: list[list[Card]] = [[] for _ in view.counts]

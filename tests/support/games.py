@@ -37,14 +37,14 @@ def option(name):
     return st.sampled_from(ALL_CHOICES[name])
 
 
-def any_rules(rng, game, players, strict=False):
+def any_rules(rng, game, players):
     """A random legal combination of a game's options, for a table of this size."""
     rules = Rules(game=game)
     for name in ALL_ROUND_OPTIONS[1:]:
         value = rng.choice([one for one in ALL_CHOICES[name] if offers(game, name, one)])
         with suppress(InvalidRules):
             (changed := replace(rules, **{name: value})).check_seats(players)
-            rules = rules if strict and changed.choice_limit else changed
+            rules = changed
     return rules
 
 
@@ -107,12 +107,12 @@ def label(rules):
     return " ".join([rules.game, *(f"{name}={value}" for name, value in rules.options().items() if name != "game")])
 
 
-def mixed_rounds(count, games=tuple(GAMES), players=None, strict=False):
+def mixed_rounds(count, games=tuple(GAMES), players=None):
     """Seeded rounds under random legal combinations, as their positions from the deal to the end."""
     for number in range(count):
         rng, game = random.Random(f"mixed {number}"), games[number % len(games)]
         seats = players or rng.choice(Rules(game=game).seats)
-        rules = any_rules(rng, game, seats, strict)
+        rules = any_rules(rng, game, seats)
         yield _at_random(Round.deal(rules, seats, rng.randrange(seats), rng), rng)
 
 

@@ -11,7 +11,7 @@ from bot.game.rules import Rules
 def puzzle_in(found: Review) -> Puzzle | None:
     """The last position of an exact review in which the person missed the one winning card, if it was late enough."""
     round_, rules = found.round, found.round.rules
-    if rules.game != Rules().game or rules.runs or found.winnable is None:
+    if rules.game != Rules().game or rules.runs or rules.choice_limit or found.winnable is None:
         return None
     first = round_.history[0].seat if round_.history else 0
     for at in reversed(found.key_moves):

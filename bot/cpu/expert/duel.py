@@ -1,6 +1,8 @@
 """Two players in a race: each hand is the other's complement, so the round can be solved from either seat."""
 
+import math
 import threading
+from collections.abc import Iterable
 from typing import Final
 
 import numpy as np
@@ -8,26 +10,36 @@ import numpy as np
 from bot.cpu.expert import solver
 from bot.cpu.expert.game import Game, describe, mask, table_mask
 from bot.cpu.reference import appeal
+from bot.game import deduction
 from bot.game.cards import PASS, Move
 from bot.game.layout import Layout
 from bot.game.view import SeatView
 
 #: Nodes to spend, in a lost position, on finding the move that a rival is likeliest to answer badly.
 SWINDLE_BUDGET: Final = 120_000
+#: Where passes cost chips they do not cancel out, and the memo has room for all their numbers only with so few cards
+#: left. Until then, moves that have the same result are priced as if passing were strict.
+LAYERED_CARDS: Final = 32
 
 _thread = threading.local()
 
 
 class Duel:
-    """The exact value of a position and of all that follow it, under strict passing.
+    """The exact value of a position and of all that follow it.
 
     Each thread has one memo, so making a Duel ends the use of the last one made on that thread.
     """
 
-    def __init__(self, view: SeatView, *, chaser: int | None = None, by_cost: bool = False) -> None:
-        """Where cards cost pips, only a Duel that is `by_cost` can tell what a loss costs."""
+    def __init__(
+        self, view: SeatView, *, chaser: int | None = None, by_cost: bool = False, rival_passes: bool = True
+    ) -> None:
+        """Only a Duel that is `by_cost` can tell what a loss costs. Without `rival_passes`, only the chaser may."""
         self._root, self._chaser = view, view.seat if chaser is None else chaser
-        self._stack, self._wide = np.empty(solver.STACK_SHAPE, np.int64), by_cost and view.rules.score_kind == "pips"
+        self._stack = np.empty(solver.STACK_SHAPE, np.int64)
+        self._by_pips = by_cost and view.rules.score_kind == "pips"
+        priced = by_cost and view.rules.score_kind == "chips" and view.rules.choice_limit > 0
+        self._layered = priced and sum(view.counts) <= LAYERED_CARDS
+        self._as_if_strict, self._rival_passes = priced and not self._layered, rival_passes
         self._game: Game | None = None
 
     def wins(self, view: SeatView, move: Move) -> bool:
@@ -38,11 +50,11 @@ class Duel:
         return [move for move in view.legal_moves() if self.wins(view, move)]
 
     def loss(self, view: SeatView, move: Move) -> int:
-        """What the rest of a lost round costs the chaser, after `move` and best play on both sides."""
+        """What the rest of a lost round costs the chaser, with `move` and then best play on both sides."""
         # Most losses are small, and a small allowance is the quicker to test.
-        low, high = solver.MUST_WIN, 8 if self._wide else 0
+        low, high = solver.MUST_WIN, 8 if self._by_pips else 0
         while not self._succeeds(view, move, high):
-            low, high = high, 2 * high if self._wide else high + 1
+            low, high = high, 2 * high if self._by_pips else high + 1
         while high - low > 1:
             middle = (low + high) // 2
             low, high = (low, middle) if self._succeeds(view, move, middle) else (middle, high)
@@ -51,7 +63,7 @@ class Duel:
     def cheapest_losses(self, view: SeatView, moves: list[Move]) -> list[Move]:
         """Those of the chaser's losing `moves` that cost least."""
         cheapest, least = list[Move](), 0
-        for move in moves:
+        for move in _cards_if_any(moves) if self._as_if_strict else moves:
             if not cheapest or self._succeeds(view, move, least - 1):
                 cheapest, least = [move], self.loss(view, move)
             elif self._succeeds(view, move, least):
@@ -60,7 +72,7 @@ class Duel:
 
     def dearest_win(self, view: SeatView, moves: list[Move]) -> Move:
         """The first of the winning `moves` that costs the chaser, who is not to move, most."""
-        best, *others = moves
+        best, *others = _cards_if_any(moves) if self._as_if_strict else moves
         dearest = self.loss(view, best) if others else 0
         for move in others:
             if not self._succeeds(view, move, dearest):
@@ -69,58 +81,79 @@ class Duel:
 
     def trickiest(self, view: SeatView, moves: list[Move], seed: int, budget: int = SWINDLE_BUDGET) -> Move:
         """The one of the chaser's losing `moves` that leaves the rival most room to go wrong."""
+        moves = _cards_if_any(moves)
         if len(moves) == 1 or view.layout.undecided:
             return _natural_first(view, moves)[0]
-        game = self._posed(view.layout)
+        game = self._posed(view, moves[0])
         tables = np.array([table_mask(_after(view, move)) for move in moves], np.int64)
         slips = solver.count_swindles(self._problem, self._memo, self._stack, tables, game, budget, seed)
         return _natural_first(view, [move for move, n in zip(moves, slips, strict=True) if n == slips.max()])[0]
 
     def _succeeds(self, view: SeatView, move: Move, allowance: int) -> bool:
         mover, layout = solver.RIVAL if view.seat == self._chaser else solver.CHASER, _after(view, move)
-        game = self._posed(layout)
+        game = self._posed(view, move)
+        if move is PASS and view.seat == self._chaser:
+            allowance = max(allowance - (game.choice_cost if view.fitting else game.pass_cost), solver.MUST_WIN)
         return solver.succeeds(self._problem, self._memo, self._stack, table_mask(layout), mover, allowance, game)
 
-    def _posed(self, layout: Layout) -> Game:
-        """Set the problem up, and do so again if a first card starts the rows at another rank."""
+    def _spare(self, view: SeatView, move: Move) -> int:
+        """The passes by choice that count after `move`. One can answer another, so free ones cancel out in pairs."""
+        if not view.rules.choice_limit or self._as_if_strict:
+            return 0
+        left = view.choices_left - (move is PASS and bool(view.fitting)), deduction.rival_choices_left(view)
+        chaser, rival = left if view.seat == self._chaser else left[::-1]
+        rival *= self._rival_passes
+        cancelled = 0 if self._layered else min(chaser, rival)
+        return chaser - cancelled | rival - cancelled << 2
+
+    def _posed(self, view: SeatView, move: Move) -> Game:
+        """Set the problem up for after `move`, and do so again if a first card starts the rows at another rank."""
         root = self._root
-        if (game := describe(root.rules, layout)) != self._game:
+        if (game := describe(root.rules, _after(view, move))) != self._game:
             table, own = table_mask(root.layout), mask(root.layout, root.hand)
             hands, self._game = (own, game.pack & ~table & ~own), game
             self._problem = np.zeros(solver.PROBLEM_SIZE, np.int64)
             self._problem[[solver.CHASER, solver.RIVAL]] = hands if self._chaser == root.seat else hands[::-1]
-            self._problem[solver.WIDE] = self._wide
+            self._problem[solver.WIDE] = self._by_pips or (root.rules.choice_limit > 0 and not self._as_if_strict)
             size = solver.prepare(self._problem, table, game)
-            if self._wide:
+            if self._layered:
+                self._problem[solver.LAYER], size = size // 2, size * solver.LAYERS
+            if size > solver.MEMO_SIZE:
                 self._memo = np.zeros(size, np.uint8)  # only the pages that are used take memory
             else:
                 if not hasattr(_thread, "memo"):
                     _thread.memo = np.zeros(solver.MEMO_SIZE, np.uint8)
                 self._memo = _thread.memo[:size]
                 self._memo.fill(0)
+        self._problem[solver.SPARE] = self._spare(view, move)
         return game
 
 
 def choose(view: SeatView, seed: int) -> Move:
     """Keep a forced win if there is one, for the best score; otherwise lose least, and set what traps remain."""
-    legal, race = view.legal_moves(), Duel(view)
-    cards: list[Move] = [move for move in legal if move is not PASS]
-    winning = (move for move in _natural_first(view, cards) if race.wins(view, move))
-    scored = view.rules.score_kind in ("points", "chips", "pips")
+    moves, scored = _natural_first(view, view.legal_moves()), view.rules.score_kind in ("points", "chips", "pips")
+    race = Duel(view)
+    winning = (move for move in moves if race.wins(view, move))
     if first := next(winning, None):
         others = list(winning) if scored else []
         return Duel(view, chaser=1 - view.seat, by_cost=True).dearest_win(view, [first, *others])
-    # This answers a rival's pass by choice with one of its own, and a foul that turns the round is worth its chips.
-    if PASS in legal and race.wins(view, PASS):
-        return PASS
+    if view.choices_left and deduction.rival_choices_left(view) == view.rules.choice_limit:
+        # Many players never pass by choice, and until this one does, a win against them is worth playing for.
+        race = Duel(view, rival_passes=False)
+        if hopeful := next((move for move in moves if race.wins(view, move)), None):
+            return hopeful
     if scored:
-        cards = (Duel(view, by_cost=True) if view.rules.score_kind == "pips" else race).cheapest_losses(view, cards)
-    return race.trickiest(view, cards, seed)
+        moves = Duel(view, by_cost=True).cheapest_losses(view, moves)
+    return Duel(view).trickiest(view, moves, seed)
 
 
 def _after(view: SeatView, move: Move) -> Layout:
     return view.layout if move is PASS else view.layout.reaching(move)
 
 
-def _natural_first(view: SeatView, moves: list[Move]) -> list[Move]:
-    return sorted(moves, key=lambda move: 0 if move is PASS else -appeal(view, move))
+def _cards_if_any(moves: list[Move]) -> list[Move]:
+    return [move for move in moves if move is not PASS] or moves
+
+
+def _natural_first(view: SeatView, moves: Iterable[Move]) -> list[Move]:
+    return sorted(moves, key=lambda move: math.inf if move is PASS else -appeal(view, move))

@@ -2,7 +2,7 @@
 
 import random
 
-from bot.cpu.exact import is_duel
+from bot.cpu.exact import solves
 from bot.cpu.expert import duel, search
 from bot.cpu.expert.duel import Duel
 from bot.cpu.expert.search import Estimate
@@ -24,7 +24,7 @@ class Expert:
         legal = view.legal_moves()
         if len(legal) == 1:
             return legal[0]
-        if is_duel(view.rules, view.players):
+        if solves(view.rules, view.players):
             return duel.choose(view, _state(seed))
         return search.estimate(view, _state(seed))[0].move
 
@@ -34,7 +34,7 @@ class Expert:
 
     def solve(self, view: SeatView, chaser: int | None = None) -> Duel:
         """The exact solution of a two-player position, of who goes out first."""
-        if not is_duel(view.rules, view.players):
+        if not solves(view.rules, view.players):
             raise ValueError(f"the solver does not support {view.game.name} with {view.players} players")
         return Duel(view, chaser=chaser)
 

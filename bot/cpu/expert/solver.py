@@ -1,4 +1,4 @@
-"""Exact search for two players under strict passing.
+"""Exact search for two players.
 
 One question serves for wins and for scores: can the *chaser* go out first, or failing that keep their
 further loss within an allowance? With an allowance of -1, only going out will do.
@@ -10,11 +10,13 @@ import numpy as np
 
 from bot.cpu.expert.bits import advance, alone, beside, cost, path, run_end, suit_of
 from bot.cpu.expert.game import EACH_SUIT, Game
-from bot.cpu.expert.habits import PRIOR, RANDOM_STYLE, SHARPNESS, draw_likings, draw_style, favourite, merit
+from bot.cpu.expert.habits import LEAST, PRIOR, RANDOM_STYLE, SHARPNESS, draw_likings, draw_style, favourite, merit
 from bot.cpu.expert.jit import Bytes, Floats, Ints, count, inner, kernel, lowest, variable
 
 #: A row has at most 50 states, and either player may be to move.
 MEMO_SIZE: Final = 2 * 50**4
+#: Either player may have up to three passes to spare.
+LAYERS: Final = 16
 MUST_WIN: Final = -1
 #: How many ways of playing on are tried against each imagined rival, in search of one that trips it.
 LINES_TRIED: Final = 5
@@ -22,19 +24,23 @@ LINES_TRIED: Final = 5
 TRIAL_COST: Final = 20
 
 # A problem is one array: these fields, then each card's index step, then each card's search order.
-# WIDE is 1 where cards cost pips, since an allowance then needs two bytes of the memo.
-CHASER, RIVAL, WIDE, TAILS, NODES, STEP = range(6)
+# WIDE is 1 where a memo entry needs two bytes: when cards cost pips, or passes are made by choice.
+# SPARE has the passes by choice that are left: the chaser's in its two lowest bits, and the rival's in the next two.
+# LAYER is the index step for each value of SPARE, or 0 if they all share a position's entry.
+CHASER, RIVAL, WIDE, SPARE, LAYER, TAILS, NODES, STEP = range(8)
 ORDER: Final = STEP + 64
 PROBLEM_SIZE: Final = ORDER + 64
-#: Deep enough for 52 cards with a pass after each.
-STACK_SHAPE: Final = (108, 4)
+#: Deep enough for 52 cards and 6 passes by choice, with a pass after each.
+STACK_SHAPE: Final = (120, 5)
+#: A pass by choice, among the cards of a mask. No row has this place.
+_PASS: Final = 14
 
 
 @kernel
 def prepare(problem: Ints, table: int, game: Game) -> int:
-    """Index the positions that can follow `table`, and order the cards. Returns the memo size needed."""
+    """Index the positions that can follow `table`, and order the moves. Returns the memo size needed."""
     size, cards = 2, game.pack & ~table
-    problem[TAILS] = 0
+    problem[ORDER + _PASS] = LEAST
     for base in range(0, 64, 16):
         left = cards & suit_of(base)
         lower, upper, starts = count(left & game.lower) + 1, count(left & game.upper) + 1, count(left & game.starts)
@@ -74,39 +80,48 @@ def _costliest(tails: int, game: Game) -> int:
 
 
 @inner
-def _distinct_moves(problem: Ints, mover: int, table: int, game: Game) -> int:
-    """Legal moves, keeping one of those with only own cards behind: they all just spend a turn."""
+def _distinct_moves(problem: Ints, mover: int, table: int, spare: int, game: Game) -> int:
+    """Legal moves, keeping one of those with only own cards behind: they all just spend a turn.
+
+    Such a card does all that a pass would, so a pass is tried beside it only to make the chaser pay for more turns.
+    """
     hand: int = problem[mover] & ~table
     moves = hand & beside(table, game)
-    if game.runs:
-        return alone(hand, moves)
     tails: int = moves & problem[TAILS]
-    return moves ^ tails | (_costliest(tails, game) if problem[WIDE] and mover == CHASER else tails & -tails)
+    stalling = mover == RIVAL and game.pass_cost != 0
+    passing = int(moves != 0 and spare >> 2 * mover & 3 != 0 and (not tails or stalling)) << _PASS
+    if game.runs:
+        return alone(hand, moves) | passing
+    return moves ^ tails | (_costliest(tails, game) if problem[WIDE] and mover == CHASER else tails & -tails) | passing
+
+
+@inner
+def _no_worse(allowance: int, spare: int, other_allowance: int, other_spare: int) -> bool:
+    """Whether the first terms suit the chaser at least as well as the others."""
+    return (allowance >= other_allowance) & (spare & 3 >= other_spare & 3) & (spare >> 2 <= other_spare >> 2)
 
 
 @kernel
 def succeeds(problem: Ints, memo: Bytes, stack: Ints, table: int, mover: int, allowance: int, game: Game) -> bool:
     """Answer for the position `table`, where `mover` is CHASER or RIVAL.
 
-    A memo entry holds the last answer for its position, and the allowance that it was for.
+    A memo entry holds the last answer for its position, and the allowance and spare passes that it was for.
     """
-    order, wide = problem[ORDER:], problem[WIDE]
+    order, wide, spare, layer = problem[ORDER:], problem[WIDE], problem[SPARE], problem[LAYER]
     index = _steps(problem, table & (problem[CHASER] | problem[RIVAL]))
     depth, answer = 0, False
     while True:
-        at, left = index + mover << wide, problem[CHASER] & ~table
+        at, left = index + mover + spare * layer << wide, problem[CHASER] & ~table
         known, entry = True, np.int64(memo[at]) + 256 * wide * np.int64(memo[at + wide])
-        cheap = allowance >= 0 and cost(left, game) <= allowance
+        cheap, allowed = allowance >= 0 and cost(left, game) <= allowance, (entry >> 1 & 2047) - 2
         if not left or (cheap and not game.pass_cost):
             answer = True
         elif not problem[RIVAL] & ~table:
             answer = cheap
-        elif entry & 1 and (entry >> 1) - 2 <= allowance:
-            answer = True
-        elif entry and not entry & 1 and (entry >> 1) - 2 >= allowance:
-            answer = False
+        elif entry & 1:
+            known, answer = _no_worse(allowance, spare, allowed, entry >> 12), True
         else:
-            known = False
+            known, answer = _no_worse(allowed, entry >> 12, allowance, spare), False
 
         moves = 0
         if known:
@@ -115,31 +130,30 @@ def succeeds(problem: Ints, memo: Bytes, stack: Ints, table: int, mover: int, al
                     return answer
                 depth -= 1
                 mover ^= 1
-                table, index, allowance, moves = (
-                    stack[depth, 0],
-                    stack[depth, 1],
-                    stack[depth, 2],
-                    stack[depth, 3],
-                )
+                table, index, allowance = stack[depth, 0], stack[depth, 1], stack[depth, 2]
+                spare, moves = stack[depth, 3], stack[depth, 4]
                 if moves and answer != (mover == CHASER):
                     break
-                at, entry = index + mover << wide, 2 * (allowance + 2) + answer
+                at, entry = index + mover + spare * layer << wide, (spare << 12) + 2 * (allowance + 2) + answer
                 memo[at + wide] = entry >> 8
                 memo[at] = entry & 255
         else:
             problem[NODES] += 1
-            moves = _distinct_moves(problem, mover, table, game)
+            moves = _distinct_moves(problem, mover, table, spare, game)
 
-        stack[depth, 0], stack[depth, 1], stack[depth, 2], stack[depth, 3] = table, index, allowance, 0
+        stack[depth, 0], stack[depth, 1], stack[depth, 2] = table, index, allowance
+        stack[depth, 3], stack[depth, 4], price = spare, 0, game.pass_cost
         if moves:
-            # Runs seldom help, so single cards are tried first.
+            # Runs and passes seldom help, so single cards are tried first.
             card = favourite(moves & beside(table, game) or moves, order)
-            stack[depth, 3] = moves ^ 1 << card
-            laid = path(card, game.centre) & ~table
-            table |= laid
-            index += _steps(problem, laid)
-        elif mover == CHASER:
-            allowance = max(allowance - game.pass_cost, MUST_WIN)
+            stack[depth, 4] = moves ^ 1 << card
+            if card == _PASS:
+                spare, price = spare - (1 << 2 * mover), game.choice_cost
+            else:
+                laid = path(card, game.centre) & ~table
+                table, index, price = table | laid, index + _steps(problem, laid), 0
+        if mover == CHASER:
+            allowance = max(allowance - price, MUST_WIN)
         depth += 1
         mover ^= 1
 
@@ -164,7 +178,7 @@ def _slips(problem: Ints, memo: Bytes, stack: Ints, table: int, likings: Floats,
 def count_swindles(problem: Ints, memo: Bytes, stack: Ints, tables: Ints, game: Game, budget: int, state: int) -> Ints:
     """For each lost position in `tables`, with the rival to move, how often a likely rival lets the win slip.
 
-    Every position meets the same rivals. Trials stop when `budget` nodes have been searched.
+    Every position meets the same rivals, and nobody passes by choice on the way. Trials stop after `budget` nodes.
     """
     slips, likings = np.zeros(len(tables), np.int64), np.zeros(64, np.float32)
     limit = problem[NODES] + budget

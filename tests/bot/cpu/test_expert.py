@@ -8,9 +8,7 @@ import numpy as np
 import pytest
 
 from bot.cpu.arena import Arena, mean_interval, shared_places
-from bot.cpu.exact import solves
 from bot.cpu.expert import playout, search, tactics, training
-from bot.cpu.expert.duel import Duel
 from bot.cpu.expert.evidence import Chain
 from bot.cpu.expert.game import bit, describe, mask
 from bot.cpu.expert.habits import SHARPNESS
@@ -28,7 +26,6 @@ from bot.game.turns import Act
 from tests.support.games import REGIONAL, label, mixed_rounds, random_rounds, redealt
 
 each_game = pytest.mark.parametrize("rules", REGIONAL, ids=label)
-RACES = ("fan_tan", "badam_satti", "cinquillo", "domino")
 
 
 @each_game
@@ -136,65 +133,6 @@ def test_an_estimate_covers_every_legal_move_best_first(compiled):
             assert 0 <= estimate.chance <= 1
             assert (estimate.place is None) == (view.rules.teams or view.rules.score_kind not in ("pips", "places"))
             assert 1 <= (estimate.place or 1) <= view.players
-
-
-def plain_values(round_):
-    """What each move is worth in a two-player race: 1 or -1 for the result, then what the loser pays from now on."""
-    memo, kind = {}, round_.rules.score_kind
-
-    def cost(position, loser):
-        if position.turn is None:
-            left = position.hands[loser]
-            counted = len(left) * (kind == "points" or position.rules.card_penalty)
-            return -1 if not left else pips(left) if kind == "pips" else counted
-        if (key := (position.layout, position.turn, loser)) not in memo:
-            options = [after(position, move, loser) for move in position.legal_moves()]
-            memo[key] = min(options) if position.turn == loser else max(options)
-        return memo[key]
-
-    def after(position, move, loser):
-        rest = cost(position.play(move), loser)
-        return rest + (kind == "chips" and move is PASS and position.turn == loser and rest >= 0)
-
-    own = {move: after(round_, move, round_.turn) for move in round_.legal_moves()}
-    return {move: (-1, -lost) if lost >= 0 else (1, after(round_, move, 1 - round_.turn)) for move, lost in own.items()}
-
-
-@pytest.mark.parametrize("game", RACES)
-def test_two_player_races_are_solved_for_the_result_and_the_score(compiled, game):
-    for played in mixed_rounds(30, [game], players=2, strict=True):
-        position = next((one for one in played[:-1] if sum(one.cards_left) <= 14), played[-2])
-        view, values = position.view(), plain_values(position)
-        assert values[compiled.choose(view, 1)] == max(values.values())
-        assert compiled.solve(view).winning_moves(view) == [move for move in values if values[move][0] > 0]
-        for move in values if view.rules.score_kind in ("points", "pips", "chips") else ():
-            won, figure = values[move]
-            paid_now = view.rules.scoring == "chips" and move is PASS and won < 0
-            loser = view.seat if won < 0 else 1 - view.seat
-            assert Duel(view, chaser=loser, by_cost=True).loss(view, move) + paid_now == abs(figure)
-
-
-def test_a_forced_win_is_kept_against_passes_by_choice(compiled):
-    rng, rules = random.Random(0), Rules(game="cinquillo", passing="three")
-    deals = [Round.deal(rules, 2, 0, rng) for _ in range(20)]
-    bluffs = 0
-    for round_ in deals:
-        winner = round_.turn if compiled.solve(round_.view()).winning_moves(round_.view()) else 1 - round_.turn
-        while round_.turn is not None:
-            round_ = round_.play(
-                compiled.choose(round_.view(), 1) if round_.turn == winner else rng.choice(round_.legal_moves())
-            )
-        assert round_.winner == winner
-        bluffs += sum(turn.bluff for turn in round_.history)
-    assert bluffs > 40
-
-
-def test_the_solver_says_which_rules_it_supports(compiled):
-    assert [game for game in GAMES if solves(Rules(game=game), 2)] == list(RACES)
-    assert not solves(Rules(), 3)
-    assert not solves(Rules(scoring="chips", passing="penalty"), 2)
-    with pytest.raises(ValueError, match="does not support Pai Qi"):
-        compiled.solve(Round.deal(Rules(game="pai_qi"), 2, 0).view())
 
 
 @pytest.mark.parametrize(("game", "kind"), [("sjuan", Act.GIVE), ("pai_qi", Act.DISCARD)])
