@@ -1,7 +1,7 @@
 """The rules on bit masks, and the kernels' random numbers."""
 
 from bot.cpu.expert.game import EACH_SUIT, JOKER_BIT, NO_CARD, OUTWARD, ROW, SIX_THEN_EIGHT, TUNNEL, Game
-from bot.cpu.expert.jit import count, highest, inner, kernel, lowest
+from bot.cpu.expert.jit import called, count, highest, inner, lowest
 
 
 @inner
@@ -56,7 +56,7 @@ def beside(table: int, game: Game) -> int:
     return (table << 1 | table >> 1 | game.starts) & game.pack & ~table
 
 
-@kernel
+@called
 def _fits_any_shape(table: int, shape: int, starts: int, under: int, over: int) -> int:
     lower, upper = under & ~table, over & ~table
     ends = _tops(lower, under) | _bottoms(upper)
@@ -129,3 +129,9 @@ def advance(state: int) -> int:
 def below(state: int, limit: int) -> int:
     """A number from 0 to `limit - 1`, drawn from a generator's state."""
     return (state >> 20 & 0xFFFF_FFFF) * limit >> 32
+
+
+@inner
+def fraction(state: int) -> float:
+    """A number from 0 up to 1, drawn from a generator's state."""
+    return (state >> 20 & 0xFFFF_FFFF) / 2**32

@@ -1,6 +1,6 @@
 """Filling Numba's cache from another process, so that the compiler's memory and time are never the bot's.
 
-That process runs this module.
+Such a process runs this module.
 """
 
 import importlib.metadata
@@ -24,6 +24,8 @@ from bot.cpu.expert.kernel_files import sources
 #: Seconds. It takes well under a minute on an idle machine, and this process gives way to all others.
 TIME_LIMIT: Final = 600
 _NICENESS: Final = 10
+#: Numba keeps the memory that compiling takes, so the kernels are compiled in parts, each by a process of its own.
+_PARTS: Final = 3
 _STILL_THERE: Final = b"\0"
 
 
@@ -39,11 +41,15 @@ class Compiler:
 
     def fill_cache(self) -> None:
         """Compile the kernels and wait for it, or raise ExpertUnavailable. Numba is not imported here."""
+        for parts in range(1, _PARTS + 1):
+            self._run(parts)
+
+    def _run(self, parts: int) -> None:
         with self._lock:
             if self.stopped:
                 raise Stopped
             try:
-                child = self._child = _launch()
+                child = self._child = _launch(parts)
             except OSError as error:
                 raise expert.loader.fail(f"its compiler could not be started ({error.strerror})") from error
         with child:
@@ -76,10 +82,10 @@ def is_cached() -> bool:
         return False
 
 
-def _launch() -> "subprocess.Popen[bytes]":
+def _launch(parts: int) -> "subprocess.Popen[bytes]":
     _receipt()  # which may choose the cache's folder, for both processes
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__],
+        [sys.executable, "-P", "-m", __name__, str(parts)],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -140,8 +146,11 @@ def _give_way() -> None:
     threading.Thread(target=follow_parent, daemon=True).start()
 
 
-def _compile() -> None:
+def _compile(parts: int) -> None:
     _give_way()
+    if parts < _PARTS:
+        expert.loader.load().warm_up(parts)
+        return
     circumstances = _circumstances()
     expert.loader.warm_up()
     from bot.cpu.expert.jit import cache_files
@@ -150,4 +159,4 @@ def _compile() -> None:
 
 
 if __name__ == "__main__":
-    _compile()
+    _compile(int(sys.argv[1]))

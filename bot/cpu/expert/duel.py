@@ -86,7 +86,8 @@ class Duel:
             return _natural_first(view, moves)[0]
         game = self._posed(view, moves[0])
         tables = np.array([table_mask(_after(view, move)) for move in moves], np.int64)
-        slips = solver.count_swindles(self._problem, self._memo, self._stack, tables, game, budget, seed)
+        slips, likings = np.zeros_like(tables), np.zeros(64, np.float32)
+        solver.count_swindles(self._problem, self._memo, self._stack, tables, slips, likings, game, budget, seed)
         return _natural_first(view, [move for move, n in zip(moves, slips, strict=True) if n == slips.max()])[0]
 
     def _succeeds(self, view: SeatView, move: Move, allowance: int) -> bool:
@@ -109,7 +110,7 @@ class Duel:
     def _posed(self, view: SeatView, move: Move) -> Game:
         """Set the problem up for after `move`, and do so again if a first card starts the rows at another rank."""
         root = self._root
-        if (game := describe(root.rules, _after(view, move))) != self._game:
+        if (game := describe(root.rules, _after(view, move))) is not self._game:
             table, own = table_mask(root.layout), mask(root.layout, root.hand)
             hands, self._game = (own, game.pack & ~table & ~own), game
             self._problem = np.zeros(solver.PROBLEM_SIZE, np.int64)

@@ -2,7 +2,9 @@
 
 from collections.abc import Iterable
 from functools import lru_cache
-from typing import Final, NamedTuple
+from typing import Final, NamedTuple, cast
+
+import numpy as np
 
 from bot.game import scoring
 from bot.game.cards import JOKER, PASS, Card, Move, Suit, pips
@@ -23,7 +25,10 @@ _SHAPES: Final = {SixThenEight: SIX_THEN_EIGHT, Tunnel: TUNNEL}
 
 
 class Game(NamedTuple):
-    """Every field is a whole number, so that one compilation serves all games."""
+    """Every field is a whole number, so that one compilation serves all games.
+
+    Kernels take it as a NumPy record with the same fields, which is one pointer to pass and so much less to compile.
+    """
 
     #: The place at which rows start. Then, as masks: the pack, and its cards at, below and above that place.
     centre: int
@@ -62,7 +67,7 @@ def _described(rules: Rules, start_rank: int) -> Game:
     each = kind != "chips" or rules.card_penalty
     costs = {card: pips([card]) if kind == "pips" else int(each) for card in cards}
     pack, starts, pass_cost = mask(first, cards), EACH_SUIT << centre, scoring.PASS_COST * (kind == "chips")
-    return Game(
+    game = Game(
         centre,
         pack,
         starts,
@@ -79,6 +84,7 @@ def _described(rules: Rules, start_rank: int) -> Game:
         scoring.FOUL_COST if rules.passing == "penalty" else pass_cost,
         *(mask(first, [card for card in cards if costs[card] >> digit & 1]) for digit in range(4)),
     )
+    return cast("Game", np.rec.array([game], [(name, np.int64) for name in Game._fields])[0])
 
 
 def bit(layout: Layout, move: Move) -> int:

@@ -4,9 +4,9 @@ from typing import Final
 
 import numpy as np
 
-from bot.cpu.expert.bits import advance, below, cost, fits, inward, path, suit_of
+from bot.cpu.expert.bits import advance, cost, fits, fraction, inward, path, suit_of
 from bot.cpu.expert.game import JOKER_BIT, OUTWARD, TUNNEL, Game
-from bot.cpu.expert.jit import Floats, Ints, count, highest, inner, kernel, lowest, variable
+from bot.cpu.expert.jit import Floats, Ints, called, count, highest, inner, lowest, variable
 from bot.cpu.reference import GIFT_STEP, JOKER_RIDDANCE, TURNING_STEP
 
 #: The kinds of choice.
@@ -34,14 +34,14 @@ _GUMBEL: Final = (-np.log(-np.log((np.arange(_QUANTILES) + 0.5) / _QUANTILES))).
 
 
 @inner
-def reach(hand: int, line: int, upward: bool) -> int:
+def reach(hand: int, line: int, upward: int) -> int:
     """How many cards of a line there are, up to the farthest that is held."""
     own = hand & line
     return count(line & ((2 << highest(own)) - 1 if upward else -(own & -own))) if own else 0
 
 
 @inner
-def _line_merit(hand: int, line: int, upward: bool) -> int:
+def _line_merit(hand: int, line: int, upward: int) -> int:
     return 4 * reach(hand, line, upward) - count(hand & line) - 2 * count(line)
 
 
@@ -49,20 +49,20 @@ def _line_merit(hand: int, line: int, upward: bool) -> int:
 def merit(hand: int, table: int, card: int, game: Game) -> int:
     """The merit of a card in a row that grows outward."""
     missing = suit_of(card) & game.pack & ~table
-    over = 0 if card & 15 < game.centre else _line_merit(hand, missing & -2 << card, True)
-    return over + (0 if card & 15 > game.centre else _line_merit(hand, missing & (1 << card) - 1, False))
+    over = 0 if card & 15 < game.centre else _line_merit(hand, missing & -2 << card, variable(1))
+    return over + (0 if card & 15 > game.centre else _line_merit(hand, missing & (1 << card) - 1, variable(0)))
 
 
 @inner
 def _tunnel_merit(hand: int, table: int, card: int, game: Game) -> int:
-    missing, up = suit_of(card) & ~table, card & 15 > game.centre
+    missing, up = suit_of(card) & ~table, game.upper >> card & 1
     side, other = missing & (game.upper if up else game.lower), missing & (game.lower if up else game.upper)
     if inward(table, game) >> card & 1:
-        return _line_merit(hand, side & ((1 << card) - 1 if up else -2 << card), not up)
-    return merit(hand, table, card, game) - TURNING_STEP * (reach(hand, other, up) - reach(hand, other, not up))
+        return _line_merit(hand, side & ((1 << card) - 1 if up else -2 << card), 1 - up)
+    return merit(hand, table, card, game) - TURNING_STEP * (reach(hand, other, up) - reach(hand, other, 1 - up))
 
 
-@kernel
+@called
 def _other_appeal(kind: int, hand: int, table: int, card: int, game: Game) -> int:
     if kind == LAY:
         riddance = JOKER_RIDDANCE if hand >> JOKER_BIT & 1 and not fits(table, game) >> card & 1 else 0
@@ -89,7 +89,7 @@ def settled_by_deal(game: Game) -> bool:
     return game.shape == OUTWARD and not game.gifts and not game.discards
 
 
-@kernel
+@called
 def draw_likings(hand: int, sharpness: float, game: Game, likings: Floats, state: int) -> int:
     """Draw a hand's liking for each card: its merit times `sharpness`, and noise. Returns the generator's state."""
     cards = hand
@@ -97,7 +97,9 @@ def draw_likings(hand: int, sharpness: float, game: Game, likings: Floats, state
         card = lowest(cards)
         cards &= cards - 1
         state = advance(state)
-        likings[card] = sharpness * np.float32(merit(hand, variable(0), card, game)) + _GUMBEL[below(state, _QUANTILES)]
+        likings[card] = (
+            sharpness * np.float32(merit(hand, variable(0), card, game)) + _GUMBEL[state >> 20 & _QUANTILES - 1]
+        )
     return state
 
 
@@ -115,7 +117,7 @@ def favourite(moves: int, likings: Floats | Ints) -> int:
 @inner
 def draw_style(chances: Floats, state: int) -> int:
     """A style, in proportion to `chances`."""
-    left = (chances[0] + chances[1] + chances[2] + chances[3]) * below(state, 65536) / 65536
+    left = (chances[0] + chances[1] + chances[2] + chances[3]) * fraction(state)
     for style in range(STYLES - 1):
         left -= chances[style]
         if left < 0:

@@ -4,7 +4,7 @@ import zlib
 from collections.abc import Callable
 from functools import cache
 from pathlib import Path
-from typing import Any, TypeVar, cast
+from typing import Any, Final, TypeVar, cast
 
 import numba
 import numpy as np
@@ -44,10 +44,18 @@ def cache_files() -> list[str]:
     return [str(file) for name, one in _cached for file in Path(one.stats.cache_path).glob(f"*.{name}-*.nb[ic]")]
 
 
+# The next two compile a function that only kernels call. Calling it from Python would crash the process.
+_INTERNAL: Final = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
+
+
 def inner(function: _Function) -> _Function:
-    """Compile a function that only kernels call. Calling it from Python would crash the process."""
-    options = {"error_model": "numpy", "no_cpython_wrapper": True, "no_cfunc_wrapper": True}
-    return cast("_Function", numba.njit(forceinline=True, **options)(function))
+    """For a small function: its machine code is copied into each caller."""
+    return cast("_Function", numba.njit(forceinline=True, **_INTERNAL)(function))
+
+
+def called(function: _Function) -> _Function:
+    """For a large or seldom used function: its callers share one copy."""
+    return cast("_Function", numba.njit(**_INTERNAL)(function))
 
 
 def _count(_context: Any, _bits: Any) -> Any:

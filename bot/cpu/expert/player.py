@@ -5,6 +5,7 @@ import random
 from bot.cpu.exact import solves
 from bot.cpu.expert import duel, search
 from bot.cpu.expert.duel import Duel
+from bot.cpu.expert.evidence import Chain
 from bot.cpu.expert.search import Estimate
 from bot.game.cards import Move
 from bot.game.round import Round
@@ -13,12 +14,11 @@ from bot.game.view import SeatView
 
 
 class Expert:
-    def warm_up(self) -> None:
-        """Compile every kernel now, so that no move has to wait for one."""
+    def warm_up(self, parts: int | None = None) -> None:
+        """Compile the kernels now, or only the first `parts` of them, so that no move has to wait for one."""
         view = Round.deal(Rules(), 2, 1, random.Random(0)).view()
-        self.solve(view).winning_moves(view)
-        self.solve(view).trickiest(view, list(view.legal_moves()) * 2, 1)
-        self.estimate(view, 1)
+        for part in (_try_sampler, _try_play_outs, _try_solver)[:parts]:
+            part(view)
 
     def choose(self, view: SeatView, seed: int) -> Move:
         legal = view.legal_moves()
@@ -37,6 +37,19 @@ class Expert:
         if not solves(view.rules, view.players):
             raise ValueError(f"the solver does not support {view.game.name} with {view.players} players")
         return Duel(view, chaser=chaser)
+
+
+def _try_sampler(view: SeatView) -> None:
+    Chain(view).draw(1, 1)
+
+
+def _try_play_outs(view: SeatView) -> None:
+    search.estimate(view, 1)
+
+
+def _try_solver(view: SeatView) -> None:
+    Duel(view).winning_moves(view)
+    Duel(view).trickiest(view, list(view.legal_moves()) * 2, 1)
 
 
 def _state(seed: int) -> int:

@@ -20,7 +20,7 @@ from bot.cpu.expert.habits import (
     favourite,
     settled_by_deal,
 )
-from bot.cpu.expert.jit import Floats, Ints, count, inner, kernel, lowest, variable
+from bot.cpu.expert.jit import Floats, Ints, called, count, inner, kernel, lowest, variable
 from bot.cpu.expert.tactics import FEATURES, ROWS, describe_hand, worth
 
 # A position is one array: where the round stands, then a figure for each seat. A seat's cost is its chips paid, its
@@ -63,7 +63,7 @@ def _choices(hand: int, table: int, giving: bool, passes: int, game: Game) -> tu
     return LAY, cards, cards != 0 and passes > 0
 
 
-@kernel
+@called
 def own_choice(
     position: Ints,
     players: int,
@@ -77,11 +77,11 @@ def own_choice(
     offered: int,
 ) -> tuple[int, float]:
     """The learned best of the `offered` among the `options`, and its worth."""
-    seat, fewest, table = position[TURN], 64, position[TABLE]
+    seat, fewest, table = position[TURN], variable(64), position[TABLE]
     for other in range(players):
         if other != seat and position[HANDS + other]:
             fewest = min(fewest, count(position[HANDS + other]))
-    hand, following = position[HANDS + seat], count(position[HANDS + _neighbour(position, players, seat, 1)])
+    hand, following = position[HANDS + seat], count(position[HANDS + _neighbour(position, players, seat, variable(1))])
     longest = describe_hand(hand, table, options, fewest, following, players, game, features)
     best, most, passes = NO_CARD, -1e9, position[PASSES + seat]
     while offered or may_hold_back:
@@ -246,7 +246,6 @@ def draw_rivals(position: Ints, styles: Ints, expert: int, game: Game, likings: 
     return state
 
 
-@kernel
 def try_moves(
     start: Ints, deals: Ints, styles: Ints, moves: Ints, game: Game, weights: Floats, stakes: Floats, state: int
 ) -> Floats:
@@ -254,9 +253,32 @@ def try_moves(
 
     Returns, for each move, the sums of its gain, wins, cost and rivals ahead, for the seat to move.
     """
-    players, seat, whole = styles.shape[1], start[TURN], variable(0)
     totals, likings, features = np.zeros((len(moves), 4)), np.zeros(64, np.float32), np.zeros(FEATURES, np.float32)
     position, log, rows = np.zeros(POSITION_SIZE, np.int64), np.zeros(MAX_MOVES, np.int64), np.zeros(ROWS, np.int64)
+    _try_moves(
+        start, deals, styles, moves, game, weights, stakes, state, totals, position, likings, features, rows, log
+    )
+    return totals
+
+
+@kernel
+def _try_moves(
+    start: Ints,
+    deals: Ints,
+    styles: Ints,
+    moves: Ints,
+    game: Game,
+    weights: Floats,
+    stakes: Floats,
+    state: int,
+    totals: Floats,
+    position: Ints,
+    likings: Floats,
+    features: Floats,
+    rows: Ints,
+    log: Ints,
+) -> None:
+    players, seat, whole = styles.shape[1], start[TURN], variable(0)
     for sample in range(len(deals)):
         own_styles = styles[sample]
         for option in range(len(moves)):
@@ -273,4 +295,3 @@ def try_moves(
             totals[option, 1] += figures[0]
             totals[option, 2] += figures[1]
             totals[option, 3] += figures[3]
-    return totals

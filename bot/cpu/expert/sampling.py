@@ -7,7 +7,7 @@ from typing import Final
 
 import numpy as np
 
-from bot.cpu.expert.bits import advance, below, cost, layable
+from bot.cpu.expert.bits import advance, below, cost, fraction, layable
 from bot.cpu.expert.game import Game
 from bot.cpu.expert.habits import (
     DISCARD,
@@ -22,7 +22,7 @@ from bot.cpu.expert.habits import (
     appeal,
     draw_style,
 )
-from bot.cpu.expert.jit import Floats, Ints, count, inner, kernel, lowest, variable
+from bot.cpu.expert.jit import Floats, Ints, called, count, inner, kernel, lowest, variable
 
 #: Changes tried before the first sample, and between samples, for each unseen card.
 BURN_IN: Final = 30
@@ -56,7 +56,7 @@ def _chances(
     )
 
 
-@kernel
+@called
 def likelihood(
     hand: int, evidence: Ints, first: int, last: int, cards: Ints, game: Game
 ) -> tuple[float, float, float, float]:
@@ -91,12 +91,10 @@ def likelihood(
 
 @inner
 def _weigh(
-    seat: int, into: int, hands: Ints, evidence: Ints, starts: Ints, cards: Ints, game: Game, styles: Floats
-) -> float:
-    """A seat's likelihood, with each style's part of it put in a row of `styles`."""
+    seat: int, into: int, hands: Ints, evidence: Ints, starts: Ints, cards: Ints, game: Game, fits: Floats
+) -> None:
     a, b, c, d = likelihood(hands[seat], evidence, starts[seat], starts[seat + 1], cards, game)
-    styles[into, 0], styles[into, 1], styles[into, 2], styles[into, 3] = a, b, c, d
-    return a + b + c + d
+    fits[into, 0], fits[into, 1], fits[into, 2], fits[into, 3], fits[into, STYLES] = a, b, c, d, a + b + c + d
 
 
 @inner
@@ -116,7 +114,7 @@ def _held_before(hand: int, evidence: Ints, cards: Ints, move: int) -> int:
     return hand
 
 
-@kernel
+@called
 def _exchange(one: int, two: int, hands: Ints, cards: Ints, hidden: Ints, first: int, last: int) -> int:
     """Exchange two cards in `hidden[first:last]`, and in the hands if that runs past its end. Returns the seats."""
     touched, both = 0, 1 << one | 1 << two
@@ -132,7 +130,6 @@ def _exchange(one: int, two: int, hands: Ints, cards: Ints, hidden: Ints, first:
     return touched
 
 
-@kernel
 def sample_deals(
     hands: Ints,
     cards: Ints,
@@ -148,16 +145,36 @@ def sample_deals(
 
     Seat `s` has `evidence[starts[s]:starts[s + 1]]`. A deal is the hands, then the cost of the cards hidden face down.
     """
+    players = len(hands)
+    deals, drawn = np.zeros((samples, 2 * players), np.int64), np.zeros((samples, players), np.int64)
+    _walk(
+        hands, cards, unseen, hidden, evidence, starts, game, state, np.zeros((2 * players, STYLES + 1)), deals, drawn
+    )
+    return deals, drawn
+
+
+@kernel
+def _walk(
+    hands: Ints,
+    cards: Ints,
+    unseen: Ints,
+    hidden: Ints,
+    evidence: Ints,
+    starts: Ints,
+    game: Game,
+    state: int,
+    fits: Floats,
+    deals: Ints,
+    drawn: Ints,
+) -> None:
+    """`fits` has each seat's likelihood in each style and in all, and then the same for a proposed change."""
     players, unlaid = len(hands), 0
     for card in unseen:
         unlaid |= 1 << card
-    # The second half of each holds the figures for a proposed change.
-    styles, fit = np.zeros((2 * players, STYLES)), np.zeros(2 * players, np.float64)
     for seat in range(players):
-        fit[seat] = _weigh(seat, seat, hands, evidence, starts, cards, game, styles)
+        _weigh(seat, seat, hands, evidence, starts, cards, game, fits)
 
-    deals, drawn = np.zeros((samples, 2 * players), np.int64), np.zeros((samples, players), np.int64)
-    for sample in range(samples):
+    for sample in range(len(deals)):
         for _ in range(min(2, len(unseen)) + int(len(unseen) * (THINNING if sample else BURN_IN))):
             state = advance(state)
             one, first, last = unseen[below(state, len(unseen))], variable(0), len(hidden) + 1
@@ -181,22 +198,20 @@ def sample_deals(
             touched, odds = _exchange(one, two, hands, cards, hidden, first, last), 1.0
             for seat in range(players):
                 if touched >> seat & 1 and odds:
-                    fit[players + seat] = _weigh(seat, players + seat, hands, evidence, starts, cards, game, styles)
-                    odds *= fit[players + seat] / fit[seat]
+                    _weigh(seat, players + seat, hands, evidence, starts, cards, game, fits)
+                    odds *= fits[players + seat, STYLES] / fits[seat, STYLES]
             state = advance(state)
-            if odds * 2**24 <= below(state, 2**24):
+            if odds <= fraction(state):
                 _exchange(one, two, hands, cards, hidden, first, last)
                 continue
             for seat in range(players):
                 if touched >> seat & 1:
-                    fit[seat] = fit[players + seat]
-                    for style in range(STYLES):
-                        styles[seat, style] = styles[players + seat, style]
+                    for style in range(STYLES + 1):
+                        fits[seat, style] = fits[players + seat, style]
 
         for seat in range(players):
             state = advance(state)
-            deals[sample, seat], drawn[sample, seat] = hands[seat], draw_style(styles[seat], state)
+            deals[sample, seat], drawn[sample, seat] = hands[seat], draw_style(fits[seat], state)
         for row in range(len(hidden)):
             if hidden[row, GIVER] == hidden[row, TAKER]:
                 deals[sample, players + hidden[row, GIVER]] += cost(1 << cards[hidden[row, WHEN]], game)
-    return deals, drawn

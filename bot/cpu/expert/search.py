@@ -8,7 +8,7 @@ import numpy as np
 
 from bot.cpu.expert import playout, tactics
 from bot.cpu.expert.evidence import Chain
-from bot.cpu.expert.game import Game, bit, describe, table_mask
+from bot.cpu.expert.game import bit, describe, table_mask
 from bot.cpu.expert.jit import Floats, Ints
 from bot.game import scoring
 from bot.game.cards import PASS, Move, pips
@@ -55,12 +55,12 @@ def estimate(view: SeatView, seed: int, *, thorough: bool = False) -> list[Estim
         part, part_styles, by_game = (
             deals[batch::BATCHES].copy(),
             styles[batch::BATCHES].copy(),
-            defaultdict[Game, list[int]](list),
+            defaultdict[int, list[int]](list),
         )
         for index in alive.tolist():
-            by_game[games[index]].append(index)
-        for game, some in by_game.items():
-            state = seed ^ (batch + 1) << 32
+            by_game[games[index].centre].append(index)
+        for some in by_game.values():
+            game, state = games[some[0]], seed ^ (batch + 1) << 32
             totals[some] += playout.try_moves(start, part, part_styles, codes[some], game, weights, at_stake, state)
         tried += len(part)
     placed, estimates = rules.score_kind in ("pips", "places") and not rules.teams, []

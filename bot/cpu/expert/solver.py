@@ -175,12 +175,21 @@ def _slips(problem: Ints, memo: Bytes, stack: Ints, table: int, likings: Floats,
 
 
 @kernel
-def count_swindles(problem: Ints, memo: Bytes, stack: Ints, tables: Ints, game: Game, budget: int, state: int) -> Ints:
-    """For each lost position in `tables`, with the rival to move, how often a likely rival lets the win slip.
+def count_swindles(
+    problem: Ints,
+    memo: Bytes,
+    stack: Ints,
+    tables: Ints,
+    slips: Ints,
+    likings: Floats,
+    game: Game,
+    budget: int,
+    state: int,
+) -> None:
+    """For each lost position in `tables`, with the rival to move, count in `slips` the likely rivals who then lose.
 
     Every position meets the same rivals, and nobody passes by choice on the way. Trials stop after `budget` nodes.
     """
-    slips, likings = np.zeros(len(tables), np.int64), np.zeros(64, np.float32)
     limit = problem[NODES] + budget
     while problem[NODES] < limit:
         state = advance(state)
@@ -193,4 +202,3 @@ def count_swindles(problem: Ints, memo: Bytes, stack: Ints, tables: Ints, game: 
                 if not fooled >> option & 1 and _slips(problem, memo, stack, tables[option], likings, game):
                     fooled |= 1 << option
                     slips[option] += 1
-    return slips

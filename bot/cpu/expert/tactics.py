@@ -13,7 +13,7 @@ import numpy as np
 from bot.cpu.expert.bits import alone, fits, inward, path, suit_of
 from bot.cpu.expert.game import NO_CARD, Game
 from bot.cpu.expert.habits import LAY, appeal, reach
-from bot.cpu.expert.jit import Floats, Ints, count, inner, lowest
+from bot.cpu.expert.jit import Floats, Ints, count, inner, lowest, variable
 from bot.game.games.races import Race
 from bot.game.rules import Rules
 
@@ -64,8 +64,9 @@ def _lines(table: int, card: int, game: Game) -> tuple[int, int]:
 
 
 @inner
-def _needed(hand: int, line: int, upward: bool) -> int:
-    return reach(hand, line, upward) - count(hand & line)
+def _needed(hand: int, under: int, over: int) -> tuple[int, int]:
+    """How many of the others' cards a hand waits for in each of two lines."""
+    return reach(hand, under, variable(0)) - count(hand & under), reach(hand, over, variable(1)) - count(hand & over)
 
 
 @inner
@@ -84,7 +85,7 @@ def describe_hand(
         card = lowest(left)
         left &= left - 1
         under, over = _lines(table, card, game)
-        down, up = _needed(hand, under & ~table, False), _needed(hand, over & ~table, True)
+        down, up = _needed(hand, under & ~table, over & ~table)
         shut = 1 if hand & (under | over) and not hand >> card & 1 else 0
         longest, total = max(longest, max(down, up) + shut), total + down + up + shut
     held, per_card = count(hand), np.float32(1 / 26)
@@ -136,7 +137,7 @@ def worth(
         plain, place, mine = appeal(kind, hand, table, card, game), card & 15, hand | table
         under, over = _lines(table, card, game)
         value = np.float32(_PLAIN) * np.float32(plain)
-        features[_LONGEST] = max(_needed(hand, under & ~table, False), _needed(hand, over & ~table, True)) >= longest
+        features[_LONGEST] = max(_needed(hand, under & ~table, over & ~table)) >= longest
         down, up = _DOWNWARD[_code(mine, under)], _UPWARD[_code(mine, over)]
         first = max(down, up)
         second = min(down, up) if place == game.centre else first if place > game.centre else 0

@@ -14,7 +14,7 @@ from typing import Final
 import numpy as np
 
 from bot.cpu.expert import playout, search, tactics
-from bot.cpu.expert.bits import advance, below
+from bot.cpu.expert.bits import advance, below, fraction
 from bot.cpu.expert.game import NO_CARD, Game, bit, describe
 from bot.cpu.expert.habits import PRIOR, draw_style
 from bot.cpu.expert.jit import Floats, Ints, kernel, lowest, variable
@@ -134,7 +134,7 @@ def _learn(
                 )
                 weight, mean, moves = weight + chances[moves], mean + chances[moves] * gains[moves], moves + 1
             state = advance(state)
-            luck = below(state, 65536) / 65536 * weight
+            luck = fraction(state) * weight
             for move in range(moves):
                 push = chances[move] / weight * (gains[move] - mean / weight)
                 for row in range(ROWS):
