@@ -13,7 +13,7 @@ def unseen(view: SeatView) -> Hand:
 
 def layouts(view: SeatView) -> list[Layout]:
     """The layout that each turn of the history was made on."""
-    before = [view.game.first_layout(view.rules)]
+    before = [view.rules.first_layout]
     for turn in view.history:
         before.append(before[-1].adding(turn.cards) if turn.cards else before[-1])
     return before[:-1]

@@ -62,7 +62,7 @@ def readings(question: object) -> Iterator[SeatView]:
         takers = _read_seats(question, "takers", players, times, "took the joker, in order")
 
     counts = tuple(size - sevens.count(holder) for holder, size in enumerate(sizes))
-    start = SeatView(rules, dealer, seat, frozenset(), game.first_layout(rules), (), counts, None, sevens=sevens)
+    start = SeatView(rules, dealer, seat, frozenset(), rules.first_layout, (), counts, None, sevens=sevens)
     pending = _agreeing([replace(start, turn=first) for first in _first_seats(start)], movers)
     failures: list[tuple[int, ValueError]] = []
     found = False

@@ -73,7 +73,7 @@ class Round(Public):
         first = _holder(dealt, lead) if lead else (dealer + 1) % len(dealt)
         held = tuple(hand.difference(game.laid_at_deal, [JOKER]) for hand in dealt)
         joker = _holder(dealt, JOKER) if rules.joker else None
-        return cls(rules, dealer, dealt, held, game.first_layout(rules), (), first, joker=joker)
+        return cls(rules, dealer, dealt, held, rules.first_layout, (), first, joker=joker)
 
     @property
     def players(self) -> int:

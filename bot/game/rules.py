@@ -3,12 +3,14 @@
 import json
 from collections.abc import Mapping
 from dataclasses import dataclass, fields
+from functools import lru_cache
 from typing import Any, Final, Literal, Self, get_args
 
 from bot.game.cards import DECK, JOKER, Line
 from bot.game.games import GAMES
 from bot.game.games.sevens import Rulebook
 from bot.game.house_rules import HouseRules
+from bot.game.layout import Layout
 from bot.game.packs import Pack
 
 TEAM_SEATS: Final = (4, 6, 8)
@@ -140,8 +142,12 @@ class Rules(HouseRules):
         return self.rulebook.score_kind or self.scoring
 
     @property
+    def first_layout(self) -> Layout:
+        return _first_layout(self)
+
+    @property
     def pack_used(self) -> Pack:
-        return self.rulebook.first_layout(self).pack
+        return self.first_layout.pack
 
     @property
     def deck(self) -> Line:
@@ -178,6 +184,11 @@ class Rules(HouseRules):
             raise InvalidRules(f"{table} has {allowed[0]} to {allowed[-1]} seats, not {seats!r:.40}")
         if self.teams and seats not in TEAM_SEATS:
             raise UnmetNeed("teams")
+
+
+@lru_cache(maxsize=256)
+def _first_layout(rules: Rules) -> Layout:
+    return rules.rulebook.first_layout(rules)
 
 
 @dataclass(frozen=True, slots=True)

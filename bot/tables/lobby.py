@@ -12,6 +12,7 @@ from bot.game.games.sevens import MAX_SEATS
 from bot.game.match import Match
 from bot.game.round import Round
 from bot.game.rules import TEAM_SEATS, Value
+from bot.tables.options import Options
 from bot.tables.stages import Ending, Guest, Play
 from bot.tables.table import Caller, Seat, Table
 
@@ -124,17 +125,20 @@ def close(table: Table) -> Table:
 def set_options(table: Table, caller: Caller, changes: Mapping[str, Value]) -> Table:
     table = _as_host(table, caller)
     optional = table.lobby.teams_optional and "teams" not in changes
-    options = table.options.changed(changes)
+    return _with_options(table, table.options.changed(changes), teams_optional=optional)
+
+
+def _with_options(table: Table, options: Options, *, teams_optional: bool) -> Table:
     if len(table.seats) > options.rules.seats[-1]:
         raise Refused("needs_fewer_seats", game=options.rules.game, most=options.rules.seats[-1])
-    return replace(table, options=options).with_stage(teams_optional=optional)
+    return replace(table, options=options).with_stage(teams_optional=teams_optional)
 
 
 def same_as(table: Table, caller: Caller, previous: Table) -> Table:
     """Take the rules of the game that was last played here, and invite its people."""
     guests = [Guest(seat.user_id, seat.name) for seat in previous.seats if seat.user_id and seat.user_id != caller.id]
     table = invite(table, caller, [guest for guest in guests if table.guest(guest.user_id) is None])
-    return replace(table, options=previous.options).with_stage(teams_optional=True)
+    return _with_options(table, previous.options, teams_optional=True)
 
 
 def deal(table: Table, caller: Caller) -> Table:

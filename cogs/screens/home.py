@@ -51,7 +51,7 @@ def home(
             *(
                 _standing(record, today if has_daily else None, say)
                 if regular
-                else [options.goal(usual.options.rules, say)]
+                else [options.goal(usual.options.rules, usual.options.rules.first_layout, say)]
             ),
             None if usual.options.rules == Rules() else small(say("home.taught")),
         ],

@@ -66,6 +66,10 @@ class Words:
             return str(number)  # the same in every locale, and faster than Babel
         return numbers.format_decimal(number, "#,##0.#", self._locale)
 
+    def average(self, number: float) -> str:
+        """With two decimal places, which is enough to tell apart any two that a review calls different."""
+        return numbers.format_decimal(number, "0.00", self._locale)
+
     def signed(self, number: int) -> str:
         return f"+{self.number(number)}" if number > 0 else self.number(number)
 

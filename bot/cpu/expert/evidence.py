@@ -55,7 +55,7 @@ def _evidence(view: SeatView) -> list[list[tuple[int, int, int, int]]]:
     """There is nothing to learn of a seat that has burst."""
     game, layout, evidence = view.game, view.layout, [list[tuple[int, int, int, int]]() for _ in view.counts]
     table, passes, again = mask(layout, game.laid_at_deal), [game.pass_limit or 0] * view.players, False
-    free_opening = game.lead_card(view.rules) is None and not game.first_layout(view.rules).undecided
+    free_opening = game.lead_card(view.rules) is None and not view.rules.first_layout.undecided
     for when, turn in enumerate(view.history):
         own, laid = evidence[turn.seat], mask(layout, turn.cards)
         if turn.kind is Act.LAY:

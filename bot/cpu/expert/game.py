@@ -62,7 +62,7 @@ def describe(rules: Rules, layout: Layout) -> Game:
 @lru_cache(maxsize=256)
 def _described(rules: Rules, start_rank: int) -> Game:
     book, kind = rules.rulebook, rules.score_kind
-    first = book.first_layout(rules)
+    first = rules.first_layout
     cards, centre = first.pack.cards, first.pack.ranks.index(start_rank)
     each = kind != "chips" or rules.card_penalty
     costs = {card: pips([card]) if kind == "pips" else int(each) for card in cards}

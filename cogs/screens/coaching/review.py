@@ -164,7 +164,7 @@ def _verdict(
     index, view = len(before.history), before.view()
     verdict, turn = review.verdicts[index], review.round.history[index]
     if verdict.places:
-        made, best = (say.number(place) for place in verdict.places)
+        made, best = (say.average(place) for place in verdict.places)
     else:
         made, best = (say.percent(chance) for chance in verdict.chances or (0, 0))
 

@@ -172,7 +172,7 @@ def _help(table: Table, view: SeatView, asked: Ask, legend: str, say: Words, *, 
     legal, first = view.legal_moves(), table.play.round_number == 1 and table.play.taps[view.seat] < 0
     runs = view.rules.runs and any(move is not PASS and len(view.layout.path_to(move)) > 1 for move in legal)
     return [
-        options.goal(view.rules, say) if first and roomy else None,
+        options.goal(view.rules, view.layout, say) if first and roomy else None,
         say(legend) if first and roomy else None,
         say("daily.promise") if first and table.occasion.counts == "daily" else None,
         say(f"asked_help.{asked}") if asked in (Ask.GIVE, Ask.DISCARD, Ask.BURST) else None,

@@ -4,7 +4,8 @@ from collections.abc import Collection
 from functools import lru_cache
 
 from bot.errors import Refused
-from bot.game.rules import ALL_ROUND_OPTIONS, NEEDS_SCORING, NO_TARGET, PRESETS, Rules, Value
+from bot.game.layout import Layout
+from bot.game.rules import ALL_ROUND_OPTIONS, NEEDS_SCORING, NO_TARGET, PRESETS, TEAM_SEATS, Rules, Value
 from bot.tables.options import CHOICES, Options
 from bot.tables.table import Table
 from cogs.screens.common.parts import dotted
@@ -42,8 +43,9 @@ def label(name: str, value: Value, say: Words, rules: Rules | None = None) -> st
     if name == "target" and value == NO_TARGET:
         return say("count.rounds", count=1)
     if name == "target":
-        pips = rules.score_kind == "pips" if rules else NEEDS_SCORING.get((name, value)) == ("pips",)
-        return say("option.target.pips" if pips else "option.target.label", value=value)
+        kinds = (rules.score_kind,) if rules else NEEDS_SCORING.get((name, value), ("points",))
+        unit = "option.target.pips" if kinds == ("pips",) else "option.target.label"
+        return say(unit, value=value) if len(kinds) == 1 else str(value)
     if name == "rounds":
         return say("count.rounds", count=value)
     if name == "start" and value != "first":
@@ -61,6 +63,8 @@ def rule(options: Options, name: str, value: Value, seats: int, say: Words) -> s
         return say(f"option.rounds.{won_by}", value=label(name, value, say))
     if name == "start" and (rank := options.rules.spelt(name, value)) != "first":
         return say("option.start.rule", rank=label(name, rank, say))
+    if name == "teams" and value and TEAM_SEATS[-1] not in options.rules.seats:
+        return say("option.teams.small_pack")
     if type(value) is not int:
         return say(f"option.{name}.{key(options.rules.spelt(name, value))}.rule")
     likely = options.changed({name: value}).likely_rounds(seats) if name == "target" else 0
@@ -73,8 +77,8 @@ def game_name(options: Options, say: Words) -> str:
     return label("game", options.rules.game, say)
 
 
-def goal(rules: Rules, say: Words) -> str:
-    return say(f"game.{rules.game}.goal", rank=rules.rulebook.first_layout(rules).start_face)
+def goal(rules: Rules, rows: Layout, say: Words) -> str:
+    return say(f"game.{rules.game}.{'goal_undecided' if rows.undecided else 'goal'}", rank=rows.start_face)
 
 
 def occasion_label(table: Table, say: Words) -> str | None:
@@ -107,7 +111,7 @@ def in_plain_words(
         for name, value in options.values().items()
         if name not in untold and (name in options.changes() or name in told)
     ]
-    first = rules.rulebook.first_layout(rules)
+    first = rules.first_layout
     own = say(f"game.{rules.game}.{'rules_undecided' if first.undecided else 'rules'}", rank=first.start_face)
     return [f"• {line}" for line in (*own.splitlines(), *chosen)]
 

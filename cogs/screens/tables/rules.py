@@ -21,7 +21,7 @@ _EXAMPLE_START: Final = 9
 
 
 def example_picture(options: Options, deck: str, say: Words) -> Attachment:
-    example = options.rules.rulebook.first_layout(options.rules)
+    example = options.rules.first_layout
     if example.undecided:
         example = Layout(example.pack, start_rank=_EXAMPLE_START)
     for suit, step in _EXAMPLE_ENDS:
@@ -41,7 +41,7 @@ def own_game_button(shown: str, say: Words) -> list[Control]:
 def guide(options: Options, seats: int, deck: str, *, playing: int | None, say: Words) -> Screen:
     """How to play. It ends with Play, which opens the reader's hand if they are `playing` that game, or else deals."""
     rules, picture = options.rules, example_picture(options, deck, say)
-    first = rules.rulebook.first_layout(rules)
+    first = rules.first_layout
     text = paragraphs(
         f"**{say(f'game.{rules.game}.aim')}**",
         [

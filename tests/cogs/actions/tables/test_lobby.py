@@ -19,7 +19,7 @@ async def test_lobby_refusals_change_nothing(club):
     assert "needs two players" in private_answer(await club.ann.click(lobby, label="Deal"))
     await club.bob.click(lobby, label="Join")
     before = club.games()
-    assert "4, 6 or 8 seats, and this table has 2" in private_answer(await club.ann.click(lobby, label="Deal"))
+    assert "at least 4, and this table has 2" in private_answer(await club.ann.click(lobby, label="Deal"))
     assert "already have a seat" in private_answer(await club.bob.click(lobby, label="Join"))
     assert "do not have a seat" in private_answer(await club.member("Cy").click(lobby, label="Leave"))
     assert "not one of the choices" in private_answer(await club.press(club.ann, lobby, "ft:cpu:1", ["genius"]))

@@ -91,6 +91,7 @@ async def test_a_clash_is_refused_with_the_rule_that_it_clashes_with(club):
     said = private_answer(await club.slash(club.ann, "start", game="cinquillo", scoring="pips"))
     assert "**Scoring: pips** does not go with **Game: Cinquillo**" in said
     assert "6 players at most" in private_answer(await club.slash(club.ann, "start", game="cinquillo", cpus=6))
+    assert "**Target: 50**" in private_answer(await club.slash(club.ann, "start", scoring="pips", target=50, rounds=3))
 
 
 @pytest.mark.parametrize(
@@ -113,6 +114,29 @@ async def test_a_lobby_takes_no_game_that_cannot_seat_it(club):
     ).response
     assert "6 players at most" in private_answer(await club.pick(club.ann, editor, "game", "cinquillo"))
     assert "Seats (7 of 8)" in text(lobby)
+
+
+async def test_same_as_last_time_takes_no_game_that_cannot_seat_the_lobby(club):
+    await club.table(club.ann, club.bob, game="cinquillo")
+    await club.finish(club.ann, club.bob)
+    lobby = await club.table(club.ann, cpus=["easy"] * 6, deal=False)
+    set_up = (await club.click(club.ann, lobby, "arrange")).response
+    assert "6 players at most" in private_answer(await club.click(club.ann, set_up, "same"))
+    assert "Seats (7 of 8)" in text(lobby)
+
+
+async def test_the_rules_name_only_seats_and_ranks_that_the_game_has(club):
+    await chosen_by_taps(club, Rules(game="domino", pack="32", start="J", teams=True), 3)
+    assert "Each row starts at its J" in text(club.hand(club.ann))
+    assert "(4 or 6 seats)" in private_answer(await club.ann.click(club.board(), label="How to play"))
+
+
+async def test_two_players_who_may_pass_by_choice_get_an_exact_review(club, compiled):
+    await chosen_by_taps(club, Rules(game="cinquillo", passing="three"), 1, "hard")
+    while (round_ := club.round()).turn is not None:
+        await club.tap(club.ann, round_.legal_moves()[-1])
+    assert club.round().view(0).choices_left == 0
+    assert "perfect play" in private_answer(await club.click(club.ann, club.hand(club.ann), "review"))
 
 
 async def test_a_tournament_s_target_can_be_taken_off_again(club):

@@ -50,7 +50,7 @@ async def test_a_whole_game_offers_exactly_the_legal_moves_and_is_coached(club, 
     totals = [sum(scores) for scores in zip(*(score(from_record(json.loads(line))) for line in records), strict=True)]
     assert club.results() == [(club.ann.id, 1 + sum(total < totals[0] for total in totals))]
     assert re.search(rf"\*\*Ann\*\* · {totals[0]} (pip|point)", text(club.board()))
-    assert "Likely place" in private_answer(await club.ann.click(club.board(), label="Review"))
+    assert re.search(r"Likely place: \d\.\d\d\b", private_answer(await club.ann.click(club.board(), label="Review")))
 
 
 @pytest.mark.parametrize("game", ["sjuan", "pai_qi"])
