@@ -98,10 +98,6 @@ def _no_choice(option: Option) -> Reason | None:
     return Reason("bursts" if option.turn.kind is Act.BURST else "no_card")
 
 
-def _foul(option: Option) -> Reason | None:
-    return Reason("foul") if option.turn.foul else None
-
-
 def _goes_out(option: Option) -> Reason | None:
     if option.rest or option.keeps_joker:
         return None
@@ -265,7 +261,7 @@ def _helps_rival(option: Option) -> Reason | None:
 
 
 _FOR_PLAYING: Final[tuple[Claim, ...]] = (
-    *(_nearest_start, _no_choice, _foul, _goes_out, _only_card, _sheds_joker, _last_two),
+    *(_nearest_start, _no_choice, _goes_out, _only_card, _sheds_joker, _last_two),
     *(_goes_again, _turns_row, _long_suit, _keeps_blocked, _far_card, _own_chain, _keeps_seven),
     *(_keeps_middle, _opens_nothing, _keeps_gate, _frees_fewest, _opens_own, _most_pips, _saves_card),
 )

@@ -9,7 +9,7 @@ from bot.cpu.best_play import best_line
 from bot.cpu.claims import Reason
 from bot.cpu.exact import solves
 from bot.cpu.reasons import why_better, why_good
-from bot.game.cards import Move
+from bot.game.cards import PASS, Move
 from bot.game.round import Round
 from bot.game.view import SeatView
 
@@ -107,7 +107,8 @@ class Review:
 
 
 def _why_not(view: SeatView, made: Move, better: tuple[Move, ...]) -> tuple[Move, Reason] | None:
-    return next(((move, reason) for move in better if (reason := why_better(view, move, [made]))), None)
+    cards = [move for move in better if move is not PASS]  # a pass is not advised where a card does as well
+    return next(((move, reason) for move in cards or better if (reason := why_better(view, move, [made]))), None)
 
 
 def review(round_: Round, seat: int) -> Review:
@@ -139,7 +140,10 @@ def _choices(positions: list[Round]) -> tuple[int, ...]:
 
 
 def decided(round_: Round) -> bool:
-    """Whether no choice left to the seat to move can change who wins against perfect play. False if in doubt."""
+    """Whether no choice left to the seat to move can change who wins against perfect play. False if in doubt.
+
+    It is for strict passing.
+    """
     seat, duel = round_.turn, expert.loader.load().solve(round_.view())
     if not duel.winning_moves(round_.view()):
         return True

@@ -204,4 +204,9 @@ def _proven(claimed: SeatView) -> SeatView:
     round_ = replayed(Round.begin(claimed.rules, claimed.dealer, dealt), [turn.move for turn in history])
     if round_.turn != claimed.seat:
         raise BadRecord(f"it is not seat {claimed.seat}'s turn")
-    return round_.view()
+    view = round_.view()
+    if view.rules.passing != "penalty":
+        return view
+    # A question has no word for a foul, and those of the deal that was built are made up.
+    told = (turn if turn.cards or turn.seat == view.seat else turn._replace(foul=None) for turn in view.history)
+    return replace(view, history=tuple(told))

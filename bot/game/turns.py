@@ -71,7 +71,8 @@ class Turn(NamedTuple):
     seat: int
     #: The cards that went face up to the table. A pass lays none, and a burst a whole hand.
     cards: Line
-    foul: bool = False
+    #: None for a pass that may have been a foul, in a view that was read from a bare list of moves.
+    foul: bool | None = False
     #: Set for any move but a lay or a plain pass. Read `kind`, which covers those too.
     act: Act | None = None
     #: The card given or put face down. None for anyone who did not see it.

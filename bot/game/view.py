@@ -42,7 +42,8 @@ class SeatView(Public):
     @property
     def choices_left(self) -> int:
         """How many more times this seat may pass in a race while a card fits."""
-        return self.rules.choice_limit - sum(turn.foul or turn.bluff for turn in self.history if turn.seat == self.seat)
+        own = (turn for turn in self.history if turn.seat == self.seat)
+        return self.rules.choice_limit - sum(turn.foul or turn.bluff for turn in own)
 
     @property
     def must_open(self) -> bool:

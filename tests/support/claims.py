@@ -94,7 +94,6 @@ def _of_a_play(round_, after, move):
         yield "nearest_start", spread[move] == min(spread.values())
     yield "no_card", turn.kind is Act.PASS and legal == (PASS,)
     yield "bursts", me in after.burst and not held & fitted
-    yield "foul", not lays and round_.rules.passing == "penalty" and bool(held & fitted)
     yield "goes_out", done and after.winner == me
     yield "takes_place", done and after.settled_places[me] == len(round_.out) + 1
     yield "sheds_joker", lays and round_.joker == me != after.joker

@@ -17,9 +17,6 @@ from bot.game.view import SeatView
 
 #: Nodes to spend, in a lost position, on finding the move that a rival is likeliest to answer badly.
 SWINDLE_BUDGET: Final = 120_000
-#: Where passes cost chips they do not cancel out, and the memo has room for all their numbers only with so few cards
-#: left. Until then, moves that have the same result are priced as if passing were strict.
-LAYERED_CARDS: Final = 32
 
 _thread = threading.local()
 
@@ -27,7 +24,7 @@ _thread = threading.local()
 class Duel:
     """The exact value of a position and of all that follow it.
 
-    Each thread has one memo, so making a Duel ends the use of the last one made on that thread.
+    Each thread has one memo, so a Duel's first search ends the use of any other Duel on that thread.
     """
 
     def __init__(
@@ -37,9 +34,9 @@ class Duel:
         self._root, self._chaser = view, view.seat if chaser is None else chaser
         self._stack = np.empty(solver.STACK_SHAPE, np.int64)
         self._by_pips = by_cost and view.rules.score_kind == "pips"
-        priced = by_cost and view.rules.score_kind == "chips" and view.rules.choice_limit > 0
-        self._layered = priced and sum(view.counts) <= LAYERED_CARDS
-        self._as_if_strict, self._rival_passes = priced and not self._layered, rival_passes
+        # With chips, the best score would have a winner pass with its last card, to make the loser pay for more turns.
+        self._strict = not view.rules.choice_limit or (by_cost and view.rules.score_kind == "chips")
+        self._rival_passes = rival_passes
         self._game: Game | None = None
 
     def wins(self, view: SeatView, move: Move) -> bool:
@@ -50,7 +47,7 @@ class Duel:
         return [move for move in view.legal_moves() if self.wins(view, move)]
 
     def loss(self, view: SeatView, move: Move) -> int:
-        """What the rest of a lost round costs the chaser, with `move` and then best play on both sides."""
+        """What the rest of a lost round costs the chaser, after `move` and best play on both sides."""
         # Most losses are small, and a small allowance is the quicker to test.
         low, high = solver.MUST_WIN, 8 if self._by_pips else 0
         while not self._succeeds(view, move, high):
@@ -63,7 +60,7 @@ class Duel:
     def cheapest_losses(self, view: SeatView, moves: list[Move]) -> list[Move]:
         """Those of the chaser's losing `moves` that cost least."""
         cheapest, least = list[Move](), 0
-        for move in _cards_if_any(moves) if self._as_if_strict else moves:
+        for move in _cards_if_any(moves) if self._strict else moves:
             if not cheapest or self._succeeds(view, move, least - 1):
                 cheapest, least = [move], self.loss(view, move)
             elif self._succeeds(view, move, least):
@@ -72,7 +69,7 @@ class Duel:
 
     def dearest_win(self, view: SeatView, moves: list[Move]) -> Move:
         """The first of the winning `moves` that costs the chaser, who is not to move, most."""
-        best, *others = _cards_if_any(moves) if self._as_if_strict else moves
+        best, *others = _cards_if_any(moves) if self._strict else moves
         dearest = self.loss(view, best) if others else 0
         for move in others:
             if not self._succeeds(view, move, dearest):
@@ -93,18 +90,16 @@ class Duel:
     def _succeeds(self, view: SeatView, move: Move, allowance: int) -> bool:
         mover, layout = solver.RIVAL if view.seat == self._chaser else solver.CHASER, _after(view, move)
         game = self._posed(view, move)
-        if move is PASS and view.seat == self._chaser:
-            allowance = max(allowance - (game.choice_cost if view.fitting else game.pass_cost), solver.MUST_WIN)
         return solver.succeeds(self._problem, self._memo, self._stack, table_mask(layout), mover, allowance, game)
 
     def _spare(self, view: SeatView, move: Move) -> int:
-        """The passes by choice that count after `move`. One can answer another, so free ones cancel out in pairs."""
-        if not view.rules.choice_limit or self._as_if_strict:
+        """The passes by choice that count after `move`. One can answer another, so they cancel out in pairs."""
+        if self._strict:
             return 0
         left = view.choices_left - (move is PASS and bool(view.fitting)), deduction.rival_choices_left(view)
         chaser, rival = left if view.seat == self._chaser else left[::-1]
         rival *= self._rival_passes
-        cancelled = 0 if self._layered else min(chaser, rival)
+        cancelled = min(chaser, rival)
         return chaser - cancelled | rival - cancelled << 2
 
     def _posed(self, view: SeatView, move: Move) -> Game:
@@ -115,10 +110,8 @@ class Duel:
             hands, self._game = (own, game.pack & ~table & ~own), game
             self._problem = np.zeros(solver.PROBLEM_SIZE, np.int64)
             self._problem[[solver.CHASER, solver.RIVAL]] = hands if self._chaser == root.seat else hands[::-1]
-            self._problem[solver.WIDE] = self._by_pips or (root.rules.choice_limit > 0 and not self._as_if_strict)
+            self._problem[solver.WIDE] = self._by_pips or not self._strict
             size = solver.prepare(self._problem, table, game)
-            if self._layered:
-                self._problem[solver.LAYER], size = size // 2, size * solver.LAYERS
             if size > solver.MEMO_SIZE:
                 self._memo = np.zeros(size, np.uint8)  # only the pages that are used take memory
             else:
@@ -138,7 +131,7 @@ def choose(view: SeatView, seed: int) -> Move:
     if first := next(winning, None):
         others = list(winning) if scored else []
         return Duel(view, chaser=1 - view.seat, by_cost=True).dearest_win(view, [first, *others])
-    if view.choices_left and deduction.rival_choices_left(view) == view.rules.choice_limit:
+    if view.rules.choice_limit and deduction.rival_choices_left(view) == view.rules.choice_limit:
         # Many players never pass by choice, and until this one does, a win against them is worth playing for.
         race = Duel(view, rival_passes=False)
         if hopeful := next((move for move in moves if race.wins(view, move)), None):

@@ -68,6 +68,8 @@ def _evidence(view: SeatView) -> list[list[tuple[int, int, int, int]]]:
             own.append((DISCARD if turn.to is None else GIVE, when, table, 0))
             if turn.to is not None:
                 evidence[turn.to].append((sampling.RECEIVE, when, table, 0))
+        elif view.rules.passing == "penalty" and turn.foul is not None:
+            own.append((sampling.TOLD_ABLE if turn.foul else sampling.TOLD_STUCK, when, table, 0))
         elif again or passes[turn.seat] or view.rules.choice_limit:
             own.append((sampling.FREE_PASS, when, table, 0))
             passes[turn.seat] -= bool(passes[turn.seat])

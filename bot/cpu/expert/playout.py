@@ -223,7 +223,9 @@ def outcome(position: Ints, players: int, seat: int, game: Game) -> tuple[int, i
     for other in range(players):
         if other != seat and other != partner:
             figure = position[COSTS + other]
-            rivals, ahead, tied = rivals + figure, ahead + (figure < own), tied + (figure == own)
+            rivals += figure
+            figure += position[COSTS + (other + position[PARTNERS]) % players] if partner != seat else 0
+            ahead, tied = ahead + (figure < own), tied + (figure == own)
     won = ahead == 0 if game.discards else position[FIRST_OUT] == seat or position[FIRST_OUT] == partner
     return int(won), own, rivals, ahead + tied / 2
 

@@ -15,8 +15,6 @@ from bot.cpu.expert.jit import Bytes, Floats, Ints, count, inner, kernel, lowest
 
 #: A row has at most 50 states, and either player may be to move.
 MEMO_SIZE: Final = 2 * 50**4
-#: Either player may have up to three passes to spare.
-LAYERS: Final = 16
 MUST_WIN: Final = -1
 #: How many ways of playing on are tried against each imagined rival, in search of one that trips it.
 LINES_TRIED: Final = 5
@@ -26,8 +24,7 @@ TRIAL_COST: Final = 20
 # A problem is one array: these fields, then each card's index step, then each card's search order.
 # WIDE is 1 where a memo entry needs two bytes: when cards cost pips, or passes are made by choice.
 # SPARE has the passes by choice that are left: the chaser's in its two lowest bits, and the rival's in the next two.
-# LAYER is the index step for each value of SPARE, or 0 if they all share a position's entry.
-CHASER, RIVAL, WIDE, SPARE, LAYER, TAILS, NODES, STEP = range(8)
+CHASER, RIVAL, WIDE, SPARE, TAILS, NODES, STEP = range(7)
 ORDER: Final = STEP + 64
 PROBLEM_SIZE: Final = ORDER + 64
 #: Deep enough for 52 cards and 6 passes by choice, with a pass after each.
@@ -83,13 +80,12 @@ def _costliest(tails: int, game: Game) -> int:
 def _distinct_moves(problem: Ints, mover: int, table: int, spare: int, game: Game) -> int:
     """Legal moves, keeping one of those with only own cards behind: they all just spend a turn.
 
-    Such a card does all that a pass would, so a pass is tried beside it only to make the chaser pay for more turns.
+    Such a card does all that a pass would, so no pass is tried beside it.
     """
     hand: int = problem[mover] & ~table
     moves = hand & beside(table, game)
     tails: int = moves & problem[TAILS]
-    stalling = mover == RIVAL and game.pass_cost != 0
-    passing = int(moves != 0 and spare >> 2 * mover & 3 != 0 and (not tails or stalling)) << _PASS
+    passing = int(moves != 0 and spare >> 2 * mover & 3 != 0 and not tails) << _PASS
     if game.runs:
         return alone(hand, moves) | passing
     return moves ^ tails | (_costliest(tails, game) if problem[WIDE] and mover == CHASER else tails & -tails) | passing
@@ -107,11 +103,11 @@ def succeeds(problem: Ints, memo: Bytes, stack: Ints, table: int, mover: int, al
 
     A memo entry holds the last answer for its position, and the allowance and spare passes that it was for.
     """
-    order, wide, spare, layer = problem[ORDER:], problem[WIDE], problem[SPARE], problem[LAYER]
+    order, wide, spare = problem[ORDER:], problem[WIDE], problem[SPARE]
     index = _steps(problem, table & (problem[CHASER] | problem[RIVAL]))
     depth, answer = 0, False
     while True:
-        at, left = index + mover + spare * layer << wide, problem[CHASER] & ~table
+        at, left = index + mover << wide, problem[CHASER] & ~table
         known, entry = True, np.int64(memo[at]) + 256 * wide * np.int64(memo[at + wide])
         cheap, allowed = allowance >= 0 and cost(left, game) <= allowance, (entry >> 1 & 2047) - 2
         if not left or (cheap and not game.pass_cost):
@@ -134,7 +130,7 @@ def succeeds(problem: Ints, memo: Bytes, stack: Ints, table: int, mover: int, al
                 spare, moves = stack[depth, 3], stack[depth, 4]
                 if moves and answer != (mover == CHASER):
                     break
-                at, entry = index + mover + spare * layer << wide, (spare << 12) + 2 * (allowance + 2) + answer
+                at, entry = index + mover << wide, (spare << 12) + 2 * (allowance + 2) + answer
                 memo[at + wide] = entry >> 8
                 memo[at] = entry & 255
         else:
@@ -142,18 +138,19 @@ def succeeds(problem: Ints, memo: Bytes, stack: Ints, table: int, mover: int, al
             moves = _distinct_moves(problem, mover, table, spare, game)
 
         stack[depth, 0], stack[depth, 1], stack[depth, 2] = table, index, allowance
-        stack[depth, 3], stack[depth, 4], price = spare, 0, game.pass_cost
+        stack[depth, 3], stack[depth, 4] = spare, 0
         if moves:
             # Runs and passes seldom help, so single cards are tried first.
             card = favourite(moves & beside(table, game) or moves, order)
             stack[depth, 4] = moves ^ 1 << card
             if card == _PASS:
-                spare, price = spare - (1 << 2 * mover), game.choice_cost
+                spare -= 1 << 2 * mover
             else:
                 laid = path(card, game.centre) & ~table
-                table, index, price = table | laid, index + _steps(problem, laid), 0
-        if mover == CHASER:
-            allowance = max(allowance - price, MUST_WIN)
+                table |= laid
+                index += _steps(problem, laid)
+        elif mover == CHASER:
+            allowance = max(allowance - game.pass_cost, MUST_WIN)
         depth += 1
         mover ^= 1
 
@@ -167,7 +164,7 @@ def _slips(problem: Ints, memo: Bytes, stack: Ints, table: int, likings: Floats,
         moves = hand & beside(table, game)
         if moves:
             table |= path(run_end(hand, table, favourite(moves, likings), game), game.centre)
-            chose = mover == RIVAL and (game.runs or moves & moves - 1 != 0)
+            chose = mover == RIVAL and (game.runs or problem[SPARE] >> 2 != 0 or moves & moves - 1 != 0)
             if chose and succeeds(problem, memo, stack, table, mover ^ 1, variable(MUST_WIN), game):
                 return True
         mover ^= 1

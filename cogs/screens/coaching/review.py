@@ -98,12 +98,22 @@ def shared_position(table: Table, before: Round, move: Move, name: str, suits: S
             ),
             small(in_force(table.options, say)),
             say("review.to_play", cards=suits.hand(before, view.seat)),
+            _passes_left(before, say),
             say("review.answer", move=suits.move(view, move, say)),
         ],
         suits.rows(view.layout, say),
     )
     picture = board_picture(view.layout, before.history[-1:], say=say)
     return layout(text, [buttons.play(say, table.options.rules.game)], picture=picture)
+
+
+def _passes_left(position: Round, say: Words) -> str | None:
+    """With two players, each can tell how many the other has left."""
+    view = position.view()
+    left = view.choices_left if view.rules.choice_limit else view.passes_left[view.seat]
+    if view.rules.choice_limit and view.players == 2:
+        return say("review.passes_left_both", own=left, other=position.view(1 - view.seat).choices_left)
+    return None if left is None else say("review.passes_left", own=left)
 
 
 def _moves_skipped(review: Review, index: int, names: Sequence[str], suits: Suits, say: Words) -> str | None:
@@ -201,7 +211,7 @@ def line_of_play(end: SeatView, start: int, names: Sequence[str], suits: Suits, 
     """Each of two seats' moves from index `start` on, in order."""
 
     def deeds(turns: Sequence[Turn]) -> Iterator[str]:
-        for _, group in groupby(turns, key=lambda turn: turn.kind):
+        for _, group in groupby(turns, key=lambda turn: (turn.kind, turn.foul)):
             first, *rest = same = list(group)
             laid = tuple(card for turn in same for card in turn.cards)
             deed = suits.deed(first._replace(cards=laid), None, say, to_reader=False)

@@ -96,7 +96,7 @@ def _small_print(table: Table, say: Words) -> str:
     # With more than two seats, the CPUs' names come without their levels.
     levels = dict.fromkeys(say(f"level.{seat.level}") for seat in table.seats if seat.level and len(table.seats) > 2)
     return dotted(
-        say.setting(say("home.cpus"), say.commas(levels)) if levels else None,
+        say.setting(say("board.cpus"), say.commas(levels)) if levels else None,
         options.in_brief(table.options, len(table.seats), say),
         say("board.unrated")
         if not table.rated

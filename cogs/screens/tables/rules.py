@@ -53,5 +53,7 @@ def guide(options: Options, seats: int, deck: str, *, playing: int | None, say: 
     embed = discord.Embed(title=say("rules.title", game=game_name(options, say)), description=text, colour=GREEN)
     embed.add_field(name=say("rules.tactics_title"), value=say(f"game.{rules.game}.tactics"))
     embed.set_image(url=picture.url).set_footer(text=say("rules.patience"))
-    play = buttons.my_hand.but("play", style=buttons.GO)(say, playing) if playing else buttons.play(say, rules.game)
-    return Screen(embed=embed, view=controls([*own_game_button(rules.game, say), play]), attachment=picture)
+    other, name = own_game_button(rules.game, say), game_name(options, say)
+    deal = buttons.play.but("play_game", game=name) if other else buttons.play
+    play = buttons.my_hand.but("play", style=buttons.GO)(say, playing) if playing else deal(say, rules.game)
+    return Screen(embed=embed, view=controls([*other, play]), attachment=picture)

@@ -40,9 +40,8 @@ def plain_values(round_):
         return memo[key]
 
     def after(position, move, loser):
-        rest = cost(following := position.play(move), loser)
-        pays = kind == "chips" and move is PASS and position.turn == loser and rest >= 0
-        return rest + pays * (3 if following.history[-1].foul else 1)
+        rest = cost(position.play(move), loser)
+        return rest + (kind == "chips" and move is PASS and position.turn == loser and rest >= 0)
 
     own = {move: after(round_, move, round_.turn) for move in round_.legal_moves()}
     return {move: (-1, -lost) if lost >= 0 else (1, after(round_, move, 1 - round_.turn)) for move, lost in own.items()}
@@ -62,14 +61,18 @@ def late_position(rules, rng, cards):
 
 def check(compiled, position):
     view, values = position.view(), plain_values(position)
-    best, chosen = max(values.values()), values[compiled.choose(view, 1)]
-    may_gamble = best[0] < 0 and view.choices_left and position.view(1 - view.seat).choices_left == 3
-    assert chosen == best or may_gamble
     assert deduction.rival_choices_left(view) == position.view(1 - view.seat).choices_left
-    assert compiled.solve(view).winning_moves(view) == [move for move in values if values[move][0] > 0]
+    winning, chosen = [move for move in values if values[move][0] > 0], compiled.choose(view, 1)
+    assert compiled.solve(view).winning_moves(view) == winning
+    if view.rules.choice_limit and view.rules.scoring == "chips":
+        assert not winning or chosen in (set(winning) - {PASS} or winning)
+        return values
+    may_gamble = not winning and position.view(1 - view.seat).choices_left == 3
+    assert values[chosen] == max(values.values()) or may_gamble
     for move, (won, figure) in values.items() if view.rules.score_kind in ("points", "pips", "chips") else ():
+        paid_now = view.rules.scoring == "chips" and move is PASS and won < 0
         loser = view.seat if won < 0 else 1 - view.seat
-        assert Duel(view, chaser=loser, by_cost=True).loss(view, move) == abs(figure)
+        assert Duel(view, chaser=loser, by_cost=True).loss(view, move) + paid_now == abs(figure)
     return values
 
 

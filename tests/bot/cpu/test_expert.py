@@ -116,10 +116,7 @@ def test_every_sample_replays_to_what_the_seat_has_seen(compiled, game):
                     dealt[turn.to] ^= {JOKER, turn.cards[0]} if turn.joker else {move}
             for card, seat in zip(view.game.laid_at_deal, view.sevens, strict=True):
                 dealt[seat].add(card)
-            replayed = Round.begin(view.rules, view.dealer, dealt).play_all(moves).view()
-            # Fouls are told, but an engine's question has no word for them, so the expert does not count on them.
-            assert replace(replayed, history=view.history) == view
-            assert view.rules.passing == "penalty" or replayed == view
+            assert Round.begin(view.rules, view.dealer, dealt).play_all(moves).view() == view
     assert fmean(varied) > 0.3
 
 

@@ -33,6 +33,7 @@ def test_any_real_position_is_accepted_as_a_question(round_):
     assert asked.layout == real.layout
     assert asked.counts == real.counts
     assert asked.choices_left == real.choices_left
+    assert all(one.foul in (None, true.foul) for one, true in zip(asked.history, real.history, strict=True))
     assert asked.legal_moves() == real.legal_moves()
 
 

@@ -136,7 +136,10 @@ async def test_two_players_who_may_pass_by_choice_get_an_exact_review(club, comp
     while (round_ := club.round()).turn is not None:
         await club.tap(club.ann, round_.legal_moves()[-1])
     assert club.round().view(0).choices_left == 0
-    assert "perfect play" in private_answer(await club.click(club.ann, club.hand(club.ann), "review"))
+    review = await club.click(club.ann, club.hand(club.ann), "review")
+    assert "perfect play" in private_answer(review)
+    shared = await club.ann.click(review.response, label="Share")
+    assert re.search(r"Passes by choice left: \d, and the other player 3", text(shared.response))
 
 
 async def test_a_tournament_s_target_can_be_taken_off_again(club):
