@@ -23,17 +23,31 @@ def path(card: int, centre: int) -> int:
 
 
 @inner
-def _tops(cards: int, side: int) -> int:
-    """In each suit, the highest of `cards`, which all lie on `side`."""
+def _and_below(cards: int, side: int) -> int:
+    """`cards`, which all lie on `side`, and every lower place there."""
     for step in 1, 2, 4, 8:
         cards |= cards >> step & side
         side &= side >> step
+    return cards
+
+
+@inner
+def _tops(cards: int, side: int) -> int:
+    """In each suit, the highest of `cards`, which all lie on `side`."""
+    cards = _and_below(cards, side)
     return cards & ~(cards >> 1)
 
 
 @inner
 def _bottoms(cards: int) -> int:
     return cards & ~((cards | EACH_SUIT << 13) - EACH_SUIT)
+
+
+@inner
+def held_up(cards: int, game: Game) -> int:
+    """`cards`, and all that lie behind them in rows which grow outward."""
+    lower, upper = game.lower | game.starts, game.upper | game.starts
+    return _and_below(cards & lower, lower) | (EACH_SUIT << 13) - _bottoms(cards & upper) & game.pack
 
 
 @inner

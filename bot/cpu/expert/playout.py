@@ -21,14 +21,25 @@ from bot.cpu.expert.habits import (
     settled_by_deal,
 )
 from bot.cpu.expert.jit import Floats, Ints, called, count, inner, kernel, lowest, variable
+from bot.cpu.expert.position import (
+    AGAIN,
+    COSTS,
+    FIRST_OUT,
+    HANDS,
+    LAST_PLACE,
+    NEXT_PLACE,
+    NOBODY,
+    PARTNERS,
+    PASSES,
+    POSITION_SIZE,
+    RECEIVER,
+    SIGHT,
+    TABLE,
+    TURN,
+)
+from bot.cpu.expert.sight import UNSEEN, seen
 from bot.cpu.expert.tactics import FEATURES, ROWS, describe_hand, worth
 
-# A position is one array: where the round stands, then a figure for each seat. A seat's cost is its chips paid, its
-# pips or cards that count against it, or its place less one. FIRST_OUT is the winner of a race.
-TABLE, TURN, RECEIVER, AGAIN, NEXT_PLACE, LAST_PLACE, FIRST_OUT, PARTNERS = range(8)
-HANDS, PASSES, COSTS = 8, 16, 24
-POSITION_SIZE: Final = 32
-NOBODY: Final = -1
 #: More moves than a round can have: each card laid, and before each a pass and a gift from every seat, twice over.
 MAX_MOVES: Final = 52 * 8 * 4
 #: The figures of an outcome. What it is worth is a sum of these, weighted by the stakes of a win or of a loss.
@@ -87,7 +98,8 @@ def own_choice(
     while offered or may_hold_back:
         card = lowest(offered) if offered else NO_CARD
         may_hold_back, offered = may_hold_back and offered != 0, offered & offered - 1
-        value = worth(kind, card, hand, options, table, passes, fewest, longest, game, weights, features, rows)
+        sight = seen(position, players, card, options, fewest, game) if position[SIGHT] and card != NO_CARD else UNSEEN
+        value = worth(kind, card, hand, options, table, passes, fewest, longest, sight, game, weights, features, rows)
         if value > most:
             best, most = card, value
     return best, most

@@ -1,7 +1,6 @@
 """Estimating each move's worth from one seat's view, by sampling and play-outs."""
 
 import math
-from collections import defaultdict
 from typing import Final, NamedTuple
 
 import numpy as np
@@ -10,6 +9,20 @@ from bot.cpu.expert import playout, tactics
 from bot.cpu.expert.evidence import Chain
 from bot.cpu.expert.game import bit, describe, table_mask
 from bot.cpu.expert.jit import Floats, Ints
+from bot.cpu.expert.position import (
+    AGAIN,
+    COSTS,
+    LAST_PLACE,
+    NEXT_PLACE,
+    NOBODY,
+    PARTNERS,
+    PASSES,
+    POSITION_SIZE,
+    RECEIVER,
+    SIGHT,
+    TABLE,
+    TURN,
+)
 from bot.game import scoring
 from bot.game.cards import PASS, Move, pips
 from bot.game.games.races import Race
@@ -37,7 +50,7 @@ class Estimate(NamedTuple):
 
 
 def estimate(view: SeatView, seed: int, *, thorough: bool = False) -> list[Estimate]:
-    """The legal moves, best first. Unless `thorough`, only those that lasted to the final batch."""
+    """The legal moves, best first. Unless `thorough`, only those that lasted, with figures that are not for showing."""
     rules, layout, moves, start = view.rules, view.layout, view.legal_moves(), position(view)
     deals, styles = Chain(view).draw(seed, RACE_SAMPLES if isinstance(view.game, Race) else SAMPLES)
     codes = np.array([bit(layout, move) for move in moves], np.int64)
@@ -47,25 +60,30 @@ def estimate(view: SeatView, seed: int, *, thorough: bool = False) -> list[Estim
     ]
     weights, at_stake = tactics.learned(tactics.table_name(rules, view.players)), stakes(rules, view.players)
 
-    totals, alive, tried = np.zeros((len(moves), 4)), np.arange(len(moves)), 0
+    def tried(options: Ints, batch: int) -> Floats:
+        """Each option's mean outcome on every BATCHES-th sample, so that a batch spans the whole chain."""
+        part, part_styles, state = deals[batch::BATCHES].copy(), styles[batch::BATCHES].copy(), seed ^ (batch + 1) << 32
+        sums, centres = np.zeros((len(options), 4)), np.array([games[index].centre for index in options])
+        for centre in set(centres.tolist()):
+            some = options[centres == centre]
+            game = games[some[0]]
+            sums[centres == centre] = playout.try_moves(
+                start, part, part_styles, codes[some], game, weights, at_stake, state
+            )
+        return sums / len(part)
+
+    means, alive = np.zeros((len(moves), 4)), np.arange(len(moves))
     for batch in range(BATCHES):
         if batch and not thorough:
-            alive = alive[np.argsort(-totals[alive, 0], kind="stable")[: max(2, math.ceil(len(alive) / 2))]]
-        # Every BATCHES-th sample, so that each batch spans the whole chain.
-        part, part_styles, by_game = (
-            deals[batch::BATCHES].copy(),
-            styles[batch::BATCHES].copy(),
-            defaultdict[int, list[int]](list),
-        )
-        for index in alive.tolist():
-            by_game[games[index].centre].append(index)
-        for some in by_game.values():
-            game, state = games[some[0]], seed ^ (batch + 1) << 32
-            totals[some] += playout.try_moves(start, part, part_styles, codes[some], game, weights, at_stake, state)
-        tried += len(part)
+            alive = alive[np.argsort(-means[alive, 0], kind="stable")[: max(2, math.ceil(len(alive) / 2))]]
+        means[alive] += tried(alive, batch) / BATCHES
+    if thorough and start[SIGHT]:
+        # Sight ranks the moves better, but promises more than anyone who cannot see the hands will get.
+        start[SIGHT] = False
+        means[:, 1:] = np.mean([tried(alive, batch) for batch in range(BATCHES)], axis=0)[:, 1:]
     placed, estimates = rules.score_kind in ("pips", "places") and not rules.teams, []
     for index in alive.tolist():
-        gain, chance, score, ahead = (totals[index] / tried).tolist()
+        gain, chance, score, ahead = means[index].tolist()
         estimates.append(Estimate(moves[index], gain, chance, *((1 + ahead, score) if placed else ())))
     return sorted(estimates, key=lambda estimate: -estimate.gain)
 
@@ -87,16 +105,17 @@ def stakes(rules: Rules, players: int) -> Floats:
 
 def position(view: SeatView) -> Ints:
     """The position for a play-out, without the hands or the others' face-down cards."""
-    rules, players, start = view.rules, view.players, np.zeros(playout.POSITION_SIZE, np.int64)
-    start[playout.TABLE], start[playout.TURN] = table_mask(view.layout), view.seat
-    start[playout.RECEIVER] = playout.NOBODY if view.receiver is None else view.receiver
-    start[playout.AGAIN], start[playout.PARTNERS] = view.phase is Phase.AGAIN, rules.side(0, players)[-1]
-    start[playout.NEXT_PLACE], start[playout.LAST_PLACE] = len(view.out), players - 1 - len(view.burst)
+    rules, players, start = view.rules, view.players, np.zeros(POSITION_SIZE, np.int64)
+    start[TABLE], start[TURN] = table_mask(view.layout), view.seat
+    start[RECEIVER] = NOBODY if view.receiver is None else view.receiver
+    start[AGAIN], start[PARTNERS] = view.phase is Phase.AGAIN, rules.side(0, players)[-1]
+    start[NEXT_PLACE], start[LAST_PLACE] = len(view.out), players - 1 - len(view.burst)
+    start[SIGHT] = isinstance(view.game, Race)
     for seat, (passes, place) in enumerate(zip(view.passes_left, view.settled_places, strict=True)):
-        start[playout.PASSES + seat], start[playout.COSTS + seat] = passes or 0, (place or 1) - 1
-    start[playout.COSTS + view.seat] = pips(view.discards)
+        start[PASSES + seat], start[COSTS + seat] = passes or 0, (place or 1) - 1
+    start[COSTS + view.seat] = pips(view.discards)
     if rules.passing == "three":  # a foul costs too much to plan on, so it is weighed only as the present move
-        start[playout.PASSES + view.seat] = view.choices_left
+        start[PASSES + view.seat] = view.choices_left
     if rules.scoring == "chips":
-        start[playout.COSTS : playout.COSTS + players] = scoring.stakes(rules, players, view.dealer, view.history)
+        start[COSTS : COSTS + players] = scoring.stakes(rules, players, view.dealer, view.history)
     return start

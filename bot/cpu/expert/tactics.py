@@ -1,7 +1,8 @@
-"""How the expert's own seat plays inside a play-out, from what it could see. The weights are learned.
+"""How the expert's own seat plays inside a play-out. The weights are learned.
 
 A move picks a few rows of a table. The first two are for the pattern of own cards behind it, and have a weight for
-each feature of the whole hand, so that a card can be urgent in one hand and a gate to keep in another.
+each feature of the whole hand, so that a card can be urgent in one hand and a gate to keep in another. The last three
+are for its `sight` of the sampled hands.
 """
 
 from functools import cache
@@ -19,7 +20,7 @@ from bot.game.rules import Rules
 
 FILE: Final = Path(__file__).with_name("tactics.npz")
 #: How many features a hand has, how many rows a move picks, and how many of those have a weight for each feature.
-FEATURES, ROWS, FULL_ROWS = 12, 6, 2
+FEATURES, ROWS, FULL_ROWS = 12, 9, 2
 # More kinds of move, after the three kinds of choice. Each kind has 256 rows for each of its picks.
 _PASSING, _STARTING, _INWARD, _SKIPPING = range(3, 7)
 TABLE_SHAPE: Final = (7 * ROWS * 256, FEATURES)
@@ -42,7 +43,7 @@ _UPWARD, _DOWNWARD = (np.array([_pattern(code, up) for code in range(1 << 13)], 
 def table_name(rules: Rules, players: int) -> str:
     """Races share their tables: one for pips, and otherwise one for three seats, for four, and for more."""
     if not isinstance(rules.rulebook, Race):
-        return rules.game
+        return rules.game + "_tunnel" * rules.tunnel
     return "race_for_pips" if rules.score_kind == "pips" else f"race_of_{min(max(players, 3), 5)}"
 
 
@@ -104,13 +105,6 @@ def describe_hand(
 
 
 @inner
-def _pick(kind: int, rows: Ints, a: int, b: int, c: int, d: int, e: int, f: int) -> None:
-    base = kind * ROWS * 256
-    rows[0], rows[1], rows[2] = base + a, base + 256 + b, base + 512 + c
-    rows[3], rows[4], rows[5] = base + 768 + d, base + 1024 + e, base + 1280 + f
-
-
-@inner
 def worth(
     kind: int,
     card: int,
@@ -120,6 +114,7 @@ def worth(
     passes: int,
     fewest: int,
     longest: int,
+    sight: tuple[int, int, int],
     game: Game,
     weights: Floats,
     features: Floats,
@@ -132,13 +127,14 @@ def worth(
     if card == NO_CARD:
         value, both, features[_LONGEST] = np.float32(_RELUCTANCE), 4 * passes + choices, 0
         laid = min(count(table) // 4, 13)
-        _pick(_PASSING, rows, both, passes, 8 * both + waiting, 16 * passes + held, 16 * both + laid, 16 * hurry + held)
+        kind = _PASSING
+        picks = both, passes, 8 * both + waiting, 16 * passes + held, 16 * both + laid, 16 * hurry + held
     else:
         plain, place, mine = appeal(kind, hand, table, card, game), card & 15, hand | table
         under, over = _lines(table, card, game)
         value = np.float32(_PLAIN) * np.float32(plain)
         features[_LONGEST] = max(_needed(hand, under & ~table, over & ~table)) >= longest
-        down, up = _DOWNWARD[_code(mine, under)], _UPWARD[_code(mine, over)]
+        down, up = variable(_DOWNWARD[_code(mine, under)]), variable(_UPWARD[_code(mine, over)])
         first = max(down, up)
         second = min(down, up) if place == game.centre else first if place > game.centre else 0
         if kind == LAY:
@@ -153,8 +149,11 @@ def worth(
             before = path(card, game.centre)
             level = min(count(before & ~mine), 7) + 8 * (before & hand != 1 << card)
         context = 16 * level + 4 * choices + waiting // 2
-        _pick(kind, rows, first, second, 16 * level + place, context, 16 * level + held, 16 * hurry + place)
+        picks = first, second, 16 * level + place, context, 16 * level + held, 16 * hurry + place
+    for row, pick in enumerate(picks + sight):
+        rows[row] = (kind * ROWS + row) * 256 + pick
+        value += weights[rows[row], 0] if row >= FULL_ROWS else np.float32(0)
     for feature in range(0, FEATURES, 2):
         one = (weights[rows[0], feature] + weights[rows[1], feature]) * features[feature]
         value += one + (weights[rows[0], feature + 1] + weights[rows[1], feature + 1]) * features[feature + 1]
-    return float(value + (weights[rows[2], 0] + weights[rows[3], 0] + weights[rows[4], 0] + weights[rows[5], 0]))
+    return float(value)

@@ -18,7 +18,7 @@ from bot.cpu.expert.bits import advance, below, fraction
 from bot.cpu.expert.game import NO_CARD, Game, bit, describe
 from bot.cpu.expert.habits import PRIOR, draw_style
 from bot.cpu.expert.jit import Floats, Ints, kernel, lowest, variable
-from bot.cpu.expert.playout import HANDS, NOBODY, PASSES, TABLE, TURN
+from bot.cpu.expert.position import HANDS, NOBODY, PASSES, SIGHT, TABLE, TURN
 from bot.cpu.expert.tactics import FEATURES, FULL_ROWS, ROWS
 from bot.game.round import Round
 from bot.game.rules import Rules
@@ -33,7 +33,8 @@ _RACES: Final = [
     *(Rules(game="domino", start="J"), Rules(game="domino", pack="32", start="10")),
 ]
 _PIPS: Final = [*[Rules(game="badam_satti")] * 5, Rules(game="badam_satti", passing="three")]
-_SHICHI: Final = [Rules(game="shichi_narabe", tunnel=bool(n % 3 == 0), joker=n > 5) for n in range(9)]
+_SHICHI: Final = [Rules(game="shichi_narabe", joker=n == 0) for n in range(5)]
+_TUNNEL: Final = [Rules(game="shichi_narabe", tunnel=True, joker=n == 0) for n in range(3)]
 _MIXED: Final = (3, 4, 4, 4, 5, 6)
 #: For each table of weights: the rules and numbers of seats that it learns from, and its steps.
 LESSONS: Final = {
@@ -41,12 +42,15 @@ LESSONS: Final = {
     "race_of_4": (_RACES, (4,), 800),
     "race_of_5": (_RACES, (5, 6, 6, 7, 8), 700),
     "race_for_pips": (_PIPS, _MIXED, 400),
-    "shichi_narabe": (_SHICHI, _MIXED, 250),
+    "shichi_narabe": (_SHICHI, _MIXED, 300),
+    "shichi_narabe_tunnel": (_TUNNEL, _MIXED, 150),
     "ristiseiska": ([Rules(game="ristiseiska")], _MIXED, 120),
     "sjuan": ([Rules(game="sjuan")], _MIXED, 120),
     "pai_qi": ([Rules(game="pai_qi")], _MIXED, 200),
 }
 _MOST_OPTIONS: Final = 53
+#: The share of races that are learned without sight, since the figures that people are shown come from such play.
+_BLIND_SHARE: Final = 0.25
 
 
 @kernel
@@ -88,6 +92,8 @@ def _learn(
             styles[seat] = draw_style(PRIOR, state) if number // players % 2 else 0
             if not game.bursts:
                 position[PASSES + seat] = game.choices if seat == learner else 0
+        state = advance(state)
+        position[SIGHT] *= fraction(state) > _BLIND_SHARE
         state = playout.draw_rivals(position, styles, learner, game, likings, state)
         _, options, _ = playout.choices(position, position[TURN], game)
         card = lead if lead != NO_CARD and not position[TABLE] else lowest(options) if options else NO_CARD

@@ -12,6 +12,7 @@ from bot.cpu.expert import playout, search, tactics, training
 from bot.cpu.expert.evidence import Chain
 from bot.cpu.expert.game import bit, describe, mask
 from bot.cpu.expert.habits import SHARPNESS
+from bot.cpu.expert.position import COSTS, HANDS, NOBODY
 from bot.cpu.ladders import LADDERS
 from bot.cpu.levels import Level, choose
 from bot.cpu.reasons import why_good
@@ -56,8 +57,8 @@ def compiled_play(round_, first, expert, rng):
     layout, position, log = round_.play(first).layout, search.position(view), np.zeros(playout.MAX_MOVES, np.int64)
     game, likings = describe(view.rules, layout), np.array([rng.random() for _ in range(64)], np.float32)
     for seat, hand in enumerate(round_.hands):
-        position[playout.HANDS + seat] = mask(layout, [*hand, *[JOKER] * (seat == round_.joker)])
-        position[playout.COSTS + seat] += pips(round_.view(seat).discards) * (seat != view.seat)
+        position[HANDS + seat] = mask(layout, [*hand, *[JOKER] * (seat == round_.joker)])
+        position[COSTS + seat] += pips(round_.view(seat).discards) * (seat != view.seat)
         for card in hand if isinstance(view.game, Race) else ():
             likings[bit(layout, card)] += SHARPNESS[0] * sum(
                 side.merit for side in outlooks(replace(round_.view(seat), layout=layout), card)
@@ -67,7 +68,7 @@ def compiled_play(round_, first, expert, rng):
     made = playout.play_out(
         position, styles, expert, bit(layout, first), game, likings, weights, features, rows, log, 0
     )
-    return [by_bit(view)[code] for code in log[:made]], tuple(position[playout.COSTS :][:players])
+    return [by_bit(view)[code] for code in log[:made]], tuple(position[COSTS:][:players])
 
 
 def costs(round_):
@@ -83,7 +84,7 @@ def test_compiled_play_outs_are_the_plain_player_s_under_the_plain_rules(compile
     for played in mixed_rounds(40, [game]):
         round_ = rng.choice([played[0], *played[:-1]])
         first = rng.choice(round_.legal_moves())
-        moves, scores = compiled_play(round_, first, playout.NOBODY, rng)
+        moves, scores = compiled_play(round_, first, NOBODY, rng)
         position = round_.play(first)
         for move in moves[1:]:
             assert position.rules.runs or move in best_looking(position.view())
@@ -130,6 +131,14 @@ def test_an_estimate_covers_every_legal_move_best_first(compiled):
             assert 0 <= estimate.chance <= 1
             assert (estimate.place is None) == (view.rules.teams or view.rules.score_kind not in ("pips", "places"))
             assert 1 <= (estimate.place or 1) <= view.players
+
+
+def test_the_chance_that_is_shown_is_for_play_that_sees_no_other_hand(compiled):
+    rng = random.Random(0)
+    views = [Round.deal(Rules(), 4, 0, rng).view() for _ in range(40)]
+    shown = fmean(compiled.estimate(view, 1)[0].chance for view in views)
+    with_sight = fmean(search.estimate(view, 1)[0].chance for view in views)
+    assert 0.25 < shown < with_sight - 0.02
 
 
 @pytest.mark.parametrize(("game", "kind"), [("sjuan", Act.GIVE), ("pai_qi", Act.DISCARD)])

@@ -197,10 +197,9 @@ async def test_a_hint_and_a_review_name_a_run_as_its_button_does(club):
     club.sql("UPDATE games SET record = ?, version = 9", json.dumps(case))
     await club.restart()
     hinted = (await club.press(club.ann, club.board(), "ft:hint:1")).response
-    face = re.search(r"💡 Play clubs (\S+):", text(hinted))[1]
-    assert face == "5→3"
-    assert move_buttons(hinted.components)["3C"]["label"] == "5→3"
-    assert move_buttons(hinted.components)["3C"]["emoji"]["name"] == "clubs"
+    face, last = re.search(r"💡 Play clubs (5→(\d))", text(hinted)).groups()
+    button = move_buttons(hinted.components)[f"{last}C"]
+    assert (button["label"], button["emoji"]["name"]) == (face, "clubs")
 
 
 @pytest.mark.slow
