@@ -24,7 +24,7 @@ _thread = threading.local()
 class Duel:
     """The exact value of a position and of all that follow it.
 
-    Each thread has one memo, so a Duel's first search ends the use of any other Duel on that thread.
+    Each thread has one memo, so a Duel starts afresh if another has searched on that thread since it did.
     """
 
     def __init__(
@@ -105,7 +105,9 @@ class Duel:
     def _posed(self, view: SeatView, move: Move) -> Game:
         """Set the problem up for after `move`, and do so again if a first card starts the rows at another rank."""
         root = self._root
-        if (game := describe(root.rules, _after(view, move))) is not self._game:
+        game = describe(root.rules, _after(view, move))
+        if game is not self._game or getattr(_thread, "user", None) is not self._stack:
+            _thread.user = self._stack
             table, own = table_mask(root.layout), mask(root.layout, root.hand)
             hands, self._game = (own, game.pack & ~table & ~own), game
             self._problem = np.zeros(solver.PROBLEM_SIZE, np.int64)
@@ -133,12 +135,12 @@ def choose(view: SeatView, seed: int) -> Move:
         return Duel(view, chaser=1 - view.seat, by_cost=True).dearest_win(view, [first, *others])
     if view.rules.choice_limit and deduction.rival_choices_left(view) == view.rules.choice_limit:
         # Many players never pass by choice, and until this one does, a win against them is worth playing for.
-        race = Duel(view, rival_passes=False)
-        if hopeful := next((move for move in moves if race.wins(view, move)), None):
+        gamble = Duel(view, rival_passes=False)
+        if hopeful := next((move for move in moves if gamble.wins(view, move)), None):
             return hopeful
     if scored:
         moves = Duel(view, by_cost=True).cheapest_losses(view, moves)
-    return Duel(view).trickiest(view, moves, seed)
+    return race.trickiest(view, moves, seed)
 
 
 def _after(view: SeatView, move: Move) -> Layout:

@@ -31,7 +31,7 @@ from bot.game.turns import Phase
 from bot.game.view import SeatView
 
 #: Deals sampled for one decision, in a race and in the slower games. This, not the clock, is the budget.
-RACE_SAMPLES, SAMPLES = 1500, 900
+RACE_SAMPLES, SAMPLES = 1200, 900
 #: The samples are used in this many parts, and moves that trail badly are dropped between them.
 BATCHES: Final = 3
 #: In a game of pips the lowest total wins, so a rival who finishes ahead is counted as this many more.

@@ -116,3 +116,10 @@ def test_the_solver_says_which_rules_it_supports(compiled):
     assert not solves(Rules(), 3)
     with pytest.raises(ValueError, match="does not support Pai Qi"):
         compiled.solve(Round.deal(Rules(game="pai_qi"), 2, 0).view())
+
+
+def test_two_duels_may_take_turns_on_one_thread(compiled):
+    views = [Round.deal(Rules(game="domino", start="8"), 2, 0, random.Random(seed)).view() for seed in range(12)]
+    duels = [Duel(view) for view in views]
+    first = [duel.winning_moves(view) for duel, view in zip(duels, views, strict=True)]
+    assert [duel.winning_moves(view) for duel, view in zip(duels, views, strict=True)] == first

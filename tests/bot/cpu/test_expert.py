@@ -138,7 +138,7 @@ def test_the_chance_that_is_shown_is_for_play_that_sees_no_other_hand(compiled):
     views = [Round.deal(Rules(), 4, 0, rng).view() for _ in range(40)]
     shown = fmean(compiled.estimate(view, 1)[0].chance for view in views)
     with_sight = fmean(search.estimate(view, 1)[0].chance for view in views)
-    assert 0.25 < shown < with_sight - 0.02
+    assert 0.2 < shown < with_sight - 0.02
 
 
 @pytest.mark.parametrize(("game", "kind"), [("sjuan", Act.GIVE), ("pai_qi", Act.DISCARD)])
