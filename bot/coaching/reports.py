@@ -14,7 +14,7 @@ from bot.tables.table import Report, Table
 
 #: Once a hand is down to this many cards, start loading the expert for the report.
 _NEARLY_OVER: Final = 12
-_MARKS: Final = {"kept": "r", "best": "r", "threw": "w", "weaker": "w", "lost": "-"}
+_MARKS: Final = {"kept": "r", "best": "r", "ahead": "r", "threw": "w", "weaker": "w", "lost": "-"}
 
 
 async def annotated(table: Table, expert_pool: ExpertPool) -> Table:

@@ -27,7 +27,8 @@ _LINE: Final = 8
 class Verdict(NamedTuple):
     """The judgement on one move. An exact review judges both seats; an estimated one, only the reviewed seat."""
 
-    kind: Literal["kept", "threw", "lost", "best", "weaker", "forced", "unseen"]
+    #: A move is "ahead" if the expert ranks another first, but its own figure is clearly the better.
+    kind: Literal["kept", "threw", "lost", "best", "ahead", "weaker", "forced", "unseen"]
     #: The moves that would have kept a win, or the expert's choice.
     better: tuple[Move, ...] = ()
     #: The estimated chances of the move made, and of the expert's choice.
@@ -175,6 +176,7 @@ def _estimated(round_: Round, seat: int) -> Review:
             ranked = estimates(position.view())
             best, made = ranked[0], next(estimate for estimate in ranked if estimate.move == move)
             places = (made.place, best.place) if made.place and best.place else None
-            weaker = places[0] - places[1] > PLACE_NOISE if places else best.chance - made.chance > NOISE
-            verdicts.append(Verdict("weaker" if weaker else "best", (best.move,), (made.chance, best.chance), places))
+            behind = (places[0] - places[1]) / PLACE_NOISE if places else (best.chance - made.chance) / NOISE
+            verdict = Verdict("best", (best.move,), (made.chance, best.chance), places)
+            verdicts.append(verdict._replace(kind="weaker" if behind > 1 else "ahead" if behind < -1 else "best"))
     return Review(round_, seat, tuple(verdicts), None, _choices(positions))

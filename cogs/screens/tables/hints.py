@@ -16,7 +16,8 @@ def worded(reason: Reason, names: Sequence[str], suits: Suits, say: Words) -> st
 
 
 def hint_text(hint: Hint, view: SeatView, names: Sequence[str], suits: Suits, say: Words) -> str:
-    card, kind = None if hint.move is PASS else suits.move(view, hint.move, say), view.check(hint.move).kind
+    card, turn = None if hint.move is PASS else suits.move(view, hint.move, say), view.check(hint.move)
+    kind = "foul" if turn.foul else turn.kind
     if hint.reason is None:
         return say(f"advice.{kind}_alone", card=card)
     return say(f"advice.{kind}", card=card, reason=worded(hint.reason, names, suits, say))

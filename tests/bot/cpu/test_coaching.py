@@ -7,12 +7,12 @@ from hypothesis import given, settings
 from bot.cpu.daily import daily_deal
 from bot.cpu.hints import hint
 from bot.cpu.levels import Level, choose
-from bot.cpu.review import decided, review
+from bot.cpu.review import NOISE, decided, review
 from bot.game.cards import names
 from bot.game.round import Round
 from bot.game.rules import Rules
 from tests.support import plain_search
-from tests.support.games import finished_rounds, play_round, positions
+from tests.support.games import finished_rounds, play_round, positions, random_rounds
 
 
 @given(finished_rounds(players=[2], strict=True))
@@ -77,3 +77,11 @@ def test_a_days_deal_is_the_same_on_every_machine(compiled):
         " ".join(names(daily_deal(date(2026, 1, 1)).dealt[0]))
         == "3S 4S 6S 7S 8S 9S 10S QS 2H 6H 8H 9H JH QH AH 5D 7D 8D 9D 10D KD AD 4C 10C JC AC"
     )
+
+
+def test_an_estimated_review_calls_two_figures_about_the_same_only_if_they_are(compiled):
+    rules = Rules(game="domino", pack="32", start="10", scoring="points")
+    verdicts = [one for played in random_rounds(rules, 12, players=[3]) for one in review(played[-1], 0).verdicts]
+    gaps = [(one.kind, one.chances[0] - one.chances[1]) for one in verdicts if one.chances]
+    assert {kind for kind, _ in gaps} >= {"best", "weaker"}
+    assert all(kind == ("best" if abs(gap) <= NOISE else "ahead" if gap > 0 else "weaker") for kind, gap in gaps)

@@ -139,7 +139,7 @@ async def test_two_players_who_may_pass_by_choice_get_an_exact_review(club, comp
     review = await club.click(club.ann, club.hand(club.ann), "review")
     assert "perfect play" in private_answer(review)
     shared = await club.ann.click(review.response, label="Share")
-    assert re.search(r"Passes by choice left: \d, and the other player 3", text(shared.response))
+    assert re.search(r"a card that fits: \d, and the other player 3", text(shared.response))
 
 
 async def test_a_tournament_s_target_can_be_taken_off_again(club):
