@@ -12,5 +12,5 @@ LADDERS: Final[dict[str, dict[Level, float]]] = {
     "sjuan": {Level.NORMAL: 0.631, Level.HARD: 0.614, Level.EXPERT: 0.657},
     "pai_qi": {Level.NORMAL: 0.592, Level.HARD: 0.589, Level.EXPERT: 0.559},
     "cinquillo": {Level.NORMAL: 0.557, Level.HARD: 0.563, Level.EXPERT: 0.523},
-    "domino": {Level.NORMAL: 0.623, Level.HARD: 0.563, Level.EXPERT: 0.530},
+    "domino": {Level.NORMAL: 0.623, Level.HARD: 0.563, Level.EXPERT: 0.543},
 }

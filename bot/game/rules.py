@@ -143,7 +143,7 @@ class Rules(HouseRules):
 
     @property
     def first_layout(self) -> Layout:
-        return _first_layout(self)
+        return _first_layout(self.rulebook, self)
 
     @property
     def pack_used(self) -> Pack:
@@ -187,8 +187,8 @@ class Rules(HouseRules):
 
 
 @lru_cache(maxsize=256)
-def _first_layout(rules: Rules) -> Layout:
-    return rules.rulebook.first_layout(rules)
+def _first_layout(book: Rulebook, rules: Rules) -> Layout:
+    return book.first_layout(rules)
 
 
 @dataclass(frozen=True, slots=True)

@@ -18,7 +18,7 @@ PLAYED = next(random_rounds(Rules(), 1))
 
 def test_a_level_given_by_name_plays_as_that_level(compiled):
     def moves(level):
-        return tuple(choose(level, position.view(), random.Random(1)) for position in PLAYED[-25:-1])
+        return tuple(choose(level, position.view(), random.Random(1)) for position in PLAYED[-45:-1])
 
     by_level = {level: moves(level) for level in Level}
     assert len(set(by_level.values())) == len(Level)
