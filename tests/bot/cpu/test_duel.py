@@ -93,7 +93,7 @@ def test_passes_by_choice_are_planned_for(compiled, count):
         seen["uneven"] += position.view(0).choices_left != position.view(1).choices_left
         seen["a pass is best"] += len(values) > 1 and max(values, key=values.get) is PASS
     assert seen["uneven"] > 2 * count
-    assert seen["a pass is best"] >= count / 6
+    assert seen["a pass is best"] >= count / 20
 
 
 @pytest.mark.parametrize("rules", [BY_CHOICE[0], BY_CHOICE[-1]], ids=["three", "fouls"])

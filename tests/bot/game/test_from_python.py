@@ -17,8 +17,10 @@ PLAYED = next(random_rounds(Rules(), 1))
 
 
 def test_a_level_given_by_name_plays_as_that_level(compiled):
+    positions = next(random_rounds(Rules(), 1, players=[4]))[:-1]
+
     def moves(level):
-        return tuple(choose(level, position.view(), random.Random(1)) for position in PLAYED[-45:-1])
+        return tuple(choose(level, position.view(), random.Random(1)) for position in positions)
 
     by_level = {level: moves(level) for level in Level}
     assert len(set(by_level.values())) == len(Level)
