@@ -9,7 +9,7 @@ import pytest
 from tests.support.english import say
 from tests.wire.books import sql
 from tests.wire.people import Channel, text, until
-from tests.wire.scenes import play_out, press
+from tests.wire.scenes import all_quiet, play_out, press
 
 pytestmark = pytest.mark.skipif(not Path("/proc/self/maps").exists(), reason="reads Linux's /proc")
 
@@ -94,6 +94,7 @@ async def test_nothing_waits_in_silence_for_a_compilation(process, channel, tmp_
     await ann.start(level="expert")
     board = await cy.start()
     await play_out(cy)
+    await all_quiet()
     await first.kill()
     bot = await process(numba_cache_dir=tmp_path / "cache").start()
     compiler, not_ready = await compiler_of(bot), say("refused.expert_not_ready")

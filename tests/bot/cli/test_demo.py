@@ -39,6 +39,7 @@ async def page(chromium, compiled, request):
                 await opened.goto(address)
                 expect.set_options(timeout=30_000)
                 yield opened
+                await opened.unroute_all(behavior="ignoreErrors")  # the page polls, so a request may be on its way
                 await browser.close()
         finally:
             demo.terminate()
