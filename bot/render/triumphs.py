@@ -26,9 +26,9 @@ _FAN_RADIUS, _FAN_STEP = 420, 11
 MOST_CARDS: Final = 4
 
 
-def draw_win(cards: Sequence[Card], pack: Pack = Pack.ACES_HIGH) -> bytes:
+def draw_win(cards: Sequence[Card], pack: Pack) -> bytes:
     """A trophy, beside a fan of up to MOST_CARDS. The last is on top, in gold."""
-    picture = _felt(160).copy()
+    picture = _felt(160, pack).copy()
     picture.paste(cup := _trophy(230), (160 - cup.width // 2, 45), cup)
     for index, card in enumerate(cards):
         degrees = _FAN_STEP * (index - (len(cards) - 1) / 2)
@@ -38,9 +38,9 @@ def draw_win(cards: Sequence[Card], pack: Pack = Pack.ACES_HIGH) -> bytes:
     return png(picture)
 
 
-def draw_podium(places: Sequence[int]) -> bytes:
+def draw_podium(places: Sequence[int], pack: Pack) -> bytes:
     """A step for each of the first three, given their places. Those who tie stand as high as each other."""
-    picture = _felt(_WIDTH // 2).copy()
+    picture = _felt(_WIDTH // 2, pack).copy()
     draw, width = ImageDraw.Draw(picture), 170
     steps = [*places[1:2], *places[:1], *places[2:3]]
     for index, place in enumerate(steps):
@@ -55,7 +55,7 @@ def draw_podium(places: Sequence[int]) -> bytes:
 
 
 @cache
-def _felt(centre: int) -> Image.Image:
+def _felt(centre: int, pack: Pack) -> Image.Image:
     """Rays that spread from `centre`, and confetti of suits."""
     picture = Image.new("RGB", (_WIDTH * _FINE, _HEIGHT * _FINE), FELT)
     draw, rng, middle = ImageDraw.Draw(picture), random.Random(7), (centre * _FINE, _HEIGHT * _FINE * 0.4)
@@ -65,7 +65,7 @@ def _felt(centre: int) -> Image.Image:
     for column in range(12):
         for row in range(5):
             spot = (column + rng.random()) * picture.width / 12, (row + rng.random()) * picture.height / 5
-            draw_pip(draw, rng.choice(list(Suit)), spot, rng.uniform(5, 11) * _FINE, rng.choice(_CONFETTI))
+            draw_pip(draw, rng.choice(list(Suit)), spot, rng.uniform(5, 11) * _FINE, rng.choice(_CONFETTI), pack)
     return picture.reduce(_FINE)
 
 
@@ -85,7 +85,7 @@ def _trophy(side: int) -> Image.Image:
     draw.rounded_rectangle(box(18, 1, 82, 9), 3 * unit, _LIGHT_GOLD)
     draw.rounded_rectangle(box(31, 80, 69, 88), 2 * unit, GOLD)
     draw.rounded_rectangle(box(25, 87, 75, 100), 2 * unit, (92, 54, 28))
-    draw.text((50 * unit, 32 * unit), "7", (140, 84, 6), font(round(40 * unit)), "mm", stroke_width=round(1.2 * unit))
+    _draw_star(draw, (50 * unit, 33 * unit), 17 * unit, (140, 84, 6))
     return cup.reduce(_FINE)
 
 
@@ -96,8 +96,13 @@ def _medal(metal: Colour) -> Image.Image:
     draw.polygon((20, 0, 64, 0, 102, 100, 58, 100), _CONFETTI[2])
     draw.polygon((96, 0, 140, 0, 102, 100, 58, 100), _CONFETTI[3])
     draw.circle((80, 146), 64, metal)
-    draw_pip(draw, Suit.SPADES, (80, 146), 34, FELT)
+    _draw_star(draw, (80, 148), 42, FELT)
     return medal.reduce(_FINE)
+
+
+def _draw_star(draw: ImageDraw.ImageDraw, centre: tuple[float, float], radius: float, ink: Colour) -> None:
+    corners = ((radius * (0.42 if step % 2 else 1), step * math.tau / 10) for step in range(10))
+    draw.polygon([(centre[0] + far * math.sin(turn), centre[1] - far * math.cos(turn)) for far, turn in corners], ink)
 
 
 @lru_cache(maxsize=32)

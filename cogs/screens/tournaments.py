@@ -200,7 +200,8 @@ def winner(tournament: Tournament, say: Words) -> Screen:
     title = _titled(tournament, _champions(tournament, say), say)
     text = paragraphs([title, *(_line(tournament, one, say) for one in podium)])
     screen, places = _pinging(tournament.winners, text, _buttons(tournament, say)), [one.place for one in podium]
-    picture = Attachment("podium.png", partial(draw_podium, places), say("tournament.picture"))
+    pack = tournament.terms.options.rules.pack_used
+    picture = Attachment("podium.png", partial(draw_podium, places, pack), say("tournament.picture"))
     return replace(screen, attachment=picture) if podium else screen
 
 
