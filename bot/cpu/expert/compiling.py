@@ -24,8 +24,8 @@ from bot.cpu.expert.kernel_files import sources
 #: Seconds. It takes well under a minute on an idle machine, and this process gives way to all others.
 TIME_LIMIT: Final = 600
 _NICENESS: Final = 10
-#: Numba keeps the memory that compiling takes, so the kernels are compiled in parts, each by a process of its own.
-_PARTS: Final = 3
+#: Numba keeps the memory that compiling takes, so each half of the kernels is compiled by a process of its own.
+_FIRST_HALF, _THE_REST = "first", "rest"
 _STILL_THERE: Final = b"\0"
 
 
@@ -41,15 +41,15 @@ class Compiler:
 
     def fill_cache(self) -> None:
         """Compile the kernels and wait for it, or raise ExpertUnavailable. Numba is not imported here."""
-        for parts in range(1, _PARTS + 1):
-            self._run(parts)
+        self._run(_FIRST_HALF)
+        self._run(_THE_REST)
 
-    def _run(self, parts: int) -> None:
+    def _run(self, part: str) -> None:
         with self._lock:
             if self.stopped:
                 raise Stopped
             try:
-                child = self._child = _launch(parts)
+                child = self._child = _launch(part)
             except OSError as error:
                 raise expert.loader.fail(f"its compiler could not be started ({error.strerror})") from error
         with child:
@@ -82,10 +82,10 @@ def is_cached() -> bool:
         return False
 
 
-def _launch(parts: int) -> "subprocess.Popen[bytes]":
+def _launch(part: str) -> "subprocess.Popen[bytes]":
     _receipt()  # which may choose the cache's folder, for both processes
     return subprocess.Popen(
-        [sys.executable, "-P", "-m", __name__, str(parts)],
+        [sys.executable, "-P", "-m", __name__, part],
         stdin=subprocess.DEVNULL,
         stdout=subprocess.PIPE,
         stderr=subprocess.STDOUT,
@@ -146,10 +146,10 @@ def _give_way() -> None:
     threading.Thread(target=follow_parent, daemon=True).start()
 
 
-def _compile(parts: int) -> None:
+def _compile(part: str) -> None:
     _give_way()
-    if parts < _PARTS:
-        expert.loader.load().warm_up(parts)
+    if part == _FIRST_HALF:
+        expert.loader.load().warm_up(play_outs=False)
         return
     circumstances = _circumstances()
     expert.loader.warm_up()
@@ -159,4 +159,4 @@ def _compile(parts: int) -> None:
 
 
 if __name__ == "__main__":
-    _compile(int(sys.argv[1]))
+    _compile(sys.argv[1])

@@ -14,11 +14,14 @@ from bot.game.view import SeatView
 
 
 class Expert:
-    def warm_up(self, parts: int | None = None) -> None:
-        """Compile the kernels now, or only the first `parts` of them, so that no move has to wait for one."""
+    def warm_up(self, *, play_outs: bool = True) -> None:
+        """Compile or load the kernels now, so that no move has to wait for one. The `play_outs` are half the work."""
         view = Round.deal(Rules(), 2, 1, random.Random(0)).view()
-        for part in (_try_sampler, _try_play_outs, _try_solver)[:parts]:
-            part(view)
+        Chain(view).draw(1, 1)
+        Duel(view).winning_moves(view)
+        Duel(view).trickiest(view, list(view.legal_moves()) * 2, 1)
+        if play_outs:
+            search.estimate(view, 1)
 
     def choose(self, view: SeatView, seed: int) -> Move:
         legal = view.legal_moves()
@@ -37,19 +40,6 @@ class Expert:
         if not solves(view.rules, view.players):
             raise ValueError(f"the solver does not support {view.game.name} with {view.players} players")
         return Duel(view, chaser=chaser)
-
-
-def _try_sampler(view: SeatView) -> None:
-    Chain(view).draw(1, 1)
-
-
-def _try_play_outs(view: SeatView) -> None:
-    search.estimate(view, 1)
-
-
-def _try_solver(view: SeatView) -> None:
-    Duel(view).winning_moves(view)
-    Duel(view).trickiest(view, list(view.legal_moves()) * 2, 1)
 
 
 def _state(seed: int) -> int:

@@ -31,7 +31,7 @@ def test_a_compiler_that_fails_turns_the_expert_off(monkeypatch):
 def test_a_compiler_that_hangs_is_given_up_on(monkeypatch):
     hanging = subprocess.Popen([sys.executable, "-c", "import time; time.sleep(600)"], stdout=subprocess.PIPE)
     monkeypatch.setattr(expert, "loader", expert.Loader())
-    monkeypatch.setattr(compiling, "_launch", lambda _parts: hanging)
+    monkeypatch.setattr(compiling, "_launch", lambda _part: hanging)
     monkeypatch.setattr(compiling, "TIME_LIMIT", 0.1)
     with pytest.raises(expert.ExpertUnavailable, match="did not finish"):
         compiling.Compiler().fill_cache()
