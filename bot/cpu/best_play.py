@@ -1,10 +1,10 @@
 """Both seats' best moves, in a round that the exact solver supports."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from typing import TYPE_CHECKING
 
-from bot.cpu.reference import appeal
-from bot.game.cards import PASS, Card, Move
+from bot.cpu.reference import cards_if_any, natural_first
+from bot.game.cards import Move
 from bot.game.round import Round
 
 if TYPE_CHECKING:
@@ -23,11 +23,10 @@ def _best_move(position: Round, duel: "Duel") -> Move:
     view = position.view()
     if len(legal := view.legal_moves()) == 1:
         return legal[0]
-    cards = sorted((move for move in legal if move is not PASS), key=lambda card: (-appeal(view, card), card))
+    moves = natural_first(view, legal)
 
-    def right_answers(card: Card) -> float:
-        after = position.play(card).view()
+    def right_answers(move: Move) -> float:
+        after = position.play(move).view()
         return len(duel.winning_moves(after)) / len(after.legal_moves())
 
-    moves: Sequence[Move] = [*cards, PASS] if PASS in legal else cards
-    return next((move for move in moves if duel.wins(view, move)), None) or min(cards, key=right_answers)
+    return next((move for move in moves if duel.wins(view, move)), None) or min(cards_if_any(moves), key=right_answers)

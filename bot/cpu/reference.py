@@ -1,6 +1,7 @@
 """The reference player's measure of a move, which `normal` and `hard` are built on."""
 
-from collections.abc import Sequence
+import math
+from collections.abc import Iterable, Sequence
 from typing import Final, NamedTuple
 
 from bot.game.cards import PASS, Card, Move, Suit, pips
@@ -101,6 +102,16 @@ def best_looking(view: SeatView) -> tuple[Move, ...]:
     merits = {move: appeal(view, move) for move in view.legal_moves() if move is not PASS}
     best = max(merits.values(), default=0)
     return tuple(card for card, value in merits.items() if value == best) or (PASS,)
+
+
+def natural_first(view: SeatView, moves: Iterable[Move]) -> list[Move]:
+    """By appeal, with a pass last."""
+    return sorted(moves, key=lambda move: math.inf if move is PASS else -appeal(view, move))
+
+
+def cards_if_any(moves: Sequence[Move]) -> list[Move]:
+    """Of moves that are as good as each other: nobody passes where a card does as well."""
+    return [move for move in moves if move is not PASS] or list(moves)
 
 
 def waiting(view: SeatView) -> list[Card]:

@@ -9,7 +9,8 @@ from bot.cpu.best_play import best_line
 from bot.cpu.claims import Reason
 from bot.cpu.exact import solves
 from bot.cpu.reasons import why_better, why_good
-from bot.game.cards import PASS, Move
+from bot.cpu.reference import cards_if_any
+from bot.game.cards import Move
 from bot.game.round import Round
 from bot.game.view import SeatView
 
@@ -108,8 +109,7 @@ class Review:
 
 
 def _why_not(view: SeatView, made: Move, better: tuple[Move, ...]) -> tuple[Move, Reason] | None:
-    cards = [move for move in better if move is not PASS]  # a pass is not advised where a card does as well
-    return next(((move, reason) for move in cards or better if (reason := why_better(view, move, [made]))), None)
+    return next(((move, reason) for move in cards_if_any(better) if (reason := why_better(view, move, [made]))), None)
 
 
 def review(round_: Round, seat: int) -> Review:

@@ -1,15 +1,13 @@
 """Two players in a race: each hand is the other's complement, so the round can be solved from either seat."""
 
-import math
 import threading
-from collections.abc import Iterable
 from typing import Final
 
 import numpy as np
 
 from bot.cpu.expert import solver
 from bot.cpu.expert.game import Game, describe, mask, table_mask
-from bot.cpu.reference import appeal
+from bot.cpu.reference import cards_if_any, natural_first
 from bot.game import deduction
 from bot.game.cards import PASS, Move
 from bot.game.layout import Layout
@@ -35,7 +33,7 @@ class Duel:
         self._stack = np.empty(solver.STACK_SHAPE, np.int64)
         self._by_pips = by_cost and view.rules.score_kind == "pips"
         # With chips, the best score would have a winner pass with its last card, to make the loser pay for more turns.
-        self._strict = not view.rules.choice_limit or (by_cost and view.rules.score_kind == "chips")
+        self._tries_passes = bool(view.rules.choice_limit) and not (by_cost and view.rules.score_kind == "chips")
         self._rival_passes = rival_passes
         self._game: Game | None = None
 
@@ -60,7 +58,7 @@ class Duel:
     def cheapest_losses(self, view: SeatView, moves: list[Move]) -> list[Move]:
         """Those of the chaser's losing `moves` that cost least."""
         cheapest, least = list[Move](), 0
-        for move in _cards_if_any(moves) if self._strict else moves:
+        for move in moves if self._tries_passes else cards_if_any(moves):
             if not cheapest or self._succeeds(view, move, least - 1):
                 cheapest, least = [move], self.loss(view, move)
             elif self._succeeds(view, move, least):
@@ -69,7 +67,7 @@ class Duel:
 
     def dearest_win(self, view: SeatView, moves: list[Move]) -> Move:
         """The first of the winning `moves` that costs the chaser, who is not to move, most."""
-        best, *others = _cards_if_any(moves) if self._strict else moves
+        best, *others = moves if self._tries_passes else cards_if_any(moves)
         dearest = self.loss(view, best) if others else 0
         for move in others:
             if not self._succeeds(view, move, dearest):
@@ -78,23 +76,23 @@ class Duel:
 
     def trickiest(self, view: SeatView, moves: list[Move], seed: int, budget: int = SWINDLE_BUDGET) -> Move:
         """The one of the chaser's losing `moves` that leaves the rival most room to go wrong."""
-        moves = _cards_if_any(moves)
+        moves = cards_if_any(moves)
         if len(moves) == 1 or view.layout.undecided:
-            return _natural_first(view, moves)[0]
-        game = self._posed(view, moves[0])
+            return natural_first(view, moves)[0]
+        game = self._posed(view.layout, self._spare(view, moves[0]))
         tables = np.array([table_mask(_after(view, move)) for move in moves], np.int64)
         slips, likings = np.zeros_like(tables), np.zeros(64, np.float32)
         solver.count_swindles(self._problem, self._memo, self._stack, tables, slips, likings, game, budget, seed)
-        return _natural_first(view, [move for move, n in zip(moves, slips, strict=True) if n == slips.max()])[0]
+        return natural_first(view, [move for move, n in zip(moves, slips, strict=True) if n == slips.max()])[0]
 
     def _succeeds(self, view: SeatView, move: Move, allowance: int) -> bool:
         mover, layout = solver.RIVAL if view.seat == self._chaser else solver.CHASER, _after(view, move)
-        game = self._posed(view, move)
+        game = self._posed(layout, self._spare(view, move))
         return solver.succeeds(self._problem, self._memo, self._stack, table_mask(layout), mover, allowance, game)
 
     def _spare(self, view: SeatView, move: Move) -> int:
         """The passes by choice that count after `move`. One can answer another, so they cancel out in pairs."""
-        if self._strict:
+        if not self._tries_passes:
             return 0
         left = view.choices_left - (move is PASS and bool(view.fitting)), deduction.rival_choices_left(view)
         chaser, rival = left if view.seat == self._chaser else left[::-1]
@@ -102,17 +100,17 @@ class Duel:
         cancelled = min(chaser, rival)
         return chaser - cancelled | rival - cancelled << 2
 
-    def _posed(self, view: SeatView, move: Move) -> Game:
-        """Set the problem up for after `move`, and do so again if a first card starts the rows at another rank."""
+    def _posed(self, layout: Layout, spare: int) -> Game:
+        """Set the problem up for a search from `layout`: afresh, if a first card starts the rows at another rank."""
         root = self._root
-        game = describe(root.rules, _after(view, move))
+        game = describe(root.rules, layout)
         if game is not self._game or getattr(_thread, "user", None) is not self._stack:
             _thread.user = self._stack
             table, own = table_mask(root.layout), mask(root.layout, root.hand)
             hands, self._game = (own, game.pack & ~table & ~own), game
             self._problem = np.zeros(solver.PROBLEM_SIZE, np.int64)
             self._problem[[solver.CHASER, solver.RIVAL]] = hands if self._chaser == root.seat else hands[::-1]
-            self._problem[solver.WIDE] = self._by_pips or not self._strict
+            self._problem[solver.WIDE] = self._by_pips or self._tries_passes
             size = solver.prepare(self._problem, table, game)
             if size > solver.MEMO_SIZE:
                 self._memo = np.zeros(size, np.uint8)  # only the pages that are used take memory
@@ -121,13 +119,13 @@ class Duel:
                     _thread.memo = np.zeros(solver.MEMO_SIZE, np.uint8)
                 self._memo = _thread.memo[:size]
                 self._memo.fill(0)
-        self._problem[solver.SPARE] = self._spare(view, move)
+        self._problem[solver.SPARE] = spare
         return game
 
 
 def choose(view: SeatView, seed: int) -> Move:
     """Keep a forced win if there is one, for the best score; otherwise lose least, and set what traps remain."""
-    moves, scored = _natural_first(view, view.legal_moves()), view.rules.score_kind in ("points", "chips", "pips")
+    moves, scored = natural_first(view, view.legal_moves()), view.rules.score_kind in ("points", "chips", "pips")
     race = Duel(view)
     winning = (move for move in moves if race.wins(view, move))
     if first := next(winning, None):
@@ -145,11 +143,3 @@ def choose(view: SeatView, seed: int) -> Move:
 
 def _after(view: SeatView, move: Move) -> Layout:
     return view.layout if move is PASS else view.layout.reaching(move)
-
-
-def _cards_if_any(moves: list[Move]) -> list[Move]:
-    return [move for move in moves if move is not PASS] or moves
-
-
-def _natural_first(view: SeatView, moves: Iterable[Move]) -> list[Move]:
-    return sorted(moves, key=lambda move: math.inf if move is PASS else -appeal(view, move))

@@ -93,7 +93,7 @@ class Suits:
     def move(self, view: SeatView, move: Move, say: Words) -> str:
         """A move that could be made, named as its button names it."""
         if move is PASS:
-            if view.fitting and view.rules.passing == "penalty":
+            if view.check(PASS).foul:
                 return say("review.foul")
             return say("review.stop" if view.phase is Phase.AGAIN else "review.pass")
         return f"{self.icon(move.suit)}\u00a0{move_face(view, move)}"
