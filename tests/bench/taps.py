@@ -61,6 +61,11 @@ async def veterans(channel):
     await ann.start()
     await play_out(ann)
     repeat_newest_game(SOLO_GAMES - 1, GAMES_TOGETHER)
+    began = time.monotonic()
+    for person in ann, bob:  # as after an upgrade, none of these games has been gone over for achievements
+        await (await person.click(await (await person.slash("help")).answer, "ft:goals:open")).answer
+    games = SOLO_GAMES + 2 * GAMES_TOGETHER
+    print(f"Going over a game for achievements, once: {1000 * (time.monotonic() - began) / games:.1f} ms")
     return ann, bob
 
 

@@ -5,7 +5,7 @@ from statistics import fmean
 
 import pytest
 
-from bot.cpu.daily import daily_deal
+from bot.cpu.daily import WEEK, daily_deal
 from bot.cpu.levels import Level, choose
 from bot.cpu.rivals import LADDER, RIVALS, first_of
 from bot.game.round import Round
@@ -39,10 +39,11 @@ def test_each_rung_beats_the_one_below(compiled, lower, higher):
 
 
 @pytest.mark.slow
-def test_normal_wins_most_of_mondays_deals_and_under_half_of_sundays(compiled):
+def test_normal_wins_most_of_mondays_deals_and_about_two_in_five_of_sundays(compiled):
     def rate(first):
-        deals = [daily_deal(first + timedelta(weeks=week)) for week in range(5)]
-        return fmean(normal_wins(deal, Random(attempt)) for deal in deals for attempt in range(6))
+        deals = [daily_deal(first + timedelta(weeks=week)) for week in range(12)]
+        return fmean(normal_wins(deal, Random(attempt)) for deal in deals for attempt in range(4))
 
-    assert rate(date(2030, 1, 7)) >= 0.75
-    assert 0.2 <= rate(date(2030, 1, 13)) < 0.5
+    # Deals differ, so the standard error of either rate is about 0.08.
+    assert rate(date(2030, 1, 7)) == pytest.approx(WEEK[0].chance, abs=0.2)
+    assert rate(date(2030, 1, 13)) == pytest.approx(WEEK[6].chance, abs=0.2)

@@ -202,6 +202,30 @@ async def test_a_hint_and_a_review_name_a_run_as_its_button_does(club):
     assert (button["label"], button["emoji"]["name"]) == (face, "clubs")
 
 
+async def test_a_hint_and_a_review_call_a_foul_a_foul_where_only_that_wins(club):
+    hands = (
+        "4S 5S 7S 10S KS 2H 4H 5H 6H 8H 9H JH AH 2D 4D 5D 6D 7D 9D 10D JD 2C 3C JC QC KC",
+        "2S 3S 6S 8S 9S JS QS AS 3H 7H 10H QH KH 3D 8D QD KD AD 4C 5C 6C 7C 8C 9C 10C AC",
+    )
+    moves = (
+        "7D 7H 7S 6S 6H 8D 5H 8S 5S 7C 6D 8C 8H 9C 4S 10C 4H 6C 5D 3S 9H 9S JC pass "
+        "4D 10H JH 3H 2H QH 10S 5C 9D JS QC KH KC QS AH pass 10D 2S KS AS"
+    )
+    rules = {"scoring": "chips", "passing": "penalty"}
+    record = {"rules": rules, "dealer": 1, "hands": [hand.split() for hand in hands], "moves": moves.split()}
+    await club.slash(club.ann, "start", level="expert", rounds=1, **rules)
+    club.sql("UPDATE games SET record = ?, version = 9", json.dumps(record))
+    await club.restart()
+    hinted = (await club.press(club.ann, club.board(), "ft:hint:1")).response
+    assert "💡 Pass, though it is a foul: " in text(hinted)
+    await club.tap(club.ann, "JD")
+    await club.finish(club.ann)
+    assert club.round().winner == 1
+    reviewed = text((await club.ann.click(club.board(), label="Review")).response)
+    assert "The turning point, move 45" in reviewed
+    assert "That threw the win away. It needed a foul." in reviewed
+
+
 @pytest.mark.slow
 async def test_the_coach_leaves_out_the_choices_that_the_clock_made(club, compiled):
     await club.table(club.ann, club.bob, clock=30)

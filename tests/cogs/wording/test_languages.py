@@ -82,6 +82,12 @@ async def test_how_to_play_offers_the_languages_own_game_and_start_deals_it_only
         await club.slash(club.ann, "leave")
 
 
+async def test_a_board_does_not_label_its_cpus_levels_as_their_number(club, locales):
+    locales[club.guild.id] = "ja"
+    await club.slash(club.ann, "start", cpus=3, level="hard")
+    assert f"CPU：{JAPANESE('level.hard')}" in text(club.board())
+
+
 def _fields(part):
     """Each name, description and value of a command, as its translations with the original first."""
     for name in "name", "description", "value":
