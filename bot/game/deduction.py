@@ -1,5 +1,7 @@
 """What the passes prove about the cards that a seat cannot see."""
 
+from contextlib import suppress
+
 from bot.game.cards import JOKER, Card, Hand
 from bot.game.layout import Layout
 from bot.game.round import InvalidDeal
@@ -20,7 +22,7 @@ def layouts(view: SeatView) -> list[Layout]:
 
 
 def ruled_out(view: SeatView) -> list[Hand]:
-    """For each seat, the unseen cards that it cannot hold: it would have fouled too often.
+    """For each seat, the unseen cards that it cannot hold: it would have fouled too often, or when it did not.
 
     A card that fits goes on fitting until it is laid, so holding it turns every pass since into a foul.
     This is for games in which cards leave a hand only face up; `tracing` follows them in the others.
@@ -28,17 +30,20 @@ def ruled_out(view: SeatView) -> list[Hand]:
     hidden, allowed = unseen(view), view.game.pass_limit or view.rules.choice_limit
     passes: list[list[Hand]] = [[] for _ in view.counts]
     laid: list[set[Card]] = [set() for _ in view.counts]
+    lacking: list[Hand] = [frozenset() for _ in view.counts]
     for turn, layout in zip(view.history, layouts(view), strict=True):
         laid[turn.seat].update(turn.cards)
         if not turn.cards:
             passes[turn.seat].append(layout.open_cards())
+            if view.rules.passing == "penalty" and turn.foul is False:
+                lacking[turn.seat] = layout.open_cards()
     return [
         frozenset(
             card
             for card in hidden & view.layout.open_cards()
-            if sum(card in fitted or not fitted.isdisjoint(own) for fitted in passed) > allowed
+            if card in lacked or sum(card in fitted or not fitted.isdisjoint(own) for fitted in passed) > allowed
         )
-        for passed, own in zip(passes, laid, strict=True)
+        for passed, own, lacked in zip(passes, laid, lacking, strict=True)
     ]
 
 
@@ -50,8 +55,38 @@ def rival_choices_left(view: SeatView) -> int:
     return view.rules.choice_limit - sum(not layout.open_cards() <= own for layout in passed_on)
 
 
-def possible_hands(view: SeatView, barred: list[Hand]) -> list[Hand]:
-    """One way to hand out the unseen cards and the joker with no seat holding a `barred` one, or raise InvalidDeal."""
+def possible_hands(view: SeatView) -> list[Hand]:
+    """One way to hand out the unseen cards and the joker that fits the passes and the fouls, or raise InvalidDeal."""
+    return _explaining(view, _unexplained_fouls(view), ruled_out(view))
+
+
+def _unexplained_fouls(view: SeatView) -> list[tuple[int, Hand]]:
+    """Each rival's foul that no card which it has laid since accounts for, with the unseen cards that would."""
+    if not any(turn.foul for turn in view.history):
+        return []
+    hidden, fouls, laid = unseen(view), [], [set[Card]() for _ in view.counts]
+    for turn, layout in zip(view.history[::-1], layouts(view)[::-1], strict=True):
+        laid[turn.seat].update(turn.cards)
+        if turn.foul and turn.seat != view.seat and layout.open_cards().isdisjoint(laid[turn.seat]):
+            fouls.append((turn.seat, hidden & layout.open_cards()))
+    return sorted(dict(fouls).items())  # a card that accounts for a seat's first foul does so for its later ones
+
+
+def _explaining(view: SeatView, fouls: list[tuple[int, Hand]], barred: list[Hand]) -> list[Hand]:
+    hands = _handed_out(view, barred)
+    if not (unmet := [(seat, cards) for seat, cards in fouls if hands[seat].isdisjoint(cards)]):
+        return hands
+    fouler, cards = unmet[0]
+    for card in sorted(cards - barred[fouler]):
+        with suppress(InvalidDeal):
+            return _explaining(
+                view, fouls, [own if seat == fouler else own | {card} for seat, own in enumerate(barred)]
+            )
+    raise InvalidDeal(f"no deal fits these moves: seat {fouler} had no card with which to foul")
+
+
+def _handed_out(view: SeatView, barred: list[Hand]) -> list[Hand]:
+    """With no seat holding a `barred` card."""
     hands: list[list[Card]] = [[] for _ in view.counts]
     hands[view.seat] = list(view.hand)
     hidden, holder = unseen(view), view.seat if view.has_joker else view.joker_taker

@@ -200,13 +200,16 @@ def _holding(
 
 
 def _proven(claimed: SeatView) -> SeatView:
-    dealt, history = tracing.possible_round(claimed)
+    dealt, history = tracing.possible_round(_fouls_untold(claimed))
     round_ = replayed(Round.begin(claimed.rules, claimed.dealer, dealt), [turn.move for turn in history])
     if round_.turn != claimed.seat:
         raise BadRecord(f"it is not seat {claimed.seat}'s turn")
-    view = round_.view()
+    return _fouls_untold(round_.view())
+
+
+def _fouls_untold(view: SeatView) -> SeatView:
+    """A question has no word for a foul, so any that a rival's pass has or lacks here is made up."""
     if view.rules.passing != "penalty":
         return view
-    # A question has no word for a foul, and those of the deal that was built are made up.
     told = (turn if turn.cards or turn.seat == view.seat else turn._replace(foul=None) for turn in view.history)
     return replace(view, history=tuple(told))

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import Final, NamedTuple
 
 from bot.game.cards import JOKER, Card, Hand
-from bot.game.deduction import layouts, possible_hands, ruled_out, unseen
+from bot.game.deduction import layouts, possible_hands, unseen
 from bot.game.round import InvalidDeal
 from bot.game.turns import Act, Phase, Turn
 from bot.game.view import SeatView
@@ -43,7 +43,7 @@ def possible_round(view: SeatView) -> Trace:
     """One way that the round could have gone, in any game, or raise InvalidDeal."""
     if view.game.has_gifts or view.game.has_discards:
         return _searched(view)
-    dealt = possible_hands(view, ruled_out(view))
+    dealt = possible_hands(view)
     for turn in reversed(view.history):
         if turn.to is not None:
             dealt[turn.to] = dealt[turn.to] - {JOKER} | {turn.cards[0]}

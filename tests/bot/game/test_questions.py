@@ -143,3 +143,14 @@ def test_a_shichi_narabe_question_must_say_who_showed_what(changes, reason):
     assert read_question(question).burst
     with pytest.raises(ValueError, match=reason):
         read_question(question | changes)
+
+
+def test_the_round_that_is_traced_from_a_view_has_its_fouls():
+    fouls = 0
+    for played in random_rounds(Rules(scoring="chips", passing="penalty"), 28):
+        for position in played[3:-1:7]:
+            dealt, history = tracing.possible_round(position.view())
+            traced = Round.begin(position.rules, position.dealer, dealt).play_all(turn.move for turn in history)
+            assert traced.view() == position.view()
+            fouls += any(turn.foul for turn in history)
+    assert fouls > 100
