@@ -1,10 +1,12 @@
 """Whether each level beats the one below, in every game and under each of its rules: `python -m tests.bench.levels`.
 
 Rounds are added until the lead in the table's own scoring is three standard errors, either way, or there are too many.
+With so many looks, equal players would pass one time in a hundred.
 """
 
 import argparse
 from contextlib import suppress
+from dataclasses import replace
 from itertools import pairwise
 from statistics import fmean, stdev
 
@@ -16,16 +18,24 @@ from bot.game.rules import ALL_CHOICES, ALL_ROUND_OPTIONS, NEEDS_SCORING, Invali
 CLEAR = 3
 
 
+def changed(rules, name, value, players):
+    """With one option changed, under a scoring that allows it. Unchanged if the game or the table cannot have it."""
+    needed = {"scoring": NEEDS_SCORING[name, value][0]} if (name, value) in NEEDS_SCORING else {}
+    with suppress(InvalidRules):
+        (other := replace(rules, **{name: value}, **needed)).check_seats(players)
+        return other
+    return rules
+
+
 def variations(game, players):
-    """The game as it stands, and with each one option changed, under a scoring that allows it."""
-    found = [Rules(game=game)]
+    """The game as it stands, with each one option changed, and with as many changed as go together."""
+    found = [plain := Rules(game=game)]
+    together = plain
     for name in ALL_ROUND_OPTIONS[1:]:
         for value in ALL_CHOICES[name][1:]:
-            needed = {"scoring": NEEDS_SCORING[name, value][0]} if (name, value) in NEEDS_SCORING else {}
-            with suppress(InvalidRules):
-                (rules := Rules(game=game, **{name: value}, **needed)).check_seats(players)
-                found.append(rules)
-    return dict.fromkeys(found)
+            found.append(changed(plain, name, value, players))
+            together = changed(together, name, value, players)
+    return [rules for rules in dict.fromkeys([*found, together]) if players in rules.seats]
 
 
 def lead(higher, lower, rules, players, most, seed):
