@@ -3,11 +3,10 @@
 import random
 from typing import NamedTuple
 
+from bot.cpu import expert
 from bot.cpu.claims import Reason
-from bot.cpu.exact import solves
 from bot.cpu.levels import Level, choose
 from bot.cpu.reasons import why_good
-from bot.cpu.review import estimates
 from bot.game.cards import Move
 from bot.game.view import SeatView
 
@@ -18,9 +17,9 @@ class Hint(NamedTuple):
 
 
 def hint(view: SeatView, level: Level) -> Hint:
-    """The move that `level` would make. Asking twice gives the same answer."""
-    if level is Level.EXPERT and len(view.legal_moves()) > 1 and not solves(view.rules, view.players):
-        return explain(view, estimates(view)[0].move)  # so that a review never faults the move that a hint gave
+    """The move that `level` would advise. Asking twice gives the same answer."""
+    if level is Level.EXPERT and len(view.legal_moves()) > 1:
+        return explain(view, expert.loader.load().advise(view))
     return explain(view, choose(level, view, random.Random(0)))
 
 

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass, replace
 from itertools import islice
-from typing import TYPE_CHECKING, Final, Literal, NamedTuple
+from typing import Final, Literal, NamedTuple
 
 from bot.cpu import expert
 from bot.cpu.best_play import best_line
@@ -13,9 +13,6 @@ from bot.cpu.reference import cards_if_any
 from bot.game.cards import Move
 from bot.game.round import Round
 from bot.game.view import SeatView
-
-if TYPE_CHECKING:
-    from bot.cpu.expert.search import Estimate
 
 #: Estimates closer than this are within the sampling noise: NOISE for win chances, PLACE_NOISE for expected places.
 NOISE: Final = 0.03
@@ -160,11 +157,6 @@ def decided(round_: Round) -> bool:
     return not waiting
 
 
-def estimates(view: SeatView) -> "list[Estimate]":
-    """Every legal move with its estimated worth, best first. Hints and reviews share these, and so agree."""
-    return expert.loader.load().estimate(view, seed=0)
-
-
 def _estimated(round_: Round, seat: int) -> Review:
     positions, verdicts = round_.positions(), []
     for position, move in zip(positions, round_.moves, strict=False):
@@ -173,7 +165,7 @@ def _estimated(round_: Round, seat: int) -> Review:
         elif len(position.legal_moves()) == 1:
             verdicts.append(Verdict("forced"))
         else:
-            ranked = estimates(position.view())
+            ranked = expert.loader.load().estimate(position.view())
             best, made = ranked[0], next(estimate for estimate in ranked if estimate.move == move)
             places = (made.place, best.place) if made.place and best.place else None
             behind = (places[0] - places[1]) / PLACE_NOISE if places else (best.chance - made.chance) / NOISE

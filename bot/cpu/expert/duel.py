@@ -123,7 +123,7 @@ class Duel:
         return game
 
 
-def choose(view: SeatView, seed: int) -> Move:
+def choose(view: SeatView, seed: int, *, for_another: bool = False) -> Move:
     """Keep a forced win if there is one, for the best score; otherwise lose least, and set what traps remain."""
     moves, scored = natural_first(view, view.legal_moves()), view.rules.score_kind in ("points", "chips", "pips")
     race = Duel(view)
@@ -131,7 +131,8 @@ def choose(view: SeatView, seed: int) -> Move:
     if first := next(winning, None):
         others = list(winning) if scored else []
         return Duel(view, chaser=1 - view.seat, by_cost=True).dearest_win(view, [first, *others])
-    if view.rules.choice_limit and deduction.rival_choices_left(view) == view.rules.choice_limit:
+    may_gamble = view.rules.choice_limit and not (scored and for_another)  # never with someone else's score
+    if may_gamble and deduction.rival_choices_left(view) == view.rules.choice_limit:
         # Many players never pass by choice, and until this one does, a win against them is worth playing for.
         gamble = Duel(view, rival_passes=False)
         if hopeful := next((move for move in moves if gamble.wins(view, move)), None):

@@ -29,7 +29,10 @@ class Chain:
         self.hands, self.cards = np.array(hands, np.int64), np.array(cards, np.int64)
 
     def draw(self, seed: int, samples: int) -> tuple[Ints, Ints]:
-        """Deals that fit the view, and a style for each seat in each."""
+        """Deals that fit the view, and a style for each seat in each.
+
+        A deal has each seat's hand, then the cost of its cards hidden face down, then its unseen passes by choice.
+        """
         view, evidence = self._view, _evidence(self._view)
         hidden = [
             (when, turn.seat, turn.seat if turn.to is None else turn.to)
@@ -38,7 +41,7 @@ class Chain:
         ]
         joker_unseen = view.joker_in_play and view.joker_taker is None and not view.has_joker
         unseen = [*deduction.unseen(view), *[JOKER] * joker_unseen]
-        return sampling.sample_deals(
+        deals, styles = sampling.sample_deals(
             self.hands,
             self.cards,
             np.array(sorted(bit(view.layout, card) for card in unseen), np.int64),
@@ -49,6 +52,19 @@ class Chain:
             samples,
             seed,
         )
+        return np.hstack([deals, _passes_by_choice(view, deals[:, : view.players])]), styles
+
+
+def _passes_by_choice(view: SeatView, hands: Ints) -> Ints:
+    """How many of its three each rival has used, if it holds these hands."""
+    used, held = np.zeros_like(hands), hands.copy()
+    if view.rules.passing == "three":
+        for turn, layout in zip(view.history[::-1], deduction.layouts(view)[::-1], strict=True):
+            if turn.cards:
+                held[:, turn.seat] |= mask(view.layout, turn.cards)
+            elif turn.seat != view.seat:
+                used[:, turn.seat] += held[:, turn.seat] & mask(view.layout, layout.open_cards()) != 0
+    return used
 
 
 def _evidence(view: SeatView) -> list[list[tuple[int, int, int, int]]]:
@@ -69,7 +85,7 @@ def _evidence(view: SeatView) -> list[list[tuple[int, int, int, int]]]:
             if turn.to is not None:
                 evidence[turn.to].append((sampling.RECEIVE, when, table, 0))
         elif view.rules.passing == "penalty" and turn.foul is not None:
-            own.append((sampling.TOLD_ABLE if turn.foul else sampling.TOLD_STUCK, when, table, 0))
+            own.append((sampling.ABLE if turn.foul else sampling.STUCK, when, table, 0))
         elif again or passes[turn.seat] or view.rules.choice_limit:
             own.append((sampling.FREE_PASS, when, table, 0))
             passes[turn.seat] -= bool(passes[turn.seat])

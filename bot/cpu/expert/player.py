@@ -31,9 +31,15 @@ class Expert:
             return duel.choose(view, _state(seed))
         return search.estimate(view, _state(seed))[0].move
 
-    def estimate(self, view: SeatView, seed: int) -> list[Estimate]:
+    def advise(self, view: SeatView) -> Move:
+        """The move for a hint. It is the one that `estimate` puts first, so a review never faults it."""
+        if solves(view.rules, view.players):
+            return duel.choose(view, _state(0), for_another=True)
+        return search.estimate(view, _state(0), thorough=True)[0].move
+
+    def estimate(self, view: SeatView) -> list[Estimate]:
         """Every legal move with its estimated worth, best first."""
-        return search.estimate(view, _state(seed), thorough=True)
+        return search.estimate(view, _state(0), thorough=True, to_show=True)
 
     def solve(self, view: SeatView, chaser: int | None = None) -> Duel:
         """The exact solution of a two-player position, of who goes out first."""

@@ -24,6 +24,7 @@ from bot.cpu.expert.jit import Floats, Ints, called, count, inner, kernel, lowes
 from bot.cpu.expert.position import (
     AGAIN,
     COSTS,
+    EQUALS,
     FIRST_OUT,
     HANDS,
     LAST_PLACE,
@@ -210,9 +211,10 @@ def play_out(
         going = seat != NOBODY
         if going:
             hand, (kind, options, may_hold_back) = position[HANDS + seat], choices(position, seat, game)
-            if not options & options - 1 and not (may_hold_back and seat == expert):
+            skilled = seat == expert or position[EQUALS] != 0
+            if not options & options - 1 and not (may_hold_back and skilled):
                 card = lowest(options) if options else NO_CARD
-            elif seat != expert:
+            elif not skilled:
                 card = _rival_choice(kind, options, hand, table, SHARPNESS[styles[seat]], game, likings)
             elif until_choice:
                 going = False
@@ -263,7 +265,7 @@ def draw_rivals(position: Ints, styles: Ints, expert: int, game: Game, likings: 
 def try_moves(
     start: Ints, deals: Ints, styles: Ints, moves: Ints, game: Game, weights: Floats, stakes: Floats, state: int
 ) -> Floats:
-    """Play each move out on every deal, whose rows are the hands and then the cost of cards put face down.
+    """Play each move out on every deal of `Chain.draw`.
 
     Returns, for each move, the sums of its gain, wins, cost and rivals ahead, for the seat to move.
     """
@@ -301,6 +303,7 @@ def _try_moves(
             for other in range(players):
                 position[HANDS + other] = deals[sample, other]
                 position[COSTS + other] += deals[sample, players + other]
+                position[PASSES + other] -= deals[sample, 2 * players + other]
             if not option:  # every move meets the same rivals, so that luck cancels between them
                 state = draw_rivals(position, own_styles, seat, game, likings, state)
             play_out(position, own_styles, seat, moves[option], game, likings, weights, features, rows, log, whole)

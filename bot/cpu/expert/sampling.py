@@ -29,9 +29,7 @@ BURN_IN: Final = 30
 THINNING: Final = 0.25
 
 # What a seat's evidence can be, beside the three kinds of choice. A FREE pass may hide a card that fits.
-RECEIVE, STUCK, ABLE, FREE_PASS, FREE_LAY, TAKE_JOKER, TOLD_STUCK, TOLD_ABLE = range(3, 11)
-#: The first sample need not agree with the fouls that were TOLD, so one that does not is all but impossible.
-_UNTRUE: Final = 1e-9
+RECEIVE, STUCK, ABLE, FREE_PASS, FREE_LAY, TAKE_JOKER = range(3, 9)
 # The columns of the evidence. MOVE is an index into the moves' cards, and MOVED has the cards that all saw come or go.
 WHAT, MOVE, TABLE, MOVED = range(4)
 # The columns of a hidden move. A discard is its giver's own to take.
@@ -88,8 +86,6 @@ def likelihood(
             a, b, c, d = a * HOLDING_BACK[0], b * HOLDING_BACK[1], c * HOLDING_BACK[2], d * HOLDING_BACK[3]
         elif STUCK <= what <= ABLE:
             possible = (options != 0) == (what == ABLE)
-        elif what >= TOLD_STUCK and (options != 0) != (what == TOLD_ABLE):
-            a, b, c, d = a * _UNTRUE, b * _UNTRUE, c * _UNTRUE, d * _UNTRUE
     return a * possible, b * possible, c * possible, d * possible
 
 

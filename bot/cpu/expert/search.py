@@ -12,6 +12,7 @@ from bot.cpu.expert.jit import Floats, Ints
 from bot.cpu.expert.position import (
     AGAIN,
     COSTS,
+    EQUALS,
     LAST_PLACE,
     NEXT_PLACE,
     NOBODY,
@@ -49,8 +50,12 @@ class Estimate(NamedTuple):
     score: float | None = None
 
 
-def estimate(view: SeatView, seed: int, *, thorough: bool = False) -> list[Estimate]:
-    """The legal moves, best first. Unless `thorough`, only those that lasted, with figures that are not for showing."""
+def estimate(view: SeatView, seed: int, *, thorough: bool = False, to_show: bool = False) -> list[Estimate]:
+    """The legal moves, best first: all of them if `thorough`, and otherwise those that lasted.
+
+    Figures `to_show` are for a table of equals. Those that rank the moves flatter this seat: in their play-outs it may
+    see the hands, and its rivals play plainly and never hold back.
+    """
     rules, layout, moves, start = view.rules, view.layout, view.legal_moves(), position(view)
     deals, styles = Chain(view).draw(seed, RACE_SAMPLES if isinstance(view.game, Race) else SAMPLES)
     codes = np.array([bit(layout, move) for move in moves], np.int64)
@@ -77,9 +82,8 @@ def estimate(view: SeatView, seed: int, *, thorough: bool = False) -> list[Estim
         if batch and not thorough:
             alive = alive[np.argsort(-means[alive, 0], kind="stable")[: max(2, math.ceil(len(alive) / 2))]]
         means[alive] += tried(alive, batch) / BATCHES
-    if thorough and start[SIGHT]:
-        # Sight ranks the moves better, but promises more than anyone who cannot see the hands will get.
-        start[SIGHT] = False
+    if to_show:
+        start[SIGHT], start[EQUALS] = False, True
         means[:, 1:] = np.mean([tried(alive, batch) for batch in range(BATCHES)], axis=0)[:, 1:]
     placed, estimates = rules.score_kind in ("pips", "places") and not rules.teams, []
     for index in alive.tolist():
@@ -104,7 +108,7 @@ def stakes(rules: Rules, players: int) -> Floats:
 
 
 def position(view: SeatView) -> Ints:
-    """The position for a play-out, without the hands or the others' face-down cards."""
+    """The position for a play-out, without the hands, or the others' face-down cards and passes by choice."""
     rules, players, start = view.rules, view.players, np.zeros(POSITION_SIZE, np.int64)
     start[TABLE], start[TURN] = table_mask(view.layout), view.seat
     start[RECEIVER] = NOBODY if view.receiver is None else view.receiver
@@ -115,6 +119,7 @@ def position(view: SeatView) -> Ints:
         start[PASSES + seat], start[COSTS + seat] = passes or 0, (place or 1) - 1
     start[COSTS + view.seat] = pips(view.discards)
     if rules.passing == "three":  # a foul costs too much to plan on, so it is weighed only as the present move
+        start[PASSES : PASSES + players] = rules.choice_limit
         start[PASSES + view.seat] = view.choices_left
     if rules.scoring == "chips":
         start[COSTS : COSTS + players] = scoring.stakes(rules, players, view.dealer, view.history)

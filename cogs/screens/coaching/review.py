@@ -176,7 +176,8 @@ def _verdict(
     if verdict.places:
         made, best = (say.average(place) for place in verdict.places)
     else:
-        made, best = (say.percent(chance) for chance in verdict.chances or (0, 0))
+        # Samples prove nothing, so a chance is never given as certain.
+        made, best = (say.percent(min(max(chance, 0.01), 0.99)) for chance in verdict.chances or (0, 0))
 
     def named(move: Move) -> str:
         return suits.move(view, move, say)

@@ -2,11 +2,13 @@
 
 import random
 from collections import Counter
+from dataclasses import replace
 
 import pytest
 
 from bot.cpu.exact import solves
 from bot.cpu.expert.duel import Duel
+from bot.cpu.hints import hint
 from bot.cpu.levels import Level, choose
 from bot.cpu.review import review
 from bot.game import deduction
@@ -123,3 +125,17 @@ def test_two_duels_may_take_turns_on_one_thread(compiled):
     duels = [Duel(view) for view in views]
     first = [duel.winning_moves(view) for duel, view in zip(duels, views, strict=True)]
     assert [duel.winning_moves(view) for duel, view in zip(duels, views, strict=True)] == first
+
+
+def test_a_hint_does_not_foul_in_a_lost_position_though_the_expert_may(compiled):
+    rng, gambles = random.Random(0), 0
+    for _ in range(12):
+        round_ = Round.deal(replace(BY_CHOICE[-1], game="cinquillo"), 2, 0, rng)
+        while round_.turn is not None:
+            view = round_.view()
+            move = choose(Level.HARD if view.seat else Level.EXPERT, view, rng)
+            if view.check(move).foul and not compiled.solve(view).winning_moves(view):
+                assert hint(view, Level.EXPERT).move is not PASS
+                gambles += 1
+            round_ = round_.play(move)
+    assert gambles

@@ -124,7 +124,7 @@ def test_every_sample_replays_to_what_the_seat_has_seen(compiled, game):
 def test_an_estimate_covers_every_legal_move_best_first(compiled):
     for played in mixed_rounds(40):
         view = played[len(played) // 2 * (played[0].rules.game != "domino")].view()
-        estimates = compiled.estimate(view, 1)
+        estimates = compiled.estimate(view)
         assert {estimate.move for estimate in estimates} == set(view.legal_moves())
         assert [estimate.gain for estimate in estimates] == sorted((one.gain for one in estimates), reverse=True)
         for estimate in estimates:
@@ -133,12 +133,36 @@ def test_an_estimate_covers_every_legal_move_best_first(compiled):
             assert 1 <= (estimate.place or 1) <= view.players
 
 
-def test_the_chance_that_is_shown_is_for_play_that_sees_no_other_hand(compiled):
-    rng = random.Random(0)
-    views = [Round.deal(Rules(), 4, 0, rng).view() for _ in range(40)]
-    shown = fmean(compiled.estimate(view, 1)[0].chance for view in views)
-    with_sight = fmean(search.estimate(view, 1)[0].chance for view in views)
-    assert 0.2 < shown < with_sight - 0.02
+@pytest.mark.parametrize(
+    "rules", [Rules(), Rules(passing="three"), *(Rules(game=game) for game in ("shichi_narabe", "sjuan"))], ids=label
+)
+def test_the_figures_that_are_shown_add_up_over_a_table_of_equals(compiled, rules):
+    rng, shown = random.Random(0), []
+    for _ in range(8):
+        round_ = Round.deal(rules, 4, 0, rng)
+        for _ in range(4):
+            shown.append(compiled.estimate(round_.view())[0])
+            round_ = round_.play(choose(Level.HARD, round_.view(), rng))
+    assert fmean(one.chance for one in shown) == pytest.approx(0.25, abs=0.06)
+    assert fmean(one.place or 2.5 for one in shown) == pytest.approx(2.5, abs=0.2)
+
+
+@pytest.mark.parametrize("rules", [Rules(scoring="chips", passing="penalty"), Rules(passing="three")], ids=label)
+def test_every_sample_has_the_announced_fouls_and_counts_its_own_passes_by_choice(compiled, rules):
+    chosen = 0
+    for played in random_rounds(rules, 12, players=[3, 4, 6]):
+        for view in (round_.view() for round_ in played[12:-1:9]):
+            rivals = [seat for seat in range(view.players) if seat != view.seat]
+            for deal in Chain(view).draw(seed=1, samples=40)[0][::13].tolist():
+                dealt = [{card for card in DECK if hand >> bit(view.layout, card) & 1} for hand in deal[: view.players]]
+                for turn in view.history:
+                    dealt[turn.seat].update(turn.cards)
+                replayed = Round.begin(rules, view.dealer, dealt).play_all(turn.move for turn in view.history)
+                assert replayed.view() == view
+                used = [sum(turn.bluff for turn in replayed.history if turn.seat == seat) for seat in rivals]
+                assert [deal[2 * view.players + seat] for seat in rivals] == used
+                chosen += any(turn.foul or turn.bluff for turn in replayed.history if turn.seat in rivals)
+    assert chosen > 100
 
 
 @pytest.mark.parametrize(("game", "kind"), [("sjuan", Act.GIVE), ("pai_qi", Act.DISCARD)])
