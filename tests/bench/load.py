@@ -19,6 +19,8 @@ from tests.wire.standin import StandIn
 BARE_BOT = (sys.executable, str(Path(__file__).with_name("bare_bot.py")))
 #: Clicks a second at which every move still gets its own board.
 UNHURRIED = 80
+#: A table of people stays stale until its ping is sent, a minute after the last move.
+SOLO_BEHIND = "SELECT 1 FROM games JOIN seats ON game_id = id WHERE stale GROUP BY id HAVING count(user_id) = 1"
 
 
 async def warmed_up(discord, rate):
@@ -69,8 +71,8 @@ async def steady(discord, bot, folder, parties, args):
     print(f"Steady: {summary(made, args.seconds)}")
     print(f"  CPU {(cpu_seconds(bot) - before) / args.seconds:.0%} of a core; MB at each tenth of the run: {memory}")
     ended, edits = time.monotonic(), discord.count(method="PATCH") - edits
-    await until(lambda: not sql("SELECT 1 FROM games WHERE stale", path=Path(folder, "fantan.db")), 120)
-    print(f"  {edits / len(made):.2f} edits a click; every board was up to date {time.monotonic() - ended:.0f} s later")
+    await until(lambda: not sql(SOLO_BEHIND, path=Path(folder, "fantan.db")), 120)
+    print(f"  {edits / len(made):.2f} edits a click; solo boards caught up {time.monotonic() - ended:.0f} s later")
     print(f"  429s: {discord.count(status=429)}; calls under the global limit: {discord.count(area='channels')}")
 
 

@@ -149,10 +149,10 @@ def _give_way() -> None:
 def _compile(part: str) -> None:
     _give_way()
     if part == _FIRST_HALF:
-        expert.loader.load().warm_up(play_outs=False)
+        expert.loader.load().warm_up_sampler_and_solver()
         return
     circumstances = _circumstances()
-    expert.loader.warm_up()
+    expert.loader.load().warm_up_play_outs()
     from bot.cpu.expert.jit import cache_files
 
     _receipt().write_text(json.dumps({"for": circumstances, "files": cache_files()}), encoding="utf-8")

@@ -14,14 +14,19 @@ from bot.game.view import SeatView
 
 
 class Expert:
-    def warm_up(self, *, play_outs: bool = True) -> None:
-        """Compile or load the kernels now, so that no move has to wait for one. The `play_outs` are half the work."""
-        view = Round.deal(Rules(), 2, 1, random.Random(0)).view()
+    def warm_up(self) -> None:
+        """Compile or load the kernels now, so that no move has to wait for one."""
+        self.warm_up_sampler_and_solver()
+        self.warm_up_play_outs()
+
+    def warm_up_sampler_and_solver(self) -> None:
+        view = _any_position()
         Chain(view).draw(1, 1)
         Duel(view).winning_moves(view)
         Duel(view).trickiest(view, list(view.legal_moves()) * 2, 1)
-        if play_outs:
-            search.estimate(view, 1)
+
+    def warm_up_play_outs(self) -> None:
+        search.estimate(_any_position(), 1)
 
     def choose(self, view: SeatView, seed: int) -> Move:
         legal = view.legal_moves()
@@ -46,6 +51,10 @@ class Expert:
         if not solves(view.rules, view.players):
             raise ValueError(f"the solver does not support {view.game.name} with {view.players} players")
         return Duel(view, chaser=chaser)
+
+
+def _any_position() -> SeatView:
+    return Round.deal(Rules(), 2, 1, random.Random(0)).view()
 
 
 def _state(seed: int) -> int:
