@@ -3,6 +3,8 @@
 import random
 from collections import Counter
 
+import pytest
+
 from bot.achievements.goals import ACHIEVEMENTS, Played, counted_towards
 from bot.achievements.record import Feats, Record
 from bot.achievements.remarks import RESTS_FOR, true_remarks
@@ -63,6 +65,7 @@ def test_every_remark_is_true_of_its_game_and_every_kind_is_made():
     assert len(made) == 8
 
 
+@pytest.mark.slow
 def test_the_achievements_of_play_are_earned_exactly_when_they_happen():
     seen = Counter()
     for seed in range(300):
@@ -79,6 +82,7 @@ def test_the_achievements_of_play_are_earned_exactly_when_they_happen():
     assert len(seen) == 4
 
 
+@pytest.mark.slow
 def test_every_achievement_can_be_earned_and_none_by_a_hinted_game():
     duel = won()
     tables = [
@@ -105,6 +109,7 @@ def test_a_count_is_earned_by_the_game_that_completes_it():
     assert [record.nearest(streak).name for streak in (0, 6)] == ["wins:100", "streak:7"]
 
 
+@pytest.mark.slow
 async def test_a_remark_rests_before_it_is_made_again(process):
     services = process()
     for _ in range(RESTS_FOR + 3):

@@ -67,6 +67,7 @@ def test_a_missing_file_is_named():
     assert done.stderr == "nothing.jsonl cannot be read: No such file or directory\n"
 
 
+@pytest.mark.slow
 def test_the_engine_answers_each_question_before_reading_the_next(compiled):
     with subprocess.Popen([FANTAN, "engine"], stdin=subprocess.PIPE, stdout=subprocess.PIPE, text=True) as engine:
 

@@ -7,6 +7,7 @@ from bot import app
 from bot.cli.logs import printable
 
 
+@pytest.mark.slow
 async def test_the_database_is_migrated_once(monkeypatch, compiled):
     runs, migrate = [], app.migrate
 

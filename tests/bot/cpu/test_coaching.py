@@ -33,6 +33,7 @@ def test_a_hint_one_on_one_keeps_a_forced_win(compiled, round_):
 
 @given(finished_rounds(players=[2], strict=True))
 @settings(max_examples=15)
+@pytest.mark.slow
 def test_review_verdicts_match_the_solver_and_plain_search(compiled, round_):
     found, winner = review(round_, 0), None
     for position, move, verdict in zip(round_.positions(), round_.moves, found.verdicts, strict=False):
@@ -72,6 +73,7 @@ def test_the_solvers_line_wins_thirty_daily_deals_and_random_play_does_not(compi
     assert lucky <= 1
 
 
+@pytest.mark.slow
 def test_a_days_deal_is_the_same_on_every_machine(compiled):
     assert (
         " ".join(names(daily_deal(date(2026, 1, 1)).dealt[0]))
@@ -79,6 +81,7 @@ def test_a_days_deal_is_the_same_on_every_machine(compiled):
     )
 
 
+@pytest.mark.slow
 def test_an_estimated_review_calls_two_figures_about_the_same_only_if_they_are(compiled):
     rules = Rules(game="domino", pack="32", start="10", scoring="points")
     verdicts = [one for played in random_rounds(rules, 12, players=[3]) for one in review(played[-1], 0).verdicts]

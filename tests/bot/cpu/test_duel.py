@@ -79,6 +79,7 @@ def check(compiled, position):
 
 
 @pytest.mark.parametrize("game", RACES)
+@pytest.mark.slow
 def test_two_player_races_are_solved_for_the_result_and_the_score(compiled, game):
     rng = random.Random(0)
     for _ in range(30):

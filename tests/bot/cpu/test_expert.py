@@ -121,6 +121,7 @@ def test_every_sample_replays_to_what_the_seat_has_seen(compiled, game):
     assert fmean(varied) > 0.3
 
 
+@pytest.mark.slow
 def test_an_estimate_covers_every_legal_move_best_first(compiled):
     for played in mixed_rounds(40):
         view = played[len(played) // 2 * (played[0].rules.game != "domino")].view()
@@ -136,6 +137,7 @@ def test_an_estimate_covers_every_legal_move_best_first(compiled):
 @pytest.mark.parametrize(
     "rules", [Rules(), Rules(passing="three"), *(Rules(game=game) for game in ("shichi_narabe", "sjuan"))], ids=label
 )
+@pytest.mark.slow
 def test_the_figures_that_are_shown_add_up_over_a_table_of_equals(compiled, rules):
     rng, shown = random.Random(0), []
     for _ in range(8):

@@ -24,6 +24,7 @@ def test_every_level_plays_legally_under_every_option(compiled, round_):
         assert level is Level.EXPERT or move is not PASS or round_.legal_moves() == (PASS,)
 
 
+@pytest.mark.slow
 def test_redealing_the_hidden_cards_gives_the_same_move_from_the_same_seed(compiled):
     changed = []
 
@@ -47,6 +48,7 @@ def test_no_hand_holds_a_card_that_its_passes_rule_out(round_):
 
 @given(positions())
 @settings(max_examples=200)
+@pytest.mark.slow
 def test_hard_is_the_reference_player_under_the_classic_rules(round_):
     view = replace(round_.view(), rules=Rules(), layout=round_.layout)
 

@@ -75,6 +75,7 @@ def sweep(rounds_each, step):
     return seen
 
 
+@pytest.mark.slow
 def test_a_sample_of_hints_in_every_game_is_true_and_tells_its_move_apart():
     assert len(sweep(2, 5)) >= 20
 

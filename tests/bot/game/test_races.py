@@ -16,6 +16,7 @@ def test_all_240_recorded_rounds_agree():
     assert [to_record(from_record(case["record"])) for case in recorded] == [case["record"] for case in recorded]
 
 
+@pytest.mark.slow
 def test_a_question_under_any_rules_is_read_as_what_its_seat_sees():
     for played in mixed_rounds(60, ["fan_tan", "badam_satti", "cinquillo", "domino", "shichi_narabe"]):
         for round_ in played[:-1:11]:

@@ -52,6 +52,7 @@ def test_an_option_whose_need_is_unmet_is_refused_by_name(make, named):
 
 @given(finished_rounds())
 @settings(max_examples=200)
+@pytest.mark.slow
 def test_cards_are_conserved_rows_grow_from_their_sevens_and_chips_sum_to_zero(round_):
     table = set()
     for turn in round_.history:

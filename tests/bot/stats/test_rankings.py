@@ -20,6 +20,7 @@ def test_every_ranking_has_words_for_its_figures():
     assert leaderboards._FIGURES.keys() == RANKINGS.keys()
 
 
+@pytest.mark.slow
 async def test_every_ranking_can_be_drawn_empty_and_with_someone_on_it(process, compiled):
     services = process()
 

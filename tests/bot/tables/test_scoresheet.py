@@ -186,6 +186,7 @@ async def test_a_gain_withheld_at_a_levels_ceiling_says_why(process):
     assert "(unchanged, this CPU level lifts it no higher)" in words(hand(table, 0, Suits(), say))
 
 
+@pytest.mark.slow
 async def test_a_middling_place_far_below_a_levels_ceiling_does_not_blame_the_ceiling(process):
     services, notes = process(), {}
     for guild in range(1, 30):

@@ -80,6 +80,7 @@ async def test_racing_starts_open_one_solo_game(process):
     assert sorted(isinstance(outcome, AlreadyOpen) for outcome in outcomes) == [False, True, True]
 
 
+@pytest.mark.slow
 async def test_games_that_end_together_all_count_once(process):
     services = process()
     tables = [await pair(services) for _ in range(5)]

@@ -4,6 +4,7 @@ import json
 import re
 
 import discord
+import pytest
 
 from bot.achievements import service
 from bot.cpu.levels import Level
@@ -35,6 +36,7 @@ async def beat_pip(club, hint=False):
             return club.hand(club.ann)
 
 
+@pytest.mark.slow
 async def test_a_rung_is_announced_once_and_the_next_rival_is_offered(club):
     first = await beat_pip(club)
     assert "**Achievements earned**\n✅ 🎉 Win a game\n" in text(first)
@@ -64,6 +66,7 @@ async def test_a_win_offers_the_next_rival_above_and_the_last_rung_is_marked(clu
     assert "whole ladder" in text((await club.press(club.ann, club.board(), reopen)).response)
 
 
+@pytest.mark.slow
 async def test_what_was_earned_while_a_person_was_away_is_announced_on_their_next_result_and_no_other(club):
     await club.table(club.ann, club.bob, clock=DAY)
     await club.make_moves(1, lambda table: min(table.round.cards_left) > 1)
@@ -86,6 +89,7 @@ async def test_a_hidden_persons_page_shows_others_no_achievements(club):
     assert "Achievements" not in text((await club.slash(club.ann, "stats", player=club.bob)).response)
 
 
+@pytest.mark.slow
 async def test_a_hinted_game_and_a_practice_earn_nothing(club):
     assert text(await beat_pip(club, hint=True)).endswith("earns no achievement, and no step on the ladder.")
     await club.slash(club.ann, "daily")
@@ -107,6 +111,7 @@ async def test_a_void_takes_an_achievement_back_and_undoing_it_returns_it(club):
         assert ("🏆" in text((await club.press(club.ann, club.board(), "ft:hand:1")).response)) == held
 
 
+@pytest.mark.slow
 async def test_the_home_card_knows_a_regular(club):
     for _ in range(3):
         assert "Achievements" not in labels((await home(club, club.ann)).components)
@@ -134,6 +139,7 @@ async def test_achievements_are_in_the_download_and_go_with_erasure(club):
     assert club.sql("SELECT * FROM feats") == []
 
 
+@pytest.mark.slow
 async def test_a_long_history_is_gone_over_a_batch_at_a_time_and_announces_nothing_again(club, monkeypatch):
     for _ in range(3):
         await beat(club, club.ann, club.bob)
@@ -145,6 +151,7 @@ async def test_a_long_history_is_gone_over_a_batch_at_a_time_and_announces_nothi
     assert "Win 10 games `4/10`" in await page(club, club.ann)
 
 
+@pytest.mark.slow
 async def test_a_damaged_game_holds_up_no_other_and_counts_once_it_can_be_read(club, logged_errors):
     for _ in range(2):
         await beat(club, club.ann, club.bob)
@@ -159,6 +166,7 @@ async def test_a_damaged_game_holds_up_no_other_and_counts_once_it_can_be_read(c
     assert "Win 10 games `2/10`" in await page(club, club.ann)
 
 
+@pytest.mark.slow
 async def test_only_a_persons_win_has_a_trophy_and_without_attach_files_it_is_text(club):
     await beat_pip(club)
     assert (club.board().attachments[0].filename, club.board().embeds[0].colour.value) == ("win.png", 0xFFBE1E)

@@ -68,6 +68,7 @@ async def test_an_exact_review_opens_at_the_turning_point_after_a_restart_and_st
     assert club.file(shown) != picture
 
 
+@pytest.mark.slow
 async def test_a_review_of_a_longer_match_gives_estimates_for_each_round(club):
     await club.slash(club.ann, "start", cpus=3, rounds=2)
     await club.finish(club.ann, level=Level.EASY)
@@ -121,6 +122,7 @@ async def test_a_hint_never_spares_a_loss_and_is_free_with_one_legal_move(club):
     assert loss == same
 
 
+@pytest.mark.slow
 async def test_the_result_says_how_it_went_and_review_stops_only_at_choices(club):
     await club.slash(club.ann, "start")
     await club.finish(club.ann, level=Level.EASY)

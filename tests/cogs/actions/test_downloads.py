@@ -98,6 +98,7 @@ def test_a_name_stays_text_at_whichever_separator_the_file_is_split(name, separa
     assert [cell for cell in cells if cell.startswith("=") or cell in ("7", "TRUE")] == []
 
 
+@pytest.mark.slow
 async def test_namesakes_can_be_told_apart(club):
     one, two, mod = club.member("Sam"), club.member("sam"), club.member("Mod", manage_messages=True)
     mimic = club.member(f"Sam [{one.id}]")

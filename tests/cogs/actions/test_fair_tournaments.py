@@ -58,6 +58,7 @@ async def test_a_moderator_in_a_duplicate_cannot_end_a_rivals_deal(club, mod):
     assert open_games(club) == [1]
 
 
+@pytest.mark.slow
 async def test_a_bar_by_an_entrant_waits_for_the_tournaments_end(club):
     boss = club.member("Boss", manage_guild=True)
     notice = await tournament(club, [club.ann, boss], format="duplicate", rounds=1, deadline=3600)
@@ -163,6 +164,7 @@ async def test_an_entrant_barred_during_a_duplicate_gets_no_deal(club, mod):
     assert club.sql("SELECT user_id FROM entries WHERE NOT active") == [(club.bob.id,)]
 
 
+@pytest.mark.slow
 async def test_someone_who_only_keeps_opening_their_hand_gains_nothing_from_the_cpus_play(club):
     await club.pair(clock=30)
     club.sql("UPDATE seats SET away = 1, quit = 1 WHERE user_id = ?", club.bob.id)
@@ -208,6 +210,7 @@ async def test_hiding_an_entrant_does_not_bring_back_a_deleted_notice(club, mod,
     assert len(club.boards()) == before
 
 
+@pytest.mark.slow
 async def test_a_board_that_is_corrected_after_a_restart_stays_where_it_is(club, mod):
     await beat(club, club.ann, club.bob)
     await club.chat(15)

@@ -104,6 +104,7 @@ async def daily_series(club, mod, *regulars):
     return [(await person.click(notice, label="Enter me every time")).response for person in regulars]
 
 
+@pytest.mark.slow
 async def test_enter_me_every_time_lapses_after_two_misses_in_a_row(club, mod):
     await daily_series(club, mod, club.ann, club.bob)
     for day, (winner, absent) in enumerate([(club.ann, club.bob), (club.bob, club.ann), (club.bob, club.ann)], 1):
@@ -115,6 +116,7 @@ async def test_enter_me_every_time_lapses_after_two_misses_in_a_row(club, mod):
     assert club.sql("SELECT user_id, missed FROM regulars") == [(club.bob.id, 0)]
 
 
+@pytest.mark.slow
 async def test_a_regular_can_stop_and_a_tournament_that_nobody_played_is_no_miss(club, mod):
     cy = club.member("Cy")
     _, bobs, _ = await daily_series(club, mod, club.ann, club.bob, cy)
@@ -131,6 +133,7 @@ async def test_a_regular_can_stop_and_a_tournament_that_nobody_played_is_no_miss
     assert club.sql("SELECT * FROM regulars") == []
 
 
+@pytest.mark.slow
 async def test_a_regular_who_can_no_longer_see_the_channel_is_neither_pinged_nor_dealt_in(club, mod):
     role = club.guild.create_role("Muted")
     club.channel = club.guild.create_text_channel(

@@ -169,6 +169,7 @@ async def test_resuming_a_series_does_not_bring_back_a_start_that_was_cancelled(
     assert club.sql("SELECT state FROM tournaments") == [("cancelled",)]
 
 
+@pytest.mark.slow
 async def test_a_series_that_was_stored_without_its_threads_channel_goes_on(club):
     boss = club.member("Boss", manage_guild=True)
     await club.press(boss, (await club.slash(boss, "help")).response, "ft:channels", [str(club.channel.id)])

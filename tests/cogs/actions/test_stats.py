@@ -38,6 +38,7 @@ async def test_the_leaderboard_pages_and_shows_each_caller_their_own_place(club)
     assert "? is provisional" in text(board)
 
 
+@pytest.mark.slow
 async def test_this_month_starts_afresh(club):
     await resign(club, club.ann)
     await club.env.advance_time(32 * 24 * 3600)
@@ -91,6 +92,7 @@ async def test_a_rating_is_provisional_for_ten_games_and_ranks_below_established
     assert "?" in second
 
 
+@pytest.mark.slow
 async def test_a_month_with_no_game_says_only_that_and_keeps_the_rating(club):
     await resign(club, club.ann)
     await club.env.advance_time(32 * 24 * 3600)

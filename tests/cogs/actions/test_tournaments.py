@@ -10,6 +10,7 @@ from tests.support.payloads import labels
 from tests.support.tournaments import claim, open_games, tournament
 
 
+@pytest.mark.slow
 async def test_five_people_play_two_rounds_in_threads_to_a_podium_through_a_restart(club):
     people = [club.ann, club.bob, *map(club.member, ["Cy", "Di", "Ed"])]
     notice = await tournament(club, people, rounds=2, level="easy", clock=86_400)

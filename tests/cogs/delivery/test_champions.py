@@ -43,6 +43,7 @@ def holders(club, role):
     return [user_id for user_id, member in members.items() if role.id in member.role_ids]
 
 
+@pytest.mark.slow
 async def test_the_role_is_off_until_it_is_named_and_then_passes_to_each_winner(club, role):
     await cup(club, club.bob, club.ann)
     assert holders(club, role) == []
@@ -95,6 +96,7 @@ async def test_the_manager_is_told_what_the_bot_lacks(club):
 
 @pytest.mark.parametrize("method", ["PUT", "DELETE"])
 @pytest.mark.parametrize("error", [{"status": 503}, {"status": 403, "code": 50013}], ids=["503", "403"])
+@pytest.mark.slow
 async def test_a_refusal_from_discord_holds_up_no_result_and_the_role_passes_later(club, role, method, error):
     await name_role(club, role)
     await cup(club, club.bob, club.ann)
@@ -138,6 +140,7 @@ async def test_naming_a_role_again_does_not_crown_someone_who_has_since_been_bea
     assert holders(club, role) == []
 
 
+@pytest.mark.slow
 async def test_a_role_that_cannot_be_taken_is_still_given_and_keeps_no_erased_id(club, role):
     await name_role(club, role)
     await cup(club, club.ann, club.bob)

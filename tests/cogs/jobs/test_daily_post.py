@@ -94,6 +94,7 @@ async def test_the_post_crowns_the_best_and_marks_streaks_but_not_a_hidden_perso
     assert "streak" not in await next_post(club)
 
 
+@pytest.mark.slow
 async def test_a_month_and_a_season_each_have_their_champion_named_once(club, boss):
     await wait_until(club, "2026-01-30T12:00")
     await post_here(club, boss)

@@ -173,6 +173,7 @@ async def test_a_person_can_be_in_only_so_many_games(club):
     assert "Which game do you want to leave" in private_answer(await club.slash(club.ann, "leave"))
 
 
+@pytest.mark.slow
 async def test_a_flood_from_one_person_is_turned_away_but_their_moves_are_free(club, monkeypatch):
     monkeypatch.setattr(limits, "REQUESTS", (3, 3600))
     await club.restart()

@@ -74,6 +74,7 @@ def test_what_a_language_lacks_is_said_in_english():
     assert Words("ja", {}, ENGLISH)("count.cards", count=1) == "1 card"
 
 
+@pytest.mark.slow
 def test_translating_the_command_keeps_no_language_and_no_locale_data_in_memory():
     script = """
 import gc, babel, cogs.slash

@@ -1,3 +1,4 @@
+import pytest
 from alembic import command
 
 from bot.coaching.puzzles.progress import Progress
@@ -7,6 +8,7 @@ from tests.support.puzzles import answered
 from tests.support.services import ANN, rows
 
 
+@pytest.mark.slow
 async def test_going_down_and_up_drops_the_puzzles_and_keeps_games_and_streaks(process, time, compiled):
     services = process()
     await answered(services, await services.puzzles.next(ANN))

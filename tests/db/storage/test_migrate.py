@@ -26,6 +26,7 @@ async def database(database_url):
 
 
 @pytest.mark.filterwarnings("ignore:.*expression-based index")
+@pytest.mark.slow
 async def test_migrations_give_the_models_schema_and_go_down_again(database):
     await asyncio.gather(*(migrate(database.url) for _ in range(4)))
     async with database.write() as connection:

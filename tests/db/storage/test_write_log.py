@@ -71,6 +71,7 @@ async def test_the_file_alone_is_whole_soon_after_a_write(database, monkeypatch)
 
 
 @pytest.mark.parametrize("seed", range(3))
+@pytest.mark.slow
 async def test_any_copy_put_in_place_after_any_kill_is_served_as_one_whole_state(database, seed):
     rng, copies, written = random.Random(seed), [], 0
     for step in range(12):

@@ -35,6 +35,7 @@ def test_a_slip_is_a_sound_puzzle_at_a_position_where_the_person_went_wrong(comp
         assert found.round.moves[at] != puzzle.solution
 
 
+@pytest.mark.slow
 def test_a_round_with_runs_gives_no_puzzle(compiled):
     assert [puzzle for _, puzzle in slips(Rules(runs=True), 12) if puzzle] == []
 

@@ -49,6 +49,7 @@ async def test_manage_messages_in_one_channel_reaches_only_that_channels_games(c
     assert club.sql("SELECT id FROM games WHERE ending IS NULL") == [(1,)]
 
 
+@pytest.mark.slow
 async def test_after_a_void_the_personal_page_shows_one_rating(club, mod):
     for _ in range(2):
         await beat(club, club.ann, club.bob)
@@ -76,6 +77,7 @@ async def test_undo_names_people_who_have_never_played(club, mod):
     assert [option["label"].split()[1] for option in menu["options"]] == ["Bob", "Ann"]
 
 
+@pytest.mark.slow
 async def test_a_void_and_its_undoing_redraw_the_boards_where_they_are(club, mod):
     boards = []
     for _ in range(3):

@@ -77,6 +77,7 @@ async def test_members_who_have_left_drop_off_the_boards_and_return(club):
     assert "🥇 **Ann**" in await board(club)
 
 
+@pytest.mark.slow
 async def test_hiding_and_barring_ask_first_are_recorded_and_can_be_undone(club, mod):
     await beat(club, club.ann, club.bob)
     assert "for moderators" in private_answer(await club.slash(club.ann, "moderate"))
@@ -101,6 +102,7 @@ async def test_hiding_and_barring_ask_first_are_recorded_and_can_be_undone(club,
     assert not (await club.slash(club.ann, "host")).response.ephemeral
 
 
+@pytest.mark.slow
 async def test_a_void_result_counts_nowhere_until_it_is_restored_exactly(club, mod):
     await beat(club, club.ann, club.bob)
     await club.slash(club.ann, "start", preset="chips", level="easy")
@@ -120,6 +122,7 @@ async def test_a_void_result_counts_nowhere_until_it_is_restored_exactly(club, m
     assert club.sql(f"{query} FROM standings ORDER BY 1, 2") == before
 
 
+@pytest.mark.slow
 async def test_a_new_season_starts_the_board_afresh_and_undoing_it_loses_nothing(club, mod):
     for winner, loser in (club.ann, club.bob), (club.bob, club.ann):
         panel = await panel_for(club, mod)

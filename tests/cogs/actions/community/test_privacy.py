@@ -18,6 +18,7 @@ async def history_for(club, person):
     return lobby, await club.table(person, club.bob, cpus=["easy"])
 
 
+@pytest.mark.slow
 async def test_the_download_holds_the_callers_data_and_no_hidden_card_or_other_person(club):
     await history_for(club, club.ann)
     screen = (await club.slash(club.ann, "privacy")).response
@@ -38,6 +39,7 @@ async def test_the_download_holds_the_callers_data_and_no_hidden_card_or_other_p
     assert "a lot at once" in private_answer(answer)
 
 
+@pytest.mark.slow
 async def test_erasure_leaves_no_trace_and_other_peoples_games_whole(club):
     gone = club.member("Zebulon")
     lobby, board = await history_for(club, gone)
@@ -64,6 +66,7 @@ async def test_erasure_leaves_no_trace_and_other_peoples_games_whole(club):
     assert traces() == []
 
 
+@pytest.mark.slow
 async def test_the_coach_marks_no_seat_whose_owner_was_erased_in_mid_game(club):
     await club.pair()
     await club.press(club.ann, club.board(), f"ft:erase:{club.ann.id}")

@@ -1,6 +1,7 @@
 """Private games, threads, a server's policy, invitations and the greeting."""
 
 import discord
+import pytest
 from simcord.backend import serializers
 
 from cogs.wording import words
@@ -48,6 +49,7 @@ async def test_public_games_keep_to_the_named_channels_and_their_threads(club):
     assert not (await club.slash(club.ann, "host", channel=club.channel.threads[0])).response.ephemeral
 
 
+@pytest.mark.slow
 async def test_a_table_plays_in_its_own_thread_and_its_result_comes_back(club):
     await club.slash(club.member("Boss", manage_guild=True), "settings", thread=True)
     lobby = await club.table(club.ann, club.bob, **NO_FORCED_PASS)
@@ -76,6 +78,7 @@ async def test_without_a_thread_the_table_plays_in_the_channel_and_says_why(club
     assert "Create Public Threads" in text(opened.followups[-1])
 
 
+@pytest.mark.slow
 async def test_a_table_can_be_kept_for_an_invited_role_and_person(club):
     role = club.guild.create_role("Family", mentionable=True)
     cousin = club.guild.add_member(club.env.create_user("cousin"), roles=[role])

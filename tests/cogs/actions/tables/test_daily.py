@@ -16,6 +16,7 @@ from tests.support.payloads import enabled_moves, labels, move_buttons
 from tests.support.tournaments import moderate
 
 
+@pytest.mark.slow
 async def test_the_daily_deal_is_private_winnable_and_shared_without_spoilers(club):
     await club.slash(club.ann, "start")
     public = [message.id for message in club.messages() if not message.ephemeral]
@@ -34,6 +35,7 @@ async def test_the_daily_deal_is_private_winnable_and_shared_without_spoilers(cl
     assert "Daily deal for 1 Jan 2026" in private_answer(await club.bob.click(shared, label="Play"))
 
 
+@pytest.mark.slow
 async def test_everyone_meets_the_same_deal_and_the_same_answers(club):
     for person in club.ann, club.bob:
         await play_daily(club, person, 3)
@@ -94,6 +96,7 @@ async def test_a_streak_counts_days_played_and_lapses_once_two_are_missed(club):
     assert "· 1 day" in await streaks()
 
 
+@pytest.mark.slow
 async def test_every_button_keeps_its_own_day_past_midnight(club):
     result = await play_daily(club, club.ann, 3)
     assert f"(<t:{round(club.env.now().timestamp()) // DAY * DAY + DAY}:R>" in text(result)
@@ -131,6 +134,7 @@ async def test_finish_is_offered_once_every_choice_wins_and_share_comes_back_wit
     assert "Share" in labels((await club.slash(club.ann, "daily")).response.components)
 
 
+@pytest.mark.slow
 async def test_a_losing_card_is_taken_back_for_one_life_however_often_it_is_tapped(club):
     hand = (await club.slash(club.ann, "daily")).response
     assert "moderate · ❤️❤️❤️" in text(hand)
@@ -154,6 +158,7 @@ async def test_a_losing_card_is_taken_back_for_one_life_however_often_it_is_tapp
     assert "Nobody let" not in reviewed
 
 
+@pytest.mark.slow
 async def test_the_third_life_ends_the_attempt_and_results_rank_by_lives(club):
     cy, di = club.member("Cy"), club.member("Di")
     lost = await play_daily(club, club.ann, 3)

@@ -71,6 +71,7 @@ async def test_same_as_last_time_brings_back_the_channels_rules_and_invites_its_
     assert "Same as last time" not in labels(elsewhere.response.components)
 
 
+@pytest.mark.slow
 async def test_a_pair_keep_their_score_between_separate_games_and_a_void_is_taken_out(club, boss):
     await beat(club, club.ann, club.bob)
     assert "together" not in text(club.board())

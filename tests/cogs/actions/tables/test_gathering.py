@@ -77,6 +77,7 @@ async def alerted_by_a_table(club, **options):
     return [user for ping in pinged(club)[before:] for user in ping]
 
 
+@pytest.mark.slow
 async def test_one_tap_asks_for_table_pings_and_one_tap_on_a_ping_joins_or_stops_them(club):
     cy = club.member("Cy")
     lobby = await club.table(club.ann, deal=False)
@@ -97,6 +98,7 @@ async def test_one_tap_asks_for_table_pings_and_one_tap_on_a_ping_joins_or_stops
     assert await alerted_by_a_table(club) == [club.bob.id]
 
 
+@pytest.mark.slow
 async def test_table_pings_are_spaced_out_and_lapse_if_they_are_ignored(club):
     await subscribe(club, club.bob)
     for _ in range(MOST_IGNORED):

@@ -9,6 +9,7 @@ async def challenge(club, **options):
     return (await club.slash(club.ann, "challenge", **options)).response
 
 
+@pytest.mark.slow
 async def test_only_the_person_named_can_accept_and_that_deals_at_once(club):
     asked = await challenge(club, player=club.bob, preset="quick")
     assert asked._message.ping_user_ids == [club.bob.id]
@@ -70,6 +71,7 @@ async def test_challenges_can_be_turned_off_and_crossed_ones_make_one_game(club)
 
 
 @pytest.mark.parametrize("opening", ["any_seven", "seven_of_diamonds"])
+@pytest.mark.slow
 async def test_a_rematch_is_one_tap_each_swaps_the_first_move_and_keeps_score(club, opening):
     await club.bob.click(await challenge(club, player=club.bob, opening=opening), label="Accept")
     openers = []

@@ -27,6 +27,7 @@ async def second_round(club, late, **rules):
         await person.click(club.hand(person), label="Next round")
 
 
+@pytest.mark.slow
 async def test_a_latecomer_takes_a_cpus_seat_and_counts_only_their_own_rounds(club):
     cy = club.member("Cy")
     await second_round(club, cy, preset="chips", rounds=3)
@@ -54,6 +55,7 @@ async def test_a_latecomer_takes_a_cpus_seat_and_counts_only_their_own_rounds(cl
 
 
 @pytest.mark.parametrize("head_start", [500, -500])
+@pytest.mark.slow
 async def test_the_cpus_score_neither_wins_nor_loses_a_latecomer_the_game(club, head_start):
     cy = club.member("Cy")
     await second_round(club, cy, preset="chips", rounds=2)
@@ -69,6 +71,7 @@ async def test_the_cpus_score_neither_wins_nor_loses_a_latecomer_the_game(club, 
     assert ("The seat of 🐰 Clover and **Cy** wins" in text(club.board())) == (head_start > 0 and not won)
 
 
+@pytest.mark.slow
 async def test_a_friend_who_takes_the_leading_cpus_seat_can_neither_void_the_game_nor_save_the_rating(club):
     await club.table(club.ann, cpus=["normal"], preset="chips", rounds=2)
     await club.bob.click(club.board(), label="Join")
@@ -89,6 +92,7 @@ async def test_a_friend_who_takes_the_leading_cpus_seat_can_neither_void_the_gam
 
 
 @pytest.mark.parametrize("cpus", [[], ["easy"]])
+@pytest.mark.slow
 async def test_a_latecomer_to_the_last_round_is_dealt_into_the_rematch(club, cpus):
     cy = club.member("Cy")
     await club.table(club.ann, club.bob, cpus=cpus)
@@ -110,6 +114,7 @@ async def test_a_latecomer_to_the_last_round_is_dealt_into_the_rematch(club, cpu
     assert club.round().players == 4
 
 
+@pytest.mark.slow
 async def test_long_after_the_game_a_latecomer_is_only_invited(club):
     cy = club.member("Cy")
     await club.table(club.ann, club.bob)
@@ -175,6 +180,7 @@ async def test_someone_who_leaves_the_queue_is_not_in_the_rematch(club, when):
     assert str(cy.id) not in str(club.sql("SELECT * FROM guests"))
 
 
+@pytest.mark.slow
 async def test_a_lead_over_a_cpu_is_rated_by_the_share_of_the_match_that_it_played(club):
     gains = []
     for rounds in 2, 4:

@@ -72,6 +72,7 @@ async def test_a_lobby_closes_after_fifteen_idle_minutes(club):
     assert "closed before the deal" in text(lobby)
 
 
+@pytest.mark.slow
 async def test_a_lobby_survives_a_restart_and_pings_a_player_whose_hand_cannot_be_sent(club):
     lobby = await club.table(club.ann, club.bob, deal=False, **NO_FORCED_PASS)
     await club.restart()

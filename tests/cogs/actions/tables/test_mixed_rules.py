@@ -116,6 +116,7 @@ async def test_a_lobby_takes_no_game_that_cannot_seat_it(club):
     assert "Seats (7 of 8)" in text(lobby)
 
 
+@pytest.mark.slow
 async def test_same_as_last_time_takes_no_game_that_cannot_seat_the_lobby(club):
     await club.table(club.ann, club.bob, game="cinquillo")
     await club.finish(club.ann, club.bob)
@@ -131,6 +132,7 @@ async def test_the_rules_name_only_seats_and_ranks_that_the_game_has(club):
     assert "(4 or 6 seats)" in private_answer(await club.ann.click(club.board(), label="How to play"))
 
 
+@pytest.mark.slow
 async def test_two_players_who_may_pass_by_choice_get_an_exact_review(club, compiled):
     await chosen_by_taps(club, Rules(game="cinquillo", passing="three"), 1, "hard")
     while (round_ := club.round()).turn is not None:

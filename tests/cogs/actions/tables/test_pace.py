@@ -9,6 +9,7 @@ from tests.support.club import NO_FORCED_PASS, text
 from tests.support.payloads import labels
 
 
+@pytest.mark.slow
 async def test_four_people_who_take_twenty_seconds_a_turn_are_never_pinged(club):
     people = [club.ann, club.bob, club.member("Cy"), club.member("Di")]
     await club.table(*people)
@@ -76,6 +77,7 @@ async def test_alone_against_cpus_a_pass_waits_for_its_tap(club):
 
 
 @pytest.mark.parametrize("accepted", [True, False])
+@pytest.mark.slow
 async def test_play_my_only_card_is_offered_the_first_time_that_it_would_help(club, accepted):
     people = [club.ann, club.bob, club.member("Cy"), club.member("Di")]
     await club.table(*people)

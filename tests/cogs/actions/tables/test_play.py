@@ -86,6 +86,7 @@ async def test_a_ping_comes_at_once_when_the_hand_is_too_old_to_update(club):
     assert [ping._message.ping_user_ids for ping in club.pings()] == [[second.id]]
 
 
+@pytest.mark.slow
 async def test_a_time_out_makes_one_move_and_two_hand_the_seat_over_until_its_owner_returns(club):
     late, prompt = await club.pair(**NO_FORCED_PASS)
     assert f"<t:{round(club.env.now().timestamp()) + 120}:R>" in text(club.board())
@@ -142,6 +143,7 @@ async def test_time_that_the_bot_was_down_is_not_held_against_anyone(club):
     assert len(club.round().history) == 1
 
 
+@pytest.mark.slow
 async def test_the_host_leaving_is_a_loss_even_after_coming_back_and_the_game_goes_on(club):
     await club.pair(cpus=["easy"])
     assert "counts as a loss" in private_answer(await club.slash(club.ann, "leave"))
@@ -325,6 +327,7 @@ async def test_a_sheet_stays_until_everyone_is_ready_and_alone_for_as_long_as_on
     assert club.game("round_number") == 1
 
 
+@pytest.mark.slow
 async def test_a_vote_lapses_with_its_round_and_when_nobody_is_left_to_agree(club):
     ann, bob = club.ann, club.bob
     await club.table(ann, bob, rounds=3, clock=30)

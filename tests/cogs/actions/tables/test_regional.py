@@ -95,6 +95,7 @@ async def test_every_legal_move_is_within_reach_in_a_hand_of_any_size(club):
     assert "Face down: clubs A (1 pip)" in text(hand)
 
 
+@pytest.mark.slow
 async def test_a_burst_shows_beyond_the_gap_and_those_who_are_out_only_watch(club):
     people = [club.ann, club.bob, club.member("Cy")]
     await club.table(*people, game="shichi_narabe", tunnel=True, auto_pass=True)

@@ -38,6 +38,7 @@ async def test_a_bot_with_no_database_makes_one_and_deals(club):
     assert club.round().cards_left == (26, 26)
 
 
+@pytest.mark.slow
 async def test_every_hand_of_a_game_enables_exactly_the_legal_moves(club):
     await club.slash(club.ann, "start", level="hard")
     offered = []
@@ -66,6 +67,7 @@ async def test_a_whole_game_ends_on_the_board_and_in_the_stats(club, cpu, own, w
     assert from_record(json.loads(await club.record(club.bob))) == club.round()
 
 
+@pytest.mark.slow
 async def test_a_solo_move_makes_two_calls_and_none_under_the_global_limit(club):
     since = len(club.env.http_requests)
     await club.slash(club.ann, "start")
@@ -76,6 +78,7 @@ async def test_a_solo_move_makes_two_calls_and_none_under_the_global_limit(club)
     assert {call.path.split("/")[1] for call in club.env.http_requests[since:]} == {"interactions", "webhooks"}
 
 
+@pytest.mark.slow
 async def test_old_buttons_carry_on_after_a_restart_and_the_result_counts_once(club):
     await club.slash(club.ann, "start")
     await club.turn(club.ann)
@@ -234,6 +237,7 @@ async def test_rules_teach_the_game_with_a_picture_and_six_tactics(club):
     assert club.file(shown.response).startswith(b"\x89PNG")
 
 
+@pytest.mark.slow
 async def test_suit_emojis_are_uploaded_once_and_text_stands_in_when_they_fail(club):
     club.env.backend.application_emojis.clear()
     await club.restart()

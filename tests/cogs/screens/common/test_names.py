@@ -40,6 +40,7 @@ def files_with(wanted):
     return {name for name, tree in trees.items() if any(map(wanted, ast.walk(tree)))}
 
 
+@pytest.mark.slow
 def test_no_other_file_reads_a_stored_name_or_writes_a_mention():
     def reads(node):
         return isinstance(node, ast.Attribute) and node.attr in ("stored_name", "name_of", "names")
