@@ -110,7 +110,7 @@ def natural_first(view: SeatView, moves: Iterable[Move]) -> list[Move]:
 
 
 def cards_if_any(moves: Sequence[Move]) -> list[Move]:
-    """Of moves that are as good as each other: nobody passes where a card does as well."""
+    """The cards among these equally good moves, or the pass if there is no card."""
     return [move for move in moves if move is not PASS] or list(moves)
 
 

@@ -22,7 +22,7 @@ def layouts(view: SeatView) -> list[Layout]:
 
 
 def ruled_out(view: SeatView) -> list[Hand]:
-    """For each seat, the unseen cards that it cannot hold: it would have fouled too often, or when it did not.
+    """For each seat, the unseen cards that it cannot hold: they would make a fair pass a foul, or one too many.
 
     A card that fits goes on fitting until it is laid, so holding it turns every pass since into a foul.
     This is for games in which cards leave a hand only face up; `tracing` follows them in the others.
@@ -73,6 +73,7 @@ def _unexplained_fouls(view: SeatView) -> list[tuple[int, Hand]]:
 
 
 def _explaining(view: SeatView, fouls: list[tuple[int, Hand]], barred: list[Hand]) -> list[Hand]:
+    """Hands in which each fouler has one of its cards, found by barring such a card to every other seat."""
     hands = _handed_out(view, barred)
     if not (unmet := [(seat, cards) for seat, cards in fouls if hands[seat].isdisjoint(cards)]):
         return hands
@@ -86,7 +87,7 @@ def _explaining(view: SeatView, fouls: list[tuple[int, Hand]], barred: list[Hand
 
 
 def _handed_out(view: SeatView, barred: list[Hand]) -> list[Hand]:
-    """With no seat holding a `barred` card."""
+    """The unseen cards and the joker, handed out so that no seat holds a `barred` one, or raise InvalidDeal."""
     hands: list[list[Card]] = [[] for _ in view.counts]
     hands[view.seat] = list(view.hand)
     hidden, holder = unseen(view), view.seat if view.has_joker else view.joker_taker
